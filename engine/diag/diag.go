@@ -1,0 +1,104 @@
+// Package diag holds the one message type behind the terminal's caret, the JSON
+// and the editor's underline.
+package diag
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Severity says whether a message stops the answer, qualifies it, or only informs.
+type Severity string
+
+// The severities, worst first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Span is a place in the text as the user gave it. Line and Column count from 1;
+// Column and Length are in characters. The zero Span is nowhere.
+type Span struct {
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+	Length int `json:"length,omitempty"`
+}
+
+// Diagnostic is a message for the user. It is plain text, and may quote the input.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	// Code is a stable identity in snake_case, for programs and tests.
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Hint says what to try.
+	Hint string `json:"hint,omitempty"`
+	Span
+	// Offset is the place in a binary file, in bytes from 0.
+	Offset *int64 `json:"byte_offset,omitempty"`
+}
+
+// TooLarge is the code of every refusal of input that is past a stated limit.
+const TooLarge = "too_large"
+
+// Errorf makes a message that stops the answer.
+func Errorf(code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warnf makes a message that qualifies the answer.
+func Warnf(code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Notef makes a message that only informs.
+func Notef(code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Severity: Note, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// At places the message in the text.
+func (d *Diagnostic) At(span Span) *Diagnostic {
+	d.Span = span
+	return d
+}
+
+// AtByte places the message in a binary file.
+func (d *Diagnostic) AtByte(offset int64) *Diagnostic {
+	d.Offset = &offset
+	return d
+}
+
+// Try adds what the user can do about it.
+func (d *Diagnostic) Try(format string, args ...any) *Diagnostic {
+	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// Error gives the place and the cause on one line.
+func (d *Diagnostic) Error() string {
+	switch {
+	case d.Column > 0:
+		return fmt.Sprintf("line %d, column %d: %s", d.Line, d.Column, d.Message)
+	case d.Line > 0:
+		return fmt.Sprintf("line %d: %s", d.Line, d.Message)
+	case d.Offset != nil:
+		return fmt.Sprintf("byte %d: %s", *d.Offset, d.Message)
+	}
+	return d.Message
+}
+
+// From returns the Diagnostic in err's chain, or wraps any other error in one.
+func From(err error) *Diagnostic {
+	if d, ok := errors.AsType[*Diagnostic](err); ok {
+		return d
+	}
+	return Errorf("failed", "%v", err)
+}
+
+// Count words a quantity: "1 byte", "7 bytes".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

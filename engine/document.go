@@ -1,0 +1,151 @@
+// Package engine turns a kernel, in any form that people have it, into its
+// kernarg layout and the answers that follow from that. It knows nothing of HTTP or HTML.
+package engine
+
+import (
+	"bytes"
+	"io"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/engine/paste"
+)
+
+// MaxText is the most text that is read. Binaries are read in place and have no limit here.
+const MaxText = 16 << 20
+
+// Kind is the form of an input.
+type Kind string
+
+// The kinds of input.
+const (
+	IR       Kind = "ir"
+	Assembly Kind = "asm" // also llvm-readelf --notes output, or the YAML alone
+	Object   Kind = "object"
+	HIP      Kind = "hip" // also CUDA-style source
+	OpenCL   Kind = "opencl"
+)
+
+// Kinds lists the kinds of input.
+var Kinds = []Kind{IR, Assembly, Object, HIP, OpenCL}
+
+// Entry is a kernel or callable function that a Document holds.
+type Entry struct {
+	Name string `json:"name"`
+	// CPU is the GPU that a compiled kernel was built for.
+	CPU      string `json:"cpu,omitempty"`
+	Callable bool   `json:"callable,omitempty"`
+	Line     int    `json:"line,omitempty"`
+}
+
+// Document is an opened input. Its kernels are laid out only when asked for.
+// It is not safe for concurrent use.
+type Document struct {
+	Kind    Kind
+	Entries []Entry
+	// Notes concern the whole input.
+	Notes   []*diag.Diagnostic
+	Options Options
+	// Text is the input as the user sees it, and is empty for a binary.
+	Text string
+
+	reader reader
+}
+
+// reader is what each kind of input provides. Its indices are those of Entries.
+type reader interface {
+	// kernel lays one kernel out, without the further views.
+	kernel(i int) (*Kernel, error)
+	// layoutOnly writes a short text that has no code, and the options under which it gives the same layout.
+	layoutOnly(i int) (string, Options, error)
+}
+
+// Open reads an input that is in memory.
+func Open(data []byte, options Options) (*Document, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if options.Kind == Object || isBinary(data) {
+		return openBinary(bytes.NewReader(data), int64(len(data)), options)
+	}
+	if len(data) > MaxText {
+		return nil, textTooLarge()
+	}
+	text, err := paste.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return openText(text, options)
+}
+
+// OpenFile reads a binary in place, however large. The file must stay open while the Document is used.
+func OpenFile(file io.ReaderAt, size int64, options Options) (*Document, error) {
+	head := make([]byte, min(size, 64))
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
+		return nil, err
+	}
+	if options.Kind == Object || isBinary(head) {
+		if err := options.Validate(); err != nil {
+			return nil, err
+		}
+		return openBinary(file, size, options)
+	}
+	if size > MaxText {
+		return nil, textTooLarge()
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), data); err != nil {
+		return nil, err
+	}
+	return Open(data, options)
+}
+
+func textTooLarge() error {
+	return diag.Errorf(diag.TooLarge, "the text is larger than the limit of %d MiB", MaxText>>20).
+		Try("Cut it down to the kernel, for IR with llvm-extract.")
+}
+
+func openText(text string, options Options) (*Document, error) {
+	clean := paste.Clean(text)
+	d := &Document{Kind: options.Kind, Options: options, Text: text}
+	var err error
+	if d.Kind == "" {
+		if d.Kind, err = recognise(clean); err != nil {
+			return nil, err
+		}
+	}
+	switch d.Kind {
+	case Assembly:
+		err = d.readAssembly(clean)
+	case HIP, OpenCL:
+		err = d.readSource(clean)
+	default:
+		err = d.readIR(clean)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Layout lays out the kernel Entries[i], without the further views.
+func (d *Document) Layout(i int) (*layout.Layout, error) {
+	k, err := d.reader.kernel(i)
+	if err != nil {
+		return nil, err
+	}
+	return k.Layout, nil
+}
+
+// LayoutOnly gives a short text without the kernel's code, and the options
+// under which it has the same layout as Entries[i].
+func (d *Document) LayoutOnly(i int) (string, Options, error) { return d.reader.layoutOnly(i) }
+
+// Shareable gives the text and options that stand for Entries[i] in the editor
+// and in a link: the input itself, or for a binary the facts taken from it.
+func (d *Document) Shareable(i int) (string, Options, error) {
+	if d.Kind == Object {
+		return d.LayoutOnly(i)
+	}
+	return d.Text, d.Options, nil
+}

@@ -1,0 +1,148 @@
+// Package kernel is what a reader of IR or source hands to the rules: signatures,
+// attributes, and light records of what the bodies use.
+package kernel
+
+import (
+	"github.com/llir/llvm/ir/types"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// Module is a set of functions that are compiled together.
+type Module struct {
+	// OS, CPU and CodeObject are what the triple and the module flag state, or zero.
+	OS, CPU    string
+	CodeObject int
+	// RunLine is the first llc command for amdgcn in a "; RUN:" comment, if any.
+	RunLine *RunLine
+	// Printf says that the module has !llvm.printf.fmts, or that llc will add it.
+	Printf bool
+	// OpenCLVersion is !opencl.ocl.version, major then minor, or nil.
+	OpenCLVersion []int
+	// Functions holds definitions and declarations in the order of the text.
+	Functions []*Function
+	Notes     []*diag.Diagnostic
+}
+
+// RunLine is what a test's llc command asks for.
+type RunLine struct {
+	Line                                   int
+	OS, CPU, Features                      string
+	CodeObject, PreloadCount               int
+	Unoptimised, GlobalISel, NoPreloadPass bool
+	// NotApplied lists flags that could change the answer and are not modelled.
+	NotApplied []string
+}
+
+// Convention is a calling convention, as far as the rules tell them apart.
+type Convention int
+
+// The conventions.
+const (
+	Callable     Convention = iota // the default, fastcc and coldcc
+	AMDGPUKernel                   // amdgpu_kernel
+	SPIRKernel                     // spir_kernel: a kernel that the IR passes leave alone
+	Graphics                       // shaders, amdgpu_gfx and chain functions
+	Foreign                        // another target's
+)
+
+// Function is a kernel, a callable function, or the declaration of one.
+type Function struct {
+	// Name is the symbol, unquoted. Span is its place in the text.
+	Name       string
+	Span       diag.Span
+	Convention Convention
+	Return     types.Type
+	Params     []Param
+	Variadic   bool
+	// Attrs maps each function attribute to its value. Those that bear on no rule may be left out.
+	Attrs map[string]string
+	// Without is the set of "amdgpu-no-" attributes.
+	Without target.Input
+	// RequiredGroupSize is !reqd_work_group_size, or nil.
+	RequiredGroupSize []int
+	// Body is nil for a declaration.
+	Body *Body
+	// Replaceable says that the linker may pick another definition.
+	Replaceable bool
+	// Missing lists references such as "#0" and "!3" that could change the answer and are not in the text.
+	Missing []string
+	// Fault is why the function cannot be laid out. It does not hide the module's other functions.
+	Fault *diag.Diagnostic
+}
+
+// IsKernel reports whether the function has a kernarg segment.
+func (f *Function) IsKernel() bool { return f.Convention == AMDGPUKernel || f.Convention == SPIRKernel }
+
+// HasAttr reports whether the function has an attribute, whatever its value.
+func (f *Function) HasAttr(name string) bool {
+	_, ok := f.Attrs[name]
+	return ok
+}
+
+// Flag is a set of the parameter attributes that have no value.
+type Flag uint16
+
+// The flags.
+const (
+	InReg Flag = 1 << iota
+	Nest
+	NoAlias
+	NonNull
+	NoUndef
+	ReadOnly
+	ReadNone
+	WriteOnly
+	ByVal
+	HiddenArgument // "amdgpu-hidden-argument": appended by an earlier run of the preloading pass
+)
+
+// Param is one parameter.
+type Param struct {
+	// Name is unquoted and has no sigil. It is empty for a numbered or nameless parameter.
+	Name string
+	// Number is the N of %N, where Name is empty.
+	Number int
+	Type   types.Type
+	// ByRef is T of byref(T), or nil.
+	ByRef types.Type
+	Flags Flag
+	// Align, Dereferenceable and DereferenceableOrNull are 0 where not written.
+	Align, Dereferenceable, DereferenceableOrNull int
+	// Range is range(iN low, high) as written, or nil.
+	Range  *Range
+	OpenCL OpenCLInfo
+	// Declared, where not nil, describes the parameter in its source language.
+	Declared *Declared
+
+	// Span is the name's place. Start and End are the byte offsets of the whole parameter in the cleaned text.
+	Span       diag.Span
+	Start, End int
+	// UsedOn lists the first lines that use the parameter.
+	UsedOn []int
+}
+
+// Has reports whether the parameter has the flag.
+func (p *Param) Has(flag Flag) bool { return p.Flags&flag != 0 }
+
+// Stored is the type that sits in the segment.
+func (p *Param) Stored() types.Type {
+	if p.ByRef != nil {
+		return p.ByRef
+	}
+	return p.Type
+}
+
+// Range is a half-open interval of integers, which may wrap.
+type Range struct{ Low, High int64 }
+
+// OpenCLInfo is one parameter's column of the !kernel_arg_ metadata.
+type OpenCLInfo struct{ Name, Type, BaseType, Access, Qualifiers string }
+
+// Declared is a parameter as HIP or OpenCL source has it.
+type Declared struct {
+	layout.Content
+	Members []layout.Member
+}

@@ -1,0 +1,116 @@
+package layout
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Locate gives the SGPRs that hold a run of bytes at launch, and their spelling.
+// Bytes outside the preloaded window are left out.
+func (l *Layout) Locate(offset, size int) (sgprs []int, location string) {
+	start, end := max(offset, l.Preload.Start()), min(offset+size, l.Preload.End())
+	if start >= end {
+		return nil, ""
+	}
+	for dword := start / 4; 4*dword < end; dword++ {
+		sgprs = append(sgprs, l.Preload.FirstSGPR+dword-l.Preload.Offset)
+	}
+	return sgprs, SpellBytes(sgprs[0], start%4, end-start)
+}
+
+// SpellBytes names size bytes that begin at a byte of an SGPR: "s8[23:16]", "s[4:5]".
+func SpellBytes(sgpr, firstByte, size int) string {
+	name := RegisterRange("s", sgpr, (firstByte+size+3)/4)
+	if firstByte == 0 && size%4 == 0 {
+		return name
+	}
+	return name + bitRange(8*firstByte, 8*(firstByte+size))
+}
+
+// Address spells the base register and offset from which a byte of the segment is loaded.
+func (l *Layout) Address(offset int) string {
+	base := "kernarg pointer"
+	if register, ok := l.UserSGPR(KernargSegmentPtr); ok {
+		base = register.String()
+	}
+	return base + " + 0x" + strconv.FormatInt(int64(offset), 16)
+}
+
+// complete adds all that follows from a field's place.
+func (l *Layout) complete(f *Field) {
+	if l.Segment.HiddenSize > 0 && f.Offset >= l.Segment.HiddenBase && f.Kind != Explicit {
+		f.HiddenOffset = new(f.Offset - l.Segment.HiddenBase)
+	}
+	f.SGPRs, f.Location = l.Locate(f.Offset, f.Size)
+	if !f.IsArgument() {
+		return
+	}
+	if f.Placement.Rule == "" {
+		f.Placement = Placement{Rule: PlacedAsStated, Text: fmt.Sprintf("The metadata puts it at offset %d.", f.Offset)}
+	}
+	if f.Preloading.Cause == "" {
+		f.Preloading = l.preloadingByWindow(f)
+	}
+	l.describeFetch(f)
+}
+
+func (l *Layout) wholeInSGPRs(f *Field) bool {
+	return len(f.SGPRs) > 0 && f.Offset >= l.Preload.Start() && f.End() <= l.Preload.End()
+}
+
+// preloadingByWindow is all that can be said where the compiler's reasons are not known.
+func (l *Layout) preloadingByWindow(f *Field) Preloading {
+	if !l.HasRegisters {
+		return Preloading{Cause: RegistersUnknown, Text: "Only the kernel descriptor says what is preloaded, and the input has none."}
+	}
+	if l.Preload.Length == 0 {
+		return Preloading{Cause: NotAsked, Text: "The descriptor asks for no preloading."}
+	}
+	window := fmt.Sprintf("The descriptor preloads bytes %d to %d", l.Preload.Start(), l.Preload.End()-1)
+	switch {
+	case l.wholeInSGPRs(f):
+		return Preloading{Cause: InsideWindow, Text: window + ", which include it."}
+	case len(f.SGPRs) > 0:
+		return Preloading{Cause: HalfPreloaded, Text: window + ", which include only a part of it."}
+	}
+	return Preloading{Cause: OutsideWindow, Text: window + ", and it lies outside them."}
+}
+
+func (l *Layout) describeFetch(f *Field) {
+	fetch := &f.Fetch
+	if fetch.From == "" {
+		switch {
+		case f.Preloaded():
+			fetch.From = FromRegister
+		case f.Preloading.Cause == HalfPreloaded:
+			fetch.From = FromBoth
+		default:
+			fetch.From = FromMemory
+		}
+	}
+	if fetch.From != FromMemory && fetch.Registers == "" {
+		fetch.Registers = f.Location
+	}
+	if fetch.From != FromRegister && fetch.Address == "" {
+		fetch.Address = l.Address(f.Offset)
+	}
+	if fetch.Text != "" {
+		return
+	}
+	switch {
+	case f.Size == 0:
+		fetch.Text = "It has no bytes, so there is nothing to fetch."
+	case fetch.From == FromRegister && l.Basis == Stated:
+		fetch.Text = "It is in " + f.Location + " before the wave starts, so the code needs no load."
+	case fetch.From == FromRegister:
+		fetch.Text = "Preloaded into " + f.Location + " before the wave starts. No load."
+	case fetch.From == FromBoth:
+		fetch.Text = "A part is preloaded into " + f.Location + ". The rest stays in memory, where it starts at " + fetch.Address + "."
+	case f.Location != "":
+		fetch.Text = "Its bytes are in " + f.Location + " at launch, but the code loads it from " + fetch.Address + "."
+	case !l.HasRegisters:
+		fetch.Text = "It is at " + fetch.Address + ". Whether it is preloaded too is not known."
+	default:
+		fetch.Text = "Loaded from memory at " + fetch.Address + "."
+	}
+}

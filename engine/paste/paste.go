@@ -1,0 +1,155 @@
+// Package paste turns text as people save, quote and paste it into plain text.
+// What it removes it replaces with blanks, so lines and columns stay where the user sees them.
+package paste
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Gap is the line that stands where a diff leaves lines out.
+const Gap = " ..."
+
+// Decode reads UTF-8, or whatever a byte order mark announces, and ends lines with \n.
+func Decode(data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if strings.IndexByte(text, '\r') >= 0 {
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	return text, err
+}
+
+// Clean removes typographic characters, "> " quoting and Markdown fences. Of a diff it keeps the new side.
+func Clean(text string) string {
+	text = unwrap(text)
+	if isDiff(text) {
+		return side(text, '+')
+	}
+	return text
+}
+
+// Sides splits a unified diff into the text before and the text after.
+func Sides(text string) (before, after string, ok bool) {
+	text = unwrap(text)
+	if !isDiff(text) {
+		return "", "", false
+	}
+	return side(text, '-'), side(text, '+'), true
+}
+
+func unwrap(text string) string {
+	return unfence(unquote(plainCharacters(text)))
+}
+
+func plainCharacters(text string) string {
+	// Every character below starts with one of these bytes in UTF-8.
+	for _, lead := range []byte{0xc2, 0xe2, 0xe3, 0xef} {
+		if strings.IndexByte(text, lead) >= 0 {
+			return strings.Map(plainCharacter, text)
+		}
+	}
+	return text
+}
+
+func plainCharacter(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return r
+	case r == '\u00a0' || r >= '\u2000' && r <= '\u200a' || r == '\u202f' || r == '\u3000':
+		return ' '
+	case r >= '\u200b' && r <= '\u200f' || r == '\u2060' || r == '\ufeff' || r == '\u00ad':
+		return -1
+	case r == '“' || r == '”':
+		return '"'
+	case r == '‘' || r == '’':
+		return '\''
+	}
+	return r
+}
+
+// editLines rewrites each line, which it passes without its newline.
+func editLines(text string, edit func(line string) string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = edit(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// unquote handles a quotation, alone or amid prose. In code, a line that starts with ">"
+// closes a template or a vector type and stands alone, so two in a row are taken for quoting.
+func unquote(text string) string {
+	quotedLine := func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), ">") }
+	quoted, previous := quotedLine(strings.TrimLeft(text, "\n")), false
+	if !quoted && strings.Contains(text, "\n>") {
+		for line := range strings.Lines(text) {
+			current := line[0] == '>'
+			quoted = quoted || current && previous
+			previous = current
+		}
+	}
+	if !quoted {
+		return text
+	}
+	depth := len(text)
+	marker := func(line string) int { return len(line) - len(strings.TrimLeft(line, "> ")) }
+	for line := range strings.Lines(text) {
+		if quotedLine(line) && strings.Trim(line, "> \t\n") != "" {
+			depth = min(depth, marker(line))
+		}
+	}
+	// The markers go, not blanked, where a diff's columns or a fence lie beneath them.
+	stripped := editLines(text, func(line string) string {
+		if !quotedLine(line) {
+			return ""
+		}
+		return line[min(depth, marker(line)):]
+	})
+	if isDiff(unfence(stripped)) {
+		return stripped
+	}
+	return editLines(text, func(line string) string {
+		if !quotedLine(line) {
+			return line
+		}
+		n := strings.LastIndexByte(line[:marker(line)], '>') + 1
+		return strings.Repeat(" ", n) + line[n:]
+	})
+}
+
+func isFence(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") && !strings.HasPrefix(line, "~~~~")
+}
+
+// unfence keeps what is inside Markdown fences, where there are any.
+func unfence(text string) string {
+	first := strings.Index(text, "```")
+	if first < 0 {
+		first = strings.Index(text, "~~~")
+	}
+	if first < 0 {
+		return text
+	}
+	before := text[:first]
+	inComment := strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
+	if inComment || strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) != "" {
+		return text
+	}
+	if code, ok := strings.CutSuffix(strings.TrimSpace(text[first+3:]), "```"); ok && !strings.Contains(code, "\n") {
+		return before + "   " + code
+	}
+	// A copy that missed the opening fence ends with its only one.
+	inside := strings.TrimSpace(text[first+3:]) == ""
+	return editLines(text, func(line string) string {
+		if isFence(line) {
+			inside = !inside
+		} else if inside {
+			return line
+		}
+		return ""
+	})
+}

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+)
+
+// recognise tells the kind of a text from the first line that only one kind can have.
+func recognise(text string) (Kind, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", diag.Errorf("empty", "the input is empty").Try("Paste a kernel: IR, assembly, or HIP or OpenCL source.")
+	}
+	if strings.IndexByte(text, 0) >= 0 {
+		return "", diag.Errorf("not_text", "the input is neither text nor a code object: it holds NUL bytes").
+			Try("If it is UTF-16, save it with a byte order mark, or as UTF-8.")
+	}
+	for line := range strings.Lines(text) {
+		if kind := kindOfLine(strings.TrimSpace(line)); kind != "" {
+			return kind, nil
+		}
+	}
+	if kind := sourceKind(text); kind != "" {
+		return kind, nil
+	}
+	return "", diag.Errorf("no_kernel", "the text holds no kernel").
+		Try("Paste IR (define amdgpu_kernel ...), assembly with .amdhsa_kernel or .amdgpu_metadata, " +
+			"or a __global__ or __kernel function.")
+}
+
+func kindOfLine(line string) Kind {
+	starts := func(prefixes ...string) bool {
+		for _, prefix := range prefixes {
+			if strings.HasPrefix(line, prefix) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case starts("define ", "define\t", "declare ") && (strings.Contains(line, "@") || strings.Contains(line, "_kernel")),
+		starts("target triple", "target datalayout", "; ModuleID", "amdgpu_kernel "):
+		return IR
+	case starts(".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
+		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", "- .args", ".args:", "- .offset", ".kernarg_segment_", "s_endpgm"):
+		return Assembly
+	}
+	return ""
+}

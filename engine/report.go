@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Report is the whole answer for an input, and the JSON of explain.
+type Report struct {
+	Kind      Kind        `json:"input"`
+	Kernels   []*Kernel   `json:"kernels"`
+	Functions []*Function `json:"functions,omitempty"`
+	// Refused lists the entries that cannot be laid out, where others can.
+	Refused []Refusal          `json:"refused,omitempty"`
+	Notes   []*diag.Diagnostic `json:"notes,omitempty"`
+}
+
+// Refusal is why one entry has no answer.
+type Refusal struct {
+	Name  string           `json:"name"`
+	Error *diag.Diagnostic `json:"error"`
+}
+
+// Kernel is one kernel's layout, with every view of it.
+type Kernel struct {
+	*layout.Layout
+	Demangled string    `json:"demangled,omitempty"`
+	Settings  []Setting `json:"settings"`
+	Views
+	LaunchView
+
+	// subject is what was predicted from. A compiled kernel has none.
+	subject *subject
+}
+
+// Origin says who chose a setting.
+type Origin string
+
+// The origins, strongest first.
+const (
+	Fixed       Origin = "fixed" // a compiled kernel: no choice applies
+	FromUser    Origin = "user"
+	FromModule  Origin = "module"
+	FromRunLine Origin = "run_line"
+	FromDefault Origin = "default"
+)
+
+// Setting is the value in force of cpu, llvm, code-object, os, preload or infer.
+type Setting struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Origin Origin `json:"origin"`
+}
+
+// Explain is the one call behind the terminal and the API.
+func Explain(data []byte, options Options) (*Report, error) {
+	d, err := Open(data, options)
+	if err != nil {
+		return nil, err
+	}
+	return d.Report()
+}
+
+// Kernel answers for the kernel Entries[i].
+func (d *Document) Kernel(i int) (*Kernel, error) {
+	k, err := d.reader.kernel(i)
+	if err != nil {
+		return nil, err
+	}
+	if name := Demangle(k.Name); name != k.Name {
+		k.Demangled = name
+	}
+	d.addViews(k)
+	d.addLaunch(k)
+	return k, nil
+}
+
+// Report answers for every chosen entry. It fails only where no kernel has an answer.
+func (d *Document) Report() (*Report, error) {
+	chosen, err := d.Select()
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Kind: d.Kind, Kernels: []*Kernel{}, Notes: d.Notes}
+	var kernelFault error
+	for _, i := range chosen {
+		if err := d.addEntry(report, i); err != nil {
+			report.Refused = append(report.Refused, Refusal{Name: d.Entries[i].Name, Error: diag.From(err)})
+			if kernelFault == nil && !d.Entries[i].Callable {
+				kernelFault = err
+			}
+		}
+	}
+	switch {
+	case len(report.Kernels) == 0 && kernelFault != nil:
+		return nil, kernelFault
+	case len(report.Refused) == len(chosen):
+		return nil, report.Refused[0].Error
+	}
+	return report, nil
+}
+
+func (d *Document) addEntry(report *Report, i int) error {
+	if d.Entries[i].Callable {
+		function, err := d.Function(i)
+		if err == nil {
+			report.Functions = append(report.Functions, function)
+		}
+		return err
+	}
+	k, err := d.Kernel(i)
+	if err == nil {
+		report.Kernels = append(report.Kernels, k)
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"kernmap/engine/diag"
+)
+
+// maxDemangledBits bounds a demangled name to 2^12 characters: substitutions can make one grow exponentially.
+const maxDemangledBits = 12
+
+// Demangle gives a symbol as its source spells it, or unchanged where it is not mangled.
+func Demangle(symbol string) string {
+	if !strings.HasPrefix(symbol, "_Z") && !strings.HasPrefix(symbol, "_R") {
+		return symbol
+	}
+	return demangle.Filter(symbol, demangle.MaxLength(maxDemangledBits))
+}
+
+// ShortName gives a symbol demangled, without return type, template arguments or parameters.
+func ShortName(symbol string) string {
+	return demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.MaxLength(maxDemangledBits))
+}
+
+// Select gives the indices of the Entries that the kernel option chooses: all without one,
+// else those of that symbol, else those whose symbol or demangled name fits it as a pattern.
+func (d *Document) Select() ([]int, error) {
+	name := d.Options.Kernel
+	chosen := d.entriesWhere(func(e Entry) bool { return name == "" || e.Name == name })
+	if len(chosen) > 0 {
+		return chosen, nil
+	}
+	pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.TrimPrefix(name, "@")))
+	if glob, err := regexp.Compile("(?s)^" + pattern + "$"); err == nil {
+		chosen = d.entriesWhere(func(e Entry) bool {
+			return glob.MatchString(e.Name) || glob.MatchString(ShortName(e.Name)) || glob.MatchString(Demangle(e.Name))
+		})
+	}
+	if len(chosen) == 0 {
+		return nil, diag.Errorf("no_such_kernel", "no kernel is named %q", name).
+			Try("Use * for any characters, or see the names with kernmap list.")
+	}
+	return chosen, nil
+}
+
+// First gives the one entry to show: the first chosen kernel, else the first chosen function.
+func (d *Document) First() (int, error) {
+	chosen, err := d.Select()
+	if err != nil {
+		return 0, err
+	}
+	for _, i := range chosen {
+		if !d.Entries[i].Callable {
+			return i, nil
+		}
+	}
+	return chosen[0], nil
+}
+
+func (d *Document) entriesWhere(test func(Entry) bool) []int {
+	var indices []int
+	for i, entry := range d.Entries {
+		if test(entry) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}

@@ -1,0 +1,92 @@
+package target
+
+// Rule is a set of behaviours that differ between LLVM releases.
+type Rule uint32
+
+// The behaviours. Code asks for one of these, never for a version number.
+const (
+	// HiddenPreload: loads of the first 24 hidden bytes can become preloaded parameters.
+	HiddenPreload Rule = 1 << iota
+	// PreloadPass: a pass of its own chooses what to preload, and honours the preload count.
+	// Without it, argument lowering chooses, and the count belongs to the attributor.
+	PreloadPass
+	// PreloadPassSwitch: -amdgpu-kernarg-preload=0 turns that pass off.
+	PreloadPassSwitch
+	// ChargesSubDwordPadding: lowering bills a whole SGPR for 1 to 3 bytes of padding.
+	ChargesSubDwordPadding
+	// ReservesLDSKernelID: instruction selection holds one user SGPR back from preloading.
+	ReservesLDSKernelID
+	// QueuePtrOnlyInV4: from code object v5 on, the queue pointer gets no SGPRs.
+	QueuePtrOnlyInV4
+	// FlatScratchInitByAttribute: the init pair is on unless an attribute turns it off.
+	// Without it, allocas and calls turn the pair on.
+	FlatScratchInitByAttribute
+	// InfersFlatScratchInit: the attributor writes amdgpu-no-flat-scratch-init.
+	InfersFlatScratchInit
+	// ClusterIDs: a workgroup id stays on until its cluster id is off too.
+	ClusterIDs
+	// KnowsWideUserSGPRs: GPUs with WideUserSGPRs get 32, not 16.
+	KnowsWideUserSGPRs
+	// StridedPointerIs192Bits: an addrspace(9) pointer is selected as 24 bytes, not 32.
+	StridedPointerIs192Bits
+	// LoadingPrologue: the 256-byte entry block loads the preloaded dwords; without it, it traps.
+	LoadingPrologue
+	// LoweringKeepsValueAttributes: noundef and range move to the argument's load.
+	LoweringKeepsValueAttributes
+	// BlockCountRange: amdgpu-max-num-workgroups bounds loads of block_count.
+	BlockCountRange
+	// FoldsGridOverGroup: grid size divided by group size becomes a load of block_count.
+	FoldsGridOverGroup
+	// AllTrapsNeedQueue: debugtrap and ubsantrap count as trap does.
+	AllTrapsNeedQueue
+	// DistrustsCallbackIntrinsics: an unlisted intrinsic without nocallback may need every input.
+	DistrustsCallbackIntrinsics
+	// SanitizerNeedsFlatScratch: a sanitized function keeps flat scratch init.
+	SanitizerNeedsFlatScratch
+
+	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange
+	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue |
+		DistrustsCallbackIntrinsics
+	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup | SanitizerNeedsFlatScratch
+)
+
+// Release is one major version of LLVM.
+type Release struct {
+	Version int
+	// ROCm is the nearest ROCm. It is a hint only: ROCm ships a fork of a development snapshot.
+	ROCm string
+	// CodeObject is the version that llc writes when nothing asks for another.
+	CodeObject int
+	Rules      Rule
+}
+
+// Releases lists the modelled releases, oldest first.
+var Releases = []Release{
+	{Version: 19, ROCm: "6.4", CodeObject: 5, Rules: ChargesSubDwordPadding | ReservesLDSKernelID | QueuePtrOnlyInV4},
+	{Version: 20, ROCm: "7.0, 7.1", CodeObject: 5, Rules: since20},
+	{Version: 21, ROCm: "between 7.1 and 7.2", CodeObject: 6, Rules: since21},
+	{Version: 22, ROCm: "7.2", CodeObject: 6, Rules: since22},
+}
+
+// FindRelease looks a release up by its major version.
+func FindRelease(version int) (Release, bool) {
+	for _, release := range Releases {
+		if release.Version == version {
+			return release, true
+		}
+	}
+	return Release{}, false
+}
+
+// Has reports whether the release follows the rule.
+func (r Release) Has(rule Rule) bool { return r.Rules&rule == rule }
+
+// FirstWith gives the oldest release that follows the rule.
+func FirstWith(rule Rule) int {
+	for _, release := range Releases {
+		if release.Has(rule) {
+			return release.Version
+		}
+	}
+	return 0
+}

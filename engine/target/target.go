@@ -1,0 +1,61 @@
+// Package target holds the tables that every rule consults: GPUs, LLVM
+// releases, operating systems and the inputs that a function can do without.
+package target
+
+// CodeObjects lists the code object versions that can be predicted.
+var CodeObjects = []int{4, 5, 6}
+
+// OS is the third part of the triple, which picks the runtime's convention.
+type OS struct {
+	Name string
+	// ExplicitBase is where the first argument goes. It is added after aligning.
+	ExplicitBase int
+	HiddenAlign  int
+	// FixedHiddenBytes, where not 0, is the hidden block's size whatever the attributes say.
+	FixedHiddenBytes int
+	// ScratchInUserSGPRs: the runtime passes the scratch descriptor and flat scratch init.
+	ScratchInUserSGPRs bool
+	// HasMetadata: llc writes a kernel descriptor and .args, and the hidden fields are defined.
+	HasMetadata bool
+}
+
+// OSes lists the conventions. The last stands for every OS that has none of its own.
+var OSes = []OS{
+	{Name: "amdhsa", HiddenAlign: 8, ScratchInUserSGPRs: true, HasMetadata: true},
+	{Name: "amdpal", HiddenAlign: 4},
+	{Name: "mesa3d", HiddenAlign: 4, FixedHiddenBytes: 16, ScratchInUserSGPRs: true},
+	{Name: "unknown", ExplicitBase: 36, HiddenAlign: 4},
+}
+
+// FindOS looks a convention up by name. For any other name it gives "unknown" and false.
+func FindOS(name string) (OS, bool) {
+	for _, os := range OSes {
+		if os.Name == name {
+			return os, true
+		}
+	}
+	return OSes[len(OSes)-1], false
+}
+
+// Target is everything outside the function that decides its layout.
+type Target struct {
+	// GPU has the function's target-features applied.
+	GPU        GPU
+	Release    Release
+	OS         OS
+	CodeObject int
+	// PreloadCount is llc's -amdgpu-kernarg-preload-count.
+	PreloadCount int
+	// Infer says that amdgpu-attributor ran before llc.
+	Infer bool
+	// Unoptimised is -O0, GlobalISel is -global-isel, and NoPreloadPass is -amdgpu-kernarg-preload=0.
+	Unoptimised, GlobalISel, NoPreloadPass bool
+}
+
+// MaxUserSGPRs is how many SGPRs the launch can fill before the system's own.
+func (t Target) MaxUserSGPRs() int {
+	if t.GPU.Has(WideUserSGPRs) && t.Release.Has(KnowsWideUserSGPRs) {
+		return 32
+	}
+	return 16
+}
