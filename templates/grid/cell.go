@@ -1,0 +1,119 @@
+package grid
+
+import (
+	"sort"
+
+	"kernmap/engine/layout"
+)
+
+// Use says whether the kernel reads a field.
+type Use int
+
+// The uses. A compiled file or a bare signature does not tell.
+const (
+	UseUnknown Use = iota
+	Read
+	Unread
+)
+
+// UseOf gives a field's weight in the picture.
+func UseOf(f *layout.Field) Use {
+	switch {
+	case f.Unread:
+		return Unread
+	case len(f.ReadOn) > 0:
+		return Read
+	}
+	return UseUnknown
+}
+
+// Cell is the part of a field, or of a member of it, that lies in one row.
+type Cell struct {
+	Field *layout.Field
+	// Member is set inside an aggregate. Where members overlap, it is the first of them.
+	Member *layout.Member
+	// Kind is the field's, or Padding between members.
+	Kind layout.Kind
+	// Offset is absolute. Column and Size are in bytes of the row.
+	Offset, Column, Size int
+	// First marks the field's first cell, which takes its mark and its spoken name.
+	First bool
+	// Continued and Continues say that the same value goes on from the row above, or in the row below.
+	Continued, Continues bool
+	// Label is the name ("p.rows", "7 bytes padding"), and Short what to write where that does not fit.
+	Label, Short string
+	// Detail is the second line: the type, after the "+12" of a hidden field.
+	Detail string
+	Use    Use
+}
+
+// piece is a field, or a run of an aggregate's members that share bytes.
+type piece struct {
+	start, end int
+	members    []layout.Member
+}
+
+// cutter cuts rows in order, and remembers the pieces of the field that it is in.
+type cutter struct {
+	layout *layout.Layout
+	field  *layout.Field
+	pieces []piece
+}
+
+func (c *cutter) cells(start, end int) []Cell {
+	fields := fieldsIn(c.layout, start, end)
+	cells := make([]Cell, 0, len(fields))
+	for i := range fields {
+		f := &fields[i]
+		if f != c.field {
+			c.field, c.pieces = f, appendPieces(c.pieces[:0], f)
+		}
+		first := sort.Search(len(c.pieces), func(i int) bool { return c.pieces[i].end > start })
+		for _, p := range c.pieces[first:] {
+			if p.start >= end {
+				break
+			}
+			cells = append(cells, cut(f, p, start, end))
+		}
+	}
+	return cells
+}
+
+// appendPieces tiles a field, whatever its members leave out or overrun.
+func appendPieces(pieces []piece, f *layout.Field) []piece {
+	at := f.Offset
+	for i := 0; i < len(f.Members) && at < f.End(); {
+		if f.Members[i].Size == 0 {
+			i++
+			continue
+		}
+		first, end := i, f.Members[i].Offset+f.Members[i].Size
+		for i++; i < len(f.Members) && f.Members[i].Offset < end; i++ {
+			end = max(end, f.Members[i].Offset+f.Members[i].Size)
+		}
+		if end = min(f.Offset+end, f.End()); end > at {
+			pieces = append(pieces, piece{at, end, f.Members[first:i]})
+			at = end
+		}
+	}
+	if at < f.End() {
+		pieces = append(pieces, piece{start: at, end: f.End()})
+	}
+	return pieces
+}
+
+func cut(f *layout.Field, p piece, rowStart, rowEnd int) Cell {
+	start, end := max(p.start, rowStart), min(p.end, rowEnd)
+	cell := Cell{
+		Field: f, Kind: f.Kind, Offset: start, Column: start - rowStart, Size: end - start,
+		First: start == f.Offset, Continued: start > p.start, Continues: end < p.end, Use: UseOf(f),
+	}
+	if len(p.members) > 0 {
+		cell.Member = &p.members[0]
+		if cell.Member.Padding {
+			cell.Kind, cell.Use = layout.Padding, UseUnknown
+		}
+	}
+	cell.name(p)
+	return cell
+}

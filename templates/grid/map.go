@@ -1,0 +1,170 @@
+// Package grid turns a layout into rows, cells and register boxes. It holds the
+// geometry and wording that HTML, SVG and the terminal share, and draws nothing.
+package grid
+
+import (
+	"sort"
+
+	"kernmap/engine/layout"
+)
+
+// The two widths of a map, in bytes.
+const (
+	Wide   = 16
+	Narrow = 8
+)
+
+// Options say how a map is cut and folded.
+type Options struct {
+	// RowBytes is Wide or Narrow. Zero means Wide.
+	RowBytes int
+	// Keep names fields that must stay in view, such as those that a comparison marks.
+	Keep func(*layout.Field) bool
+	// FoldUnread also folds the hidden fields past the preloadable ones that are not known to be read.
+	FoldUnread bool
+	// Open lists the offsets of folds that the reader opened. Each gives at most OpenedRows rows.
+	Open []int
+}
+
+// Map is a kernarg segment cut into rows.
+type Map struct {
+	Layout   *layout.Layout
+	RowBytes int
+	Rows     []Row
+	// Empty lists the arguments without bytes, which get no cell.
+	Empty []*layout.Field
+}
+
+// Row is one line of the map: cells, or a fold that stands for several rows.
+type Row struct {
+	Offset int
+	// HiddenOffset is the row's distance from the implicit-argument pointer ("+64"), or "".
+	HiddenOffset string
+	Cells        []Cell
+	// Brackets go above the cells.
+	Brackets []Bracket
+	// Stop goes below them, in the row that holds the last preloaded byte.
+	Stop *Stop
+	// Fold is set instead of Cells.
+	Fold *Fold
+}
+
+// Bracket names the SGPR of a preloaded dword. It is four columns wide.
+type Bracket struct {
+	Column   int
+	Register string
+	// Wasted says that the dword holds nothing but padding or reserved bytes.
+	Wasted bool
+	// Fields have bytes in the dword.
+	Fields []*layout.Field
+}
+
+// Stop is the line where preloading ends. It runs under the row as far as Column,
+// and where that is short of the row's end it steps up and goes on above the rest.
+type Stop struct {
+	Column        int
+	Label, Reason string
+}
+
+// New cuts a layout into rows. Its work grows with the fields, not with their sizes.
+func New(l *layout.Layout, options Options) *Map {
+	width := options.width()
+	return build(l, width, plan(claims(l, width, options), rowCount(l, width), width, options.Open))
+}
+
+// Aligned cuts two layouts alike: Rows[i] has the same offset in both, and is a fold
+// in both or in neither. The shorter segment may have fewer rows. The width and the
+// opened folds are those of the first options.
+func Aligned(a, b *layout.Layout, forA, forB Options) (*Map, *Map) {
+	width := forA.width()
+	rows := append(claims(a, width, forA), claims(b, width, forB)...)
+	runs := plan(rows, max(rowCount(a, width), rowCount(b, width)), width, forA.Open)
+	return build(a, width, runs), build(b, width, runs)
+}
+
+func (o Options) width() int {
+	if o.RowBytes == Narrow {
+		return Narrow
+	}
+	return Wide
+}
+
+// extent is where the map ends: fields can lie past the segment's stated size.
+func extent(l *layout.Layout) int {
+	if len(l.Fields) == 0 {
+		return 0
+	}
+	return l.Fields[len(l.Fields)-1].End()
+}
+
+func rowCount(l *layout.Layout, width int) int { return (extent(l) + width - 1) / width }
+
+// fieldsIn gives the run of fields that have bytes from start to end, with any empty ones between them.
+func fieldsIn(l *layout.Layout, start, end int) []layout.Field {
+	first := sort.Search(len(l.Fields), func(i int) bool { return l.Fields[i].End() > start })
+	last := first
+	for last < len(l.Fields) && l.Fields[last].Offset < end {
+		last++
+	}
+	return l.Fields[first:last]
+}
+
+func build(l *layout.Layout, width int, runs []run) *Map {
+	m := &Map{Layout: l, RowBytes: width, Rows: make([]Row, 0, len(runs))}
+	cutter := cutter{layout: l}
+	for _, run := range runs {
+		start, end := run.first*width, min((run.first+run.count)*width, extent(l))
+		if start >= end {
+			break
+		}
+		row := Row{Offset: start}
+		if l.Segment.HiddenSize > 0 && start >= l.Segment.HiddenBase {
+			row.HiddenOffset = Relative(start - l.Segment.HiddenBase)
+		}
+		if run.count > 1 {
+			row.Fold = fold(l, start, end, width)
+		} else {
+			row.Cells = cutter.cells(start, end)
+			row.Brackets = brackets(l, start, end)
+			row.Stop = stop(l, start, end, width)
+		}
+		m.Rows = append(m.Rows, row)
+	}
+	for i := range l.Fields {
+		if l.Fields[i].Size == 0 {
+			m.Empty = append(m.Empty, &l.Fields[i])
+		}
+	}
+	return m
+}
+
+func brackets(l *layout.Layout, start, end int) []Bracket {
+	var list []Bracket
+	for offset := max(start, l.Preload.Start()); offset < min(end, l.Preload.End()); offset += 4 {
+		sgprs, _ := l.Locate(offset, 4)
+		bracket := Bracket{Column: offset - start, Register: layout.RegisterRange("s", sgprs[0], 1), Wasted: true}
+		fields := fieldsIn(l, offset, offset+4)
+		for i := range fields {
+			bracket.Fields = append(bracket.Fields, &fields[i])
+			bracket.Wasted = bracket.Wasted && isGap(&fields[i])
+		}
+		list = append(list, bracket)
+	}
+	return list
+}
+
+func isGap(f *layout.Field) bool {
+	return f.Kind == layout.Padding || f.Kind == layout.Reserved || f.Size == 0
+}
+
+func stop(l *layout.Layout, start, end, width int) *Stop {
+	at := min(l.Preload.End(), extent(l))
+	if l.Preload.Length == 0 || at <= start || at > end {
+		return nil
+	}
+	line := &Stop{Column: at - start, Label: stopLabel(l.Preload.End()), Reason: l.Preload.Stop.Text}
+	if at == extent(l) {
+		line.Column = width
+	}
+	return line
+}

@@ -1,0 +1,226 @@
+package grid
+
+import (
+	"slices"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// MaxBox is the most registers in one box, so that a strip can wrap at that many.
+const MaxBox = 8
+
+// Strip is a run of registers at entry, in order.
+type Strip struct {
+	Groups []Group
+	// Limit is the number of the first SGPR that cannot be a user SGPR, or 0 for no marker.
+	Limit int
+}
+
+// Group is a run of boxes under one caption: "ABI", "6 explicit arguments", "system SGPRs".
+type Group struct {
+	Label string
+	Boxes []Box
+}
+
+// Box is one value in its registers, or several values that share one.
+type Box struct {
+	// Kind is that of the fields inside, Padding where the box is wasted, and "" for the ABI's own values.
+	Kind layout.Kind
+	// Labels has one entry for each value.
+	Labels    []string
+	Registers []Register
+	Use       Use
+	// Maybe says that code generation decides whether the value is there.
+	Maybe bool
+}
+
+// Register is one register of a box.
+type Register struct {
+	Name   string
+	Number int
+	// Axis is "x", "y" or "z" in a box that holds a value for each.
+	Axis string
+	// Value is the full name of what the ABI puts there. It is empty for a preloaded dword.
+	Value string
+	// Parts divide the four bytes, lowest first.
+	Parts []Part
+}
+
+// Part is some bytes of a register. Field is nil for the ABI's own values and past the segment's end.
+type Part struct {
+	Field *layout.Field
+	Size  int
+	// Hollow bytes hold no value. Faint ones are not read, or only ride along.
+	Hollow, Faint bool
+}
+
+// Count is the number of registers in the group.
+func (g *Group) Count() int {
+	n := 0
+	for i := range g.Boxes {
+		n += len(g.Boxes[i].Registers)
+	}
+	return n
+}
+
+// Count is the number of registers in the strip.
+func (s *Strip) Count() int {
+	n := 0
+	for i := range s.Groups {
+		n += s.Groups[i].Count()
+	}
+	return n
+}
+
+// NewStrip lays out a kernel's SGPRs from s0 on. It is empty where the input says nothing of registers.
+func NewStrip(l *layout.Layout) *Strip {
+	s := &Strip{Limit: l.MaxUserSGPRs}
+	inputs, unused := l.UserSGPRs, []layout.Register(nil)
+	if last := len(inputs) - 1; last >= 0 && inputs[last].Name == layout.UnusedSGPRs {
+		inputs, unused = inputs[:last], inputs[last:]
+	}
+	s.Add("ABI", inputs)
+	s.addPreloaded(l)
+	s.Add(layout.UnusedSGPRs, unused)
+	s.Add("system SGPRs", l.SystemSGPRs)
+	return s
+}
+
+// Add appends a group of the ABI's own values. Neighbours in one register share a box.
+func (s *Strip) Add(label string, values []layout.Register) {
+	var boxes []Box
+	for i, value := range values {
+		if i > 0 && value.File == values[i-1].File && value.First == values[i-1].First {
+			shared := &boxes[len(boxes)-1]
+			shared.Labels = append(shared.Labels, value.Name)
+			continue
+		}
+		for n := range value.Count {
+			if n%MaxBox == 0 {
+				boxes = append(boxes, Box{Labels: []string{value.Name}, Maybe: value.Maybe})
+			}
+			box := &boxes[len(boxes)-1]
+			box.Registers = append(box.Registers, Register{
+				Name: layout.RegisterRange(value.File, value.First+n, 1), Number: value.First + n, Value: value.Name,
+				Parts: []Part{{Size: 4, Hollow: value.Name == layout.UnusedSGPRs}},
+			})
+		}
+	}
+	s.addGroup(label, boxes)
+}
+
+func (s *Strip) addGroup(label string, boxes []Box) {
+	if len(boxes) > 0 {
+		s.Groups = append(s.Groups, Group{Label: label, Boxes: joinAxes(boxes)})
+	}
+}
+
+func (s *Strip) addPreloaded(l *layout.Layout) {
+	var boxes []Box
+	var previous *layout.Field
+	firstHidden := -1
+	for n := range l.Preload.Length {
+		register, box, owner := preloadedDword(l, n)
+		if last := len(boxes) - 1; owner != nil && owner == previous && len(boxes[last].Registers) < MaxBox {
+			boxes[last].Registers = append(boxes[last].Registers, register)
+			continue
+		}
+		if box.Kind == layout.Hidden && firstHidden < 0 {
+			firstHidden = len(boxes)
+		}
+		box.Registers = []Register{register}
+		boxes, previous = append(boxes, box), owner
+	}
+	if firstHidden < 0 {
+		firstHidden = len(boxes)
+	}
+	summary := l.Summary()
+	s.addGroup(preloadedLabel(summary.PreloadedArguments, "explicit argument"), boxes[:firstHidden])
+	s.addGroup(preloadedLabel(summary.PreloadedHidden, "hidden argument"), boxes[firstHidden:])
+}
+
+func preloadedLabel(count int, noun string) string {
+	if count == 0 {
+		return "preloaded"
+	}
+	return diag.Count(count, noun)
+}
+
+// preloadedDword describes the nth preloaded SGPR. The owner is its field, where it has only one.
+func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner *layout.Field) {
+	start, number := l.Preload.Start()+4*n, l.Preload.FirstSGPR+n
+	register = Register{Name: layout.RegisterRange("s", number, 1), Number: number}
+	box = Box{Kind: layout.Padding, Use: Unread}
+	fields, covered, values := fieldsIn(l, start, start+4), 0, 0
+	var riders []string
+	for i := range fields {
+		f := &fields[i]
+		if f.Size == 0 {
+			continue
+		}
+		rides := f.Preloading.Cause == layout.RidesAlong
+		part := Part{Field: f, Size: min(f.End(), start+4) - max(f.Offset, start), Hollow: isGap(f), Faint: rides || f.Unread}
+		register.Parts, covered = append(register.Parts, part), covered+part.Size
+		if part.Hollow {
+			continue
+		}
+		values, owner, box.Kind = values+1, f, f.Kind
+		if rides {
+			riders = append(riders, f.Label)
+			continue
+		}
+		box.Labels = append(box.Labels, f.Label)
+		if box.Use != Read && !f.Unread {
+			box.Use = UseOf(f)
+		}
+	}
+	if covered < 4 {
+		register.Parts = append(register.Parts, Part{Size: 4 - covered, Hollow: true})
+	}
+	switch {
+	case values == 0:
+		box.Labels, box.Use = []string{"wasted"}, UseUnknown
+	case len(box.Labels) == 0:
+		box.Labels = riders
+	}
+	if values != 1 {
+		owner = nil
+	}
+	return register, box, owner
+}
+
+// joinAxes merges neighbours such as workgroup_id_x and workgroup_id_y into one box.
+func joinAxes(boxes []Box) []Box {
+	joined := make([]Box, 0, len(boxes))
+	for i := 0; i < len(boxes); {
+		box, stem := boxes[i], axisStem(&boxes[i])
+		end := i + 1
+		for stem != "" && end < len(boxes) && axisStem(&boxes[end]) == stem && boxes[end].Use == box.Use {
+			end++
+		}
+		if end-i > 1 {
+			box.Labels, box.Registers = []string{stem}, slices.Clip(box.Registers[:0])
+			for _, part := range boxes[i:end] {
+				register := part.Registers[0]
+				register.Axis = part.Labels[0][len(stem)+1:]
+				box.Registers = append(box.Registers, register)
+			}
+		}
+		joined, i = append(joined, box), end
+	}
+	return joined
+}
+
+func axisStem(box *Box) string {
+	if box.Kind == layout.Explicit || len(box.Labels) != 1 || len(box.Registers) != 1 || len(box.Registers[0].Parts) != 1 {
+		return ""
+	}
+	for _, suffix := range [...]string{"_x", "_y", "_z"} {
+		if stem, ok := strings.CutSuffix(box.Labels[0], suffix); ok {
+			return stem
+		}
+	}
+	return ""
+}
