@@ -1,0 +1,3 @@
+package cli
+
+func answerCommands() []command { return nil }

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/templates/terminal"
+)
+
+// format is a way to write explain's answer, chosen by the flag of its name.
+type format struct {
+	name, help string
+	write      func(in *input, report *engine.Report) error
+}
+
+func explainCommand() command {
+	return command{
+		name: "explain", operands: "FILE",
+		summary: "draw each kernel's kernarg segment and the SGPRs that its arguments land in",
+		examples: []string{
+			"kernmap explain kernel.ll",
+			"kernmap explain --cpu gfx90a --preload 16 kernel.ll",
+			"kernmap explain --show lowered,metadata kernel.ll",
+			"kernmap explain --json --kernel 'gemm*' library.so",
+		},
+		setup: setupExplain,
+	}
+}
+
+func setupExplain(c *call) action {
+	show := c.flags.StringSlice("show", nil, "the `SECTIONS` to draw, or all")
+	formats := append([]format{
+		{"json", "print JSON", func(_ *input, report *engine.Report) error { return c.json(report) }},
+	}, shareFormats(c)...)
+	for _, f := range formats {
+		c.flags.Bool(f.name, false, f.help)
+	}
+	chosen := c.optionFlags("")
+	return func(operands []string) error {
+		sections, err := namedSections(*show)
+		if err != nil {
+			return err
+		}
+		formats = slices.DeleteFunc(formats, func(f format) bool { return c.flags.Lookup(f.name).Value.String() != "true" })
+		if len(formats) > 1 {
+			return diag.Errorf("usage", "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
+		}
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		report, err := in.Report()
+		if err != nil {
+			return in.fault(err)
+		}
+		if len(formats) == 0 {
+			c.out.Report(report, sections)
+		} else if err := formats[0].write(in, report); err != nil {
+			return err
+		}
+		c.warnRefused(in, report.Refused)
+		return nil
+	}
+}
+
+// warnRefused names the entries that have no answer, where others have one.
+func (c *call) warnRefused(in *input, refused []engine.Refusal) {
+	for _, refusal := range refused {
+		warning := *refusal.Error
+		warning.Severity = diag.Warning
+		warning.Message = engine.ShortName(refusal.Name) + " is left out: " + warning.Message
+		c.warn(in.fault(&warning))
+	}
+}
+
+func namedSections(names []string) ([]string, error) {
+	var known []string
+	for _, section := range terminal.Sections() {
+		known = append(known, section.Name)
+	}
+	for _, name := range names {
+		if name != "all" && !slices.Contains(known, name) {
+			return nil, diag.Errorf("usage", "there is no section %q", name).Try("Give %s, or all.", strings.Join(known, ", "))
+		}
+	}
+	if slices.Contains(names, "all") {
+		return known, nil
+	}
+	return names, nil
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/paste"
+)
+
+// maxStream bounds what is held in memory from a pipe. A file is read in place.
+const maxStream = 128 << 20
+
+// input is an opened FILE operand.
+type input struct {
+	*engine.Document
+	// name is what messages call it.
+	name string
+}
+
+// inputError is an error with the input that its line and column refer to.
+type inputError struct {
+	name, text string
+	err        error
+}
+
+func (e *inputError) Error() string { return e.name + ": " + e.err.Error() }
+func (e *inputError) Unwrap() error { return e.err }
+
+// fault ties an error to the input, so that its message shows the line. It keeps nil.
+func (in *input) fault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &inputError{in.name, in.Text, err}
+}
+
+// open reads an operand: a path, "-" or a permalink. Later choices win.
+func (c *call) open(operand string, layers ...choices) (*input, error) {
+	options, err := overlay(engine.Options{}, layers)
+	if err != nil {
+		return nil, err
+	}
+	content, err := c.content(operand)
+	if err != nil {
+		return nil, err
+	}
+	return openContent(displayName(operand), content, options)
+}
+
+func openContent(name string, content *io.SectionReader, options engine.Options) (*input, error) {
+	document, err := engine.OpenFile(content, content.Size(), options)
+	if err != nil {
+		fault := &inputError{name: name, err: err}
+		if diag.From(err).Line > 0 {
+			fault.text, _ = textOf(content) // without it the message only lacks its excerpt
+		}
+		return nil, fault
+	}
+	return &input{document, name}, nil
+}
+
+// readText reads a path or "-" that is not a kernel, such as a dump or a diff.
+func (c *call) readText(operand string) (string, error) {
+	content, err := c.content(operand)
+	if err != nil {
+		return "", err
+	}
+	text, err := textOf(content)
+	if err != nil {
+		return "", &inputError{name: displayName(operand), err: err}
+	}
+	return text, nil
+}
+
+func textOf(content *io.SectionReader) (string, error) {
+	if content.Size() > engine.MaxText {
+		return "", diag.Errorf(diag.TooLarge, "the text is larger than the limit of %d MiB", engine.MaxText>>20)
+	}
+	data, err := io.ReadAll(content)
+	if err != nil {
+		return "", err
+	}
+	return paste.Decode(data)
+}
+
+func displayName(operand string) string {
+	if operand == "-" {
+		return "<stdin>"
+	}
+	return operand
+}
+
+// content gives the bytes of a path or "-": a regular file in place, anything else from memory.
+func (c *call) content(operand string) (*io.SectionReader, error) {
+	content, err := c.contentOf(operand)
+	if err == nil {
+		return content, nil
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return nil, &inputError{name: displayName(operand), err: err}
+}
+
+func (c *call) contentOf(operand string) (*io.SectionReader, error) {
+	if operand == "-" {
+		if c.stdinRead {
+			return nil, diag.Errorf("usage", "the standard input can be read only once").Try("Give a file for the other input.")
+		}
+		c.stdinRead = true
+		return slurp(c.stdin)
+	}
+	file, err := os.Open(operand)
+	if err != nil {
+		return nil, err
+	}
+	c.opened = append(c.opened, file)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Mode().IsRegular() {
+		return io.NewSectionReader(file, 0, info.Size()), nil
+	}
+	return slurp(file)
+}
+
+func slurp(stream io.Reader) (*io.SectionReader, error) {
+	data, err := io.ReadAll(io.LimitReader(stream, maxStream+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxStream {
+		return nil, diag.Errorf(diag.TooLarge, "a pipe may carry at most %d MiB", maxStream>>20).
+			Try("Give the path of the file: a binary of any size is then read in place.")
+	}
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil
+}

@@ -1,0 +1,3 @@
+package cli
+
+func listCommands() []command { return nil }

@@ -1,0 +1,91 @@
+package terminal
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/diag"
+)
+
+// Fault writes a message as a compiler does: place, cause, the line of text with a caret, and what to try.
+// The name and the text of the input may be empty.
+func (p *Printer) Fault(name, text string, d *diag.Diagnostic) {
+	place := name
+	switch {
+	case name == "":
+		place = "kernmap"
+	case d.Column > 0:
+		place += fmt.Sprintf(":%d:%d", d.Line, d.Column)
+	case d.Line > 0:
+		place += fmt.Sprintf(":%d", d.Line)
+	case d.Offset != nil:
+		place += fmt.Sprintf(": byte %d", *d.Offset)
+	}
+	message := d.Message
+	if name == "" {
+		message = d.Error()
+	}
+	p.Line(Bold.Of(place+": "), severityStyle(d.Severity).Of(string(d.Severity)+": "), Plain.Of(message))
+	if line, ok := lineOf(text, d.Line); ok {
+		p.excerpt(line, d.Span)
+	}
+	if d.Hint != "" {
+		p.Paragraph(Plain.Of(d.Hint))
+	}
+}
+
+// Notes writes the messages that go with an answer.
+func (p *Printer) Notes(notes []*diag.Diagnostic) {
+	for _, note := range notes {
+		label := severityStyle(note.Severity).Of(string(note.Severity) + ":")
+		text := note.Error()
+		if note.Hint != "" {
+			text = strings.TrimSuffix(text, ".") + ". " + note.Hint
+		}
+		p.Item(label, Plain.Of(text))
+	}
+}
+
+func severityStyle(severity diag.Severity) Style {
+	switch severity {
+	case diag.Error:
+		return Bad
+	case diag.Warning:
+		return Caution
+	default:
+		return Bold
+	}
+}
+
+func lineOf(text string, number int) (string, bool) {
+	for line := range strings.Lines(text) {
+		if number--; number == 0 {
+			return strings.TrimRight(line, "\n"), true
+		}
+	}
+	return "", false
+}
+
+// excerpt shows the part of a line around a span, since a signature can be thousands of characters long.
+func (p *Printer) excerpt(line string, span diag.Span) {
+	gutter := strconv.Itoa(span.Line)
+	room := p.width - indent - len(gutter) - len(" | ")
+	characters := []rune(strings.ReplaceAll(line, "\t", " "))
+	start := min(max(span.Column-1, 0), len(characters))
+	end := min(start+span.Length, len(characters))
+	before := string(characters[:start])
+	if skip := start - room/2; skip > 0 && len(characters) > room {
+		before = ellipsis + string(characters[skip:start])
+	}
+	shown := Clip(before+string(characters[start:min(start+room+1, len(characters))]), room)
+	p.space(indent)
+	p.Line(Faint.Of(gutter+" | "), Plain.Of(shown))
+	if span.Column == 0 {
+		return
+	}
+	lead := columns(Safe(before))
+	length := min(columns(Safe(string(characters[start:end]))), room-lead)
+	p.space(indent + len(gutter))
+	p.Line(Faint.Of(" | "), Plain.Of(strings.Repeat(" ", lead)), Bad.Of("^"+strings.Repeat("~", max(length-1, 0))))
+}

@@ -1,0 +1,78 @@
+package terminal
+
+import "slices"
+
+const (
+	columnGap = 2
+	// maxColumn keeps one long name from pushing every row's further columns away.
+	maxColumn = 48
+	// minProse is the least room in which the last column is wrapped.
+	minProse = 24
+)
+
+// Column heads a column of a table.
+type Column struct {
+	Title string
+	// Right aligns numbers.
+	Right bool
+}
+
+// Table writes rows, indented, under the columns' titles if they have any. A row may be short.
+// Empty columns are left out, and the last column is wrapped.
+func (p *Printer) Table(heads []Column, rows [][]Text) {
+	widths := make([]int, len(heads))
+	for _, row := range rows {
+		for i := range row {
+			row[i].Text = Safe(row[i].Text)
+			widths[i] = max(widths[i], min(columns(row[i].Text), maxColumn))
+		}
+	}
+	titles := make([]Text, len(heads))
+	for i, head := range heads {
+		if widths[i] > 0 {
+			titles[i] = Faint.Of(Safe(head.Title))
+			widths[i] = max(widths[i], columns(titles[i].Text))
+		}
+	}
+	if slices.ContainsFunc(titles, func(title Text) bool { return title.Text != "" }) {
+		p.tableRow(heads, widths, titles)
+	}
+	for _, row := range rows {
+		p.tableRow(heads, widths, row)
+	}
+}
+
+func (p *Printer) tableRow(heads []Column, widths []int, row []Text) {
+	cursor, start := 0, indent
+	for i, cell := range row {
+		if widths[i] == 0 {
+			continue
+		}
+		at, size := start, columns(cell.Text)
+		if heads[i].Right {
+			at += widths[i] - size
+		}
+		start += widths[i] + columnGap
+		if cell.Text == "" {
+			continue
+		}
+		if cursor > 0 && cursor+columnGap > at {
+			p.newline()
+			cursor = 0
+		}
+		lines := []string{cell.Text}
+		if room := p.width - at; i == len(heads)-1 && room >= minProse && size > room {
+			lines = wrap(cell.Text, room)
+		}
+		for n, line := range lines {
+			if n > 0 {
+				p.newline()
+				cursor = 0
+			}
+			p.space(at - cursor)
+			p.write(cell.Style, line)
+		}
+		cursor = at + size
+	}
+	p.newline()
+}

@@ -1,0 +1,94 @@
+package terminal
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+const ellipsis = "…"
+
+// Safe spells out whatever could move the cursor, restyle or reorder a line, or hide in it:
+// control, escape, bidirectional and other invisible characters, and invalid UTF-8.
+func Safe(text string) string {
+	if isPlain(text) {
+		return text
+	}
+	var safe strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+			safe.WriteRune(r)
+		} else {
+			quoted := strconv.QuoteToASCII(text[:size])
+			safe.WriteString(quoted[1 : len(quoted)-1])
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}
+
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// columns measures safe text as a terminal shows it.
+func columns(text string) int {
+	total := 0
+	for _, r := range text {
+		total += runeColumns(r)
+	}
+	return total
+}
+
+func runeColumns(r rune) int {
+	if r < utf8.RuneSelf {
+		return 1
+	}
+	if unicode.In(r, unicode.Mn, unicode.Me) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+// Clip makes text safe, and cuts it to at most limit columns.
+func Clip(text string, limit int) string {
+	text = Safe(text)
+	if columns(text) <= limit {
+		return text
+	}
+	used := 0
+	for i, r := range text {
+		if used += runeColumns(r); used >= limit {
+			return text[:i] + ellipsis
+		}
+	}
+	return text
+}
+
+// wrap breaks safe text between words. A word longer than a line stays whole, so that it can be copied.
+func wrap(text string, limit int) []string {
+	var lines []string
+	start, position, used := 0, 0, 0
+	for word := range strings.SplitSeq(text, " ") {
+		size := columns(word)
+		if used > 0 && used+size > limit {
+			lines = append(lines, text[start:position-1])
+			start, used = position, 0
+		}
+		position += len(word) + 1
+		used += size + 1
+	}
+	return append(lines, text[start:])
+}
