@@ -1,0 +1,81 @@
+package permalink
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+)
+
+// DefaultBase is the address of a server that was started with no flags.
+const DefaultBase = "http://127.0.0.1:8080"
+
+// The paths under which links open.
+const (
+	KernelPath  = "/k/"
+	ComparePath = "/c/"
+	ShortPath   = "/s/"
+	// EmbedPath goes before any of the others, for the view that other sites may frame.
+	EmbedPath = "/embed"
+)
+
+// Path gives the state's link without a host. It may be longer than MaxLength: see Offer.
+func (s State) Path() string {
+	if s.IsComparison() {
+		return ComparePath + s.Token()
+	}
+	return KernelPath + s.Token()
+}
+
+// URL gives the state's link on the server at base, which may have a sub-path.
+func (s State) URL(base string) string { return strings.TrimRight(base, "/") + s.Path() }
+
+// IsLink tells a link from a file's name or a kernel's text, without judging whether it opens.
+func IsLink(text string) bool {
+	text = strings.TrimLeft(text, " \t\r\n\u00a0\ufeff<(\"'`")
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
+}
+
+// Parse reads a link on any host and under any sub-path, or just its path, as people paste it:
+// in brackets, before a full stop, or wrapped by a mail program.
+func Parse(link string) (State, error) {
+	path, tail := locate(link)
+	switch path {
+	case "":
+		return State{}, diag.Errorf(NotALink, "this is not a kernmap link").Try("A link has /k/ or /c/ and then a long token.")
+	case ShortPath:
+		return State{}, diag.Errorf(NotALink, "a short link opens only on the server that stores it").
+			Try("Open it in a browser, and copy the full or layout-only link from there.")
+	}
+	state, err := Decode(leadingToken(tail))
+	if err != nil && strings.Contains(tail, "\n") {
+		state, err = Decode(leadingToken(strings.Join(strings.Fields(strings.ReplaceAll(tail, "\n>", "\n")), "")))
+	}
+	if err == nil && state.IsComparison() != (path == ComparePath) {
+		return State{}, damaged()
+	}
+	return state, err
+}
+
+// locate finds the last of the link paths, since a sub-path may look like one, and what follows it.
+func locate(link string) (path, tail string) {
+	if end := strings.IndexAny(link, "?#"); end >= 0 {
+		link = link[:end]
+	}
+	last := -1
+	for _, candidate := range []string{KernelPath, ComparePath, ShortPath} {
+		if at := strings.LastIndex(link, candidate); at > last {
+			last, path, tail = at, candidate, link[at+len(candidate):]
+		}
+	}
+	return path, tail
+}
+
+func leadingToken(text string) string {
+	end := strings.IndexFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
+	})
+	if end >= 0 {
+		text = text[:end]
+	}
+	return strings.TrimRight(text, "-_")
+}
