@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// result is what a command line printed, and its exit code.
+type result struct {
+	stdout, stderr string
+	code           int
+}
+
+// run goes through the same entry point as main.
+func run(t testing.TB, stdin string, args ...string) result {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	code := Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
+	return result{stdout.String(), stderr.String(), code}
+}
+
+// succeed runs a command line that must exit 0, and gives what it printed.
+func succeed(t testing.TB, stdin string, args ...string) string {
+	t.Helper()
+	got := run(t, stdin, args...)
+	if got.code != exitOK {
+		t.Fatalf("kernmap %q: exit %d\n%s", args, got.code, got.stderr)
+	}
+	return got.stdout
+}
+
+// tempFile saves content for the length of the test, and gives its path.
+func tempFile(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func wantContains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func TestMissingFileIsNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "absent.ll")
+	got := run(t, "", "explain", path)
+	if got.code != exitError || got.stdout != "" {
+		t.Errorf("got %+v", got)
+	}
+	wantContains(t, got.stderr, path+": error: ")
+}
