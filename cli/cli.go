@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -25,28 +23,6 @@ const (
 
 // errDiffers ends a command with exitDiffers and no message.
 var errDiffers = errors.New("the inputs differ")
-
-// command is a row of the command table.
-type command struct {
-	name string
-	// operands spells what follows the flags: "OLD NEW", "FILE [DUMP]" or "FILE QUERY...". The count is checked against it.
-	operands string
-	// summary is one line, without a capital or a full stop. details is a paragraph for the command's own help.
-	summary, details string
-	// examples are whole command lines.
-	examples []string
-	// setup declares flags on c.flags, and returns what to do once they are parsed.
-	setup func(c *call) action
-}
-
-type action func(operands []string) error
-
-func commands() []command {
-	return slices.Concat(
-		[]command{explainCommand()},
-		listCommands(), compareCommands(), answerCommands(),
-	)
-}
 
 // call is one run of a command.
 type call struct {
@@ -82,37 +58,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	c.warn(err)
 	return exitError
-}
-
-func (c *call) dispatch(args []string) error {
-	if len(args) == 0 {
-		args = []string{"help"}
-	}
-	for _, cmd := range commands() {
-		if cmd.name == args[0] {
-			return c.run(cmd, args[1:])
-		}
-	}
-	return diag.Errorf("usage", "there is no command %q", args[0])
-}
-
-func (c *call) run(cmd command, args []string) error {
-	c.flags = pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-	c.flags.SortFlags = false
-	c.flags.SetOutput(io.Discard)
-	act := cmd.setup(c)
-	if err := c.flags.Parse(args); err != nil {
-		return err
-	}
-	if !operandsFit(cmd.operands, c.flags.NArg()) {
-		return diag.Errorf("usage", "%s takes %s", cmd.name, cmd.operands)
-	}
-	return act(c.flags.Args())
-}
-
-func operandsFit(operands string, count int) bool {
-	most := len(strings.Fields(operands))
-	return count >= most-strings.Count(operands, "[") && (count <= most || strings.Contains(operands, "..."))
 }
 
 // json writes a value to the standard output.

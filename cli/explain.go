@@ -9,6 +9,8 @@ import (
 	"kernmap/templates/terminal"
 )
 
+const showFlag = "show"
+
 // format is a way to write explain's answer, chosen by the flag of its name.
 type format struct {
 	name, help string
@@ -30,7 +32,7 @@ func explainCommand() command {
 }
 
 func setupExplain(c *call) action {
-	show := c.flags.StringSlice("show", nil, "the `SECTIONS` to draw, or all")
+	show := c.flags.StringSlice(showFlag, nil, "draw only these `SECTIONS`, separated by commas, or all")
 	formats := append([]format{
 		{"json", "print JSON", func(_ *input, report *engine.Report) error { return c.json(report) }},
 	}, shareFormats(c)...)
@@ -45,7 +47,7 @@ func setupExplain(c *call) action {
 		}
 		formats = slices.DeleteFunc(formats, func(f format) bool { return c.flags.Lookup(f.name).Value.String() != "true" })
 		if len(formats) > 1 {
-			return diag.Errorf("usage", "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
+			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
 		}
 		in, err := c.open(operands[0], chosen)
 		if err != nil {
@@ -82,7 +84,7 @@ func namedSections(names []string) ([]string, error) {
 	}
 	for _, name := range names {
 		if name != "all" && !slices.Contains(known, name) {
-			return nil, diag.Errorf("usage", "there is no section %q", name).Try("Give %s, or all.", strings.Join(known, ", "))
+			return nil, diag.Errorf(usageCode, "there is no section %q", name).Try("Give %s, or all.", strings.Join(known, ", "))
 		}
 	}
 	if slices.Contains(names, "all") {

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
+	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/paste"
+	"kernmap/permalink"
 )
 
 // maxStream bounds what is held in memory from a pipe. A file is read in place.
@@ -20,6 +23,8 @@ type input struct {
 	*engine.Document
 	// name is what messages call it.
 	name string
+	// view is the selection and tab of a link.
+	view url.Values
 }
 
 // inputError is an error with the input that its line and column refer to.
@@ -41,6 +46,9 @@ func (in *input) fault(err error) error {
 
 // open reads an operand: a path, "-" or a permalink. Later choices win.
 func (c *call) open(operand string, layers ...choices) (*input, error) {
+	if permalink.IsLink(operand) {
+		return openLink(operand, layers)
+	}
 	options, err := overlay(engine.Options{}, layers)
 	if err != nil {
 		return nil, err
@@ -52,6 +60,30 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 	return openContent(displayName(operand), content, options)
 }
 
+func openLink(link string, layers []choices) (*input, error) {
+	state, err := permalink.Parse(link)
+	if err != nil {
+		return nil, err
+	}
+	if state.IsComparison() {
+		return nil, diag.Errorf(usageCode, "the link holds a comparison, not one input").Try("Open it with kernmap diff.")
+	}
+	in, err := openSide("<link>", state.Sides[0], layers...)
+	if err == nil {
+		in.view = state.View
+	}
+	return in, err
+}
+
+// openSide opens one input of a link, with the choices laid over its options.
+func openSide(name string, side permalink.Side, layers ...choices) (*input, error) {
+	options, err := overlay(side.Options, layers)
+	if err != nil {
+		return nil, err
+	}
+	return openContent(name, io.NewSectionReader(strings.NewReader(side.Text), 0, int64(len(side.Text))), options)
+}
+
 func openContent(name string, content *io.SectionReader, options engine.Options) (*input, error) {
 	document, err := engine.OpenFile(content, content.Size(), options)
 	if err != nil {
@@ -61,7 +93,7 @@ func openContent(name string, content *io.SectionReader, options engine.Options)
 		}
 		return nil, fault
 	}
-	return &input{document, name}, nil
+	return &input{Document: document, name: name}, nil
 }
 
 // readText reads a path or "-" that is not a kernel, such as a dump or a diff.
@@ -110,7 +142,7 @@ func (c *call) content(operand string) (*io.SectionReader, error) {
 func (c *call) contentOf(operand string) (*io.SectionReader, error) {
 	if operand == "-" {
 		if c.stdinRead {
-			return nil, diag.Errorf("usage", "the standard input can be read only once").Try("Give a file for the other input.")
+			return nil, diag.Errorf(usageCode, "the standard input can be read only once").Try("Give a file for the other input.")
 		}
 		c.stdinRead = true
 		return slurp(c.stdin)

@@ -1,0 +1,91 @@
+version: "3"
+
+tasks:
+  default:
+    silent: true
+    cmd: task --list
+
+  dev:
+    desc: Serve on 127.0.0.1:7331, and reload the browser on every change
+    deps: [dev:assets, dev:server]
+
+  dev:assets:
+    internal: true
+    cmd: "{{.TASK_EXE}} --watch assets"
+
+  dev:server:
+    internal: true
+    cmd: >-
+      go tool templ generate --watch --watch-pattern '(\.go|\.templ|static/dist/.+)$'
+      --cmd 'go run . serve --data bin/dev-data' --proxy http://127.0.0.1:8080 --open-browser=false
+
+  generate:
+    desc: Rebuild the templ code and static/dist, which are committed
+    cmds:
+      - go tool templ generate -log-level warn
+      - task: assets
+
+  assets:
+    desc: Rebuild static/dist alone
+    dir: static
+    deps: [node-modules]
+    sources: ["src/**/*"]
+    method: none
+    cmd: npm run --silent build
+
+  node-modules:
+    internal: true
+    run: once
+    dir: static
+    status: [test node_modules/.package-lock.json -nt package-lock.json]
+    cmd: npm ci --no-audit --no-fund
+
+  build:
+    desc: Build bin/kernmap
+    env: { CGO_ENABLED: "0" }
+    cmd: go build -trimpath -o bin/kernmap{{exeExt}} .
+
+  test:
+    desc: Run every test
+    cmd: go test ./... {{.CLI_ARGS}}
+
+  lint:
+    desc: Check the Go module, the Go code and the TypeScript
+    deps: [node-modules]
+    cmds:
+      - go mod tidy -diff
+      - go vet ./...
+      - golangci-lint run
+      - npm --prefix static run --silent lint
+      - npm --prefix static run --silent check
+
+  record:
+    desc: Record llc's answers for the test kernels again
+    cmd: go test ./engine -run TestRecorded -record
+
+  fuzz:
+    desc: Run each fuzz target for TIME (5m), or only those that match ONLY
+    vars:
+      TIME: '{{.TIME | default "5m"}}'
+      ONLY: '{{.ONLY | default "."}}'
+    silent: true
+    cmd: |
+      set -e
+      for package in $(go list ./...); do
+        for target in $(go test -list '{{.ONLY}}' "$package" | grep '^Fuzz'); do
+          echo "== $package $target"
+          go test -run '^$' -fuzz "^$target\$" -fuzztime '{{.TIME}}' "$package"
+        done
+      done
+
+  bench:
+    desc: "Measure kernmap beside LLVM's tools; add real files with: task bench -- FOLDER"
+    deps: [build]
+    cmds:
+      - go run ./internal/cmd/bench -kernmap bin/kernmap {{.CLI_ARGS}}
+      - go test -p 1 -run '^$' -bench . -benchmem ./...
+
+  release:
+    desc: Pack an archive for each platform, and their checksums, into dist
+    deps: [node-modules]
+    cmd: go run ./internal/cmd/release {{.CLI_ARGS}}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"net/url"
+
+	"kernmap/engine/diag"
+	"kernmap/permalink"
+	"kernmap/templates/terminal"
+)
+
+func linkCommand() command {
+	return command{
+		name: "link", operands: "FILE",
+		summary: "print a permalink that opens a kernel's map on any kernmap server",
+		details: "The link holds the input's text and every option. With --layout-only it holds just what decides " +
+			"the first chosen kernel's layout, and none of its code. A binary's link holds only that kernel's facts.",
+		examples: []string{
+			"kernmap link kernel.ll",
+			"kernmap link --layout-only --base https://kernmap.example.org triton.ll",
+			"kernmap link --kernel 'gemm*' --cpu gfx90a library.so",
+		},
+		setup: setupLink,
+	}
+}
+
+func setupLink(c *call) action {
+	base := c.flags.String("base", permalink.DefaultBase, "the `URL` of the server")
+	layoutOnly := c.flags.Bool("layout-only", false, "leave the kernel's code out, for a short link that shares no code")
+	chosen := c.optionFlags("")
+	return func(operands []string) error {
+		if err := checkBase(*base); err != nil {
+			return err
+		}
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		state, err := stateOf(in, *layoutOnly)
+		if err != nil {
+			return in.fault(err)
+		}
+		return c.printLink(permalink.Offer(*base, state), *layoutOnly)
+	}
+}
+
+func checkBase(base string) error {
+	parsed, err := url.Parse(base)
+	if err != nil || !permalink.IsLink(base) || parsed.Host == "" || parsed.RawQuery != "" || parsed.Fragment != "" {
+		return diag.Errorf(usageCode, "base cannot be %q", base).Try("Give a server's address, such as %s.", permalink.DefaultBase)
+	}
+	return nil
+}
+
+// stateOf refuses an input whose link would open on an error.
+func stateOf(in *input, layoutOnly bool) (permalink.State, error) {
+	if _, err := in.Report(); err != nil {
+		return permalink.State{}, err
+	}
+	side, err := permalink.SideOf(in.Document)
+	state := permalink.State{Sides: []permalink.Side{side}, View: in.view}
+	if err == nil && layoutOnly {
+		return state.LayoutOnly()
+	}
+	return state, err
+}
+
+func (c *call) printLink(offers permalink.Offers, layoutOnly bool) error {
+	link, hint := offers.Full, ""
+	if !layoutOnly && offers.Best == permalink.LayoutOnly {
+		hint = "With --layout-only it has " + diag.Count(len(offers.URL), "character") + "."
+	}
+	if link.URL == "" {
+		return diag.Errorf(diag.TooLarge, "%s", link.Note).Try("%s", hint)
+	}
+	c.out.Line(terminal.Plain.Of(link.URL))
+	if link.Note != "" {
+		c.warn(diag.Warnf("long_link", "%s", link.Note).Try("%s", hint))
+	}
+	return nil
+}
