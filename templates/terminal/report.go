@@ -2,9 +2,10 @@ package terminal
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 )
 
 // Section is a part of explain's answer for a kernel, which --show can name.
@@ -19,32 +20,49 @@ type Section struct {
 // Sections lists every section in the order of drawing.
 func Sections() []Section {
 	return slices.Concat([]Section{
-		{"fields", "each field's offset, size and registers", true, (*Printer).fields},
+		{"summary", "the segment's size and the SGPR budget", true, (*Printer).summary},
+		{"registers", "the registers at kernel entry", true, (*Printer).registers},
+		{"map", "the byte map", true, (*Printer).byteMap},
+		{"fields", "each field and struct member, with its offset and SGPRs", true, (*Printer).fields},
+		{"why", "why each field is where it is, and how it is fetched", false, (*Printer).reasons},
 	}, answerSections(), passSections())
 }
 
 // Report draws the named sections of each kernel, or the default ones where none is named.
+// Settings, doubts and warnings qualify every section, so they are always drawn.
 func (p *Printer) Report(report *engine.Report, named []string) {
-	for _, k := range report.Kernels {
-		p.Line(Bold.Of(k.Name))
-		for _, section := range Sections() {
+	if len(report.Notes) > 0 {
+		p.Notes(report.Notes)
+		p.newline()
+	}
+	sections := Sections()
+	for i, k := range report.Kernels {
+		p.divide(i)
+		p.title(k)
+		for _, section := range sections {
 			if asked := slices.Contains(named, section.Name); asked || named == nil && section.Default {
 				section.Draw(p, k, asked)
 			}
 		}
 	}
-	for _, function := range report.Functions {
+	// Beside kernels, a module's helper functions are rarely what was asked for.
+	if named == nil && len(report.Kernels) > 0 && len(report.Functions) > 0 {
+		p.newline()
+		p.hanging(0, Text{}, Faint.Sprintf("The input also has %s. Name one with --kernel, or add --show all.",
+			diag.Count(len(report.Functions), "callable function")))
+		return
+	}
+	for i, function := range report.Functions {
+		p.divide(len(report.Kernels) + i)
 		p.function(function, named)
 	}
-	p.Notes(report.Notes)
 }
 
-func (p *Printer) fields(k *engine.Kernel, _ bool) {
-	var rows [][]Text
-	for i := range k.Fields {
-		f := &k.Fields[i]
-		rows = append(rows, []Text{Plain.Of(strconv.Itoa(f.Offset)), Plain.Of(strconv.Itoa(f.Size)), Plain.Of(f.Label), Register.Of(f.Location)})
+// divide sets each entry but the first off from the one before.
+func (p *Printer) divide(index int) {
+	if index > 0 {
+		p.newline()
+		p.Line(Faint.Of(strings.Repeat("═", p.width)))
+		p.newline()
 	}
-	p.Heading("Fields")
-	p.Table([]Column{{"offset", true}, {"size", true}, {"field", false}, {"in", false}}, rows)
 }

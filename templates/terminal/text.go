@@ -68,13 +68,22 @@ func Clip(text string, limit int) string {
 	if columns(text) <= limit {
 		return text
 	}
-	used := 0
+	return prefix(text, limit-1) + ellipsis
+}
+
+// prefix gives as much of safe text as fits in limit columns.
+func prefix(text string, limit int) string {
 	for i, r := range text {
-		if used += runeColumns(r); used >= limit {
-			return text[:i] + ellipsis
+		if limit -= runeColumns(r); limit < 0 {
+			return text[:i]
 		}
 	}
 	return text
+}
+
+// fill extends safe text to the given columns.
+func fill(text string, width int, filler string) string {
+	return text + strings.Repeat(filler, max(width-columns(text), 0))
 }
 
 // wrap breaks safe text between words. A word longer than a line stays whole, so that it can be copied.

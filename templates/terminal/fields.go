@@ -1,0 +1,134 @@
+package terminal
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+)
+
+// maxName and maxType keep a row within a line. The why section and the JSON have both whole.
+const maxName, maxType = 40, 22
+
+func (p *Printer) fields(k *engine.Kernel, _ bool) {
+	if len(k.Fields) == 0 {
+		return
+	}
+	rows := make([][]Text, 0, len(k.Fields))
+	for i := range k.Fields {
+		f := &k.Fields[i]
+		rows = appendField(rows, k.Layout, f, "")
+		for j := range f.Overlapping {
+			rows = appendField(rows, k.Layout, &f.Overlapping[j], "  ")
+		}
+	}
+	p.Heading("Fields")
+	p.Table([]Column{
+		{"offset", true}, {"", true}, {"size", true}, {"field", false}, {"type", false},
+		{"is in", false}, {"read from", false}, {"preload", false},
+	}, rows)
+}
+
+func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string) [][]Text {
+	relative, label := "", f.Label
+	if f.HiddenOffset != nil {
+		relative = grid.Relative(*f.HiddenOffset)
+	}
+	row := append(make([]Text, 0, 8),
+		Plain.Of(strconv.Itoa(f.Offset)), Hidden.Of(relative), Plain.Of(strconv.Itoa(f.Size)),
+		kindStyle(f.Kind).Of(inset+Clip(label, maxName)), Plain.Of(Clip(grid.TypeOf(f), maxType)), Register.Of(f.Location))
+	if f.IsArgument() {
+		row = append(row, readFrom(f), Faint.Of(shortCause(l, f)))
+	} else {
+		row[5].Style = Faint
+	}
+	rows = append(rows, row)
+	for i := range f.Members {
+		member := &f.Members[i]
+		name := Explicit.Of(inset + "  " + Clip(member.Name, maxName))
+		if member.Padding {
+			name = Padding.Of(inset + "  padding")
+		}
+		size := strconv.Itoa(member.Size)
+		if member.Bits > 0 {
+			name.Text += fmt.Sprintf(" [%d:%d]", member.BitOffset+member.Bits-1, member.BitOffset)
+		}
+		_, location := l.Locate(f.Offset+member.Offset, member.Size)
+		rows = append(rows, []Text{
+			Faint.Of(strconv.Itoa(f.Offset + member.Offset)), {}, Faint.Of(size),
+			name, Faint.Of(Clip(member.Type, maxType)), Faint.Of(location),
+		})
+	}
+	return rows
+}
+
+func readFrom(f *layout.Field) Text {
+	fetch := f.Fetch
+	address := strings.ReplaceAll(fetch.Address, " + ", "+")
+	switch {
+	case f.Size == 0:
+		return Text{}
+	case f.Unread && f.Kind == layout.Hidden:
+		return Faint.Of("not read")
+	case fetch.From == layout.FromMemory:
+		return Plain.Of(address)
+	case fetch.From == layout.FromBoth:
+		return Plain.Of(fetch.Registers + ", " + address)
+	case fetch.Registers != f.Location:
+		return Bad.Of(fetch.Registers + " (wrong)")
+	}
+	return Register.Of(fetch.Registers)
+}
+
+// shortCause says in a word or two why a field is preloaded or not, unless the summary says it for all.
+func shortCause(l *layout.Layout, f *layout.Field) string {
+	switch cause := f.Preloading.Cause; {
+	case cause == layout.NoHardware, cause == layout.RegistersUnknown, cause == layout.NotPreloadable, l.Basis == layout.Stated,
+		l.Preload.Length == 0 && (cause == layout.NotAsked || f.Kind == layout.Hidden):
+		return ""
+	case cause == layout.WithinCount:
+		return "yes: count"
+	case cause == layout.HiddenRead:
+		return "yes: read"
+	case cause == layout.HiddenBefore:
+		return "yes: on the way"
+	case cause == layout.HalfPreloaded:
+		return "in part"
+	case cause.Preloads():
+		return "yes: " + string(cause)
+	default:
+		return "no: " + strings.ReplaceAll(string(cause), "_", " ")
+	}
+}
+
+// reasons is the page's inspector, for every field at once.
+func (p *Printer) reasons(k *engine.Kernel, _ bool) {
+	p.Heading("Why")
+	if len(k.Fields) == 0 {
+		p.Paragraph(Plain.Of("The segment is empty."))
+	}
+	for i := range k.Fields {
+		p.Reasons(&k.Fields[i])
+		for j := range k.Fields[i].Overlapping {
+			p.Reasons(&k.Fields[i].Overlapping[j])
+		}
+	}
+}
+
+// Reasons says why a field is where it is, why it is preloaded or not, and how it is fetched.
+func (p *Printer) Reasons(f *layout.Field) {
+	facts := grid.Bytes(f)
+	if kind := grid.TypeOf(f); kind != "" {
+		facts = kind + ", " + facts
+	}
+	p.space(indent)
+	p.Line(kindStyle(f.Kind).Of(f.Label), Faint.Of("  "+facts))
+	for _, sentence := range [...]string{f.Placement.Text, f.Preloading.Text, f.Fetch.Text} {
+		if sentence != "" {
+			p.hanging(2*indent, Text{}, Plain.Of(sentence))
+		}
+	}
+}

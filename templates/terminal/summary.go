@@ -1,0 +1,121 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// title names a kernel, with what its answer holds for and how far it can be trusted.
+func (p *Printer) title(k *engine.Kernel) {
+	p.Line(Bold.Of(k.Name))
+	if k.Demangled != "" {
+		p.Paragraph(Plain.Of(k.Demangled))
+	}
+	p.Settings(k.Settings)
+	if len(k.Doubts)+len(k.Notes) > 0 {
+		p.newline()
+	}
+	for _, doubt := range k.Doubts {
+		cause := diag.Diagnostic{Message: doubt.Cause, Span: diag.Span{Line: doubt.Line}}
+		p.Item(Caution.Sprintf("%s %s:", topicName(doubt.Topic), doubt.Certainty), Plain.Of(cause.Error()))
+	}
+	p.Notes(k.Notes)
+}
+
+func topicName(topic layout.Topic) string {
+	if topic == layout.TopicHidden {
+		return "hidden arguments"
+	}
+	return string(topic)
+}
+
+// Settings writes the values in force, spelled as flags and grouped by who chose them.
+func (p *Printer) Settings(settings []engine.Setting) {
+	var rows [][]Text
+	for _, origin := range [...]struct {
+		engine.Origin
+		words string
+	}{
+		{engine.Fixed, "fixed by the file"}, {engine.FromUser, "your choice"}, {engine.FromModule, "from the input"},
+		{engine.FromRunLine, "from the RUN line"}, {engine.FromDefault, "by default"},
+	} {
+		var values []string
+		for _, setting := range settings {
+			if setting.Origin == origin.Origin && setting.Value != "" {
+				values = append(values, setting.Name+" "+setting.Value)
+			}
+		}
+		if len(values) > 0 {
+			rows = append(rows, []Text{Faint.Of(origin.words), Plain.Of(strings.Join(values, ", "))})
+		}
+	}
+	p.Table(make([]Column, 2), rows)
+}
+
+func (p *Printer) summary(k *engine.Kernel, _ bool) {
+	counts, segment := k.Summary(), k.Segment
+	var rows [][]Text
+	row := func(label, text string) { rows = append(rows, []Text{Faint.Of(label), Plain.Of(text)}) }
+
+	size := diag.Count(segment.Size, "byte")
+	if segment.Align > 0 {
+		size += fmt.Sprintf(", aligned to %d", segment.Align)
+	}
+	if counts.PaddingBytes > 0 {
+		size += ", with " + diag.Count(counts.PaddingBytes, "byte") + " of padding"
+	}
+	row("segment", size+qualified(k.Layout, layout.TopicHidden))
+	row("explicit", diag.Count(counts.Arguments, "argument")+
+		" in "+diag.Count(segment.ExplicitEnd-segment.ExplicitBase, "byte")+qualified(k.Layout, layout.TopicArguments))
+	hidden := "none"
+	if segment.HiddenSize > 0 {
+		hidden = fmt.Sprintf("%s from offset %d", diag.Count(segment.HiddenSize, "byte"), segment.HiddenBase)
+	}
+	row("hidden", hidden+qualified(k.Layout, layout.TopicHidden))
+	if k.HasRegisters {
+		row("user SGPRs", userSGPRs(k.Layout, counts)+qualified(k.Layout, layout.TopicRegisters))
+		row("preloaded", preloaded(k.Layout, counts)+qualified(k.Layout, layout.TopicRegisters))
+	}
+	if k.Preload.Stop.Text != "" {
+		row("", k.Preload.Stop.Text)
+	}
+	if k.Preload.Stop.Cause == layout.NotAsked && k.Target.CanPreload && k.Basis != layout.Stated && counts.Arguments > 0 {
+		row("", fmt.Sprintf("Add --preload %d to see where the arguments would land.", counts.Arguments))
+	}
+	p.Heading("Summary")
+	p.Table(make([]Column, 2), rows)
+}
+
+// qualified marks a figure that is in doubt.
+func qualified(l *layout.Layout, topic layout.Topic) string {
+	if doubt, ok := l.Doubt(topic); ok {
+		return " (" + string(doubt.Certainty) + ")"
+	}
+	return ""
+}
+
+func userSGPRs(l *layout.Layout, counts layout.Summary) string {
+	text := fmt.Sprint(l.UserSGPRCount)
+	if l.MaxUserSGPRs > 0 {
+		text += fmt.Sprintf(" of %d", l.MaxUserSGPRs)
+	}
+	if counts.WastedSGPRs > 0 {
+		text += fmt.Sprintf(", with %d spent on padding", counts.WastedSGPRs)
+	}
+	return text
+}
+
+func preloaded(l *layout.Layout, counts layout.Summary) string {
+	if l.Preload.Length == 0 {
+		return "nothing"
+	}
+	text := fmt.Sprintf("%d of %s", counts.PreloadedArguments, diag.Count(counts.Arguments, "argument"))
+	if counts.PreloadedHidden > 0 {
+		text += fmt.Sprintf(" and %d hidden", counts.PreloadedHidden)
+	}
+	return text + ", in " + layout.RegisterRange("s", l.Preload.FirstSGPR, l.Preload.Length)
+}
