@@ -1,6 +1,38 @@
 package engine
 
-// LaunchView holds what a given launch writes.
-type LaunchView struct{}
+import (
+	"kernmap/engine/diag"
+	"kernmap/engine/launch"
+)
 
-func (d *Document) addLaunch(k *Kernel) {}
+// LaunchView holds what a given launch writes.
+type LaunchView struct {
+	// Launch is nil where the options describe no launch, or an impossible one.
+	Launch      *launch.Launch   `json:"launch,omitempty"`
+	LaunchError *diag.Diagnostic `json:"-"`
+	// Limits are what the kernel was compiled to assume of its launches.
+	Limits launch.Limits `json:"-"`
+}
+
+// LaunchFault is why the launch that the options describe cannot run, or nil.
+func (v *LaunchView) LaunchFault() error {
+	if v.LaunchError == nil {
+		return nil
+	}
+	return v.LaunchError
+}
+
+func (d *Document) addLaunch(k *Kernel) {
+	o := &d.Options
+	request := launch.Request{Grid: o.Grid, Group: o.Group, Unit: o.GridUnit, DynamicLDS: o.DynamicLDS, Values: o.Values}
+	if request.IsZero() {
+		return
+	}
+	if k.subject != nil {
+		k.Limits = launch.LimitsOf(k.subject.function)
+	}
+	var err error
+	if k.Launch, err = launch.Fill(k.Layout, request, k.Limits); err != nil {
+		k.LaunchError = diag.From(err)
+	}
+}

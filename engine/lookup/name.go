@@ -1,0 +1,145 @@
+// Package lookup answers "which field is this?" for an offset, a register, a name or a load.
+package lookup
+
+import (
+	"strconv"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/hidden"
+	"kernmap/engine/layout"
+)
+
+// Place is an argument, or one member of it.
+type Place struct {
+	Field *layout.Field
+	// Member is nil for the whole field.
+	Member *layout.Member
+}
+
+// Offset is where the place starts in the segment.
+func (p Place) Offset() int {
+	if p.Member != nil {
+		return p.Field.Offset + p.Member.Offset
+	}
+	return p.Field.Offset
+}
+
+// Size counts the place's bytes.
+func (p Place) Size() int {
+	if p.Member != nil {
+		return p.Member.Size
+	}
+	return p.Field.Size
+}
+
+// Content says how the place's bytes are read.
+func (p Place) Content() layout.Content {
+	if p.Member != nil {
+		return p.Member.Content
+	}
+	return p.Field.Content
+}
+
+// Label names the place: "shape", "shape.rows", "tile[2].0".
+func (p Place) Label() string {
+	switch {
+	case p.Member == nil:
+		return p.Field.Label
+	case p.Member.Padding:
+		return "padding in " + p.Field.Label
+	case strings.HasPrefix(p.Member.Name, ".") || strings.HasPrefix(p.Member.Name, "["):
+		return p.Field.Label + p.Member.Name
+	}
+	return p.Field.Label + "." + p.Member.Name
+}
+
+// Names finds places by what users call them.
+type Names struct {
+	arguments []*layout.Field
+	byName    map[string][]*layout.Field
+}
+
+// NamesOf indexes a layout's explicit and hidden arguments.
+func NamesOf(l *layout.Layout) Names {
+	names := Names{
+		arguments: append(l.OfKind(layout.Explicit), l.OfKind(layout.Hidden)...),
+		byName:    map[string][]*layout.Field{},
+	}
+	for _, field := range names.arguments {
+		names.byName[field.Label] = append(names.byName[field.Label], field)
+	}
+	// Other spellings apply only where no argument is called so.
+	for _, field := range names.arguments {
+		aliases := []string{field.ID, strconv.Itoa(field.Index)}
+		if field.Kind == layout.Hidden {
+			aliases = []string{hidden.Prefix + field.Name, "_" + hidden.Prefix + field.Name}
+		}
+		for _, alias := range aliases {
+			if names.byName[alias] == nil {
+				names.byName[alias] = []*layout.Field{field}
+			}
+		}
+	}
+	return names
+}
+
+// Exact lists the places of a name: "n", "%n", "arg2", "2", "hidden_grid_dims" or "shape.rows".
+func (n Names) Exact(name string) []Place {
+	if n.byName[name] == nil {
+		name = strings.Trim(strings.TrimPrefix(name, "%"), `"`)
+	}
+	var places []Place
+	for _, field := range n.byName[name] {
+		places = append(places, Place{Field: field})
+	}
+	// An argument's own name may hold dots, so each is tried as the start of the member's path.
+	for cut := 0; cut < len(name) && places == nil; cut++ {
+		if name[cut] != '.' && name[cut] != '[' {
+			continue
+		}
+		for _, field := range n.byName[name[:cut]] {
+			for i := range field.Members {
+				member := &field.Members[i]
+				if !member.Padding && strings.TrimPrefix(member.Name, ".") == strings.TrimPrefix(name[cut:], ".") {
+					places = append(places, Place{field, member})
+				}
+			}
+		}
+	}
+	return places
+}
+
+// One gives the only place of a name. An explicit argument wins over a hidden one.
+func (n Names) One(name string) (Place, error) {
+	places := n.Exact(name)
+	switch {
+	case len(places) == 0:
+		return Place{}, diag.Errorf("no_such_argument", "the kernel has no argument named %q", name).
+			Try("Give a name from the map, or a position such as arg0.")
+	case len(places) > 1 && places[1].Field.Kind == layout.Explicit:
+		return Place{}, diag.Errorf("ambiguous_name", "several arguments are named %q", name).
+			Try("Give its position instead, such as %s.", places[0].Field.ID)
+	}
+	return places[0], nil
+}
+
+// containing lists the arguments whose name holds the text, else the members whose name does.
+func (n Names) containing(text string) []Place {
+	text = strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(text, "%"), hidden.Prefix))
+	var fields, members []Place
+	for _, field := range n.arguments {
+		if strings.Contains(strings.ToLower(field.Label), text) {
+			fields = append(fields, Place{Field: field})
+		}
+		for i := range field.Members {
+			if strings.Contains(strings.ToLower(field.Members[i].Name), text) {
+				members = append(members, Place{field, &field.Members[i]})
+			}
+		}
+	}
+	if fields != nil {
+		return fields
+	}
+	return members
+}
