@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// The sizes of the real dumps that the target is set for.
+const minDump, maxDump = 100_000, 300_000
+
+// rival is the tool that people would use instead, and how many times as fast kernmap aims to be.
+type rival struct {
+	name   string
+	args   []string
+	target float64
+}
+
+func (b *bench) processes() error {
+	llc := func(target float64) rival {
+		return rival{"llc-22", []string{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-o", os.DevNull}, target}
+	}
+	parser := rival{"opt-22", []string{"-disable-output", "-disable-verify"}, 3}
+	readelf := rival{"llvm-readelf-22", []string{"--notes"}, 3}
+
+	small, err := b.generate(smallKernel)
+	if err != nil {
+		return err
+	}
+	large, err := b.generate(largeKernel)
+	if err != nil {
+		return err
+	}
+	object := small + ".o"
+	if _, err := once([]string{"llc-22", "-mcpu=gfx942", "-filetype=obj", "-o", object, small}); err != nil {
+		return err
+	}
+	dumps, objects, err := b.realFiles()
+	if err != nil {
+		return err
+	}
+	b.row("whole process", "files", "kernmap", "beside", "", "ratio", "target")
+	b.compare("small kernel", []string{small}, llc(5))
+	b.compare("generated IR, 250 KB", []string{large}, llc(30))
+	b.compare("generated IR, 250 KB", []string{large}, parser)
+	b.compare("generated code object", []string{object}, readelf)
+	b.compare("real IR, 100 to 300 KB", dumps, llc(30))
+	b.compare("real IR, 100 to 300 KB", dumps, parser)
+	b.compare("real code objects", objects, readelf)
+	return nil
+}
+
+// compare writes the medians over the files that both programs accept, for explain's text and its JSON.
+func (b *bench) compare(work string, files []string, other rival) {
+	if len(files) == 0 {
+		return
+	}
+	var times [3][]time.Duration
+	var ratios [2][]float64
+	for _, file := range files {
+		costs, err := race(max(3, b.runs/len(files)),
+			[]string{b.kernmap, "explain", file}, []string{b.kernmap, "explain", "--json", file},
+			append([]string{other.name, file}, other.args...))
+		if err != nil {
+			continue
+		}
+		for i := range times {
+			times[i] = append(times[i], costs[i].time)
+		}
+		for i := range ratios {
+			ratios[i] = append(ratios[i], costs[2].time.Seconds()/costs[i].time.Seconds())
+		}
+	}
+	accepted := fmt.Sprintf("%d of %d", len(ratios[0]), len(files))
+	for i, form := range [...]string{", text", ", JSON"} {
+		if len(ratios[i]) == 0 {
+			b.row(work+form, accepted, "", other.name, "", "", "not measured: a program failed")
+			continue
+		}
+		ratio := percentile(ratios[i], 50)
+		b.row(work+form, accepted, milliseconds(percentile(times[i], 50)), other.name, milliseconds(percentile(times[2], 50)),
+			fmt.Sprintf("%.1fx", ratio), fmt.Sprintf("%.0fx %s", other.target, verdict(ratio >= other.target)))
+	}
+}
+
+func (b *bench) realFiles() (dumps, objects []string, err error) {
+	for _, folder := range b.folders {
+		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() {
+				return err
+			}
+			content, err := os.ReadFile(path)
+			if bytes.HasPrefix(content, []byte("\x7fELF")) {
+				objects = append(objects, path)
+			} else if len(content) >= minDump && len(content) <= maxDump && bytes.Contains(content, []byte(" amdgpu_kernel ")) {
+				dumps = append(dumps, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return dumps, objects, nil
+}
