@@ -73,15 +73,21 @@ func (p *Printer) excerpt(line string, span diag.Span) {
 	room := p.width - indent - len(gutter) - len(" | ")
 	characters := []rune(strings.ReplaceAll(line, "\t", " "))
 	start := min(max(span.Column-1, 0), len(characters))
-	end := min(start+span.Length, len(characters))
+	end := min(start+max(span.Length, 0), len(characters))
 	before := string(characters[:start])
-	if skip := start - room/2; skip > 0 && len(characters) > room {
-		before = ellipsis + string(characters[skip:start])
+	if columns(Safe(string(characters[:end]))) >= room {
+		from := start
+		for from > 0 && start-from < room && columns(Safe(string(characters[from-1:start]))) < room/2 {
+			from--
+		}
+		if from > 0 {
+			before = ellipsis + string(characters[from:start])
+		}
 	}
 	shown := Clip(before+string(characters[start:min(start+room+1, len(characters))]), room)
 	p.space(indent)
 	p.Line(Faint.Of(gutter+" | "), Plain.Of(shown))
-	if span.Column == 0 {
+	if span.Column <= 0 {
 		return
 	}
 	lead := columns(Safe(before))

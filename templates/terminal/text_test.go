@@ -1,0 +1,91 @@
+package terminal
+
+import (
+	"bufio"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"kernmap/engine/diag"
+)
+
+func printed(colour bool, width int, draw func(p *Printer)) string {
+	var text strings.Builder
+	buffer := bufio.NewWriter(&text)
+	draw(NewPrinter(buffer, colour, width))
+	_ = buffer.Flush() // a Builder cannot fail
+	return text.String()
+}
+
+func TestSafeSpellsOutWhatATerminalWouldObey(t *testing.T) {
+	for text, want := range map[string]string{
+		`a<b>|"c"\`:         `a<b>|"c"\`,
+		"größe 幅":           "größe 幅",
+		"\x1b[2Jgone":       `\x1b[2Jgone`,
+		"a\rb\nc\td\x7f":    `a\rb\nc\td\x7f`,
+		"\u009b31m":         `\u009b31m`,
+		"x\u202ey\u2066z":   `x\u202ey\u2066z`,
+		"one\u2028two":      `one\u2028two`,
+		"\x9b raw \xff\xc3": `\x9b raw \xff\xc3`,
+	} {
+		if got := Safe(text); got != want {
+			t.Errorf("Safe(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestClipCountsColumns(t *testing.T) {
+	for text, want := range map[string]string{"exact": "exact", "longer": "long…", "幅幅幅": "幅幅…", "e\u0301abcd": "e\u0301abcd"} {
+		if got := Clip(text, 5); got != want {
+			t.Errorf("Clip(%q, 5) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWrapKeepsLongWordsWhole(t *testing.T) {
+	want := []string{"a bb", "cccccccc", "dd ee", "f"}
+	if got := wrap("a bb cccccccc dd ee f", 5); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTableAlignsAndDropsEmptyColumns(t *testing.T) {
+	got := printed(false, 40, func(p *Printer) {
+		p.Table([]Column{{"at", true}, {"unused", false}, {"name", false}, {"why", false}}, [][]Text{
+			{Plain.Of("8"), {}, Plain.Of("幅"), Plain.Of("one two three four five six seven")},
+			{Plain.Of("128"), {}, Plain.Of("n")},
+		})
+	})
+	want := "   at  name  why\n" +
+		"    8  幅    one two three four five six\n" +
+		"             seven\n" +
+		"  128  n\n"
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestCaretStaysUnderItsTokenOnALongLine(t *testing.T) {
+	line := "\t" + strings.Repeat("幅\x1b, ", 500) + "%oops " + strings.Repeat("i32, ", 500)
+	fault := diag.Errorf("test", "unknown type").At(diag.Span{Line: 2, Column: 2002, Length: 5})
+	lines := strings.Split(printed(false, 80, func(p *Printer) { p.Fault("k.ll", "first\n"+line, fault) }), "\n")
+	shown, _, found := strings.Cut(lines[1], "%oops")
+	lead, _, marked := strings.Cut(lines[2], "^~~~~")
+	if lines[0] != "k.ll:2:2002: error: unknown type" || !found || !marked || columns(shown) != columns(lead) || columns(lines[1]) > 80 {
+		t.Errorf("got\n%s", strings.Join(lines, "\n"))
+	}
+}
+
+func FuzzFaultPrintsOnlyText(f *testing.F) {
+	f.Add("define \x1b]0;title\a @k\u202e(", 1, 8, 3)
+	f.Add("\xff\n\n幅", 3, 99, 99)
+	f.Fuzz(func(t *testing.T, text string, line, column, length int) {
+		span := diag.Span{Line: line % 1000, Column: column % 1000, Length: length % 1000}
+		got := printed(false, 40, func(p *Printer) { p.Fault(text, text, diag.Errorf("test", "%s", text).Try("%s", text).At(span)) })
+		if !utf8.ValidString(got) || strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
