@@ -1,40 +1,124 @@
 package engine
 
 import (
-	"errors"
-
+	"kernmap/engine/abi"
+	"kernmap/engine/diag"
+	"kernmap/engine/infer"
 	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/llvmir"
 	"kernmap/engine/target"
 )
 
 // subject is a function with all that decides its answer.
 type subject struct {
 	module *kernel.Module
-	// function has the inferred attributes, where inference is on.
-	function *kernel.Function
-	target   target.Target
+	// function has the inferred attributes, where inference is on. written is as the text has it.
+	function, written *kernel.Function
+	target            target.Target
+	analysis          *infer.Analysis
+	// notes and doubts arose while the options were resolved.
+	notes  []*diag.Diagnostic
+	doubts []layout.Doubt
+	// prediction is set once a kernel is laid out.
+	prediction *abi.Prediction
 }
 
-// predicted answers for a module that the compiler has yet to lay out.
+// predicted answers for modules that the compiler has yet to lay out.
 type predicted struct {
-	module *kernel.Module
-	// functions matches the Document's Entries.
+	// functions and modules match the Document's Entries.
 	functions []*kernel.Function
+	modules   []*kernel.Module
 	options   Options
 	// clean is the text that the functions' byte offsets refer to.
-	clean string
+	clean    string
+	analyses map[analysisKey]*infer.Analysis
 }
 
-func (d *Document) readIR(string) error { return errors.New("pending") }
+// analysisKey is what inference depends on, so that kernels which agree on it share the work.
+type analysisKey struct {
+	gpu                 string
+	release, codeObject int
+}
 
 // predictFrom lists a module's definitions as the Document's entries.
 func (d *Document) predictFrom(module *kernel.Module, clean string) (*predicted, error) {
-	return nil, errors.New("pending")
+	return d.predictFromAll([]*kernel.Module{module}, clean)
+}
+
+func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*predicted, error) {
+	if _, known := target.FindGPU(d.Options.CPU); !known && d.Options.CPU != "" {
+		return nil, badOption("cpu", d.Options.CPU, "a GPU that llc knows, such as gfx90a, gfx942 or gfx1100")
+	}
+	p := &predicted{options: d.Options, clean: clean, analyses: map[analysisKey]*infer.Analysis{}}
+	d.Notes = append(d.Notes, p.collect(modules)...)
+	hasKernel := false
+	for _, f := range p.functions {
+		d.Entries = append(d.Entries, Entry{Name: f.Name, Callable: !f.IsKernel(), Line: f.Span.Line})
+		hasKernel = hasKernel || f.IsKernel()
+	}
+	if len(d.Entries) == 0 {
+		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no function that a kernel could call").
+			Try("A kernel is defined with the amdgpu_kernel calling convention. Graphics shaders have no kernarg segment.")
+	}
+	if !hasKernel {
+		d.Notes = append(d.Notes, diag.Warnf("no_kernel", "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
+			At(p.functions[0].Span).Try("A kernel is defined with: define amdgpu_kernel void @name("))
+	}
+	d.reader = p
+	return p, nil
 }
 
 // subject resolves the options for one function.
-func (p *predicted) subject(i int) (*subject, []Setting, error) { return nil, nil, errors.New("pending") }
+func (p *predicted) subject(i int) (*subject, []Setting, error) {
+	s := &subject{module: p.modules[i], function: p.functions[i], written: p.functions[i]}
+	if s.function.Fault != nil {
+		return nil, nil, s.function.Fault
+	}
+	settings, err := s.resolve(p.options)
+	if err != nil {
+		return nil, nil, err
+	}
+	key := analysisKey{s.target.GPU.Name, s.target.Release.Version, s.target.CodeObject}
+	if p.analyses[key] == nil {
+		p.analyses[key] = infer.New(s.target)
+	}
+	if s.analysis = p.analyses[key]; s.target.Infer {
+		s.function = s.analysis.Apply(s.written)
+	}
+	return s, settings, nil
+}
 
-func (p *predicted) kernel(i int) (*Kernel, error) { return nil, errors.New("pending") }
+func (p *predicted) kernel(i int) (*Kernel, error) {
+	s, settings, err := p.subject(i)
+	if err != nil {
+		return nil, err
+	}
+	if !s.function.IsKernel() {
+		return nil, diag.Errorf("not_a_kernel", "@%s is not a kernel, so it has no kernarg segment", s.function.Name).
+			At(s.function.Span).Try("A kernel is defined with the amdgpu_kernel calling convention.")
+	}
+	if s.prediction, err = abi.Predict(s.module, s.function, s.target); err != nil {
+		return nil, err
+	}
+	l := s.prediction.Layout
+	l.Notes = append(s.notes, l.Notes...)
+	for _, doubt := range s.doubts {
+		l.AddDoubt(doubt)
+	}
+	s.qualifyByUses(l)
+	return &Kernel{Layout: l, Settings: settings, subject: s}, nil
+}
 
-func (p *predicted) layoutOnly(i int) (string, Options, error) { return "", Options{}, errors.New("pending") }
+func (p *predicted) layoutOnly(i int) (string, Options, error) {
+	f := p.functions[i]
+	if f.Fault != nil {
+		return "", Options{}, f.Fault
+	}
+	options := p.options
+	options.Kind, options.Kernel = "", ""
+	if !f.IsKernel() {
+		options.Kernel = f.Name
+	}
+	return llvmir.Skeleton(p.modules[i], f), options, nil
+}

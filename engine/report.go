@@ -26,6 +26,7 @@ type Kernel struct {
 	*layout.Layout
 	Demangled string    `json:"demangled,omitempty"`
 	Settings  []Setting `json:"settings"`
+	Inputs    []Input   `json:"inputs,omitempty"`
 	Views
 	LaunchView
 
@@ -69,6 +70,9 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 	}
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
+	}
+	if k.subject != nil {
+		k.Inputs = k.subject.inputs()
 	}
 	d.addViews(k)
 	d.addLaunch(k)

@@ -22,6 +22,17 @@ type Size struct {
 	Offsets []int
 }
 
+// UndefinedError says that a struct has a name but no body.
+type UndefinedError struct{ Type *types.StructType }
+
+func (e *UndefinedError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap gives the message for the user.
+func (e *UndefinedError) Unwrap() error {
+	return diag.Errorf("undefined_type", "the type %s has no definition here, so its size is not known", e.Type).
+		Try("Paste its definition too: %s = type { ... }", e.Type)
+}
+
 // Sizer measures types, and remembers structs so that sharing costs nothing.
 // The zero Sizer is ready to use.
 type Sizer struct {
@@ -54,6 +65,9 @@ func (s *Sizer) Measure(t types.Type) (Size, error) {
 		bytes := element.Bytes * int(t.Len)
 		return Size{Bits: 8 * bytes, Bytes: bytes, Align: element.Align}, nil
 	case *types.VectorType:
+		if s.FatPointersAsStructs && IsPointerTo(t.ElemType, BufferFat) {
+			return s.placeFields(types.NewStruct(types.NewVector(t.Len, Ptr(BufferResource)), types.NewVector(t.Len, types.I32)))
+		}
 		// LangRef, "Data Layout": a vector aligns to its size, rounded up to a power of two.
 		width := scalarBits(t.ElemType)
 		if width == 0 || t.Scalable || t.Len == 0 {
@@ -91,8 +105,7 @@ func (s *Sizer) measureStruct(t *types.StructType) (Size, error) {
 			Try("Refer to it through a pointer.")
 	}
 	if t.Opaque {
-		return Size{}, diag.Errorf("undefined_type", "the type %s has no definition here, so its size is not known", t).
-			Try("Paste its definition too: %s = type { ... }", t)
+		return Size{}, &UndefinedError{t}
 	}
 	if s.structs == nil {
 		s.structs = map[*types.StructType]*Size{}

@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/llir/llvm/ir/types"
+import (
+	"slices"
+
+	"github.com/llir/llvm/ir/types"
+)
 
 // Body records what a function's instructions use. A line is 0 where there is no such use.
 type Body struct {
@@ -10,16 +14,26 @@ type Body struct {
 	Calls []Call
 	// IndirectCall is the line of a call through a pointer.
 	IndirectCall int
+	// NamesFunction says that the body takes the address of a function.
+	NamesFunction bool
+	// Branches says that the body has more than one block.
+	Branches bool
 	// Loads go through the implicit-argument or dispatch pointer, in the order of the text.
 	Loads []Load
 	// Escape is the line at which the implicit-argument pointer goes where its loads cannot be followed.
 	Escape int
+	// Handover is a line that gives that pointer to a function or a stack slot, where LLVM may still follow it.
+	Handover int
 	// Allocas are the function's stack objects.
 	Allocas []Alloca
 	// PrivateCast and LocalCast are lines that cast a scratch or an LDS pointer to another space.
 	PrivateCast, LocalCast int
-	// LDS is a line that names an LDS global, and DynamicLDS one that names an external array there.
+	// LDS is a line that names an LDS global, and DynamicLDS one that names an array of no size there.
 	LDS, DynamicLDS int
+	// DynamicLDSIsDead says that nothing with an effect depends on such an array.
+	DynamicLDSIsDead bool
+	// CalleeDynamicLDS says that a function which this one can reach names such an array.
+	CalleeDynamicLDS bool
 }
 
 // Call is the first call of one function.
@@ -33,6 +47,8 @@ type Call struct {
 // Alloca is one stack object.
 type Alloca struct {
 	Line int
+	// Stays says that it cannot be promoted to registers or LDS: it is volatile, escapes, or has no fixed size.
+	Stays bool
 }
 
 // Base is a pointer that the launch provides.
@@ -44,23 +60,47 @@ const (
 	DispatchPacket
 )
 
+// The intrinsics that give the bases.
+const (
+	ImplicitArgsIntrinsic = "llvm.amdgcn.implicitarg.ptr"
+	DispatchIntrinsic     = "llvm.amdgcn.dispatch.ptr"
+)
+
 // Load reads through a Base.
 type Load struct {
 	Line int
 	Base Base
+	// Pointer is the line of the call that gave the base.
+	Pointer int
 	// Offset is from the base. Variable says that it is not a constant.
 	Offset   int
 	Variable bool
-	Type     types.Type
+	// Choices lists the offsets of a Variable load that picks among constants.
+	Choices []int
+	Type    types.Type
 	// Simple is false for a volatile or atomic load.
 	Simple bool
 	// Range is the load's own !range, or nil.
 	Range *Range
 	// Steps counts the getelementptrs and casts between the base and the load.
 	Steps int
+	// Casts counts the bitcasts among them, and Moves the getelementptrs that change the address.
+	Casts, Moves int
+	// Rerouted says that the address passes through a select, a phi or another address space.
+	Rerouted bool
 	// SoleUser says that nothing else uses the load's address, where Steps is not 0.
 	// LastUser says that no later instruction does.
 	SoleUser, LastUser bool
-	// Uses counts the uses of the loaded value.
+	// Uses counts the uses of the loaded value. Dead says that nothing with an effect depends on it.
 	Uses int
+	Dead bool
+}
+
+// Touches reports whether a load of size bytes is known to read any of the bytes from start to end.
+func (l *Load) Touches(start, end, size int) bool {
+	overlaps := func(offset int) bool { return offset < end && offset+size > start }
+	if l.Variable {
+		return slices.ContainsFunc(l.Choices, overlaps)
+	}
+	return overlaps(l.Offset)
 }

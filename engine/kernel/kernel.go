@@ -3,12 +3,20 @@
 package kernel
 
 import (
+	"strings"
+
 	"github.com/llir/llvm/ir/types"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
+
+// MaxParams bounds a signature, far above what any runtime accepts.
+const MaxParams = 1 << 16
+
+// ModuleFlags marks an entry of Function.Missing that is a module flag.
+const ModuleFlags = "!llvm.module.flags"
 
 // Module is a set of functions that are compiled together.
 type Module struct {
@@ -67,10 +75,38 @@ type Function struct {
 	Body *Body
 	// Replaceable says that the linker may pick another definition.
 	Replaceable bool
+	// AddressTaken says that a call through a pointer could reach it.
+	AddressTaken bool
 	// Missing lists references such as "#0" and "!3" that could change the answer and are not in the text.
 	Missing []string
+	// Notes are what the reader has to say of this function.
+	Notes []*diag.Diagnostic
 	// Fault is why the function cannot be laid out. It does not hide the module's other functions.
 	Fault *diag.Diagnostic
+}
+
+// IsIntrinsic reports whether a name is that of an operation that LLVM expands in place.
+func IsIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.") }
+
+// Inlined reports whether llc itself inlines the function into its callers.
+func (f *Function) Inlined() bool { return f != nil && f.Body != nil && f.HasAttr("alwaysinline") }
+
+// Reachable lists the function and every definition that it calls, directly or not, by calls that pass the test.
+func (f *Function) Reachable(follow func(Call) bool) []*Function {
+	found := []*Function{f}
+	var seen map[*Function]bool
+	for i := 0; i < len(found); i++ {
+		for _, call := range found[i].Body.Calls {
+			if callee := call.Callee; callee != nil && callee != f && callee.Body != nil && !seen[callee] && follow(call) {
+				if seen == nil {
+					seen = map[*Function]bool{}
+				}
+				seen[callee] = true
+				found = append(found, callee)
+			}
+		}
+	}
+	return found
 }
 
 // IsKernel reports whether the function has a kernarg segment.
@@ -106,9 +142,9 @@ type Param struct {
 	// Number is the N of %N, where Name is empty.
 	Number int
 	Type   types.Type
-	// ByRef is T of byref(T), or nil.
-	ByRef types.Type
-	Flags Flag
+	// ByRef is T of byref(T), and ByValType that of byval(T), or nil.
+	ByRef, ByValType types.Type
+	Flags            Flag
 	// Align, Dereferenceable and DereferenceableOrNull are 0 where not written.
 	Align, Dereferenceable, DereferenceableOrNull int
 	// Range is range(iN low, high) as written, or nil.

@@ -114,10 +114,13 @@ func (f *Field) IsArgument() bool { return f.Kind == Explicit || f.Kind == Hidde
 // Preloaded reports whether the whole field is in SGPRs by design, not by riding along.
 func (f *Field) Preloaded() bool { return f.Preloading.Cause.Preloads() }
 
+// ArgumentID is the ID of the explicit argument at an index.
+func ArgumentID(index int) string { return "arg" + strconv.Itoa(index) }
+
 // Argument starts the field of an explicit argument. The name may be empty.
 func Argument(index int, name string, offset, size int) Field {
 	field := Field{
-		ID: "arg" + strconv.Itoa(index), Kind: Explicit, Index: index,
+		ID: ArgumentID(index), Kind: Explicit, Index: index,
 		Name: name, Label: name, Offset: offset, Size: size,
 	}
 	if name == "" {

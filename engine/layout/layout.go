@@ -28,10 +28,11 @@ type Topic string
 
 // The topics.
 const (
-	TopicArguments Topic = "arguments" // the explicit fields
-	TopicHidden    Topic = "hidden"    // which hidden fields are present, and so the segment's size
-	TopicRegisters Topic = "registers" // user SGPRs, preloading and all that follows them
-	TopicScratch   Topic = "scratch"   // the scratch wave offset, which moves no other register
+	TopicArguments Topic = "arguments"    // the explicit fields
+	TopicHidden    Topic = "hidden"       // which hidden fields are present, and so the segment's size
+	TopicRegisters Topic = "registers"    // user SGPRs, preloading and all that follows them
+	TopicWorkItems Topic = "workitem_ids" // which work-item ids get a VGPR
+	TopicScratch   Topic = "scratch"      // the scratch wave offset, which moves no other register
 )
 
 // Doubt says that a part of the answer is estimated or undetermined, and why.

@@ -41,13 +41,16 @@ const (
 	AllTrapsNeedQueue
 	// DistrustsCallbackIntrinsics: an unlisted intrinsic without nocallback may need every input.
 	DistrustsCallbackIntrinsics
+	// MergesOffsetChains: chained getelementptrs are merged before hidden loads are looked for.
+	MergesOffsetChains
 	// SanitizerNeedsFlatScratch: a sanitized function keeps flat scratch init.
 	SanitizerNeedsFlatScratch
 
 	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange
 	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue |
 		DistrustsCallbackIntrinsics
-	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup | SanitizerNeedsFlatScratch
+	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup |
+		MergesOffsetChains | SanitizerNeedsFlatScratch
 )
 
 // Release is one major version of LLVM.

@@ -15,6 +15,8 @@ type OS struct {
 	FixedHiddenBytes int
 	// ScratchInUserSGPRs: the runtime passes the scratch descriptor and flat scratch init.
 	ScratchInUserSGPRs bool
+	// SetsUpFlatScratch: the kernel finds its scratch without the init pair.
+	SetsUpFlatScratch bool
 	// HasMetadata: llc writes a kernel descriptor and .args, and the hidden fields are defined.
 	HasMetadata bool
 }
@@ -22,7 +24,7 @@ type OS struct {
 // OSes lists the conventions. The last stands for every OS that has none of its own.
 var OSes = []OS{
 	{Name: "amdhsa", HiddenAlign: 8, ScratchInUserSGPRs: true, HasMetadata: true},
-	{Name: "amdpal", HiddenAlign: 4},
+	{Name: "amdpal", HiddenAlign: 4, SetsUpFlatScratch: true},
 	{Name: "mesa3d", HiddenAlign: 4, FixedHiddenBytes: 16, ScratchInUserSGPRs: true},
 	{Name: "unknown", ExplicitBase: 36, HiddenAlign: 4},
 }
@@ -35,6 +37,16 @@ func FindOS(name string) (OS, bool) {
 		}
 	}
 	return OSes[len(OSes)-1], false
+}
+
+// FallbackGPU is what llc compiles for when it is given no processor that it knows.
+func (os OS) FallbackGPU() GPU {
+	name := "generic"
+	if os.HasMetadata {
+		name = "generic-hsa"
+	}
+	gpu, _ := FindGPU(name)
+	return gpu
 }
 
 // Target is everything outside the function that decides its layout.
@@ -58,4 +70,15 @@ func (t Target) MaxUserSGPRs() int {
 		return 32
 	}
 	return 16
+}
+
+// NeedsPreloadPrologue reports whether llc adds an entry block for firmware that does not preload.
+func (t Target) NeedsPreloadPrologue() bool { return t.MaxUserSGPRs() == 16 }
+
+// StridedPointerBytes is how much of an addrspace(9) pointer instruction selection takes.
+func (t Target) StridedPointerBytes() int {
+	if t.Release.Has(StridedPointerIs192Bits) {
+		return 24
+	}
+	return 32
 }

@@ -1,0 +1,83 @@
+package abi
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/llir/llvm/ir/types"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// addDoubts names what the text does not decide. Where code generation could go two
+// ways, the other way is planned too, and there is a doubt only if the registers differ.
+func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
+	doubt := func(topic layout.Topic, line int, format string, args ...any) {
+		l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: fmt.Sprintf(format, args...)})
+	}
+	p.doubtFragment(l, plan)
+
+	if _, line := p.allocas(); line != 0 {
+		other := p.plan(assumptions{promotedToLDS: !p.takesLDSPointer()}).descriptor
+		if other.User != plan.descriptor.User {
+			doubt(layout.TopicRegisters, line, "If llc moves the alloca on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
+		}
+		if other.WorkItemDims != plan.descriptor.WorkItemDims {
+			doubt(layout.TopicWorkItems, line, "If llc moves the alloca on line %d to LDS, it enables every work-item id. Shown as if it does not.", line)
+		}
+		if p.plan(assumptions{stackRemains: true}).descriptor.User != plan.descriptor.User {
+			doubt(layout.TopicRegisters, line, "If the alloca on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
+		}
+	}
+	if plan.chosen.cause == layout.AllPreloaded {
+		if line, cause := p.doubtfulLoad(); line != 0 && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {
+			doubt(layout.TopicRegisters, line, "Whether the hidden load on line %d is preloaded is not certain: %s.", line, cause)
+		}
+	}
+	for i := 0; i <= plan.selected.index && i < len(p.params) && l.Target.CanPreload; i++ {
+		if declared := &p.function.Params[i]; plan.params[i].InReg && p.hasIrregularVector(declared.Type, map[*types.StructType]bool{}) {
+			doubt(layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the width of its vector elements.", declared.Type)
+			break
+		}
+	}
+	if !p.target.GPU.Has(target.ArchitectedFlatScratch) {
+		doubt(layout.TopicScratch, 0, "The scratch wave offset gets an SGPR only if the kernel needs scratch, which register allocation decides. It comes last, so it moves nothing.")
+	}
+}
+
+// doubtFragment covers what is missing from the text.
+func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
+	line := p.function.Span.Line
+	for _, missing := range p.function.Missing {
+		cause, topics := "which holds metadata of the arguments", []layout.Topic(nil)
+		switch {
+		case strings.HasPrefix(missing, "#"):
+			cause, topics = "whose attributes can switch inputs off and name the GPU", []layout.Topic{layout.TopicRegisters, layout.TopicHidden}
+		case strings.Contains(missing, kernel.ModuleFlags):
+			cause, topics = "which can set the code object version", []layout.Topic{layout.TopicHidden}
+		case strings.Contains(missing, "!reqd_work_group_size"):
+			cause, topics = "which can switch work-item ids off", []layout.Topic{layout.TopicWorkItems}
+		}
+		text := "The text lacks " + missing + ", " + cause + ". Shown as if it were empty."
+		for _, topic := range topics {
+			l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: text})
+		}
+		if topics == nil {
+			l.Notes = append(l.Notes, diag.Warnf("missing_metadata", "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing).
+				At(p.function.Span).Try("Paste the metadata from the end of the module too."))
+		}
+	}
+	if !p.function.Body.Cut {
+		return
+	}
+	note := diag.Notef("partial_body", "the kernel's body is missing or cut short, so this is the answer for a body with no more than what is shown").At(p.function.Span)
+	if plan.chosen.cause == layout.AllPreloaded && p.target.Release.Has(target.HiddenPreload) && p.segment.HiddenSize > 0 {
+		note.Try("Explicit offsets do not depend on the body. A load of a hidden argument in it could be preloaded too.")
+	} else {
+		note.Try("Explicit offsets do not depend on the body. An alloca or a use of dynamic LDS in it could add an input.")
+	}
+	l.Notes = append(l.Notes, note)
+}

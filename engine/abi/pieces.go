@@ -1,0 +1,104 @@
+package abi
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/llir/llvm/ir/types"
+
+	"kernmap/engine/irtype"
+)
+
+// The widest vectors that fit a register class.
+const (
+	maxVectorElements = 32
+	maxVectorBytes    = 128
+)
+
+// pieces yields the offset and size of each part that instruction selection cuts a value into.
+func (p *predictor) pieces(t types.Type, offset int) iter.Seq2[int, int] {
+	return func(yield func(offset, size int) bool) { p.cut(t, offset, yield) }
+}
+
+func (p *predictor) cut(t types.Type, offset int, yield func(offset, size int) bool) bool {
+	size := p.sizer.Known(t)
+	if size.Bytes == 0 {
+		return true
+	}
+	switch t := t.(type) {
+	case *types.StructType:
+		for i, field := range t.Fields {
+			if !p.cut(field, offset+size.Offsets[i], yield) {
+				return false
+			}
+		}
+		return true
+	case *types.ArrayType:
+		for i := range int(t.Len) {
+			if !p.cut(t.ElemType, offset+i*(size.Bytes/int(t.Len)), yield) {
+				return false
+			}
+		}
+		return true
+	case *types.VectorType:
+		count, each := p.vectorPieces(t, size)
+		return repeat(offset, count, each, yield)
+	}
+	switch {
+	case irtype.IsPointerTo(t, irtype.BufferFat):
+		return repeat(offset, 2, 8, yield) && yield(offset+16, 4)
+	case irtype.IsPointerTo(t, irtype.BufferStrided):
+		return yield(offset, p.target.StridedPointerBytes())
+	case size.Bytes > 8:
+		return repeat(offset, size.Bytes/8, 8, yield)
+	}
+	return yield(offset, size.Bytes)
+}
+
+func (p *predictor) vectorPieces(t *types.VectorType, size irtype.Size) (count, each int) {
+	element, n := p.sizer.Known(t.ElemType), int(t.Len)
+	switch {
+	case element.Bytes > 8:
+		return n * element.Bytes / 8, 8
+	case element.Bytes == 1 || n == 1:
+		return n, element.Bytes
+	case n <= maxVectorElements && size.Bytes <= maxVectorBytes:
+		return 1, size.Bytes
+	case bits.OnesCount(uint(n)) == 1:
+		each = min(maxVectorElements*element.Bytes, maxVectorBytes)
+		return size.Bytes / each, each
+	}
+	return n, element.Bytes
+}
+
+func repeat(offset, count, each int, yield func(offset, size int) bool) bool {
+	for i := range count {
+		if !yield(offset+i*each, each) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasIrregularVector reports whether a type holds a vector whose cutting is not modelled:
+// one whose elements are neither i1 nor 8, 16, 32 or 64 bits wide.
+func (p *predictor) hasIrregularVector(t types.Type, seen map[*types.StructType]bool) bool {
+	switch t := t.(type) {
+	case *types.VectorType:
+		width := p.loadSizer.Known(t.ElemType).Bits
+		return width != 1 && (width < 8 || width > 64 || bits.OnesCount(uint(width)) != 1)
+	case *types.ArrayType:
+		return p.hasIrregularVector(t.ElemType, seen)
+	case *types.StructType:
+		if seen[t] {
+			return false
+		}
+		seen[t] = true
+		for _, field := range t.Fields {
+			if p.hasIrregularVector(field, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}

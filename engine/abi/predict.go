@@ -1,0 +1,157 @@
+// Package abi predicts what llc does with a kernel: where each argument goes, which
+// hidden arguments exist, and what is preloaded. Each decision is recorded with its reason.
+package abi
+
+import (
+	"kernmap/engine/diag"
+	"kernmap/engine/hidden"
+	"kernmap/engine/irtype"
+	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// Prediction is a layout, with the steps towards it that other views show.
+type Prediction struct {
+	Layout     *layout.Layout
+	Descriptor layout.Descriptor
+	// Params matches the function's parameters, followed by one for each of Appended.
+	Params []Param
+	// Appended lists the hidden arguments that become parameters, and Replaced the
+	// indices of the Body.Loads that then read them.
+	Appended []hidden.Slot
+	Replaced []int
+	// LoadSegmentSize and LoadMaxAlign are the segment as argument lowering sees it.
+	LoadSegmentSize, LoadMaxAlign int
+}
+
+// Param is the course of one parameter through the compiler.
+type Param struct {
+	// Offset and Align place it in the metadata. LoadOffset is where the lowered code reads
+	// it, which differs only after a buffer fat pointer.
+	Offset, Align, LoadOffset int
+	Size                      irtype.Size
+	// InReg is the attribute once the preload count is applied. Kept says that
+	// argument lowering leaves the parameter to its registers.
+	InReg, Kept bool
+	// Pieces lists the parts that instruction selection preloads, and Whole says that those are all.
+	Pieces []Piece
+	Whole  bool
+
+	loadSize           irtype.Size
+	cost, wasted, left int
+}
+
+// Piece is a preloaded part of a parameter.
+type Piece struct {
+	Offset, Size int
+	// FirstSGPR and Count are the registers that the code reads.
+	FirstSGPR, Count int
+}
+
+// predictor holds what stays fixed while one kernel is worked out.
+type predictor struct {
+	module   *kernel.Module
+	function *kernel.Function
+	target   target.Target
+	// sizer measures as the metadata does, and loadSizer as the IR passes do.
+	sizer, loadSizer irtype.Sizer
+	// inlined is the kernel and the functions that llc inlines into it.
+	inlined []*kernel.Function
+
+	params  []Param
+	segment layout.Segment
+	// loadEnd and loadAlign are the explicit arguments' extent for the IR passes, without the OS's base.
+	loadEnd, loadAlign int
+}
+
+// Predict lays a kernel out as llc would, taking its attributes as written.
+func Predict(module *kernel.Module, function *kernel.Function, t target.Target) (*Prediction, error) {
+	if function.Fault != nil {
+		return nil, function.Fault
+	}
+	if function.Body == nil {
+		declared := *function
+		declared.Body = &kernel.Body{Cut: true}
+		function = &declared
+	}
+	p := &predictor{module: module, function: function, target: t, sizer: irtype.Sizer{FatPointersAsStructs: true}}
+	p.inlined = function.Reachable(func(call kernel.Call) bool { return call.Callee.Inlined() })
+	if err := p.placeSegment(); err != nil {
+		return nil, diag.From(err)
+	}
+	plan := p.plan(assumptions{})
+
+	l := &layout.Layout{
+		Name: function.Name, Basis: layout.Predicted, Span: function.Span, Segment: p.segment,
+		MaxUserSGPRs: t.MaxUserSGPRs(), Notes: append([]*diag.Diagnostic(nil), function.Notes...),
+		Target: layout.Target{
+			CPU: t.GPU.Name, LLVM: t.Release.Version, CodeObject: t.CodeObject, OS: t.OS.Name,
+			CanPreload: t.GPU.Has(target.KernargPreload),
+		},
+	}
+	l.SetRegisters(plan.descriptor, t.GPU)
+	l.Preload.Budget, l.Preload.Stop, l.Preload.Prologue = plan.budget, p.explainStop(plan), p.prologue(l)
+	fields := p.appendHiddenFields(p.explicitFields())
+	p.explainPreloading(l, plan, fields)
+	p.warn(l, plan, fields)
+	p.addDoubts(l, plan)
+	l.Fill(fields)
+
+	return &Prediction{
+		Layout: l, Descriptor: plan.descriptor, Params: plan.params, Appended: plan.appended, Replaced: plan.replaced,
+		LoadSegmentSize: p.segmentSize(p.loadEnd), LoadMaxAlign: p.loadAlign,
+	}, nil
+}
+
+// assumptions settle what only code generation decides. The zero value is the likelier case.
+type assumptions struct {
+	// promotedToLDS: an alloca moves to LDS, which needs the dispatch packet and every work-item id.
+	promotedToLDS bool
+	// stackRemains: an alloca that could be promoted is not.
+	stackRemains bool
+	// otherLoads: each hidden load whose fate depends on the clean-up passes goes the other way.
+	otherLoads bool
+}
+
+// plan is the registers of a kernel under one set of assumptions.
+type plan struct {
+	descriptor layout.Descriptor
+	params     []Param
+	appended   []hidden.Slot
+	replaced   []int
+	budget     int
+	// chosen is where the choice on IR ended, and selected where instruction selection did.
+	chosen, selected stop
+	// refused is the first hidden load that did not fit, or nil.
+	refused *hiddenLoad
+}
+
+// stop is the parameter at which a walk ended, and why. Past the last parameter its cause is AllPreloaded.
+type stop struct {
+	index      int
+	cause      layout.Cause
+	need, left int
+}
+
+func (p *predictor) plan(assume assumptions) *plan {
+	without := p.function.Without
+	if assume.promotedToLDS {
+		without &^= target.WorkItemIDY | target.WorkItemIDZ
+		if p.target.OS.HasMetadata {
+			without &^= target.DispatchPtr
+		}
+	}
+	wanted := p.userInputs(without, assume)
+	plan := &plan{params: append(make([]Param, 0, len(p.params)+len(hidden.Preloadable())), p.params...)}
+	plan.descriptor = p.descriptor(wanted, without)
+
+	free := p.target.MaxUserSGPRs() - wanted.SGPRs()
+	p.choose(plan, free, assume)
+	if plan.budget = free; p.target.Release.Has(target.ReservesLDSKernelID) {
+		plan.budget--
+	}
+	p.allocate(plan)
+	p.padUserSGPRs(&plan.descriptor)
+	return plan
+}

@@ -1,0 +1,265 @@
+package abi
+
+import (
+	"fmt"
+	"slices"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/hidden"
+	"kernmap/engine/irtype"
+	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// end gives the stop that explains why the run is no longer. Where instruction selection
+// only found a parameter that is not inreg, the first stage knows why it was not marked.
+func (p *predictor) end(plan *plan) stop {
+	end := plan.selected
+	if end.cause != layout.NotAsked {
+		return end
+	}
+	asked := end.index > 0 || p.target.PreloadCount > 0
+	switch obstacle := p.obstacle(&p.function.Params[end.index]); {
+	case asked && obstacle == layout.PassedByRef:
+		end.cause = obstacle
+	case end.index >= p.target.PreloadCount:
+	case plan.chosen.index == end.index && plan.chosen.cause != layout.NotAsked:
+		return plan.chosen
+	case plan.chosen.index < end.index && p.target.Release.Has(target.PreloadPass):
+		end.cause = layout.AfterStop
+	default:
+		end.cause = layout.CompilerDeclines
+	}
+	return end
+}
+
+// identify gives the field ID and the label of a parameter, appended ones included.
+func (p *predictor) identify(plan *plan, index int) (id, shown string) {
+	if index >= len(p.params) {
+		name := plan.appended[index-len(p.params)].Name
+		return name, name
+	}
+	return layout.ArgumentID(index), label(&p.function.Params[index], index)
+}
+
+func (p *predictor) explainStop(plan *plan) layout.Preloading {
+	end := p.end(plan)
+	why := layout.Preloading{Cause: end.cause, Cost: end.need, Left: end.left}
+	switch {
+	case end.cause == layout.NoHardware:
+		why.Text = p.target.GPU.Name + " cannot preload kernel arguments."
+		return why
+	case p.target.GlobalISel:
+		why.Text = "GlobalISel never preloads."
+		return why
+	case end.cause == layout.AllPreloaded:
+		return p.explainHiddenStop(plan)
+	}
+	id, label := p.identify(plan, end.index)
+	why.Field = id
+	switch end.cause {
+	case layout.NotAsked:
+		why.Text = label + " is not marked inreg."
+		if end.index == 0 {
+			why.Text = "The kernel asks for no preloading: " + why.Text
+		} else if p.target.PreloadCount > 0 {
+			why.Text = fmt.Sprintf("%s is not marked inreg, and the preload count of %d is spent.", label, p.target.PreloadCount)
+		}
+	case layout.PassedByRef:
+		why.Text = label + " is passed byref, which cannot be preloaded."
+	case layout.IsAggregate:
+		why.Text = label + " is a struct or array, at which the preload count stops."
+	case layout.IsEmpty:
+		why.Text = label + " has no bytes, and preloading stops at such an argument."
+	case layout.OverBudget:
+		why.Text = fmt.Sprintf("%s needs %s, with %d of %d left.", label, diag.Count(end.need, "more SGPR"), max(0, end.left), plan.budget)
+	case layout.AfterStop:
+		_, earlier := p.identify(plan, plan.chosen.index)
+		why.Text = label + " is not marked inreg, and the preload count stopped at " + earlier + "."
+	default:
+		why.Text = p.whyDeclined(plan, end.index, label)
+	}
+	return why
+}
+
+func (p *predictor) whyDeclined(plan *plan, index int, label string) string {
+	switch {
+	case plan.params[index].InReg:
+		return "LLVM has miscounted the bytes before " + label + ", and stops there."
+	case p.function.Params[index].Has(kernel.Nest):
+		return label + " is marked nest, at which the preload count stops."
+	case p.function.Convention != kernel.AMDGPUKernel:
+		return "The preload count applies only to amdgpu_kernel, and " + label + " is not marked inreg."
+	case p.target.Release.Has(target.PreloadPass):
+		return "The pass that applies the preload count does not run under these flags, and " + label + " is not marked inreg."
+	case p.target.Infer:
+		return fmt.Sprintf("The attributor marks at most %d arguments, and %s is not marked inreg.", attributorLimit, label)
+	}
+	return fmt.Sprintf("llc %d ignores the preload count, and %s is not marked inreg.", p.target.Release.Version, label)
+}
+
+// explainHiddenStop is for a kernel whose every parameter is preloaded.
+func (p *predictor) explainHiddenStop(plan *plan) layout.Preloading {
+	why := layout.Preloading{Cause: layout.AllPreloaded, Left: plan.budget - plan.descriptor.PreloadLength}
+	switch {
+	case plan.refused != nil:
+		why.Cause, why.Field = layout.OverBudget, plan.refused.slot.Name
+		why.Text = fmt.Sprintf("%s is read, but does not fit the %s for preloading.", why.Field, diag.Count(plan.budget, "SGPR"))
+	case len(plan.appended) > 0:
+		why.Field = plan.appended[len(plan.appended)-1].Name
+		why.Text = why.Field + " is the last read that can be preloaded."
+	case len(p.params) == 0:
+		why.Cause, why.Text = layout.NotAsked, "The kernel has no argument to preload."
+	default:
+		why.Text = "Every explicit argument is preloaded."
+	}
+	return why
+}
+
+// explainPreloading records on each field why it is preloaded or not, and where the code takes it from.
+func (p *predictor) explainPreloading(l *layout.Layout, plan *plan, fields []layout.Field) {
+	for i := range fields {
+		field := &fields[i]
+		index := p.paramIndex(plan, field)
+		switch {
+		case index >= 0 && len(plan.params[index].Pieces) > 0:
+			p.explainPreloaded(l, plan, field, index)
+			continue
+		case field.Kind == layout.Hidden:
+			field.Preloading = p.whyHiddenStays(l, plan, field)
+		case l.Preload.Stop.Field == field.ID || l.Preload.Stop.Field == "":
+			field.Preloading = l.Preload.Stop
+		default:
+			field.Preloading = afterStop(l)
+		}
+		if _, location := l.Locate(field.Offset, field.Size); location != "" {
+			field.Preloading.Cause = layout.RidesAlong
+			field.Preloading.Text = "Its bytes only ride along in " + location + ". " + field.Preloading.Text
+		}
+	}
+}
+
+// paramIndex gives a field's place in the plan's parameters, or -1.
+func (p *predictor) paramIndex(plan *plan, field *layout.Field) int {
+	if field.Kind == layout.Explicit {
+		return field.Index
+	}
+	named := func(slot hidden.Slot) bool { return slot.Name == field.Name }
+	if number := slices.IndexFunc(plan.appended, named); number >= 0 {
+		return len(p.params) + number
+	}
+	number, first := slices.IndexFunc(hidden.Preloadable(), named), len(p.params)
+	for first > 0 && p.isAppended(&p.function.Params[first-1]) {
+		first--
+	}
+	if number >= 0 && first+number < len(p.params) {
+		return first + number
+	}
+	return -1
+}
+
+func afterStop(l *layout.Layout) layout.Preloading {
+	stop := l.Preload.Stop
+	if l.Preload.Length == 0 && stop.Cause == layout.NotAsked {
+		return layout.Preloading{Cause: layout.NotAsked, Field: stop.Field, Text: stop.Text}
+	}
+	return layout.Preloading{Cause: layout.AfterStop, Field: stop.Field, Text: "Preloading has no holes, and it stopped earlier: " + stop.Text}
+}
+
+func (p *predictor) whyHiddenStays(l *layout.Layout, plan *plan, field *layout.Field) layout.Preloading {
+	because := func(cause layout.Cause, text string) layout.Preloading {
+		return layout.Preloading{Cause: cause, Text: text}
+	}
+	switch {
+	case plan.selected.cause == layout.NoHardware || p.target.GlobalISel:
+		return l.Preload.Stop
+	case !slices.ContainsFunc(hidden.Preloadable(), func(slot hidden.Slot) bool { return slot.Name == field.Name }):
+		return because(layout.NotPreloadable, "Only block counts, group sizes and remainders (+0 to +23 from v5 on) can be preloaded.")
+	case !p.target.Release.Has(target.HiddenPreload):
+		return because(layout.CompilerDeclines, fmt.Sprintf("LLVM preloads hidden arguments only from release %d on.", target.FirstWith(target.HiddenPreload)))
+	case plan.selected.cause != layout.AllPreloaded:
+		return afterStop(l)
+	case plan.chosen.cause == layout.CompilerDeclines:
+		return because(layout.CompilerDeclines, "The pass that preloads hidden arguments does not run on this kernel.")
+	case plan.chosen.cause != layout.AllPreloaded:
+		id, label := p.identify(plan, plan.chosen.index)
+		return layout.Preloading{Cause: layout.AfterStop, Field: id, Text: "LLVM looks for hidden reads only if it accepts every argument, and it stopped at " + label + "."}
+	case plan.refused != nil && plan.refused.slot.Name == field.Name:
+		return l.Preload.Stop
+	case plan.refused != nil && len(field.ReadOn) > 0 && p.segment.HiddenBase+plan.refused.slot.Offset < field.Offset:
+		return afterStop(l)
+	case len(field.ReadOn) > 0:
+		return because(layout.NotRead, "No load of it qualifies. That takes a plain "+field.Type+" load at a constant offset, whose value is used.")
+	}
+	return because(layout.NotRead, "The kernel itself does not load it, nor any later field that could be preloaded.")
+}
+
+func (p *predictor) explainPreloaded(l *layout.Layout, plan *plan, field *layout.Field, index int) {
+	param := &plan.params[index]
+	why := layout.Preloading{Cause: layout.MarkedInReg, Cost: param.cost, Wasted: param.wasted, Left: param.left, Text: "It is marked inreg."}
+	switch {
+	case !param.Whole:
+		why.Cause, why.Text = layout.HalfPreloaded, "Only its first "+diag.Count(len(param.Pieces), "piece")+" got registers: "+l.Preload.Stop.Text
+	case field.Kind == layout.Hidden && len(field.ReadOn) > 0:
+		why.Cause, why.Text = layout.HiddenRead, "The kernel loads it, and every explicit argument is preloaded."
+	case field.Kind == layout.Hidden:
+		why.Cause, why.Text = layout.HiddenBefore, "A later hidden field is read, and preloading has no holes."
+	case !p.function.Params[index].Has(kernel.InReg):
+		why.Cause, why.Text = layout.WithinCount, fmt.Sprintf("It is among the first %d arguments, which the preload count asks for.", p.target.PreloadCount)
+	}
+	if param.Whole {
+		why.Text += " " + spellCost(param, plan.budget)
+	}
+	field.Preloading = why
+
+	if index < len(p.params) && p.isLowered(index, param) {
+		field.Fetch.From = layout.FromMemory
+		return
+	}
+	if read := misread(l, field, param); read != "" {
+		field.Fetch = layout.Fetch{From: layout.FromRegister, Registers: read, Text: "The code reads " + read + ", which is not where it is. See the warning."}
+		if field.End() > l.Preload.End() && param.Whole {
+			field.Preloading.Cause = layout.OutsideWindow
+		}
+	}
+}
+
+func spellCost(param *Param, budget int) string {
+	left := fmt.Sprintf("%d of %d left.", param.left, budget)
+	switch {
+	case param.cost == 0:
+		return "It shares a register, so it costs none; " + left
+	case param.wasted > 0:
+		return fmt.Sprintf("It costs %s, %d for the padding before it; %s", diag.Count(param.cost, "SGPR"), param.wasted, left)
+	}
+	return "It costs " + diag.Count(param.cost, "SGPR") + "; " + left
+}
+
+// isLowered reports whether argument lowering replaces a parameter by a load, if it is used.
+func (p *predictor) isLowered(index int, param *Param) bool {
+	declared := &p.function.Params[index]
+	space, isPointer := irtype.AddrSpace(declared.Type)
+	needsKnownBits := isPointer && (space == irtype.Local || space == irtype.Region) && !p.target.GPU.HasUsableDSOffset()
+	leftAlone := declared.ByRef == nil && (needsKnownBits || isPointer && declared.Has(kernel.NoAlias))
+	return p.function.Convention == kernel.AMDGPUKernel && !param.Kept && !leftAlone
+}
+
+// misread spells the registers that the code reads for a parameter, where those do not hold it.
+func misread(l *layout.Layout, field *layout.Field, param *Param) string {
+	for _, piece := range param.Pieces {
+		offset := piece.Offset
+		if field.Kind == layout.Hidden {
+			offset = field.Offset
+		}
+		// Code shifts a small piece down to its byte, but takes a larger one from the start of its register.
+		firstByte := 0
+		if piece.Size < 4 {
+			firstByte = piece.Offset % 4
+		}
+		if piece.FirstSGPR != l.Preload.FirstSGPR+offset/4 || firstByte != offset%4 {
+			return layout.SpellBytes(piece.FirstSGPR, firstByte, piece.Size)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,125 @@
+package abi
+
+import (
+	"strconv"
+	"strings"
+
+	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// userInputs follows GCNUserSGPRUsageInfo. Attributes are trusted even where the body contradicts them.
+func (p *predictor) userInputs(without target.Input, assume assumptions) layout.UserSet {
+	var set layout.UserSet
+	add := func(input layout.UserSet, enabled bool) {
+		if enabled {
+			set |= input
+		}
+	}
+	add(layout.UserSegmentBuffer, p.target.OS.ScratchInUserSGPRs && !p.target.GPU.UsesFlatScratch())
+	add(layout.UserDispatchPtr, !without.Has(target.DispatchPtr))
+	add(layout.UserQueuePtr, !without.Has(target.QueuePtr))
+	add(layout.UserKernargPtr, len(p.params) > 0 || p.segment.HiddenSize > 0)
+	add(layout.UserDispatchID, !without.Has(target.DispatchID))
+	add(layout.UserFlatScratchInit, p.needsFlatScratchInit(without, assume))
+	return set
+}
+
+func (p *predictor) needsFlatScratchInit(without target.Input, assume assumptions) bool {
+	gpu := p.target.GPU
+	switch {
+	case !gpu.HasFlatAddressing() || gpu.Has(target.ArchitectedFlatScratch):
+		return false
+	case gpu.UsesFlatScratch():
+		return !p.target.OS.SetsUpFlatScratch
+	case !p.target.OS.ScratchInUserSGPRs:
+		return false
+	case p.target.Release.Has(target.FlatScratchInitByAttribute):
+		return !without.Has(target.FlatScratchInit)
+	}
+	stays, promotable := p.allocas()
+	return p.realCall() != 0 || stays != 0 || promotable != 0 && assume.stackRemains ||
+		p.function.HasAttr("amdgpu-calls") || p.function.HasAttr("amdgpu-stack-objects")
+}
+
+// realCall gives the line of a call that is still one after llc has inlined what it must, or 0.
+func (p *predictor) realCall() int {
+	for _, function := range p.inlined {
+		if function.Body.IndirectCall != 0 {
+			return function.Body.IndirectCall
+		}
+		for _, call := range function.Body.Calls {
+			if !kernel.IsIntrinsic(call.Name) && !call.Callee.Inlined() {
+				return call.Line
+			}
+		}
+	}
+	return 0
+}
+
+// allocas gives the line of an alloca that stays on the stack, and of one that may be promoted.
+func (p *predictor) allocas() (stays, promotable int) {
+	optimised := !p.target.Unoptimised && !p.function.HasAttr("optnone")
+	for _, function := range p.inlined {
+		for _, alloca := range function.Body.Allocas {
+			if alloca.Stays || !optimised {
+				stays = alloca.Line
+			} else if promotable == 0 {
+				promotable = alloca.Line
+			}
+		}
+	}
+	return stays, promotable
+}
+
+func (p *predictor) descriptor(wanted layout.UserSet, without target.Input) layout.Descriptor {
+	d := layout.Descriptor{User: wanted, MaybeScratch: true, WorkItemDims: 1}
+	if p.dropsQueuePtr() {
+		d.User &^= layout.UserQueuePtr
+	}
+	d.WorkgroupID[0] = true
+	for axis := 1; axis < 3; axis++ {
+		off := target.WorkgroupIDX << axis
+		if p.target.Release.Has(target.ClusterIDs) {
+			off |= target.ClusterIDX << axis
+		}
+		d.WorkgroupID[axis] = !without.Has(off)
+		if !without.Has(target.WorkItemIDX<<axis) && !p.isFlatIn(axis) {
+			d.WorkItemDims = axis + 1
+		}
+	}
+	return d
+}
+
+func (p *predictor) dropsQueuePtr() bool {
+	return p.target.Release.Has(target.QueuePtrOnlyInV4) && p.target.CodeObject >= 5
+}
+
+// isFlatIn reports whether every work-item id on an axis is 0.
+func (p *predictor) isFlatIn(axis int) bool {
+	if size := p.function.RequiredGroupSize; size != nil {
+		return size[axis] == 1
+	}
+	least, most, _ := strings.Cut(p.function.Attrs["amdgpu-flat-work-group-size"], ",")
+	isOne := func(text string) bool {
+		n, _ := strconv.Atoi(strings.TrimSpace(text))
+		return n == 1
+	}
+	return isOne(least) && isOne(most)
+}
+
+// padUserSGPRs works round a hardware fault of some gfx11 parts: in wave32, 16 SGPRs must be initialised.
+func (p *predictor) padUserSGPRs(d *layout.Descriptor) {
+	d.UserSGPRCount = d.User.SGPRs() + d.PreloadLength
+	if !p.target.GPU.Has(target.PadsUserSGPRs | target.Wave32) {
+		return
+	}
+	padded := 16
+	for _, enabled := range d.WorkgroupID {
+		if enabled {
+			padded--
+		}
+	}
+	d.UserSGPRCount = max(d.UserSGPRCount, padded)
+}

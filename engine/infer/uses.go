@@ -1,0 +1,173 @@
+package infer
+
+import (
+	"strings"
+
+	"kernmap/engine/hidden"
+	"kernmap/engine/irtype"
+	"kernmap/engine/kernel"
+	"kernmap/engine/target"
+)
+
+// isAnalysed reports whether the attributor looks inside a function.
+func isAnalysed(f *kernel.Function) bool { return whyOpaque(f) == "" }
+
+func whyOpaque(f *kernel.Function) string {
+	switch {
+	case f.Body == nil:
+		return "reaches @" + f.Name + ", which is only declared"
+	case isIgnored(f):
+		return "reaches @" + f.Name + ", which is optnone or naked and so is not analysed"
+	case f.Convention == kernel.Graphics:
+		return "reaches @" + f.Name + ", which has a graphics calling convention"
+	case f.Replaceable && f.Convention != kernel.AMDGPUKernel && !f.Inlined():
+		return "reaches @" + f.Name + ", which the linker may replace"
+	}
+	return ""
+}
+
+// isIgnored reports whether the attributor disregards a function, and even the attributes on it.
+func isIgnored(f *kernel.Function) bool { return f.HasAttr("optnone") || f.HasAttr("naked") }
+
+// ownNeeds gives what a function needs apart from its callees.
+func (a *Analysis) ownNeeds(f *kernel.Function) *Needs {
+	needs := &Needs{written: f.Without}
+	if isIgnored(f) {
+		needs.written = 0
+	}
+	if isSanitized(f) {
+		inputs := target.ImplicitArgPtr | target.HostcallPtr
+		if a.target.Release.Has(target.SanitizerNeedsFlatScratch) {
+			inputs |= target.FlatScratchInit
+		}
+		needs.written &^= inputs
+		needs.add(inputs, Need{What: "is built with a sanitizer, which reports through hostcalls"})
+	}
+	if why := whyOpaque(f); why != "" {
+		needs.add(target.AllInputs, Need{What: why})
+		return needs
+	}
+	a.addCalls(f, needs)
+	a.addAddressUses(f, needs)
+	a.addHiddenReads(f.Body, needs)
+	if f.Body.Cut {
+		needs.add(target.AllInputs, Need{What: "is cut short, so what it uses is not known", Uncertain: true})
+	}
+	return needs
+}
+
+func isSanitized(f *kernel.Function) bool {
+	for _, kind := range []string{"address", "thread", "memory", "hwaddress", "memtag"} {
+		if f.HasAttr("sanitize_" + kind) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Analysis) addCalls(f *kernel.Function, needs *Needs) {
+	for _, call := range f.Body.Calls {
+		switch {
+		case kernel.IsIntrinsic(call.Name):
+			a.addIntrinsic(f, call, needs)
+		case call.Callee == nil:
+			needs.add(target.AllInputs, Need{Line: call.Line, What: "calls @" + call.Name + ", which the text does not declare", Uncertain: true})
+		case call.Callee.Name != call.Name:
+			needs.add(target.AllInputs, Need{Line: call.Line, What: "calls the alias @" + call.Name})
+		}
+	}
+	if line := f.Body.IndirectCall; line != 0 {
+		needs.add(target.AllInputs, Need{Line: line, What: "calls through a pointer", Uncertain: f.Body.NamesFunction})
+	}
+}
+
+func (a *Analysis) addIntrinsic(f *kernel.Function, call kernel.Call, needs *Needs) {
+	name := strings.TrimPrefix(strings.TrimPrefix(call.Name, "llvm."), "amdgcn.")
+	direct := DirectInput(call.Name)
+	if f.IsKernel() {
+		// A kernel always gets the X ids.
+		direct &^= target.WorkgroupIDX | target.WorkItemIDX | target.ClusterIDX
+	}
+	inputs := direct
+	noAperture := !a.target.GPU.HasApertureRegisters()
+	traps := name == "trap" || (name == "debugtrap" || name == "ubsantrap") && a.target.Release.Has(target.AllTrapsNeedQueue)
+	switch {
+	case direct == target.QueuePtr || traps && noAperture:
+		inputs = target.QueuePtr | a.aperture()
+	case noAperture && (name == "is.shared" || name == "is.private"):
+		inputs = a.aperture()
+	case strings.HasPrefix(name, "addrspacecast.nonnull"):
+		inputs = target.FlatScratchInit
+	}
+	if inputs == 0 {
+		return
+	}
+	need := Need{Line: call.Line, What: "calls " + call.Name}
+	needs.add(inputs, need)
+	if needs.written&direct != 0 {
+		needs.Contradicted |= direct
+		needs.record(direct, need)
+	}
+}
+
+// DirectInput gives the input that an intrinsic returns, or 0.
+func DirectInput(intrinsic string) target.Input {
+	name, ok := strings.CutPrefix(intrinsic, "llvm.amdgcn.")
+	if !ok {
+		name = strings.NewReplacer("llvm.r600.read.tidig", "workitem.id", "llvm.r600.read.tgid", "workgroup.id").Replace(intrinsic)
+	}
+	if !strings.HasSuffix(name, ".ptr") && !strings.Contains(name, ".id") {
+		return 0
+	}
+	return target.InputForAttribute("amdgpu-no-" + strings.ReplaceAll(name, ".", "-"))
+}
+
+// aperture is the input through which a GPU without aperture registers finds LDS and scratch.
+func (a *Analysis) aperture() target.Input {
+	if a.target.CodeObject >= 5 {
+		return target.ImplicitArgPtr
+	}
+	return target.QueuePtr
+}
+
+func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
+	body := f.Body
+	use := func(line int, inputs target.Input, what string) {
+		if line != 0 {
+			needs.add(inputs, Need{Line: line, What: what})
+		}
+	}
+	const castsPrivate = "casts a scratch pointer to another address space"
+	use(body.PrivateCast, target.FlatScratchInit, castsPrivate)
+	if !a.target.GPU.HasApertureRegisters() {
+		use(body.PrivateCast, a.aperture(), castsPrivate)
+		use(body.LocalCast, a.aperture(), "casts an LDS pointer to another address space")
+	}
+	if !f.IsKernel() {
+		use(body.LDS, a.aperture(), "names an LDS variable outside a kernel")
+	}
+}
+
+func (a *Analysis) addHiddenReads(body *kernel.Body, needs *Needs) {
+	var sizer irtype.Sizer
+	for _, slot := range hidden.Slots(a.target.CodeObject) {
+		if slot.Input == 0 {
+			continue
+		}
+		for i := range body.Loads {
+			switch load := &body.Loads[i]; {
+			case load.Base != kernel.ImplicitArgs:
+			case load.Variable && load.Choices == nil:
+				needs.add(slot.Input, Need{Line: load.Line, What: "reads the hidden block at a variable offset"})
+			case load.Touches(slot.Offset, slot.End(), sizer.Known(load.Type).Bytes):
+				needs.add(slot.Input, Need{Line: load.Line, What: "reads " + slot.Name})
+			}
+		}
+		if body.Escape != 0 {
+			needs.add(slot.Input, Need{Line: body.Escape, What: "lets the implicit-argument pointer escape"})
+		}
+		if body.Handover != 0 {
+			needs.add(slot.Input, Need{Line: body.Handover, What: "hands the implicit-argument pointer on", Uncertain: true})
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
+	"kernmap/engine/llvmir"
+	"kernmap/engine/target"
+)
+
+func (d *Document) readIR(clean string) error {
+	modules, err := llvmir.Read(clean)
+	if err != nil {
+		return err
+	}
+	_, err = d.predictFromAll(modules, clean)
+	return err
+}
+
+// collect lists the kernels and callable functions, each name once. A name comes again in
+// a dump of each pass, or in a bundle for several GPUs.
+func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic) {
+	places, repeated := map[string]int{}, -1
+	for _, module := range modules {
+		notes = append(notes, module.Notes...)
+		for _, f := range module.Functions {
+			if !f.IsKernel() && (f.Body == nil || f.Convention != kernel.Callable) {
+				continue
+			}
+			place, seen := places[f.Name]
+			if !seen {
+				places[f.Name] = len(p.functions)
+				p.functions, p.modules = append(p.functions, f), append(p.modules, module)
+				continue
+			}
+			if p.merit(f) >= p.merit(p.functions[place]) {
+				p.functions[place], p.modules[place] = f, module
+			}
+			if repeated < 0 || f.IsKernel() && !p.functions[repeated].IsKernel() {
+				repeated = place
+			}
+		}
+	}
+	if repeated >= 0 {
+		f := p.functions[repeated]
+		notes = append(notes, diag.Notef("defined_again", "@%s is defined more than once; the definition on line %d is shown", f.Name, f.Span.Line).
+			At(f.Span).Try("The one for the chosen GPU is preferred, then the last that is complete. Paste another alone to see it."))
+	}
+	return notes
+}
+
+// merit ranks the definitions of one name.
+func (p *predicted) merit(f *kernel.Function) int {
+	chosen, _ := target.FindGPU(p.options.CPU)
+	stated, known := target.FindGPU(f.Attrs["target-cpu"])
+	merit := 0
+	for _, holds := range []bool{f.Fault == nil, known && stated.Name == chosen.Name, len(f.Missing) == 0, f.Body != nil && !f.Body.Cut} {
+		if merit *= 2; holds {
+			merit++
+		}
+	}
+	return merit
+}

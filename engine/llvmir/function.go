@@ -1,0 +1,217 @@
+package llvmir
+
+import (
+	"strconv"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
+)
+
+// function is a kernel.Function with what is needed until its module is resolved.
+type function struct {
+	kernel.Function
+	defined bool
+	// paramTypes and paramNames match Params. A nameless parameter has its number as its name.
+	paramTypes []token
+	paramNames []string
+	groups     []token
+	// attachments holds the offset of each metadata attachment's node.
+	attachments map[string]int
+	body        bodyIndex
+}
+
+// readFunction reads from "define" or "declare", and gives the offset after the function.
+func (r *reader) readFunction() int {
+	start := r.tok
+	f := &function{defined: start.text != "declare"}
+	if start.text != "amdgpu_kernel" {
+		r.next()
+	}
+	var name token
+	f.Fault = catch(func() {
+		name = r.readPrefix(f)
+		r.readParams(f)
+		r.readSuffix(f)
+	})
+	if f.Fault != nil {
+		r.skipToBody(start.start)
+		if name.text == "" {
+			name, f.Span = token{text: "@(line " + strconv.Itoa(r.line(start.start)) + ")"}, r.span(start)
+		}
+	}
+	r.addFunction(f, name)
+	if f.defined && r.tok.text == "{" {
+		return r.indexBody(f, r.tok.end())
+	}
+	f.body.cut = true
+	return max(r.previousEnd, start.end())
+}
+
+func (r *reader) addFunction(f *function, name token) {
+	if earlier := r.symbol(name.text).function; earlier != nil && earlier.defined {
+		if !f.defined {
+			return
+		}
+		r.startModule(r.module)
+	}
+	e := r.symbol(name.text)
+	e.function, f.Name = f, e.name
+	r.module.functions = append(r.module.functions, f)
+}
+
+// skipToBody recovers from a fault in a signature: it stops at a brace that ends a line, or at the next entity.
+func (r *reader) skipToBody(from int) {
+	for r.seek(from); r.tok.kind != endOfText; {
+		r.next()
+		if r.startsLine() && r.startsEntity(r.tok.start) {
+			return
+		}
+		if after := r.byteAt(r.skipBlanks(r.tok.end())); r.tok.text == "{" && (after == '\n' || after == ';') {
+			return
+		}
+	}
+}
+
+// readPrefix reads linkage, convention and return type, and returns the name.
+func (r *reader) readPrefix(f *function) token {
+	for r.tok.kind != global {
+		switch {
+		case r.tok.kind == metadata:
+			r.readAttachment(f)
+		case f.Return == nil && r.startsType():
+			f.Return = r.parseType()
+		case f.Return == nil && r.tok.kind == word && !(r.startsLine() && r.startsEntity(r.tok.start)):
+			r.readPrefixWord(f)
+		case f.Return == nil && (r.tok.kind == quoted || r.tok.text == "="):
+			r.next()
+		default:
+			r.unexpected("the function's name", "Write: define amdgpu_kernel void @name(")
+		}
+	}
+	if f.Return == nil {
+		r.unexpected("a return type", "A kernel returns void.")
+	}
+	f.Span = r.span(r.tok)
+	return r.next()
+}
+
+func (r *reader) readPrefixWord(f *function) {
+	text := r.next().text
+	if text == "cc" {
+		text += r.next().text
+	}
+	switch text {
+	case "amdgpu_kernel", "cc91":
+		f.Convention = kernel.AMDGPUKernel
+	case "spir_kernel", "cc76":
+		f.Convention = kernel.SPIRKernel
+	case "ptx_kernel", "ptx_device", "cc71", "cc72":
+		f.Convention = kernel.Foreign
+	case "weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally":
+		f.Replaceable = true
+	default:
+		if strings.HasPrefix(text, "amdgpu_") && isGraphicsConvention(text[len("amdgpu_"):]) {
+			f.Convention = kernel.Graphics
+		}
+		r.skipParentheses()
+	}
+}
+
+func isGraphicsConvention(suffix string) bool {
+	stage, _, _ := strings.Cut(suffix, "_")
+	switch stage {
+	case "vs", "ls", "hs", "es", "gs", "ps", "cs", "gfx":
+		return true
+	}
+	return false
+}
+
+func (r *reader) readParams(f *function) {
+	if r.tok.text != "(" {
+		r.unexpected(`"("`, "The parameter list follows the name.")
+	}
+	if !f.defined && !f.IsKernel() {
+		r.skipParentheses()
+		return
+	}
+	r.next()
+	for number := 0; !r.accept(")"); {
+		if len(f.Params) > 0 && !r.accept(",") {
+			r.unexpected(`"," or ")"`, "Separate parameters with commas, and close the list.")
+		}
+		if !f.IsKernel() && r.accept("...") {
+			f.Variadic = true
+			r.expect(")")
+			return
+		}
+		if len(f.Params) == kernel.MaxParams {
+			r.fail(r.tok, diag.Errorf(diag.TooLarge, "the function has more than %d parameters", kernel.MaxParams))
+		}
+		number = r.readParam(f, number)
+	}
+}
+
+// readParam takes and returns the number that the next nameless parameter gets.
+func (r *reader) readParam(f *function, number int) int {
+	first := r.tok
+	p := kernel.Param{Start: first.start, Number: number, Type: r.parseType()}
+	first.text = r.src[first.start:r.previousEnd]
+	for r.tok.kind == word && r.tok.text != "..." && !r.startsType() || r.tok.kind == quoted {
+		r.readParamAttribute(f, &p)
+	}
+	name, place := strconv.Itoa(number), first
+	if r.tok.kind == local {
+		place = r.next()
+		name = place.text[1:]
+	}
+	if n, err := strconv.Atoi(name); err == nil && n >= 0 {
+		p.Number, number = n, n+1
+	} else {
+		p.Name = unquote(name)
+	}
+	p.Span, p.End = r.span(place), r.previousEnd
+	f.Params, f.paramTypes, f.paramNames = append(f.Params, p), append(f.paramTypes, first), append(f.paramNames, key(name))
+	return number
+}
+
+// readSuffix reads attributes and metadata, up to the body or to whatever follows a bare signature.
+func (r *reader) readSuffix(f *function) {
+	for r.tok.text != "{" && r.tok.kind != endOfText {
+		if r.startsLine() && (r.startsEntity(r.tok.start) || r.tok.kind == local || r.tok.kind == symbol) || r.tok.text == "..." {
+			return
+		}
+		switch r.tok.kind {
+		case group:
+			f.groups = append(f.groups, r.next())
+		case metadata:
+			r.readAttachment(f)
+		case word, quoted:
+			if r.accept("personality") || r.accept("prefix") || r.accept("prologue") {
+				r.skipConstant()
+			} else {
+				r.readFunctionAttribute(&f.Attrs, &f.Without)
+			}
+		default:
+			r.unexpected("an attribute or the body", `Attributes look like #0 or "name"="value", and the body starts with {.`)
+		}
+	}
+}
+
+// skipConstant steps over a type and a value.
+func (r *reader) skipConstant() {
+	r.parseType()
+	if r.next().text == "{" {
+		for r.tok.kind != endOfText && r.next().text != "}" {
+			continue
+		}
+	}
+	r.skipParentheses()
+}
+
+// checkSignature faults a function with a parameter that has no size.
+func (r *reader) checkSignature(f *function) {
+	for i := 0; i < len(f.Params) && f.Fault == nil; i++ {
+		f.Fault = r.checkSized(f.Params[i].Stored(), f.paramTypes[i])
+	}
+}

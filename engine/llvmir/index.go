@@ -1,0 +1,167 @@
+package llvmir
+
+import "strings"
+
+// bodyIndex is what one quick pass over a body notes. Every int is an offset in the text.
+type bodyIndex struct {
+	start, end int
+	cut        bool
+	branches   bool
+	globals    []globalUse
+	allocas    []int
+	// casts point just past each "addrspacecast".
+	casts []int
+	// choices maps the result of each select to its offset, in bodies that take a base pointer.
+	choices      map[string]int
+	indirectCall int
+}
+
+type globalUse struct {
+	*entity
+	at     int
+	called bool
+}
+
+// bodyStops marks the bytes at which the pass has anything to do.
+var bodyStops = [256]bool{'\n': true, '%': true, '@': true, ';': true, '"': true, '{': true, '}': true, '(': true, '/': true}
+
+// indexBody goes from after the opening brace to the closing one, or to where the body is cut short.
+func (r *reader) indexBody(f *function, start int) int {
+	b := &f.body
+	b.start, b.cut = start, true
+	src := r.src
+	at, inside := r.indexLine(b, start)
+	for depth := 1; inside; {
+		for at < len(src) && !bodyStops[src[at]] {
+			at++
+		}
+		if at >= len(src) {
+			break
+		}
+		switch src[at] {
+		case '\n':
+			at, inside = r.indexLine(b, at+1)
+		case '%':
+			at = r.indexLocal(b, at)
+		case '@':
+			at = r.indexGlobal(f, at)
+		case '(':
+			if before := src[at-1]; before != 'e' {
+				r.indexParenthesis(b, at)
+			}
+			at++
+		case '"':
+			at = r.stringEnd(at)
+		case ';':
+			at = r.beforeNewline(at)
+		case '/':
+			at = max(at+1, r.skipSpace(at)-1)
+		case '{':
+			depth, at = depth+1, at+1
+		case '}':
+			if depth, at = depth-1, at+1; depth == 0 {
+				b.cut, inside = false, false
+			}
+		}
+	}
+	b.end = at
+	return at
+}
+
+func (r *reader) beforeNewline(at int) int {
+	if n := strings.IndexByte(r.src[at:], '\n'); n >= 0 {
+		return at + n
+	}
+	return len(r.src)
+}
+
+// indexLine looks at the start of a line, and reports whether it is still part of the body.
+func (r *reader) indexLine(b *bodyIndex, at int) (next int, inside bool) {
+	at = r.skipBlanks(at)
+	switch c := r.byteAt(at); {
+	case c == '%':
+		return at, true
+	case c == '#':
+		// A debug record names values without using them.
+		return r.beforeNewline(at), true
+	case r.startsEntity(at):
+		return at, false
+	}
+	end := r.nameEnd(at)
+	if r.byteAt(end) == ':' {
+		return end, true
+	}
+	switch r.src[at:end] {
+	case "br", "switch", "invoke", "callbr", "indirectbr":
+		b.branches = true
+		fallthrough
+	case "store", "call", "tail", "musttail", "notail", "ret", "fence", "unreachable", "load", "atomicrmw", "cmpxchg":
+		r.uses.instructions = append(r.uses.instructions, int32(at))
+	}
+	return end, true
+}
+
+func (r *reader) indexLocal(b *bodyIndex, at int) int {
+	end := r.identifierEnd(at + 1)
+	name := key(r.src[at+1 : end])
+	after := r.skipBlanks(end)
+	if r.byteAt(after) != '=' {
+		r.uses.add(b.start, name, at)
+		if r.byteAt(end) == '(' && b.indirectCall == 0 {
+			b.indirectCall = at
+		}
+		return end
+	}
+	r.uses.instructions = append(r.uses.instructions, int32(at))
+	opcode := r.skipBlanks(after + 1)
+	switch rest := r.src[opcode:]; {
+	case strings.HasPrefix(rest, "alloca "):
+		b.allocas = append(b.allocas, at)
+	case strings.HasPrefix(rest, "addrspacecast "):
+		b.casts = append(b.casts, opcode+len("addrspacecast"))
+	case b.choices != nil && (strings.HasPrefix(rest, "select ") || strings.HasPrefix(rest, "zext ")):
+		b.choices[name] = at
+	}
+	return opcode
+}
+
+func (r *reader) indexGlobal(f *function, at int) int {
+	end := r.identifierEnd(at + 1)
+	name := r.src[at:end]
+	if strings.HasPrefix(name, "@llvm.dbg.") {
+		return r.beforeNewline(end)
+	}
+	b, e := &f.body, r.symbol(name)
+	called := r.byteAt(r.skipBlanks(end)) == '('
+	_, isBase := baseOf(e.name)
+	if isBase && b.choices == nil {
+		b.choices = map[string]int{}
+	}
+	if !called || isBase || e.lastCaller != f {
+		b.globals = append(b.globals, globalUse{e, at, called})
+	}
+	if called {
+		e.lastCaller = f
+	}
+	return end
+}
+
+// indexParenthesis finds constant casts, and calls of anything but a plain name.
+func (r *reader) indexParenthesis(b *bodyIndex, at int) {
+	before := r.src[b.start:at]
+	switch {
+	case strings.HasSuffix(before, "addrspacecast ") || strings.HasSuffix(before, "addrspacecast"):
+		b.casts = append(b.casts, at+1)
+	case strings.HasSuffix(before, ")"):
+		// With typed pointers a function is called through a bitcast of its name.
+		if n := len(b.globals); n > 0 && r.line(b.globals[n-1].at) == r.line(at) {
+			b.globals[n-1].called = true
+			return
+		}
+		fallthrough
+	case strings.HasSuffix(before, " null") || strings.HasSuffix(before, " undef") || strings.HasSuffix(before, " poison"):
+		if b.indirectCall == 0 {
+			b.indirectCall = at
+		}
+	}
+}

@@ -1,0 +1,246 @@
+// Package llvmir reads textual LLVM IR of any age for what decides a kernarg layout.
+//
+// One pass goes over the text. It parses types and signatures, notes where
+// attribute groups, metadata and globals stand, and indexes the names that bodies
+// use without building instructions. Once a module's end is reached, the few
+// entities and instructions that matter are parsed from their offsets. Everything
+// else is stepped over, so syntax from a newer LLVM is no obstacle.
+package llvmir
+
+import (
+	"strings"
+
+	"github.com/llir/llvm/ir/types"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/irtype"
+	"kernmap/engine/kernel"
+)
+
+// reader holds what lasts for the whole text.
+type reader struct {
+	scanner
+	uses        useIndex
+	sizer       irtype.Sizer
+	brokenTypes map[*types.StructType]*diag.Diagnostic
+	runLines    runLines
+	notes       []*diag.Diagnostic
+
+	module *module
+	done   []*module
+}
+
+// module is one module while it is read. Its maps hold offsets of what is parsed on demand.
+type module struct {
+	kernel.Module
+	// triple is the token that states it, if any.
+	triple    token
+	types     map[string]types.Type
+	symbols   map[string]*entity
+	groups    map[string]*attributeGroup
+	nodes     nodeIndex
+	functions []*function
+	// opened has a bit for each header line seen, since a second one starts the next module.
+	opened   uint8
+	isOpenMP bool
+	// initializers are the definitions of globals that name other globals.
+	initializers []int
+}
+
+// entity is what a global name stands for.
+type entity struct {
+	name     string
+	function *function
+	// definition is the offset after "@name =", or 0.
+	definition int
+	variable   *variable
+	// lastCaller keeps a body's calls free of repeats.
+	lastCaller *function
+}
+
+// Read gives the modules of a text that are for an AMD GPU, or that name no target.
+func Read(text string) ([]*kernel.Module, error) {
+	r := &reader{scanner: newScanner(text), uses: newUseIndex(text), brokenTypes: map[*types.StructType]*diag.Diagnostic{}}
+	r.startModule(nil)
+	for at := 0; at < len(text); {
+		at = r.entity(r.skipBlanks(at))
+	}
+	r.endModule()
+
+	var modules []*kernel.Module
+	var foreign *diag.Diagnostic
+	for _, m := range r.done {
+		if fault := r.checkTarget(m); fault != nil {
+			foreign = fault
+			continue
+		}
+		r.resolve(m)
+		modules = append(modules, &m.Module)
+	}
+	if len(modules) == 0 && foreign != nil {
+		return nil, foreign
+	}
+	if len(modules) == 0 {
+		return nil, r.noFunction()
+	}
+	modules[0].Notes = append(modules[0].Notes, r.notes...)
+	return modules, nil
+}
+
+func (r *reader) noFunction() error {
+	if len(r.notes) > 0 {
+		fault := *r.notes[0]
+		fault.Severity = diag.Error
+		return &fault
+	}
+	return diag.Errorf("no_kernel", "the text holds no kernel: it defines no function").
+		Try("Paste a definition that starts with: define amdgpu_kernel void @name(")
+}
+
+// startModule begins a module. One that continues a pass-by-pass dump keeps the types and target of the one before.
+func (r *reader) startModule(continues *module) {
+	r.endModule()
+	r.module = &module{symbols: map[string]*entity{}, groups: map[string]*attributeGroup{}}
+	if continues != nil {
+		r.module.types, r.module.triple = continues.types, continues.triple
+	} else {
+		r.module.types = map[string]types.Type{}
+	}
+}
+
+func (r *reader) endModule() {
+	if r.module == nil {
+		return
+	}
+	for _, f := range r.module.functions {
+		if f.defined || f.IsKernel() {
+			r.done = append(r.done, r.module)
+			break
+		}
+	}
+	r.module = nil
+}
+
+// headerLine starts a new module when a line that a module has only once comes again.
+func (r *reader) headerLine(bit uint8) {
+	if r.module.opened&bit != 0 {
+		r.startModule(nil)
+	}
+	r.module.opened |= bit
+}
+
+// entity reads or steps over what starts at an offset, and gives the offset at which to go on.
+func (r *reader) entity(at int) int {
+	switch r.byteAt(at) {
+	case '\n', 0:
+		return at + 1
+	case ';':
+		r.comment(at)
+	case '/':
+		if r.byteAt(at+1) == '*' {
+			return r.blockCommentEnd(at)
+		}
+	case '!':
+		r.indexNode(at)
+	case '@':
+		r.seek(at)
+		if name := r.next(); r.accept("=") {
+			r.symbol(name.text).definition = r.tok.start
+			return r.noteAddressesTaken(r.tok.start)
+		}
+	case '%':
+		r.seek(at)
+		if name := r.next(); r.accept("=") && r.accept("type") {
+			r.defineType(name)
+			return r.previousEnd
+		}
+	default:
+		return r.keywordEntity(at)
+	}
+	return r.restOfLine(at)
+}
+
+func (r *reader) restOfLine(at int) int {
+	if n := strings.IndexByte(r.src[at:], '\n'); n >= 0 {
+		return at + n + 1
+	}
+	return len(r.src)
+}
+
+func (r *reader) keywordEntity(at int) int {
+	end := r.restOfLine(at)
+	line := r.src[at:end]
+	r.seek(at)
+	switch first := r.tok; first.text {
+	case "define", "declare", "amdgpu_kernel":
+		// Prose around the code can start with these words too.
+		if strings.Contains(line, "@") || strings.Contains(line, "_kernel") || len(strings.Fields(line)) <= 2 {
+			return r.readFunction()
+		}
+	case "attributes":
+		r.next()
+		if name := r.next(); name.kind == group && r.accept("=") {
+			r.module.groups[name.text] = &attributeGroup{at: r.tok.start}
+		}
+	case "source_filename":
+		r.headerLine(1)
+	case "target":
+		r.next()
+		if what := r.next(); what.text == "datalayout" {
+			r.headerLine(2)
+		} else if what.text == "triple" && r.accept("=") {
+			r.headerLine(4)
+			r.module.triple = r.tok
+		}
+	default:
+		if strings.Contains(line, "amdgpu_kernel void @") {
+			r.notes = append(r.notes, diag.Warnf("skipped_kernel", "this line names a kernel, but starts with %.40q, not with define", first.text).
+				At(r.span(first)).Try("Remove what comes before define, such as a line number."))
+		}
+	}
+	return end
+}
+
+func (r *reader) comment(at int) {
+	text := strings.TrimLeft(r.src[at:r.restOfLine(at)], "; \t")
+	switch {
+	case strings.HasPrefix(text, "RUN:"):
+		r.runLines.add(text[len("RUN:"):], r.line(at))
+	case strings.HasPrefix(text, "ModuleID = "), strings.HasPrefix(text, "__CLANG_OFFLOAD_BUNDLE____START__"):
+		r.startModule(nil)
+	}
+}
+
+// symbol gives the entity of a global name, which may be defined later or never.
+func (r *reader) symbol(name string) *entity {
+	id := key(name[1:])
+	e := r.module.symbols[id]
+	if e == nil {
+		e = &entity{name: unquote(name[1:])}
+		r.module.symbols[id] = e
+	}
+	return e
+}
+
+// resolve follows a module's forward references, now that all of it has been seen.
+func (r *reader) resolve(m *module) {
+	r.module = m
+	missingFlags := r.readModuleMetadata()
+	m.RunLine = r.runLines.choose(m.triple.text != "")
+	for _, f := range m.functions {
+		r.resolveAttributes(f)
+		m.Functions = append(m.Functions, &f.Function)
+	}
+	for _, f := range m.functions {
+		if f.defined || f.IsKernel() {
+			r.resolveAttachments(f)
+			f.Missing = append(f.Missing, missingFlags...)
+			r.checkSignature(f)
+		}
+		if f.defined {
+			r.resolveBody(f)
+		}
+	}
+	r.markAddressesTaken()
+	spreadDynamicLDS(m.Functions)
+}
