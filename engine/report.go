@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 )
@@ -80,7 +82,10 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 }
 
 // Report answers for every chosen entry. It fails only where no kernel has an answer.
-func (d *Document) Report() (*Report, error) {
+func (d *Document) Report() (*Report, error) { return d.ReportContext(context.Background()) }
+
+// ReportContext is Report for a request that can be cancelled.
+func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	chosen, err := d.Select()
 	if err != nil {
 		return nil, err
@@ -88,6 +93,9 @@ func (d *Document) Report() (*Report, error) {
 	report := &Report{Kind: d.Kind, Kernels: []*Kernel{}, Notes: d.Notes}
 	var kernelFault error
 	for _, i := range chosen {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if err := d.addEntry(report, i); err != nil {
 			report.Refused = append(report.Refused, Refusal{Name: d.Entries[i].Name, Error: diag.From(err)})
 			if kernelFault == nil && !d.Entries[i].Callable {
@@ -113,6 +121,9 @@ func (d *Document) addEntry(report *Report, i int) error {
 		return err
 	}
 	k, err := d.Kernel(i)
+	if err == nil {
+		err = k.LaunchFault()
+	}
 	if err == nil {
 		report.Kernels = append(report.Kernels, k)
 	}

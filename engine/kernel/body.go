@@ -70,8 +70,6 @@ const (
 type Load struct {
 	Line int
 	Base Base
-	// Pointer is the line of the call that gave the base.
-	Pointer int
 	// Offset is from the base. Variable says that it is not a constant.
 	Offset   int
 	Variable bool
@@ -84,8 +82,8 @@ type Load struct {
 	Range *Range
 	// Steps counts the getelementptrs and casts between the base and the load.
 	Steps int
-	// Casts counts the bitcasts among them, and Moves the getelementptrs that change the address.
-	Casts, Moves int
+	// Moves counts the getelementptrs among them that change the address.
+	Moves int
 	// Rerouted says that the address passes through a select, a phi or another address space.
 	Rerouted bool
 	// SoleUser says that nothing else uses the load's address, where Steps is not 0.

@@ -50,7 +50,7 @@ func (t *pointerTracker) followBase(base kernel.Base, call int) {
 	if t.visits == nil {
 		t.visits = map[string]int{}
 	}
-	pending := []pointer{{t.instructionAt(t.index, call).result, kernel.Load{Base: base, Pointer: t.line(call)}}}
+	pending := []pointer{{t.instructionAt(t.index, call).result, kernel.Load{Base: base}}}
 	for i := 0; i < len(pending) && pending[i].name != ""; i++ {
 		p := pending[i]
 		if t.visits[p.name]++; t.visits[p.name] > maxRoutes+1 {
@@ -81,7 +81,6 @@ func (t *pointerTracker) followUse(route kernel.Load, at int) pointer {
 	case "getelementptr":
 		t.applyGEP(&route, at)
 	case "bitcast":
-		route.Casts++
 	case "addrspacecast", "select", "phi":
 		route.Rerouted = true
 	default:

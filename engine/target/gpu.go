@@ -140,6 +140,9 @@ func (g GPU) HasFlatAddressing() bool { return g.Generation >= 7 }
 // HasUsableDSOffset reports whether LDS addresses may be folded without knowing their high bits.
 func (g GPU) HasUsableDSOffset() bool { return g.Generation >= 7 }
 
+// Has16BitInstructions reports whether 16-bit values are legal in registers.
+func (g GPU) Has16BitInstructions() bool { return g.Generation >= 8 }
+
 // UsesFlatScratch reports whether scratch is reached without the private segment buffer.
 func (g GPU) UsesFlatScratch() bool {
 	return g.Has(ArchitectedFlatScratch) || g.Has(FlatScratch) && g.Generation >= 9

@@ -43,6 +43,8 @@ const (
 	DistrustsCallbackIntrinsics
 	// MergesOffsetChains: chained getelementptrs are merged before hidden loads are looked for.
 	MergesOffsetChains
+	// PlainYesAndNo: the metadata's YAML tags only true and false as strings, not y, no, on and the like.
+	PlainYesAndNo
 	// SanitizerNeedsFlatScratch: a sanitized function keeps flat scratch init.
 	SanitizerNeedsFlatScratch
 
@@ -50,7 +52,7 @@ const (
 	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue |
 		DistrustsCallbackIntrinsics
 	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup |
-		MergesOffsetChains | SanitizerNeedsFlatScratch
+		MergesOffsetChains | PlainYesAndNo | SanitizerNeedsFlatScratch
 )
 
 // Release is one major version of LLVM.
