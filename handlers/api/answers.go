@@ -1,0 +1,3 @@
+package api
+
+func answerEndpoints() []endpoint { return nil }

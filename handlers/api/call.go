@@ -1,0 +1,114 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/handlers/request"
+	"kernmap/permalink"
+)
+
+// maxEntries bounds a reply: a few bytes of input can stand for kilobytes of answer.
+const maxEntries = 2000
+
+// inputBody describes the body that call.open reads.
+const inputBody = "The file, whatever the Content-Type: IR, assembly, a code object, HIP or OpenCL source, or a permalink."
+
+// call is one request to an endpoint.
+type call struct {
+	request *http.Request
+	// query holds only the endpoint's parameters, each once.
+	query url.Values
+	// header is the reply's.
+	header http.Header
+}
+
+// open reads the body as the input.
+func (c *call) open() (*engine.Document, error) {
+	data, err := request.Body(c.request)
+	if err != nil {
+		return nil, err
+	}
+	return c.openData(data, "")
+}
+
+// openPart reads a form's field as an input. Parameters such as "old-cpu", for the field "old", win over "cpu".
+func (c *call) openPart(name string) (*engine.Document, error) {
+	data, err := c.part(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.openData(data, name+"-")
+}
+
+// part gives a form's field, sent as a file or as text.
+func (c *call) part(name string) ([]byte, error) {
+	fields, err := request.Form(c.request)
+	if err != nil {
+		return nil, err
+	}
+	if file, ok := fields.Files[name]; ok {
+		return file.Data, nil
+	}
+	if !fields.Values.Has(name) {
+		return nil, diag.Errorf(request.BadRequest, "the form has no field %q", name).Try("Send it as curl -F %s=@FILE does.", name)
+	}
+	return []byte(fields.Values.Get(name)), nil
+}
+
+// openData reads a file or a permalink under the query's options.
+func (c *call) openData(data []byte, prefix string) (*engine.Document, error) {
+	if !isLink(data) {
+		options, err := c.options(engine.Options{}, prefix)
+		if err != nil {
+			return nil, err
+		}
+		return engine.Open(data, options)
+	}
+	state, err := permalink.Parse(string(data))
+	if err != nil {
+		return nil, err
+	}
+	if state.IsComparison() {
+		return nil, diag.Errorf(request.BadRequest, "the link holds a comparison, not one input").Try("Send it to %s/diff.", Prefix)
+	}
+	return c.openSide(state.Sides[0], prefix)
+}
+
+// openSide reads one side of a link, with the query's options laid over its own.
+func (c *call) openSide(side permalink.Side, prefix string) (*engine.Document, error) {
+	var err error
+	if side.Options, err = c.options(side.Options, prefix); err != nil {
+		return nil, err
+	}
+	return side.Open()
+}
+
+// options lays the query over base: first the plain names, then those behind the prefix.
+func (c *call) options(base engine.Options, prefix string) (engine.Options, error) {
+	for _, option := range engine.AllOptions() {
+		for _, key := range []string{option.Name, prefix + option.Name} {
+			if !c.query.Has(key) {
+				continue
+			}
+			if err := option.Set(&base, c.query.Get(key)); err != nil {
+				return base, err
+			}
+		}
+	}
+	return base, base.Validate()
+}
+
+func isLink(data []byte) bool { return permalink.IsLink(string(data[:min(len(data), 64)])) }
+
+// limitEntries refuses a document with more chosen kernels than one reply may describe.
+func limitEntries(d *engine.Document) error {
+	chosen, err := d.Select()
+	if len(chosen) > maxEntries {
+		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), maxEntries).
+			Try("Choose some with the kernel parameter, or use the kernmap command.")
+	}
+	return err
+}

@@ -1,0 +1,3 @@
+package api
+
+func compareEndpoints() []endpoint { return nil }

@@ -1,0 +1,124 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/handlers/request"
+	"kernmap/permalink"
+)
+
+// shortLink is the reply to storing one.
+type shortLink struct {
+	URL string `json:"url"`
+	permalink.Stored
+}
+
+func (a *API) linkEndpoints() []endpoint {
+	parameters := slices.Concat(optionParameters(""), optionParameters("old-"), optionParameters("new-"),
+		[]parameter{{name: "view", help: "what the page shows, as a query string such as tab=table"}})
+	body := inputBody + " A permalink may be of any length, and may hold a comparison."
+	parts := []parameter{{name: "old", help: "a comparison's input before"}, {name: "new", help: "its input after"}}
+	return []endpoint{{
+		path: "/link", summary: "Make the full and the layout-only link; nothing is stored",
+		parameters: parameters, body: body, parts: parts, reply: permalink.Offers{}, serve: offerLinks,
+	}, {
+		path: "/short", summary: "Store the input, and make a short link to it", status: http.StatusCreated,
+		parameters: parameters, body: body, parts: parts, reply: shortLink{}, serve: a.createShort,
+	}, {
+		method: http.MethodDelete, path: "/short/{id}", summary: "Delete a short link, given Authorization: Bearer DELETE_KEY",
+		status: http.StatusNoContent, serve: a.deleteShort,
+	}}
+}
+
+func offerLinks(c *call) (any, error) {
+	state, err := c.state()
+	if err != nil {
+		return nil, err
+	}
+	return permalink.Offer(request.Base(c.request), state), nil
+}
+
+func (a *API) createShort(c *call) (any, error) {
+	state, err := c.state()
+	if err != nil {
+		return nil, err
+	}
+	token := state.Token()
+	if wait := a.limiter.spend(request.Client(c.request), len(token), time.Now()); wait > 0 {
+		c.header.Set("Retry-After", strconv.Itoa(int(wait.Seconds())+1))
+		return nil, diag.Errorf(request.RateLimited, "too many short links were made from this address").
+			Try("Try again in %s, or share a full or layout-only link.", diag.Count(int(wait.Minutes())+1, "minute"))
+	}
+	stored, err := a.store.Put(token)
+	if err != nil {
+		return nil, err
+	}
+	return shortLink{URL: request.Base(c.request) + permalink.ShortPath + stored.ID, Stored: stored}, nil
+}
+
+func (a *API) deleteShort(c *call) (any, error) {
+	key := strings.TrimPrefix(c.request.Header.Get("Authorization"), "Bearer ")
+	return nil, a.store.Delete(chi.URLParam(c.request, "id"), key)
+}
+
+// state reads what a link is to hold: a file, another link, or a form with an old and a new input.
+func (c *call) state() (permalink.State, error) {
+	state, err := c.sides()
+	if err != nil || !c.query.Has("view") {
+		return state, err
+	}
+	if state.View, err = url.ParseQuery(c.query.Get("view")); err != nil {
+		return state, diag.Errorf(request.BadRequest, "view is not a query string: %v", err)
+	}
+	return state, nil
+}
+
+func (c *call) sides() (permalink.State, error) {
+	var state permalink.State
+	add := func(d *engine.Document, err error) error {
+		if err != nil {
+			return err
+		}
+		side, err := permalink.SideOf(d)
+		state.Sides = append(state.Sides, side)
+		return err
+	}
+	if request.IsMultipart(c.request) {
+		err := add(c.openPart("old"))
+		if err == nil {
+			err = add(c.openPart("new"))
+		}
+		return state, err
+	}
+	data, err := request.Body(c.request)
+	if err != nil {
+		return state, err
+	}
+	if isLink(data) {
+		return c.relink(string(data))
+	}
+	err = add(c.open())
+	return state, err
+}
+
+// relink keeps a link's texts unread, so that a kernel with an error in it can be shared too.
+func (c *call) relink(link string) (permalink.State, error) {
+	state, err := permalink.Parse(link)
+	for i := 0; i < len(state.Sides) && err == nil; i++ {
+		prefix := ""
+		if state.IsComparison() {
+			prefix = []string{"old-", "new-"}[i]
+		}
+		state.Sides[i].Options, err = c.options(state.Sides[i].Options, prefix)
+	}
+	return state, err
+}

@@ -1,0 +1,91 @@
+// Package request holds what pages and the API share: a request's body, form
+// and public address, and the status that an error deserves.
+package request
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+
+	"kernmap/engine/diag"
+)
+
+// MaxUpload is the largest file that the server takes.
+const MaxUpload = 128 << 20
+
+// MaxBody leaves room for the form around the largest file.
+const MaxBody = MaxUpload + 1<<20
+
+// Facts are what the server has found out about a request before a handler runs.
+type Facts struct {
+	// Base is the server's public address with its sub-path, and no final slash.
+	Base string
+	// Client is the sender's IP address, or for IPv6 its /64.
+	Client string
+}
+
+type factsKey struct{}
+
+// WithFacts gives the request with the facts attached.
+func WithFacts(r *http.Request, facts Facts) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), factsKey{}, facts))
+}
+
+// Base gives the address that an absolute link starts with.
+func Base(r *http.Request) string { return factsOf(r).Base }
+
+// Client gives the key under which the sender is rate-limited.
+func Client(r *http.Request) string { return factsOf(r).Client }
+
+func factsOf(r *http.Request) Facts {
+	facts, _ := r.Context().Value(factsKey{}).(Facts)
+	return facts
+}
+
+// heldBody is a body that is already in memory.
+type heldBody struct {
+	io.ReadCloser
+	data []byte
+	// fields keeps the parsed form, since parsing overwrites data.
+	fields *Fields
+}
+
+// Hold makes data the request's body, which Body and Form then use without a copy.
+func Hold(r *http.Request, data []byte) {
+	r.Body = &heldBody{ReadCloser: io.NopCloser(bytes.NewReader(data)), data: data}
+}
+
+// Body gives the whole body. Use it or Form, not both.
+func Body(r *http.Request) ([]byte, error) {
+	body, err := held(r)
+	if err != nil {
+		return nil, err
+	}
+	return body.data, nil
+}
+
+func held(r *http.Request) (*heldBody, error) {
+	if _, ok := r.Body.(*heldBody); !ok {
+		data, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
+		if err != nil {
+			return nil, Incomplete()
+		}
+		if len(data) > MaxBody {
+			return nil, TooLarge()
+		}
+		Hold(r, data)
+	}
+	return r.Body.(*heldBody), nil
+}
+
+// TooLarge refuses a body beyond MaxBody.
+func TooLarge() error {
+	return diag.Errorf(diag.TooLarge, "the upload is larger than the limit of %d MiB", MaxUpload>>20).
+		Try("Use the kernmap command, which reads a binary of any size in place.")
+}
+
+// Incomplete refuses a body that broke off or took too long.
+func Incomplete() error {
+	return diag.Errorf(BadRequest, "the upload broke off before its end").Try("Send it again.")
+}

@@ -1,0 +1,44 @@
+package request
+
+import (
+	"net/http"
+
+	"kernmap/engine/diag"
+	"kernmap/permalink"
+)
+
+// The codes of the diagnostics that concern the request, not the input in it.
+const (
+	BadRequest  = "bad_request"
+	NotFound    = "not_found"
+	WrongMethod = "wrong_method"
+	CrossOrigin = "cross_origin"
+	RateLimited = "rate_limited"
+	Busy        = "busy"
+	Internal    = "internal_error"
+)
+
+// Status gives the HTTP status for an error. Input that has no answer is 422.
+func Status(err error) int {
+	switch diag.From(err).Code {
+	case BadRequest, "bad_option", permalink.NotALink, permalink.Damaged, permalink.Newer:
+		return http.StatusBadRequest
+	case CrossOrigin, permalink.WrongKey:
+		return http.StatusForbidden
+	case NotFound, permalink.NoSuchLink:
+		return http.StatusNotFound
+	case WrongMethod:
+		return http.StatusMethodNotAllowed
+	case diag.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case RateLimited:
+		return http.StatusTooManyRequests
+	case Internal:
+		return http.StatusInternalServerError
+	case Busy, permalink.StoreLocked, permalink.StoreUnavailable:
+		return http.StatusServiceUnavailable
+	case permalink.StoreFull:
+		return http.StatusInsufficientStorage
+	}
+	return http.StatusUnprocessableEntity
+}

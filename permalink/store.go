@@ -1,0 +1,124 @@
+package permalink
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.etcd.io/bbolt"
+
+	"kernmap/engine/diag"
+)
+
+// The codes of the diagnostics about short links.
+const (
+	NoSuchLink       = "no_such_link"
+	WrongKey         = "wrong_delete_key"
+	StoreFull        = "store_full"
+	StoreLocked      = "store_locked"
+	StoreUnavailable = "store_unavailable"
+)
+
+const (
+	// DefaultStoreCap bounds the store's file, in bytes.
+	DefaultStoreCap = 1 << 30
+	// MaxStored bounds the token behind one short link, in bytes.
+	MaxStored = 8 << 20
+
+	storeFile   = "short-links.db"
+	linksBucket = "links"
+)
+
+// Store keeps short links in one bbolt file. It holds the file only during an operation, so nothing
+// is created until a link is, and a backup or another server can take the file's lock in between.
+type Store struct {
+	path     string // empty where there is no data folder
+	capacity int64
+
+	mu sync.RWMutex
+	// lockedUntil, in Unix nanoseconds, spares queued requests their own wait for a lock that was just refused.
+	lockedUntil atomic.Int64
+}
+
+// NewStore gives the store in dir, or in the user's data folder for "". A capacity of 0 is DefaultStoreCap.
+func NewStore(dir string, capacity int64) *Store {
+	s := &Store{capacity: capacity}
+	if capacity == 0 {
+		s.capacity = DefaultStoreCap
+	}
+	if dir == "" {
+		dir = userDataDir()
+	}
+	if dir != "" {
+		s.path = filepath.Join(dir, storeFile)
+	}
+	return s
+}
+
+// Stored names a short link. Only its creator is ever told the DeleteKey.
+type Stored struct {
+	ID        string `json:"id"`
+	DeleteKey string `json:"delete_key"`
+}
+
+// Put stores a state's token under a new id, and returns once it is on disk.
+func (s *Store) Put(token string) (Stored, error) {
+	if len(token) > MaxStored {
+		return Stored{}, diag.Errorf(diag.TooLarge, "compressed, the input is larger than a short link's limit of %d MiB", MaxStored>>20).
+			Try("Share a layout-only link, or cut the text down to the kernel.")
+	}
+	stored := Stored{ID: secret(), DeleteKey: secret()}
+	hash := sha256.Sum256([]byte(stored.DeleteKey))
+	err := s.update(s.capacity, func(links *bbolt.Bucket) error {
+		return links.Put([]byte(stored.ID), append(hash[:], token...))
+	})
+	if err != nil {
+		return Stored{}, err
+	}
+	return stored, nil
+}
+
+// Get gives the token behind a short link. Punctuation after the id is ignored.
+func (s *Store) Get(id string) (string, error) {
+	_, token, err := s.record(id)
+	return token, err
+}
+
+// Delete removes a short link for whoever has its key.
+func (s *Store) Delete(id, key string) error {
+	want, _, err := s.record(id)
+	if err != nil {
+		return err
+	}
+	if got := sha256.Sum256([]byte(key)); subtle.ConstantTimeCompare(got[:], []byte(want)) != 1 {
+		return diag.Errorf(WrongKey, "this is not the short link's delete key").Try("Give the key that came with the link.")
+	}
+	// No cap applies: a transaction needs fresh pages, and a full store must still shrink.
+	return s.update(0, func(links *bbolt.Bucket) error { return links.Delete([]byte(leadingToken(id))) })
+}
+
+func (s *Store) record(id string) (keyHash, token string, err error) {
+	var record string
+	err = s.view(func(links *bbolt.Bucket) { record = string(links.Get([]byte(leadingToken(id)))) })
+	if err != nil {
+		return "", "", err
+	}
+	if len(record) <= sha256.Size {
+		return "", "", diag.Errorf(NoSuchLink, "this server has no such short link").
+			Try("Its creator may have deleted it, or it may be cut short or belong to another server.")
+	}
+	return record[:sha256.Size], record[sha256.Size:], nil
+}
+
+// secret gives 130 random bits as letters and digits.
+func secret() string { return strings.ToLower(rand.Text()) }
+
+func (s *Store) isEmpty() bool {
+	info, err := os.Stat(s.path)
+	return os.IsNotExist(err) || err == nil && info.Size() == 0
+}
