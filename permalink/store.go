@@ -27,7 +27,7 @@ const (
 const (
 	// DefaultStoreCap bounds the store's file, in bytes.
 	DefaultStoreCap = 1 << 30
-	// MaxStored bounds the token behind one short link, in bytes.
+	// MaxStored bounds the path behind one short link, in bytes.
 	MaxStored = 8 << 20
 
 	storeFile   = "short-links.db"
@@ -66,16 +66,16 @@ type Stored struct {
 	DeleteKey string `json:"delete_key"`
 }
 
-// Put stores a state's token under a new id, and returns once it is on disk.
-func (s *Store) Put(token string) (Stored, error) {
-	if len(token) > MaxStored {
+// Put stores a State's Path under a new id, and returns once it is on disk.
+func (s *Store) Put(path string) (Stored, error) {
+	if len(path) > MaxStored {
 		return Stored{}, diag.Errorf(diag.TooLarge, "compressed, the input is larger than a short link's limit of %d MiB", MaxStored>>20).
 			Try("Share a layout-only link, or cut the text down to the kernel.")
 	}
 	stored := Stored{ID: secret(), DeleteKey: secret()}
 	hash := sha256.Sum256([]byte(stored.DeleteKey))
 	err := s.update(s.capacity, func(links *bbolt.Bucket) error {
-		return links.Put([]byte(stored.ID), append(hash[:], token...))
+		return links.Put([]byte(stored.ID), append(hash[:], path...))
 	})
 	if err != nil {
 		return Stored{}, err
@@ -83,10 +83,10 @@ func (s *Store) Put(token string) (Stored, error) {
 	return stored, nil
 }
 
-// Get gives the token behind a short link. Punctuation after the id is ignored.
+// Get gives the path behind a short link. Punctuation after the id is ignored.
 func (s *Store) Get(id string) (string, error) {
-	_, token, err := s.record(id)
-	return token, err
+	_, path, err := s.record(id)
+	return path, err
 }
 
 // Delete removes a short link for whoever has its key.
@@ -102,7 +102,7 @@ func (s *Store) Delete(id, key string) error {
 	return s.update(0, func(links *bbolt.Bucket) error { return links.Delete([]byte(leadingToken(id))) })
 }
 
-func (s *Store) record(id string) (keyHash, token string, err error) {
+func (s *Store) record(id string) (keyHash, path string, err error) {
 	var record string
 	err = s.view(func(links *bbolt.Bucket) { record = string(links.Get([]byte(leadingToken(id)))) })
 	if err != nil {

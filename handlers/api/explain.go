@@ -17,5 +17,5 @@ func explain(c *call) (any, error) {
 	if err := limitEntries(d); err != nil {
 		return nil, err
 	}
-	return d.Report()
+	return d.ReportContext(c.request.Context())
 }

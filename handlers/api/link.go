@@ -52,13 +52,13 @@ func (a *API) createShort(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	token := state.Token()
-	if wait := a.limiter.spend(request.Client(c.request), len(token), time.Now()); wait > 0 {
+	path := state.Path()
+	if wait := a.limiter.spend(request.Client(c.request), len(path), time.Now()); wait > 0 {
 		c.header.Set("Retry-After", strconv.Itoa(int(wait.Seconds())+1))
 		return nil, diag.Errorf(request.RateLimited, "too many short links were made from this address").
 			Try("Try again in %s, or share a full or layout-only link.", diag.Count(int(wait.Minutes())+1, "minute"))
 	}
-	stored, err := a.store.Put(token)
+	stored, err := a.store.Put(path)
 	if err != nil {
 		return nil, err
 	}

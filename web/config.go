@@ -1,0 +1,58 @@
+// Package web is the server: its router, its limits, and its start and stop.
+package web
+
+import (
+	"io"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"kernmap/engine/diag"
+)
+
+// DefaultAddr is where the server listens unless told otherwise.
+const DefaultAddr = "127.0.0.1:8080"
+
+// Config is what the operator chooses. The zero Config works.
+type Config struct {
+	Addr string
+	// DataDir holds the short links. Empty means the user's data folder.
+	DataDir string
+	// BaseURL is the public address behind a proxy, and may have a sub-path.
+	BaseURL string
+	// TrustedProxies lists the addresses or CIDR ranges whose X-Forwarded headers count.
+	TrustedProxies []string
+	// StoreCap bounds the file of short links, in bytes. 0 means permalink.DefaultStoreCap.
+	StoreCap int64
+	Version  string
+	// Stdout is told the URL. Log gets one JSON line for each request.
+	Stdout, Log io.Writer
+}
+
+func parseBaseURL(text string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	if text == "" {
+		return base, err
+	}
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
+		strings.ContainsAny(text, "?#") || base.EscapedPath() != base.Path || strings.Contains(base.Path, "//") {
+		return nil, diag.Errorf("bad_option", "the base URL cannot be %q", text).
+			Try("Give a scheme, a host and at most a plain path, such as https://tools.example.org/kernmap.")
+	}
+	return base, nil
+}
+
+func parseProxies(list []string) ([]netip.Prefix, error) {
+	var proxies []netip.Prefix
+	for _, text := range list {
+		prefix, err := netip.ParsePrefix(text)
+		if address, single := netip.ParseAddr(text); single == nil {
+			prefix, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, diag.Errorf("bad_option", "a trusted proxy cannot be %q", text).Try("Give an IP address, or a range such as 10.0.0.0/8.")
+		}
+		proxies = append(proxies, prefix)
+	}
+	return proxies, nil
+}
