@@ -13,6 +13,8 @@ import (
 // maxName and maxType keep a row within a line. The why section and the JSON have both whole.
 const maxName, maxType = 40, 22
 
+const typeColumn, typedWidth = 4, 100
+
 func (p *Printer) fields(k *engine.Kernel, _ bool) {
 	if len(k.Fields) == 0 {
 		return
@@ -25,6 +27,12 @@ func (p *Printer) fields(k *engine.Kernel, _ bool) {
 			rows = appendField(rows, k.Layout, &f.Overlapping[j], "  ")
 		}
 	}
+	// The map has the types too, so they give way in a narrow window.
+	if p.width < typedWidth {
+		for _, row := range rows {
+			row[typeColumn] = Text{}
+		}
+	}
 	p.Heading("Fields")
 	p.Table([]Column{
 		{"offset", true}, {"", true}, {"size", true}, {"field", false}, {"type", false},
@@ -33,17 +41,18 @@ func (p *Printer) fields(k *engine.Kernel, _ bool) {
 }
 
 func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string) [][]Text {
-	relative, label := "", f.Label
+	relative := ""
 	if f.HiddenOffset != nil {
 		relative = grid.Relative(*f.HiddenOffset)
 	}
 	row := append(make([]Text, 0, 8),
 		Plain.Of(strconv.Itoa(f.Offset)), Hidden.Of(relative), Plain.Of(strconv.Itoa(f.Size)),
-		kindStyle(f.Kind).Of(inset+Clip(label, maxName)), Plain.Of(Clip(grid.TypeOf(f), maxType)), Register.Of(f.Location))
-	if f.IsArgument() {
-		row = append(row, readFrom(f), Faint.Of(shortCause(l, f)))
-	} else {
-		row[5].Style = Faint
+		kindStyle(f.Kind).Of(inset+Clip(f.Label, maxName)), Plain.Of(Clip(grid.TypeOf(f), maxType)))
+	switch {
+	case f.IsArgument():
+		row = append(row, Register.Of(f.Location), readFrom(f), Faint.Of(shortCause(l, f)))
+	case f.Name != "":
+		row[typeColumn] = Faint.Of("(" + f.Name + ")")
 	}
 	rows = append(rows, row)
 	for i := range f.Members {
@@ -52,13 +61,12 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 		if member.Padding {
 			name = Padding.Of(inset + "  padding")
 		}
-		size := strconv.Itoa(member.Size)
 		if member.Bits > 0 {
 			name.Text += fmt.Sprintf(" [%d:%d]", member.BitOffset+member.Bits-1, member.BitOffset)
 		}
 		_, location := l.Locate(f.Offset+member.Offset, member.Size)
 		rows = append(rows, []Text{
-			Faint.Of(strconv.Itoa(f.Offset + member.Offset)), {}, Faint.Of(size),
+			Faint.Of(strconv.Itoa(f.Offset + member.Offset)), {}, Faint.Of(strconv.Itoa(member.Size)),
 			name, Faint.Of(Clip(member.Type, maxType)), Faint.Of(location),
 		})
 	}
