@@ -32,6 +32,8 @@ type call struct {
 	// stdout is flushed when the command returns, and out draws on it.
 	stdout *bufio.Writer
 	out    *terminal.Printer
+	// unbuffered is the standard output too, for a command that keeps running.
+	unbuffered io.Writer
 	// stderr is not buffered, so that it can show progress. Messages go through warn.
 	stderr io.Writer
 	// opened is closed when the command returns.
@@ -41,7 +43,7 @@ type call struct {
 
 // Run carries out a command line, without the program's name, and gives the exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := &call{ctx: ctx, stdin: stdin, stderr: stderr}
+	c := &call{ctx: ctx, stdin: stdin, unbuffered: stdout, stderr: stderr}
 	c.stdout, c.out = printerOn(stdout)
 	err := c.dispatch(args)
 	for _, file := range c.opened {

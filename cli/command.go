@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func commands() []command {
 	return slices.Concat(
 		[]command{explainCommand()},
 		listCommands(), compareCommands(), answerCommands(),
-		[]command{linkCommand()},
+		[]command{linkCommand(), serveCommand()},
 	)
 }
 
@@ -46,7 +47,7 @@ func (c *call) dispatch(args []string) error {
 	}
 	switch args[0] {
 	case "--version", "-V", "version":
-		c.out.Line(terminal.Plain.Of(versionLine()))
+		c.out.Line(terminal.Plain.Of("kernmap " + releaseName() + " " + runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH))
 		return nil
 	case "--help", "-h", "help":
 		if len(args) == 1 {

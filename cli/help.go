@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -16,12 +15,11 @@ const inputsHelp = "A kernel can be LLVM IR, assembly, a code object, a HIP libr
 // version is set by the release's linker flags.
 var version string
 
-func versionLine() string {
-	name := version
-	if info, ok := debug.ReadBuildInfo(); ok && name == "" {
-		name = info.Main.Version
+func releaseName() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
 	}
-	return "kernmap " + name + " " + runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
+	return version
 }
 
 func (c *call) overview() {
