@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/spf13/pflag"
@@ -76,14 +77,16 @@ func TestVersionNamesTheRelease(t *testing.T) {
 	wantContains(t, succeed(t, "", "--version"), "kernmap v1.2.3 go1.")
 }
 
-type fullDisk struct{}
+type failingWriter struct{ err error }
 
-func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+func (w failingWriter) Write([]byte) (int, error) { return 0, w.err }
 
-func TestLostOutputIsAnError(t *testing.T) {
-	var stderr strings.Builder
-	if code := Run(t.Context(), []string{"explain", scalePath}, nil, fullDisk{}, &stderr); code != exitError {
-		t.Errorf("exit %d", code)
+func TestLostOutputIsAnErrorButABrokenPipeIsQuiet(t *testing.T) {
+	for failure, want := range map[error]string{errors.New("disk full"): "kernmap: error: disk full\n", syscall.EPIPE: ""} {
+		var stderr strings.Builder
+		code := Run(t.Context(), []string{"explain", scalePath}, nil, failingWriter{failure}, &stderr)
+		if code != exitError || stderr.String() != want {
+			t.Errorf("%v: exit %d, said %q", failure, code, stderr.String())
+		}
 	}
-	wantContains(t, stderr.String(), "no space left")
 }

@@ -27,7 +27,7 @@ func printerOn(stream io.Writer) (*bufio.Writer, *terminal.Printer) {
 	buffer := bufio.NewWriterSize(stream, outputBuffer)
 	colour, width := false, fileWidth
 	if file, ok := stream.(*os.File); ok && isTerminal(file) {
-		colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		colour = os.Getenv("NO_COLOR") == "" && takesColour(file)
 		if window, _, err := term.GetSize(int(file.Fd())); err == nil && window > 0 {
 			width = min(max(window, minWidth), maxWidth)
 		}
