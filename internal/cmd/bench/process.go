@@ -15,16 +15,35 @@ const minDump, maxDump = 100_000, 300_000
 // rival is the tool that people would use instead, and how many times as fast kernmap aims to be.
 type rival struct {
 	name   string
-	args   []string
 	target float64
+	// tries are flags, of which the first that works for a file is used.
+	tries [][]string
+}
+
+// llc tries several GPUs, since a dump seldom names the one whose intrinsics it uses.
+func llc(target float64) rival {
+	r := rival{name: "llc-22", target: target}
+	for _, gpu := range []string{"gfx942", "gfx950", "gfx1100", "gfx1201"} {
+		r.tries = append(r.tries, []string{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + gpu, "-o", os.DevNull})
+	}
+	return r
+}
+
+// race gives the costs of explain, explain --json and the rival.
+func (r rival) race(runs int, kernmap, file string) (costs []cost, err error) {
+	for _, flags := range r.tries {
+		costs, err = race(runs, []string{kernmap, "explain", file}, []string{kernmap, "explain", "--json", file},
+			append([]string{r.name, file}, flags...))
+		if err == nil {
+			break
+		}
+	}
+	return costs, err
 }
 
 func (b *bench) processes() error {
-	llc := func(target float64) rival {
-		return rival{"llc-22", []string{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-o", os.DevNull}, target}
-	}
-	parser := rival{"opt-22", []string{"-disable-output", "-disable-verify"}, 3}
-	readelf := rival{"llvm-readelf-22", []string{"--notes"}, 3}
+	parser := rival{"opt-22", 3, [][]string{{"-disable-output", "-disable-verify"}}}
+	readelf := rival{"llvm-readelf-22", 3, [][]string{{"--notes"}}}
 
 	small, err := b.generate(smallKernel)
 	if err != nil {
@@ -61,9 +80,7 @@ func (b *bench) compare(work string, files []string, other rival) {
 	var times [3][]time.Duration
 	var ratios [2][]float64
 	for _, file := range files {
-		costs, err := race(max(3, b.runs/len(files)),
-			[]string{b.kernmap, "explain", file}, []string{b.kernmap, "explain", "--json", file},
-			append([]string{other.name, file}, other.args...))
+		costs, err := other.race(max(5, b.runs/len(files)), b.kernmap, file)
 		if err != nil {
 			continue
 		}
