@@ -33,7 +33,7 @@ type call struct {
 	// stdout is flushed when the command returns, and out draws on it.
 	stdout *bufio.Writer
 	out    *terminal.Printer
-	// unbuffered is the standard output too, for a command that keeps running.
+	// unbuffered is the standard output itself.
 	unbuffered io.Writer
 	// stderr is not buffered, so that it can show progress. Messages go through warn.
 	stderr io.Writer
@@ -66,7 +66,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // json writes a value to the standard output.
-func (c *call) json(value any) error { return jsonout.Write(c.stdout, value) }
+func (c *call) json(value any) error {
+	if isTerminal(c.unbuffered) {
+		return jsonout.WriteIndented(c.stdout, value)
+	}
+	return jsonout.Write(c.stdout, value)
+}
 
 // warn writes an error or a diagnostic to the standard error, after what has been printed so far.
 func (c *call) warn(err error) {

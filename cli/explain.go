@@ -9,7 +9,11 @@ import (
 	"kernmap/templates/terminal"
 )
 
-const showFlag = "show"
+const (
+	showFlag = "show"
+	// maxRefusals is how many are named, so that they do not bury the answer.
+	maxRefusals = 20
+)
 
 // format is a way to write explain's answer, chosen by the flag of its name.
 type format struct {
@@ -69,7 +73,11 @@ func setupExplain(c *call) action {
 
 // warnRefused names the entries that have no answer, where others have one.
 func (c *call) warnRefused(in *input, refused []engine.Refusal) {
-	for _, refusal := range refused {
+	for i, refusal := range refused {
+		if i == maxRefusals {
+			c.warn(diag.Warnf("left_out", "%d more are left out", len(refused)-i).Try("See them all under \"refused\" in --json."))
+			return
+		}
 		warning := *refusal.Error
 		warning.Severity = diag.Warning
 		warning.Message = engine.ShortName(refusal.Name) + " is left out: " + warning.Message

@@ -10,11 +10,16 @@ import (
 	"unicode/utf8"
 )
 
-// Write encodes a value, indented and with a final newline. It writes nothing where encoding fails.
-func Write(w io.Writer, value any) error {
+// Write encodes a value on one line. It writes nothing where encoding fails.
+func Write(w io.Writer, value any) error { return write(w, value, "") }
+
+// WriteIndented is Write for a person to read. It takes four times as long.
+func WriteIndented(w io.Writer, value any) error { return write(w, value, "  ") }
+
+func write(w io.Writer, value any, indent string) error {
 	encoder := json.NewEncoder(visible{w})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	return encoder.Encode(value)
 }
 
