@@ -24,10 +24,11 @@ const (
 	Object   Kind = "object"
 	HIP      Kind = "hip" // also CUDA-style source
 	OpenCL   Kind = "opencl"
+	Host     Kind = "host" // a launcher's C or C++ struct
 )
 
 // Kinds lists the kinds of input.
-var Kinds = []Kind{IR, Assembly, Object, HIP, OpenCL}
+var Kinds = []Kind{IR, Assembly, Object, HIP, OpenCL, Host}
 
 // Entry is a kernel or callable function that a Document holds.
 type Entry struct {
@@ -117,7 +118,7 @@ func openText(text string, options Options) (*Document, error) {
 	switch d.Kind {
 	case Assembly:
 		err = d.readAssembly(clean)
-	case HIP, OpenCL:
+	case HIP, OpenCL, Host:
 		err = d.readSource(clean)
 	default:
 		err = d.readIR(clean)

@@ -111,14 +111,11 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 }
 
 func (p *predicted) layoutOnly(i int) (string, Options, error) {
-	f := p.functions[i]
-	if f.Fault != nil {
-		return "", Options{}, f.Fault
+	s, _, err := p.subject(i)
+	if err != nil {
+		return "", Options{}, err
 	}
 	options := p.options
-	options.Kind, options.Kernel = "", ""
-	if !f.IsKernel() {
-		options.Kernel = f.Name
-	}
-	return llvmir.Skeleton(p.modules[i], f), options, nil
+	options.Kind, options.Kernel = "", s.written.Name
+	return llvmir.Skeleton(s.module, s.written, s.target.Release, infer.Matters), options, nil
 }

@@ -60,7 +60,7 @@ func (p *predictor) doubtfulLoad() (line int, cause string) {
 }
 
 func slotAt(load *kernel.Load) int {
-	if load.Base == kernel.ImplicitArgs && !load.Variable {
+	if load.Base == kernel.ImplicitArgs && !load.Variable && !load.InCallee {
 		for number, slot := range hidden.Preloadable() {
 			if slot.Offset == load.Offset {
 				return number
@@ -112,7 +112,7 @@ func (p *predictor) survives(function *kernel.Function, load *kernel.Load, use *
 	case load.Dead:
 		return false, "nothing with an effect depends on it, and llc may remove it first"
 	case load.Rerouted:
-		return false, "its address passes through a select, a phi or a cast, which llc may simplify first"
+		return false, "its address passes through a select, a cast, a stack slot or a call, which llc may simplify first"
 	case load.Moves > 1:
 		return p.target.Release.Has(target.MergesOffsetChains), "its address comes from a chain of getelementptrs, which llc may merge first"
 	case direct:

@@ -2,7 +2,6 @@ package abi
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -21,7 +20,7 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 	p.doubtFragment(l, plan)
 
 	if _, line := p.allocas(); line != 0 {
-		other := p.plan(assumptions{promotedToLDS: !p.takesLDSPointer()}).descriptor
+		other := p.plan(assumptions{promotedToLDS: p.mayPromoteToLDS()}).descriptor
 		if other.User != plan.descriptor.User {
 			doubt(layout.TopicRegisters, line, "If llc moves the alloca on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
 		}
@@ -52,21 +51,21 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
 	line := p.function.Span.Line
 	for _, missing := range p.function.Missing {
-		cause, topics := "which holds metadata of the arguments", []layout.Topic(nil)
-		switch {
-		case strings.HasPrefix(missing, "#"):
+		cause, topics := "", []layout.Topic(nil)
+		switch missing.Holds {
+		case kernel.Attributes:
 			cause, topics = "whose attributes can switch inputs off and name the GPU", []layout.Topic{layout.TopicRegisters, layout.TopicHidden}
-		case strings.Contains(missing, kernel.ModuleFlags):
+		case kernel.ModuleFlags:
 			cause, topics = "which can set the code object version", []layout.Topic{layout.TopicHidden}
-		case strings.Contains(missing, "!reqd_work_group_size"):
+		case kernel.RequiredGroupSize:
 			cause, topics = "which can switch work-item ids off", []layout.Topic{layout.TopicWorkItems}
 		}
-		text := "The text lacks " + missing + ", " + cause + ". Shown as if it were empty."
+		text := "The text lacks " + missing.Reference + ", " + cause + ". Shown as if it were empty."
 		for _, topic := range topics {
 			l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: text})
 		}
 		if topics == nil {
-			l.Notes = append(l.Notes, diag.Warnf("missing_metadata", "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing).
+			l.Notes = append(l.Notes, diag.Warnf("missing_metadata", "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing.Reference+" ("+missing.Holds+")").
 				At(p.function.Span).Try("Paste the metadata from the end of the module too."))
 		}
 	}

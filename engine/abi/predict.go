@@ -75,8 +75,13 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 		declared.Body = &kernel.Body{Cut: true}
 		function = &declared
 	}
+	if function.Body.SanitizedLDS && t.Release.Has(target.MovesSanitizedLDS) {
+		moved := *function
+		moved.Without &^= target.HeapPtr | target.WorkItemIDY | target.WorkItemIDZ
+		function = &moved
+	}
 	p := &predictor{module: module, function: function, target: t, sizer: irtype.Sizer{FatPointersAsStructs: true}}
-	p.inlined = function.Reachable(func(call kernel.Call) bool { return call.Callee.Inlined() })
+	p.inlined = function.Reachable(func(call kernel.Call) bool { return call.Inlined })
 	if err := p.placeSegment(); err != nil {
 		return nil, diag.From(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -40,6 +39,7 @@ func (p *predictor) needsFlatScratchInit(without target.Input, assume assumption
 	}
 	stays, promotable := p.allocas()
 	return p.realCall() != 0 || stays != 0 || promotable != 0 && assume.stackRemains ||
+		p.function.Body.SanitizedLDS && p.target.Release.Has(target.MovesSanitizedLDS) ||
 		p.function.HasAttr("amdgpu-calls") || p.function.HasAttr("amdgpu-stack-objects")
 }
 
@@ -50,7 +50,7 @@ func (p *predictor) realCall() int {
 			return function.Body.IndirectCall
 		}
 		for _, call := range function.Body.Calls {
-			if !kernel.IsIntrinsic(call.Name) && !call.Callee.Inlined() {
+			if !call.Inlined && !p.target.Release.KnowsIntrinsic(call.Name) {
 				return call.Line
 			}
 		}
@@ -71,6 +71,37 @@ func (p *predictor) allocas() (stays, promotable int) {
 		}
 	}
 	return stays, promotable
+}
+
+// mayPromoteToLDS reports whether a copy of some alloca for each work-item could fit in LDS.
+func (p *predictor) mayPromoteToLDS() bool {
+	if p.takesLDSPointer() {
+		return false
+	}
+	workItems := p.maxGroupSize()
+	if size := p.function.RequiredGroupSize; size != nil {
+		workItems = min(workItems, size[0]*size[1]*size[2])
+	}
+	for _, function := range p.inlined {
+		for _, alloca := range function.Body.Allocas {
+			if !alloca.Stays && alloca.Bytes*workItems <= p.target.GPU.MaxLDS() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// maxGroupSize reads "amdgpu-flat-work-group-size". LLVM ignores bounds that make no sense.
+func (p *predictor) maxGroupSize() int {
+	const limit = 1024
+	low, high, _ := strings.Cut(p.function.Attrs["amdgpu-flat-work-group-size"], ",")
+	least, _ := strconv.Atoi(strings.TrimSpace(low))
+	most, _ := strconv.Atoi(strings.TrimSpace(high))
+	if least < 1 || least > most || most > limit {
+		return limit
+	}
+	return most
 }
 
 func (p *predictor) descriptor(wanted layout.UserSet, without target.Input) layout.Descriptor {
@@ -101,12 +132,7 @@ func (p *predictor) isFlatIn(axis int) bool {
 	if size := p.function.RequiredGroupSize; size != nil {
 		return size[axis] == 1
 	}
-	least, most, _ := strings.Cut(p.function.Attrs["amdgpu-flat-work-group-size"], ",")
-	isOne := func(text string) bool {
-		n, _ := strconv.Atoi(strings.TrimSpace(text))
-		return n == 1
-	}
-	return isOne(least) && isOne(most)
+	return p.maxGroupSize() == 1
 }
 
 // padUserSGPRs works round a hardware fault of some gfx11 parts: in wave32, 16 SGPRs must be initialised.

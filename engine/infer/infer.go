@@ -3,6 +3,8 @@
 package infer
 
 import (
+	"slices"
+
 	"kernmap/engine/kernel"
 	"kernmap/engine/target"
 )
@@ -102,8 +104,8 @@ func (a *Analysis) Needs(root *kernel.Function) *Needs {
 			continue
 		}
 		needs := a.needs[f]
-		for _, call := range f.Body.Calls {
-			if call.Callee == nil || kernel.IsIntrinsic(call.Name) {
+		for _, call := range slices.Concat(f.Body.Calls, a.indirectTargets(f.Body)) {
+			if call.Callee == nil || a.target.Release.KnowsIntrinsic(call.Name) {
 				continue
 			}
 			callee := a.needs[call.Callee]

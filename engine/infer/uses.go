@@ -20,7 +20,7 @@ func whyOpaque(f *kernel.Function) string {
 		return "reaches @" + f.Name + ", which is optnone or naked and so is not analysed"
 	case f.Convention == kernel.Graphics:
 		return "reaches @" + f.Name + ", which has a graphics calling convention"
-	case f.Replaceable && f.Convention != kernel.AMDGPUKernel && !f.Inlined():
+	case f.Replaceable && f.Convention != kernel.AMDGPUKernel && !f.HasAttr("alwaysinline"):
 		return "reaches @" + f.Name + ", which the linker may replace"
 	}
 	return ""
@@ -68,37 +68,59 @@ func isSanitized(f *kernel.Function) bool {
 func (a *Analysis) addCalls(f *kernel.Function, needs *Needs) {
 	for _, call := range f.Body.Calls {
 		switch {
-		case kernel.IsIntrinsic(call.Name):
+		case a.target.Release.KnowsIntrinsic(call.Name):
 			a.addIntrinsic(f, call, needs)
+		case call.Callee == nil && strings.HasPrefix(call.Name, "llvm."):
+			needs.add(target.AllInputs, Need{Line: call.Line, What: "calls @" + call.Name + ", which is no intrinsic in this LLVM"})
 		case call.Callee == nil:
 			needs.add(target.AllInputs, Need{Line: call.Line, What: "calls @" + call.Name + ", which the text does not declare", Uncertain: true})
 		case call.Callee.Name != call.Name:
 			needs.add(target.AllInputs, Need{Line: call.Line, What: "calls the alias @" + call.Name})
 		}
 	}
-	if line := f.Body.IndirectCall; line != 0 {
-		needs.add(target.AllInputs, Need{Line: line, What: "calls through a pointer", Uncertain: f.Body.NamesFunction})
+	if line := f.Body.IndirectCall; line != 0 && a.indirectTargets(f.Body) == nil {
+		uncertain := f.Body.NamesFunction && f.Body.IndirectTargets == nil
+		needs.add(target.AllInputs, Need{Line: line, What: "calls through a pointer", Uncertain: uncertain})
 	}
 }
 
-func (a *Analysis) addIntrinsic(f *kernel.Function, call kernel.Call, needs *Needs) {
-	name := strings.TrimPrefix(strings.TrimPrefix(call.Name, "llvm."), "amdgcn.")
-	direct := DirectInput(call.Name)
-	if f.IsKernel() {
-		// A kernel always gets the X ids.
-		direct &^= target.WorkgroupIDX | target.WorkItemIDX | target.ClusterIDX
+// indirectTargets gives the callees of a body's calls through pointers, where the release works them out.
+func (a *Analysis) indirectTargets(body *kernel.Body) []kernel.Call {
+	if body.TargetsViaStack && !a.target.Release.Has(target.ResolvesCallsViaStack) {
+		return nil
 	}
-	inputs := direct
+	return body.IndirectTargets
+}
+
+// Matters reports whether an intrinsic can keep an input on any GPU.
+func Matters(intrinsic string) bool {
+	oldestGPU := &Analysis{target: target.Target{Release: target.Release{Rules: target.AllTrapsNeedQueue}}}
+	return oldestGPU.intrinsicNeeds(intrinsic, directInput(intrinsic)) != 0
+}
+
+// intrinsicNeeds gives all that an intrinsic keeps, of which direct is the input that it returns.
+func (a *Analysis) intrinsicNeeds(intrinsic string, direct target.Input) target.Input {
+	name := strings.TrimPrefix(strings.TrimPrefix(intrinsic, "llvm."), "amdgcn.")
 	noAperture := !a.target.GPU.HasApertureRegisters()
 	traps := name == "trap" || (name == "debugtrap" || name == "ubsantrap") && a.target.Release.Has(target.AllTrapsNeedQueue)
 	switch {
 	case direct == target.QueuePtr || traps && noAperture:
-		inputs = target.QueuePtr | a.aperture()
+		return target.QueuePtr | a.aperture()
 	case noAperture && (name == "is.shared" || name == "is.private"):
-		inputs = a.aperture()
+		return a.aperture()
 	case strings.HasPrefix(name, "addrspacecast.nonnull"):
-		inputs = target.FlatScratchInit
+		return target.FlatScratchInit
 	}
+	return direct
+}
+
+func (a *Analysis) addIntrinsic(f *kernel.Function, call kernel.Call, needs *Needs) {
+	direct := directInput(call.Name)
+	if f.IsKernel() {
+		// A kernel always gets the X ids.
+		direct &^= target.WorkgroupIDX | target.WorkItemIDX | target.ClusterIDX
+	}
+	inputs := a.intrinsicNeeds(call.Name, direct)
 	if inputs == 0 {
 		return
 	}
@@ -110,11 +132,15 @@ func (a *Analysis) addIntrinsic(f *kernel.Function, call kernel.Call, needs *Nee
 	}
 }
 
-// DirectInput gives the input that an intrinsic returns, or 0.
-func DirectInput(intrinsic string) target.Input {
+// directInput gives the input that an intrinsic returns, or 0.
+func directInput(intrinsic string) target.Input {
 	name, ok := strings.CutPrefix(intrinsic, "llvm.amdgcn.")
-	if !ok {
-		name = strings.NewReplacer("llvm.r600.read.tidig", "workitem.id", "llvm.r600.read.tgid", "workgroup.id").Replace(intrinsic)
+	if axis, isR600 := strings.CutPrefix(intrinsic, "llvm.r600.read.tidig"); isR600 {
+		name = "workitem.id" + axis
+	} else if axis, isR600 := strings.CutPrefix(intrinsic, "llvm.r600.read.tgid"); isR600 {
+		name = "workgroup.id" + axis
+	} else if !ok {
+		return 0
 	}
 	if !strings.HasSuffix(name, ".ptr") && !strings.Contains(name, ".id") {
 		return 0

@@ -14,6 +14,10 @@ type Body struct {
 	Calls []Call
 	// IndirectCall is the line of a call through a pointer.
 	IndirectCall int
+	// IndirectTargets lists all that such calls can reach, where the body alone tells.
+	// TargetsViaStack says that it tells only through a stack slot.
+	IndirectTargets []Call
+	TargetsViaStack bool
 	// NamesFunction says that the body takes the address of a function.
 	NamesFunction bool
 	// Branches says that the body has more than one block.
@@ -22,9 +26,9 @@ type Body struct {
 	Loads []Load
 	// Escape is the line at which the implicit-argument pointer goes where its loads cannot be followed.
 	Escape int
-	// Handover is a line that gives that pointer to a function or a stack slot, where LLVM may still follow it.
+	// Handover is a line that puts that pointer where LLVM may follow it further than kernmap does.
 	Handover int
-	// Allocas are the function's stack objects.
+	// Allocas are the stack objects of a kernel, or of a function that is inlined.
 	Allocas []Alloca
 	// PrivateCast and LocalCast are lines that cast a scratch or an LDS pointer to another space.
 	PrivateCast, LocalCast int
@@ -34,6 +38,8 @@ type Body struct {
 	DynamicLDSIsDead bool
 	// CalleeDynamicLDS says that a function which this one can reach names such an array.
 	CalleeDynamicLDS bool
+	// SanitizedLDS says that it reaches LDS in a module whose LDS the address sanitizer checks.
+	SanitizedLDS bool
 }
 
 // Call is the first call of one function.
@@ -42,11 +48,15 @@ type Call struct {
 	// Callee is nil where the text neither defines nor declares it.
 	Callee *Function
 	Line   int
+	// Inlined says that llc itself inlines the callee here.
+	Inlined bool
 }
 
 // Alloca is one stack object.
 type Alloca struct {
 	Line int
+	// Bytes is the size of one element, or 0 where that is not known.
+	Bytes int
 	// Stays says that it cannot be promoted to registers or LDS: it is volatile, escapes, or has no fixed size.
 	Stays bool
 }
@@ -84,8 +94,10 @@ type Load struct {
 	Steps int
 	// Moves counts the getelementptrs among them that change the address.
 	Moves int
-	// Rerouted says that the address passes through a select, a phi or another address space.
+	// Rerouted says that the address passes through anything but getelementptrs and bitcasts.
 	Rerouted bool
+	// InCallee says that the load is in a function that was handed the pointer.
+	InCallee bool
 	// SoleUser says that nothing else uses the load's address, where Steps is not 0.
 	// LastUser says that no later instruction does.
 	SoleUser, LastUser bool

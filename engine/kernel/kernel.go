@@ -3,8 +3,6 @@
 package kernel
 
 import (
-	"strings"
-
 	"github.com/llir/llvm/ir/types"
 
 	"kernmap/engine/diag"
@@ -14,9 +12,6 @@ import (
 
 // MaxParams bounds a signature, far above what any runtime accepts.
 const MaxParams = 1 << 16
-
-// ModuleFlags marks an entry of Function.Missing that is a module flag.
-const ModuleFlags = "!llvm.module.flags"
 
 // Module is a set of functions that are compiled together.
 type Module struct {
@@ -77,19 +72,12 @@ type Function struct {
 	Replaceable bool
 	// AddressTaken says that a call through a pointer could reach it.
 	AddressTaken bool
-	// Missing lists references such as "#0" and "!3" that could change the answer and are not in the text.
-	Missing []string
+	Missing      []Missing
 	// Notes are what the reader has to say of this function.
 	Notes []*diag.Diagnostic
 	// Fault is why the function cannot be laid out. It does not hide the module's other functions.
 	Fault *diag.Diagnostic
 }
-
-// IsIntrinsic reports whether a name is that of an operation that LLVM expands in place.
-func IsIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.") }
-
-// Inlined reports whether llc itself inlines the function into its callers.
-func (f *Function) Inlined() bool { return f != nil && f.Body != nil && f.HasAttr("alwaysinline") }
 
 // Reachable lists the function and every definition that it calls, directly or not, by calls that pass the test.
 func (f *Function) Reachable(follow func(Call) bool) []*Function {
@@ -108,6 +96,20 @@ func (f *Function) Reachable(follow func(Call) bool) []*Function {
 	}
 	return found
 }
+
+// Missing is a reference, such as "#0" or "!3", that could change the answer and is not in the text.
+type Missing struct {
+	Reference string
+	// Holds is Attributes, or the name under which metadata is attached.
+	Holds string
+}
+
+// What a missing reference can hold, beside the !kernel_arg_ lists.
+const (
+	Attributes        = "attributes"
+	ModuleFlags       = "!llvm.module.flags"
+	RequiredGroupSize = "!reqd_work_group_size"
+)
 
 // IsKernel reports whether the function has a kernarg segment.
 func (f *Function) IsKernel() bool { return f.Convention == AMDGPUKernel || f.Convention == SPIRKernel }

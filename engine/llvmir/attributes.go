@@ -144,7 +144,7 @@ func (r *reader) resolveAttributes(f *function) {
 	for _, name := range f.groups {
 		g := r.module.groups[name.text]
 		if g == nil {
-			f.Missing = append(f.Missing, name.text)
+			f.Missing = append(f.Missing, kernel.Missing{Reference: name.text, Holds: kernel.Attributes})
 			continue
 		}
 		if !g.parsed {

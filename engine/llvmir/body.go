@@ -1,6 +1,8 @@
 package llvmir
 
 import (
+	"strings"
+
 	"github.com/llir/llvm/ir/types"
 
 	"kernmap/engine/irtype"
@@ -26,19 +28,20 @@ func (r *reader) resolveBody(f *function) {
 			}
 		}
 	}
-	if b.indirectCall != 0 {
-		body.IndirectCall = r.line(b.indirectCall)
-	}
+	r.resolveIndirectCalls(b, body)
 	r.resolveGlobals(f)
 	r.resolveCasts(b, body)
-	for _, at := range b.allocas {
-		body.Allocas = append(body.Allocas, kernel.Alloca{Line: r.line(at), Stays: f.IsKernel() && r.allocaStays(b, at)})
+	// A callee's allocas bear on nothing unless it is inlined.
+	if f.IsKernel() || f.isInlined() {
+		for _, at := range b.allocas {
+			body.Allocas = append(body.Allocas, r.resolveAlloca(b, at))
+		}
 	}
 }
 
 func (r *reader) resolveGlobals(f *function) {
 	body := f.Body
-	tracker := pointerTracker{reader: r, index: &f.body, body: body}
+	tracker := pointerTracker{reader: r, body: body}
 	called := map[*entity]bool{}
 	for _, use := range f.body.globals {
 		if !use.called {
@@ -46,30 +49,14 @@ func (r *reader) resolveGlobals(f *function) {
 			continue
 		}
 		if base, ok := baseOf(use.name); ok {
-			tracker.followBase(base, use.at)
+			tracker.followBase(&f.body, base, use.at)
 		}
 		if !called[use.entity] {
 			called[use.entity] = true
-			body.Calls = append(body.Calls, r.resolveCall(use))
+			body.Calls = append(body.Calls, r.resolveCall(&f.body, use))
 		}
 	}
 	tracker.finish()
-}
-
-func (r *reader) resolveCall(use globalUse) kernel.Call {
-	call := kernel.Call{Name: use.name, Line: r.line(use.at)}
-	callee := use.entity
-	for hops := 0; callee != nil && callee.function == nil && hops < 16; hops++ {
-		callee = r.variable(callee).aliasee
-	}
-	if callee != nil && callee.function != nil {
-		call.Callee = &callee.function.Function
-	}
-	// llc binds an OpenCL-style printf to the printf buffer, and adds !llvm.printf.fmts itself.
-	if m := r.module; use.name == "printf" && (use.function == nil || !use.function.defined) && !m.isOpenMP {
-		m.Printf = true
-	}
-	return call
 }
 
 func (r *reader) resolveMention(f *function, use globalUse) {
@@ -92,9 +79,7 @@ func (r *reader) resolveCasts(b *bodyIndex, body *kernel.Body) {
 		if catch(func() { r.seek(at); from = r.parseType() }) != nil {
 			continue
 		}
-		if vector, ok := from.(*types.VectorType); ok {
-			from = vector.ElemType
-		}
+		from = scalarOf(from)
 		if irtype.IsPointerTo(from, irtype.Private) && body.PrivateCast == 0 {
 			body.PrivateCast = r.line(at)
 		} else if irtype.IsPointerTo(from, irtype.Local) && body.LocalCast == 0 {
@@ -103,48 +88,42 @@ func (r *reader) resolveCasts(b *bodyIndex, body *kernel.Body) {
 	}
 }
 
-// allocaStays looks for a use that rules out promotion. Finding none proves nothing.
-func (r *reader) allocaStays(b *bodyIndex, at int) bool {
-	alloca := r.instructionAt(b, at)
-	hasVariableCount := false
+func (r *reader) resolveAlloca(b *bodyIndex, at int) kernel.Alloca {
+	alloca := kernel.Alloca{Line: r.line(at)}
+	name, hasVariableCount := r.instructionAt(b, at).result, false
 	_ = catch(func() {
-		r.parseType()
-		if r.accept(",") && r.startsType() {
-			r.parseType()
-			hasVariableCount = r.tok.kind == local
+		if size, err := r.sizer.Measure(r.parseType()); err == nil {
+			alloca.Bytes = size.Bytes
 		}
+		hasVariableCount = r.accept(",") && r.startsType() && r.operand().kind == local
 	})
-	if hasVariableCount {
-		return r.isLive(b, at)
-	}
+	alloca.Stays = hasVariableCount && r.isLive(b, at) || r.pinsToStack(b, name)
+	return alloca
+}
+
+// pinsToStack looks for a use of an alloca that rules out promotion. Finding none proves nothing.
+func (r *reader) pinsToStack(b *bodyIndex, alloca string) bool {
 	const maxPointers = 64
-	pointers := []string{alloca.result}
+	pointers := []string{alloca}
+	// Some releases promote an alloca that reaches a call through a cast, if the call does not capture it.
+	wasCast := false
 	for i := 0; i < len(pointers) && i < maxPointers; i++ {
 		for _, use := range r.usesOf(b, pointers[i]) {
 			switch in := r.instructionAt(b, use); in.opcode {
 			case "getelementptr", "bitcast", "addrspacecast":
-				pointers = append(pointers, in.result)
+				pointers, wasCast = append(pointers, in.result), wasCast || in.opcode == "addrspacecast"
 			case "load", "store":
 				if r.tok.text == "volatile" {
 					return true
 				}
 			case "call":
-				if callee := r.calleeBefore(use); callee != nil && !kernel.IsIntrinsic(callee.name) &&
-					(callee.function == nil || !callee.function.defined || !callee.function.HasAttr("alwaysinline")) {
+				var callee *entity
+				_ = catch(func() { callee = r.readCall().callee })
+				if callee != nil && !wasCast && !strings.HasPrefix(callee.name, "llvm.") && (callee.function == nil || !callee.function.isInlined()) {
 					return true
 				}
 			}
 		}
 	}
 	return false
-}
-
-// calleeBefore gives the function that the current call instruction names before an operand, or nil.
-func (r *reader) calleeBefore(operand int) *entity {
-	for ; r.tok.start < operand; r.next() {
-		if r.tok.kind == global {
-			return r.symbol(r.tok.text)
-		}
-	}
-	return nil
 }

@@ -4,12 +4,11 @@ import (
 	"strings"
 
 	"kernmap/engine/irtype"
-	"kernmap/engine/kernel"
 )
 
 // variable is what a global that is not a function turns out to be.
 type variable struct {
-	inLDS, isDynamicLDS bool
+	inLDS, isDynamicLDS, isInternal bool
 	// aliasee is what an alias stands for.
 	aliasee *entity
 }
@@ -59,6 +58,8 @@ func (r *reader) variable(e *entity) *variable {
 			case r.tok.text == "addrspace":
 				space = r.addressSpace()
 				v.inLDS = space == irtype.Local || space == irtype.Region
+			case r.accept("internal") || r.accept("private"):
+				v.isInternal = true
 			case r.accept("global") || r.accept("constant"):
 				if space == irtype.Local {
 					size, err := r.sizer.Measure(r.parseType())
@@ -78,41 +79,4 @@ func (r *reader) variable(e *entity) *variable {
 		}
 	})
 	return v
-}
-
-// spreadDynamicLDS marks every function that can reach a use of dynamic LDS. A call
-// through a pointer can reach any function whose address is taken.
-func spreadDynamicLDS(functions []*kernel.Function) {
-	var pending, callIndirectly []*kernel.Function
-	for _, f := range functions {
-		if f.Body != nil && f.Body.DynamicLDS != 0 && !f.IsKernel() {
-			pending = append(pending, f)
-		}
-	}
-	if len(pending) == 0 {
-		return
-	}
-	callers := map[*kernel.Function][]*kernel.Function{}
-	for _, f := range functions {
-		if f.Body == nil {
-			continue
-		}
-		for _, call := range f.Body.Calls {
-			callers[call.Callee] = append(callers[call.Callee], f)
-		}
-		if f.Body.IndirectCall != 0 {
-			callIndirectly = append(callIndirectly, f)
-		}
-	}
-	for ; len(pending) > 0; pending = pending[1:] {
-		reaching := callers[pending[0]]
-		if pending[0].AddressTaken {
-			reaching, callIndirectly = append(callIndirectly, reaching...), nil
-		}
-		for _, caller := range reaching {
-			if !caller.Body.CalleeDynamicLDS {
-				caller.Body.CalleeDynamicLDS, pending = true, append(pending, caller)
-			}
-		}
-	}
 }

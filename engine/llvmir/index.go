@@ -10,10 +10,8 @@ type bodyIndex struct {
 	globals    []globalUse
 	allocas    []int
 	// casts point just past each "addrspacecast".
-	casts []int
-	// choices maps the result of each select to its offset, in bodies that take a base pointer.
-	choices      map[string]int
-	indirectCall int
+	casts         []int
+	indirectCalls []int
 }
 
 type globalUse struct {
@@ -103,12 +101,11 @@ func (r *reader) indexLine(b *bodyIndex, at int) (next int, inside bool) {
 
 func (r *reader) indexLocal(b *bodyIndex, at int) int {
 	end := r.identifierEnd(at + 1)
-	name := key(r.src[at+1 : end])
+	r.uses.add(b.start, key(r.src[at+1:end]), at)
 	after := r.skipBlanks(end)
 	if r.byteAt(after) != '=' {
-		r.uses.add(b.start, name, at)
-		if r.byteAt(end) == '(' && b.indirectCall == 0 {
-			b.indirectCall = at
+		if r.byteAt(end) == '(' {
+			b.indirectCalls = append(b.indirectCalls, at)
 		}
 		return end
 	}
@@ -119,8 +116,6 @@ func (r *reader) indexLocal(b *bodyIndex, at int) int {
 		b.allocas = append(b.allocas, at)
 	case strings.HasPrefix(rest, "addrspacecast "):
 		b.casts = append(b.casts, opcode+len("addrspacecast"))
-	case b.choices != nil && (strings.HasPrefix(rest, "select ") || strings.HasPrefix(rest, "zext ")):
-		b.choices[name] = at
 	}
 	return opcode
 }
@@ -134,9 +129,6 @@ func (r *reader) indexGlobal(f *function, at int) int {
 	b, e := &f.body, r.symbol(name)
 	called := r.byteAt(r.skipBlanks(end)) == '('
 	_, isBase := baseOf(e.name)
-	if isBase && b.choices == nil {
-		b.choices = map[string]int{}
-	}
 	if !called || isBase || e.lastCaller != f {
 		b.globals = append(b.globals, globalUse{e, at, called})
 	}
@@ -160,8 +152,6 @@ func (r *reader) indexParenthesis(b *bodyIndex, at int) {
 		}
 		fallthrough
 	case strings.HasSuffix(before, " null") || strings.HasSuffix(before, " undef") || strings.HasSuffix(before, " poison"):
-		if b.indirectCall == 0 {
-			b.indirectCall = at
-		}
+		b.indirectCalls = append(b.indirectCalls, at)
 	}
 }

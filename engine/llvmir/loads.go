@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 )
 
@@ -20,14 +22,20 @@ func baseOf(intrinsic string) (kernel.Base, bool) {
 	return 0, false
 }
 
-// pointerTracker follows the base pointers of one body to their loads.
+// pointerTracker follows the base pointers of one body to their loads, as the attributor's
+// pointer analysis does: through casts, selects, stack slots and into callees.
 type pointerTracker struct {
 	*reader
-	index *bodyIndex
-	body  *kernel.Body
+	body    *kernel.Body
+	pending []pointer
 	// visits counts the routes to each name, so that loops and lattices of phis stay cheap.
-	visits map[string]int
+	visits map[placedName]int
 	loads  []placedLoad
+}
+
+type placedName struct {
+	in   *bodyIndex
+	name string
 }
 
 type placedLoad struct {
@@ -37,78 +45,123 @@ type placedLoad struct {
 
 // pointer is a name, with a Load that describes the route to it.
 type pointer struct {
-	name  string
+	placedName
 	route kernel.Load
 }
 
 const (
-	maxRoutes  = 4
+	maxRoutes  = 8
 	maxChoices = 16
+	// maxCalleeUses bounds the work in callees, which every caller repeats.
+	maxCalleeUses = 256
 )
 
-func (t *pointerTracker) followBase(base kernel.Base, call int) {
+func (t *pointerTracker) followBase(b *bodyIndex, base kernel.Base, call int) {
 	if t.visits == nil {
-		t.visits = map[string]int{}
+		t.visits = map[placedName]int{}
 	}
-	pending := []pointer{{t.instructionAt(t.index, call).result, kernel.Load{Base: base}}}
-	for i := 0; i < len(pending) && pending[i].name != ""; i++ {
-		p := pending[i]
-		if t.visits[p.name]++; t.visits[p.name] > maxRoutes+1 {
-			continue
-		} else if t.visits[p.name] > maxRoutes {
-			p.route.Variable, p.route.Choices = true, nil
+	t.derive(pointer{placedName{in: b}, kernel.Load{Base: base}}, t.instructionAt(b, call).result)
+	for calleeUses := 0; len(t.pending) > 0; t.pending = t.pending[1:] {
+		p := t.pending[0]
+		uses := t.usesOf(p.in, p.name)
+		if p.route.InCallee {
+			if calleeUses += 1 + len(uses); calleeUses > maxCalleeUses {
+				t.escape(&t.body.Handover, p, call)
+				continue
+			}
 		}
-		uses := t.usesOf(t.index, p.name)
 		for n, at := range uses {
 			p.route.SoleUser, p.route.LastUser = len(uses) == 1, n == len(uses)-1
-			var derived pointer
-			if catch(func() { derived = t.followUse(p.route, at) }) != nil {
-				t.escape(&t.body.Escape, base, at)
-			} else if derived.name != "" {
-				pending = append(pending, derived)
+			if catch(func() { t.followUse(p, at) }) != nil {
+				t.escape(&t.body.Escape, p, at)
 			}
 		}
 	}
 }
 
-// followUse records a load or an escape, or gives the pointer that the use makes.
-func (t *pointerTracker) followUse(route kernel.Load, at int) pointer {
-	in := t.instructionAt(t.index, at)
-	switch in.opcode {
-	case "load":
-		t.recordLoad(route, in, at)
-		return pointer{}
-	case "getelementptr":
-		t.applyGEP(&route, at)
-	case "bitcast":
-	case "addrspacecast", "select", "phi":
-		route.Rerouted = true
-	default:
-		t.escape(t.escapeKind(in, at), route.Base, at)
-		return pointer{}
+// derive queues a name that holds the pointer.
+func (t *pointerTracker) derive(p pointer, name string) {
+	p.name = name
+	if t.visits[p.placedName]++; name == "" || t.visits[p.placedName] > maxRoutes+1 {
+		return
 	}
-	route.Steps++
-	return pointer{in.result, route}
+	if t.visits[p.placedName] > maxRoutes {
+		p.route.Variable, p.route.Choices = true, nil
+	}
+	t.pending = append(t.pending, p)
 }
 
-// escapeKind tells a use that LLVM may follow further from one that it cannot.
-func (t *pointerTracker) escapeKind(in instruction, at int) *int {
-	switch in.opcode {
-	case "call":
-		if callee := t.calleeBefore(at); callee != nil && (kernel.IsIntrinsic(callee.name) || callee.function != nil && callee.function.defined) {
-			return &t.body.Handover
-		}
-	case "store":
-		if t.tok.text != "volatile" && len(t.index.allocas) > 0 {
-			return &t.body.Handover
-		}
-	}
-	return &t.body.Escape
-}
-
-func (t *pointerTracker) escape(line *int, base kernel.Base, at int) {
-	if base == kernel.ImplicitArgs && *line == 0 {
+func (t *pointerTracker) escape(line *int, p pointer, at int) {
+	if p.route.Base == kernel.ImplicitArgs && *line == 0 {
 		*line = t.line(at)
+	}
+}
+
+func (t *pointerTracker) followUse(p pointer, at int) {
+	in := t.instructionAt(p.in, at)
+	if in.opcode == "load" {
+		t.recordLoad(p, in, at)
+		return
+	}
+	p.route.Steps++
+	p.route.Rerouted = p.route.Rerouted || in.opcode != "getelementptr" && in.opcode != "bitcast"
+	switch in.opcode {
+	case "getelementptr":
+		t.applyGEP(&p, at)
+		t.derive(p, in.result)
+	case "bitcast", "addrspacecast", "select", "phi":
+		t.derive(p, in.result)
+	case "store":
+		t.followStore(p, at)
+	case "call":
+		t.followCall(p, at)
+	default:
+		t.escape(&t.body.Escape, p, at)
+	}
+}
+
+func (t *pointerTracker) followStore(p pointer, at int) {
+	t.operand()
+	space, _ := irtype.AddrSpace(t.parseType())
+	switch address := t.next(); {
+	case address.start == at:
+		t.escape(&t.body.Escape, p, at)
+	case address.text == "poison" || address.text == "undef" || address.text == "null" && space == irtype.Generic:
+		// The store is undefined behaviour, so nothing can get the pointer from it.
+	case address.kind == global && t.variable(t.symbol(address.text)).isInternal:
+		t.escape(&t.body.Handover, p, at)
+	default:
+		slot := t.stackSlot(p.in, address)
+		for _, name := range slot.loaded {
+			t.derive(p, name)
+		}
+		if !slot.isPlain && len(p.in.allocas) > 0 {
+			t.escape(&t.body.Handover, p, at)
+		} else if !slot.isPlain {
+			t.escape(&t.body.Escape, p, at)
+		}
+	}
+}
+
+func (t *pointerTracker) followCall(p pointer, at int) {
+	callee, arguments := t.readCall().callee, t.readArguments()
+	index := slices.IndexFunc(arguments, func(a argument) bool { return a.value.start == at })
+	switch {
+	case callee == nil || index < 0:
+		t.escape(&t.body.Escape, p, at)
+	case strings.HasPrefix(callee.name, "llvm.mem") && index == 1 && len(arguments) > 2:
+		size, err := strconv.ParseUint(arguments[2].value.text, 10, 31)
+		if err != nil {
+			size, p.route.Variable, p.route.Choices = 1, true, nil
+		}
+		p.route.Line, p.route.Type, p.route.Uses = t.line(at), types.NewArray(size, types.I8), 1
+		t.loads = append(t.loads, placedLoad{p.route, at})
+	case callee.name == "llvm.assume":
+	case callee.function != nil && callee.function.defined && index < len(callee.function.paramNames):
+		p.in, p.route.InCallee = &callee.function.body, p.route.InCallee || !callee.function.isInlined()
+		t.derive(p, callee.function.paramNames[index])
+	default:
+		t.escape(&t.body.Escape, p, at)
 	}
 }
 
@@ -122,15 +175,21 @@ func (t *pointerTracker) expectOperand(at int) {
 	t.next()
 }
 
-func (t *pointerTracker) recordLoad(load kernel.Load, in instruction, at int) {
-	atomic := t.accept("atomic")
-	load.Simple = !t.accept("volatile") && !atomic
-	load.Line, load.Type = t.line(in.start), t.parseType()
-	t.expectOperand(at)
-	if _, err := t.sizer.Measure(load.Type); err != nil {
+func (t *pointerTracker) sizedType() types.Type {
+	parsed := t.parseType()
+	if _, err := t.sizer.Measure(parsed); err != nil {
 		t.unexpected("a sized type", "")
 	}
-	for end := t.instructionEnd(t.index, in); t.tok.start < end; {
+	return parsed
+}
+
+func (t *pointerTracker) recordLoad(p pointer, in instruction, at int) {
+	load := p.route
+	atomic := t.accept("atomic")
+	load.Simple = !t.accept("volatile") && !atomic
+	load.Line, load.Type = t.line(in.start), t.sizedType()
+	t.expectOperand(at)
+	for end := t.instructionEnd(p.in, in); t.tok.start < end; {
 		if t.next().text != "!range" {
 			continue
 		}
@@ -141,112 +200,10 @@ func (t *pointerTracker) recordLoad(load kernel.Load, in instruction, at int) {
 		break
 	}
 	if in.result != "" {
-		load.Uses = len(t.usesOf(t.index, in.result))
+		load.Uses = len(t.usesOf(p.in, in.result))
 	}
-	load.Dead = !t.isLive(t.index, in.start)
+	load.Dead = !t.isLive(p.in, in.start)
 	t.loads = append(t.loads, placedLoad{load, at})
-}
-
-func (t *pointerTracker) applyGEP(route *kernel.Load, at int) {
-	for !t.startsType() && t.tok.kind == word {
-		t.next()
-		t.skipParentheses()
-	}
-	var element types.Type = types.NewArray(0, t.parseType())
-	if _, err := t.sizer.Measure(element); err != nil {
-		t.unexpected("a sized type", "")
-	}
-	t.expectOperand(at)
-	deltas := []int{0}
-	for t.accept(",") && t.tok.kind != metadata {
-		t.parseType()
-		index := t.next()
-		indices := t.possibleValues(index, 0)
-		t.seek(index.end())
-		var steps []int
-		element, steps = t.step(element, indices)
-		deltas = sums(deltas, steps)
-	}
-	if len(deltas) != 1 || deltas[0] != 0 {
-		route.Moves++
-	}
-	offsets := route.Choices
-	if !route.Variable {
-		offsets = []int{route.Offset}
-	}
-	offsets = sums(offsets, deltas)
-	route.Offset, route.Variable, route.Choices = 0, len(offsets) != 1, offsets
-	if !route.Variable {
-		route.Offset, route.Choices = offsets[0], nil
-	}
-}
-
-// step indexes into a type, and gives the byte distances that the indices stand for.
-func (t *pointerTracker) step(outer types.Type, indices []int) (inner types.Type, distances []int) {
-	switch outer := outer.(type) {
-	case *types.StructType:
-		if len(indices) != 1 || indices[0] < 0 || indices[0] >= len(outer.Fields) {
-			t.unexpected("a field number", "")
-		}
-		return outer.Fields[indices[0]], []int{t.sizer.Known(outer).Offsets[indices[0]]}
-	case *types.ArrayType:
-		inner = outer.ElemType
-	case *types.VectorType:
-		inner = outer.ElemType
-	default:
-		t.unexpected("no further index", "")
-	}
-	for _, index := range indices {
-		distances = append(distances, index*t.sizer.Known(inner).Bytes)
-	}
-	return inner, distances
-}
-
-// possibleValues gives a constant, or the constants among which selects choose. nil is any value.
-func (t *pointerTracker) possibleValues(value token, depth int) []int {
-	if n, err := strconv.ParseInt(value.text, 10, 31); err == nil {
-		return []int{int(n)}
-	}
-	if value.kind != local || depth > 3 {
-		return nil
-	}
-	at, ok := t.index.choices[key(value.text[1:])]
-	if !ok {
-		return nil
-	}
-	operand := func() token {
-		for !t.startsType() && t.tok.kind == word {
-			t.next()
-		}
-		t.parseType()
-		defer t.accept(",")
-		return t.next()
-	}
-	opcode, first := t.instructionAt(t.index, at).opcode, operand()
-	if opcode != "select" {
-		return t.possibleValues(first, depth+1)
-	}
-	whenTrue, whenFalse := operand(), operand()
-	a, b := t.possibleValues(whenTrue, depth+1), t.possibleValues(whenFalse, depth+1)
-	if a == nil || b == nil {
-		return nil
-	}
-	return append(a, b...)
-}
-
-// sums adds every pair. nil, for any value, absorbs.
-func sums(as, bs []int) []int {
-	var all []int
-	for _, a := range as {
-		for _, b := range bs {
-			all = append(all, a+b)
-		}
-	}
-	slices.Sort(all)
-	if all = slices.Compact(all); len(all) > maxChoices {
-		return nil
-	}
-	return all
 }
 
 func (t *pointerTracker) finish() {

@@ -73,12 +73,7 @@ func (r *reader) tuple(at int) (operands []token, missing string) {
 	var last token
 	for depth := 1; r.tok.kind != endOfText && !(r.startsLine() && r.startsEntity(r.tok.start)); {
 		t := r.next()
-		switch t.text {
-		case "{", "(", "[":
-			depth++
-		case "}", ")", "]":
-			depth--
-		}
+		depth += nesting(t)
 		if depth == 0 && last.text == "" {
 			return nil, ""
 		}
@@ -90,7 +85,7 @@ func (r *reader) tuple(at int) (operands []token, missing string) {
 		}
 		last = t
 	}
-	return nil, "the end of " + name
+	return nil, name
 }
 
 func numbers(operands []token) []int {
@@ -103,7 +98,7 @@ func numbers(operands []token) []int {
 
 func (r *reader) readAttachment(f *function) {
 	name := r.next().text
-	if name == "!reqd_work_group_size" || strings.HasPrefix(name, "!kernel_arg_") {
+	if name == kernel.RequiredGroupSize || strings.HasPrefix(name, "!kernel_arg_") {
 		if f.attachments == nil {
 			f.attachments = map[string]int{}
 		}
@@ -117,13 +112,7 @@ func (r *reader) readAttachment(f *function) {
 		return
 	}
 	for depth := 0; r.tok.kind != endOfText; {
-		switch r.next().text {
-		case "{":
-			depth++
-		case "}":
-			depth--
-		}
-		if depth == 0 {
+		if depth += nesting(r.next()); depth == 0 {
 			return
 		}
 	}
@@ -149,11 +138,11 @@ func (r *reader) resolveAttachments(f *function) {
 		}
 		operands, missing := r.tuple(at)
 		if missing != "" {
-			f.Missing = append(f.Missing, missing+" ("+name+")")
+			f.Missing = append(f.Missing, kernel.Missing{Reference: missing, Holds: name})
 		}
 		return operands
 	}
-	if size := attached("!reqd_work_group_size"); len(size) == 3 {
+	if size := attached(kernel.RequiredGroupSize); len(size) == 3 {
 		f.RequiredGroupSize = numbers(size)
 	}
 	for _, column := range openCLColumns {
@@ -166,7 +155,7 @@ func (r *reader) resolveAttachments(f *function) {
 }
 
 // readModuleMetadata reads the named nodes that matter, and lists module flags that are not in the text.
-func (r *reader) readModuleMetadata() (missing []string) {
+func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 	m := r.module
 	named := func(name string) []token {
 		at, ok := m.nodes.named[name]
@@ -182,10 +171,10 @@ func (r *reader) readModuleMetadata() (missing []string) {
 			m.OpenCLVersion = numbers(version[:2])
 		}
 	}
-	for _, reference := range named("!llvm.module.flags") {
+	for _, reference := range named(kernel.ModuleFlags) {
 		flag, absent := r.tuple(reference.start)
 		if absent != "" && len(missing) == 0 {
-			missing = append(missing, absent+" ("+kernel.ModuleFlags+")")
+			missing = append(missing, kernel.Missing{Reference: absent, Holds: kernel.ModuleFlags})
 		}
 		if len(flag) == 3 {
 			r.readModuleFlag(unquote(flag[1].text), flag[2])
@@ -200,6 +189,8 @@ func (r *reader) readModuleMetadata() (missing []string) {
 func (r *reader) readModuleFlag(name string, value token) {
 	m := r.module
 	switch version, err := strconv.Atoi(value.text); {
+	case name == "nosanitize_address":
+		m.isInstrumented = true
 	case name == "openmp":
 		m.isOpenMP = true
 	case name == "amdhsa_code_object_version" && err == nil:

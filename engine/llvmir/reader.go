@@ -43,6 +43,8 @@ type module struct {
 	// opened has a bit for each header line seen, since a second one starts the next module.
 	opened   uint8
 	isOpenMP bool
+	// isInstrumented says that the address sanitizer has run on it.
+	isInstrumented bool
 	// initializers are the definitions of globals that name other globals.
 	initializers []int
 }
@@ -242,5 +244,5 @@ func (r *reader) resolve(m *module) {
 		}
 	}
 	r.markAddressesTaken()
-	spreadDynamicLDS(m.Functions)
+	m.spreadLDS()
 }

@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -60,13 +61,15 @@ func (l *runLines) choose(moduleHasTriple bool) *kernel.RunLine {
 	return nil
 }
 
+const beforeLLC = " before llc"
+
 // applyPipeline looks at the commands that feed llc.
 func applyPipeline(run *kernel.RunLine, words []string) {
 	for _, word := range words {
 		if _, version, ok := strings.Cut(word, "s/CODE_OBJECT_VERSION/"); ok && version != "" && isDigit(version[0]) {
 			run.CodeObject = int(version[0] - '0')
 		} else if word == "opt" || word == "sed" && !strings.Contains(strings.Join(words, " "), "CODE_OBJECT_VERSION") {
-			run.NotApplied = append(run.NotApplied, "the "+word+" command before llc")
+			run.NotApplied = append(run.NotApplied, word+beforeLLC)
 			return
 		}
 	}
@@ -125,4 +128,29 @@ func mayChangeAnswer(flag string) bool {
 		}
 	}
 	return false
+}
+
+// spellRunLine writes a RUN line that asks for the same.
+func spellRunLine(run *kernel.RunLine) string {
+	before, words := "", []string{"llc", "-mtriple=amdgcn-amd-" + cmp.Or(run.OS, "amdhsa")}
+	add := func(wanted bool, flag string) {
+		if wanted {
+			words = append(words, flag)
+		}
+	}
+	add(run.CPU != "", "-mcpu="+run.CPU)
+	add(run.Features != "", "-mattr="+run.Features)
+	add(run.CodeObject != 0, "-amdhsa-code-object-version="+strconv.Itoa(run.CodeObject))
+	add(run.PreloadCount != 0, "-amdgpu-kernarg-preload-count="+strconv.Itoa(run.PreloadCount))
+	add(run.NoPreloadPass, "-amdgpu-kernarg-preload=0")
+	add(run.GlobalISel, "-global-isel")
+	add(run.Unoptimised, "-O0")
+	for _, flag := range run.NotApplied {
+		if command, isCommand := strings.CutSuffix(flag, beforeLLC); isCommand {
+			before = command + " | "
+		} else {
+			words = append(words, flag)
+		}
+	}
+	return "; RUN: " + before + strings.Join(words, " ")
 }

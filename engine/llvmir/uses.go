@@ -47,14 +47,16 @@ func (x *useIndex) add(salt int, name string, at int) {
 }
 
 // usesOf lists the offsets at which a body uses a name, in the order of the text.
-func (r *reader) usesOf(b *bodyIndex, name string) []int {
+func (r *reader) usesOf(b *bodyIndex, name string) []int { return r.mentionsOf(b, name, false) }
+
+func (r *reader) mentionsOf(b *bodyIndex, name string, definitions bool) []int {
 	var found []int
 	for i := *r.uses.bucket(b.start, name); i != 0; i = r.uses.uses[i-1].previous {
 		at := int(r.uses.uses[i-1].at)
 		if at < b.start {
 			break
 		}
-		if at < b.end && key(r.src[at+1:r.identifierEnd(at+1)]) == name {
+		if end := r.identifierEnd(at + 1); at < b.end && key(r.src[at+1:end]) == name && (r.byteAt(r.skipBlanks(end)) == '=') == definitions {
 			found = append(found, at)
 		}
 	}

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -37,6 +38,8 @@ type GPU struct {
 	// Since and Until are the first and last LLVM release that know it; 0 is no bound.
 	Since, Until int
 	Features     Feature
+	// LDSKiB is set where a workgroup can have more LDS than is usual for the generation.
+	LDSKiB int
 }
 
 // GPUs lists every processor, oldest first.
@@ -68,7 +71,7 @@ var GPUs = []GPU{
 	{Name: "gfx940", Machine: 0x40, Generation: 9, Until: 20, Features: cdna3},
 	{Name: "gfx941", Machine: 0x4b, Generation: 9, Until: 20, Features: cdna3},
 	{Name: "gfx942", Machine: 0x4c, Generation: 9, Features: cdna3, Products: "MI300"},
-	{Name: "gfx950", Machine: 0x4f, Generation: 9, Since: 20, Features: cdna3, Products: "MI350"},
+	{Name: "gfx950", Machine: 0x4f, Generation: 9, Since: 20, Features: cdna3, LDSKiB: 160, Products: "MI350"},
 	{Name: "gfx9-generic", Machine: 0x51, Generation: 9, Features: NeedsV6},
 	{Name: "gfx9-4-generic", Machine: 0x5f, Generation: 9, Since: 20, Features: cdna3 | NeedsV6},
 	{Name: "gfx1010", Machine: 0x33, Generation: 10, Features: Wave32},
@@ -96,8 +99,8 @@ var GPUs = []GPU{
 	{Name: "gfx1200", Machine: 0x48, Generation: 12, Features: rdna4},
 	{Name: "gfx1201", Machine: 0x4e, Generation: 12, Features: rdna4, Products: "RX 9070"},
 	{Name: "gfx12-generic", Machine: 0x59, Generation: 12, Features: rdna4 | NeedsV6},
-	{Name: "gfx1250", Machine: 0x49, Generation: 12, Since: 21, Features: rdna4 | KernargPreload | WideUserSGPRs},
-	{Name: "gfx1251", Machine: 0x5a, Generation: 12, Since: 22, Features: rdna4 | KernargPreload | WideUserSGPRs},
+	{Name: "gfx1250", Machine: 0x49, Generation: 12, Since: 21, Features: rdna4 | KernargPreload | WideUserSGPRs, LDSKiB: 320},
+	{Name: "gfx1251", Machine: 0x5a, Generation: 12, Since: 22, Features: rdna4 | KernargPreload | WideUserSGPRs, LDSKiB: 320},
 }
 
 // FindGPU looks a processor up by name or alias. A target id's settings
@@ -143,6 +146,16 @@ func (g GPU) HasUsableDSOffset() bool { return g.Generation >= 7 }
 // Has16BitInstructions reports whether 16-bit values are legal in registers.
 func (g GPU) Has16BitInstructions() bool { return g.Generation >= 8 }
 
+// MaxLDS is an upper bound, in bytes, on the LDS that llc lets a workgroup have.
+func (g GPU) MaxLDS() int {
+	bytes := cmp.Or(g.LDSKiB, 64) << 10
+	if g.Generation >= 10 {
+		// The two compute units of a workgroup processor pool theirs.
+		return 2 * bytes
+	}
+	return bytes
+}
+
 // UsesFlatScratch reports whether scratch is reached without the private segment buffer.
 func (g GPU) UsesFlatScratch() bool {
 	return g.Has(ArchitectedFlatScratch) || g.Has(FlatScratch) && g.Generation >= 9
@@ -164,6 +177,15 @@ func (g GPU) WithFeatures(list string) GPU {
 		}
 	}
 	return g
+}
+
+// RelevantFeatures keeps the items of a feature string that WithFeatures acts on.
+func RelevantFeatures(list string) string {
+	items := slices.DeleteFunc(strings.Split(list, ","), func(item string) bool {
+		name := strings.TrimLeft(strings.TrimSpace(item), "+-")
+		return featureByName(name) == 0 && name != "wavefrontsize64"
+	})
+	return strings.Join(items, ",")
 }
 
 func featureByName(name string) Feature {

@@ -39,8 +39,10 @@ const (
 	FoldsGridOverGroup
 	// AllTrapsNeedQueue: debugtrap and ubsantrap count as trap does.
 	AllTrapsNeedQueue
-	// DistrustsCallbackIntrinsics: an unlisted intrinsic without nocallback may need every input.
-	DistrustsCallbackIntrinsics
+	// ResolvesCallsViaStack: the attributor follows a function pointer through a stack slot.
+	ResolvesCallsViaStack
+	// MovesSanitizedLDS: under the address sanitizer, LDS is allocated on the device heap by a call.
+	MovesSanitizedLDS
 	// MergesOffsetChains: chained getelementptrs are merged before hidden loads are looked for.
 	MergesOffsetChains
 	// PlainYesAndNo: the metadata's YAML tags only true and false as strings, not y, no, on and the like.
@@ -48,9 +50,9 @@ const (
 	// SanitizerNeedsFlatScratch: a sanitized function keeps flat scratch init.
 	SanitizerNeedsFlatScratch
 
-	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange
-	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue |
-		DistrustsCallbackIntrinsics
+	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange |
+		MovesSanitizedLDS
+	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue
 	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup |
 		MergesOffsetChains | PlainYesAndNo | SanitizerNeedsFlatScratch
 )
@@ -68,8 +70,8 @@ type Release struct {
 // Releases lists the modelled releases, oldest first.
 var Releases = []Release{
 	{Version: 19, ROCm: "6.4", CodeObject: 5, Rules: ChargesSubDwordPadding | ReservesLDSKernelID | QueuePtrOnlyInV4},
-	{Version: 20, ROCm: "7.0, 7.1", CodeObject: 5, Rules: since20},
-	{Version: 21, ROCm: "between 7.1 and 7.2", CodeObject: 6, Rules: since21},
+	{Version: 20, ROCm: "7.0, 7.1", CodeObject: 5, Rules: since20 | ResolvesCallsViaStack},
+	{Version: 21, ROCm: "between 7.1 and 7.2", CodeObject: 6, Rules: since21 | ResolvesCallsViaStack},
 	{Version: 22, ROCm: "7.2", CodeObject: 6, Rules: since22},
 }
 

@@ -1,0 +1,226 @@
+package llvmir
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/kernel"
+)
+
+const (
+	ldsVariable        = "@lds = addrspace(3) global i8 poison"
+	dynamicLDSVariable = "@dynamic.lds = external addrspace(3) global [0 x i8]"
+	constantPointer    = "ptr addrspace(4)"
+)
+
+// value writes an instruction with a result, under a name that no parameter is likely to have.
+func (s *skeleton) value(format string, args ...any) string {
+	s.values++
+	name := "%.use" + strconv.Itoa(s.values)
+	s.printf("  %s = %s\n", name, fmt.Sprintf(format, args...))
+	return name
+}
+
+func (s *skeleton) keep(spelling, value string) {
+	s.printf("  store volatile %s %s, ptr addrspace(1) null\n", spelling, value)
+}
+
+// choose writes selects that give any one of the values.
+func (s *skeleton) choose(spelling string, values []string) string {
+	chosen := values[0]
+	for _, other := range values[1:] {
+		chosen = s.value("select i1 poison, %s %s, %[1]s %[3]s", spelling, chosen, other)
+	}
+	return chosen
+}
+
+func (s *skeleton) writeBody(f *kernel.Function) {
+	body := f.Body
+	s.writeAllocas(body)
+	s.writeCalls(body)
+	s.writeIndirectCall(f)
+	if body.PrivateCast != 0 {
+		s.value("addrspacecast ptr addrspace(5) poison to ptr")
+	}
+	if body.LocalCast != 0 {
+		s.value("addrspacecast ptr addrspace(3) poison to ptr")
+	}
+	if body.LDS != 0 || body.SanitizedLDS {
+		s.need(ldsVariable)
+		s.value("load volatile i8, ptr addrspace(3) @lds")
+	}
+	if isLive := body.DynamicLDS != 0 && !body.DynamicLDSIsDead || body.CalleeDynamicLDS && f.IsKernel(); isLive || body.DynamicLDS != 0 {
+		s.need(dynamicLDSVariable)
+		if loaded := s.value("load i8, ptr addrspace(3) @dynamic.lds"); isLive {
+			s.keep("i8", loaded)
+		}
+	}
+	if body.Branches {
+		s.printf("  br label %%.next\n.next:\n")
+	}
+}
+
+// writeAllocas keeps one that stays on the stack, and the smallest of those that may not.
+func (s *skeleton) writeAllocas(body *kernel.Body) {
+	var smallest *kernel.Alloca
+	stays := false
+	for i := range body.Allocas {
+		alloca := &body.Allocas[i]
+		if stays = stays || alloca.Stays; !alloca.Stays && (smallest == nil || alloca.Bytes < smallest.Bytes) {
+			smallest = alloca
+		}
+	}
+	if stays {
+		s.printf("  store volatile i8 0, ptr addrspace(5) %s\n", s.value("alloca i8, addrspace(5)"))
+	}
+	if smallest != nil {
+		s.value("alloca [%d x i8], addrspace(5)", smallest.Bytes)
+	}
+}
+
+func (s *skeleton) writeCalls(body *kernel.Body) {
+	var unknown []string
+	for _, call := range body.Calls {
+		base, isBase := baseOf(call.Name)
+		switch {
+		case isBase:
+			s.writeLoads(body, base, s.value("call %s @%s()", constantPointer, call.Name))
+		case s.release.KnowsIntrinsic(call.Name):
+			s.writeIntrinsic(call.Name)
+		case strings.HasPrefix(call.Name, "llvm."):
+			unknown = append(unknown, "llvm.amdgcn.unknown")
+		case call.Callee == nil:
+			unknown = append(unknown, "undeclared")
+		default:
+			if call.Callee.Name != call.Name {
+				s.need("declare void @alias()")
+				unknown = append(unknown, "alias")
+			}
+			// A call of the wrong type is how one stays although its callee is alwaysinline.
+			if call.Callee.HasAttr("alwaysinline") && !call.Inlined {
+				s.value("call i8 @%s()", s.name(call.Callee))
+			} else {
+				s.printf("  call void @%s()\n", s.name(call.Callee))
+			}
+		}
+	}
+	slices.Sort(unknown)
+	for _, name := range slices.Compact(unknown) {
+		s.printf("  call void @%s()\n", name)
+	}
+}
+
+func (s *skeleton) writeIntrinsic(name string) {
+	switch callee := Identifier(name); {
+	case !s.matters(name):
+	case name == "llvm.ubsantrap":
+		s.printf("  call void @%s(i8 0)\n", callee)
+	case strings.HasSuffix(name, "trap"):
+		s.printf("  call void @%s()\n", callee)
+	case strings.HasSuffix(name, ".ptr"):
+		s.value("call %s @%s()", constantPointer, callee)
+	case strings.HasSuffix(name, ".dispatch.id"):
+		s.value("call i64 @%s()", callee)
+	case strings.Contains(name, ".is."):
+		s.value("call i1 @%s(ptr null)", callee)
+	case strings.Contains(name, "addrspacecast"):
+		s.value("call ptr @llvm.amdgcn.addrspacecast.nonnull.p0.p5(ptr addrspace(5) poison)")
+	default:
+		s.value("call i32 @%s()", callee)
+	}
+}
+
+func (s *skeleton) writeIndirectCall(f *kernel.Function) {
+	body := f.Body
+	if body.IndirectCall == 0 {
+		return
+	}
+	if body.IndirectTargets == nil {
+		if body.NamesFunction {
+			s.need("declare void @address.taken()")
+			s.keep("ptr", "@address.taken")
+		}
+		s.printf("  call void %s()\n", s.value("load ptr, ptr addrspace(1) null"))
+		return
+	}
+	names := make([]string, len(body.IndirectTargets))
+	for i, call := range body.IndirectTargets {
+		names[i] = "@" + s.name(call.Callee)
+	}
+	pointer := s.choose("ptr", append(names, names[0]))
+	if body.TargetsViaStack {
+		slot := s.value("alloca ptr, addrspace(5)")
+		s.printf("  store ptr %s, ptr addrspace(5) %s\n", pointer, slot)
+		pointer = s.value("load ptr, ptr addrspace(5) %s", slot)
+	}
+	s.printf("  call void %s()\n", pointer)
+}
+
+func (s *skeleton) writeLoads(body *kernel.Body, base kernel.Base, pointer string) {
+	for i := range body.Loads {
+		if load := &body.Loads[i]; load.Base == base {
+			s.writeLoad(load, pointer)
+		}
+	}
+	if base == kernel.ImplicitArgs && body.Escape != 0 {
+		s.keep(constantPointer, pointer)
+	}
+	if base == kernel.ImplicitArgs && body.Handover != 0 {
+		s.need("@handed.over = internal addrspace(1) global " + constantPointer + " null")
+		s.printf("  store %s %s, ptr addrspace(1) @handed.over\n", constantPointer, pointer)
+	}
+}
+
+func (s *skeleton) writeLoad(load *kernel.Load, base string) {
+	move := func(from, by string) string {
+		return s.value("getelementptr i8, %s %s, i64 %s", constantPointer, from, by)
+	}
+	address, space := base, constantPointer
+	switch {
+	case load.Variable && load.Choices == nil:
+		address = move(base, "poison")
+	case load.Variable:
+		offsets := make([]string, len(load.Choices))
+		for i, choice := range load.Choices {
+			offsets[i] = strconv.Itoa(choice)
+		}
+		address = move(base, s.choose("i64", offsets))
+	case load.Moves > 1:
+		address = move(move(base, strconv.Itoa(load.Offset-1)), "1")
+	case load.Steps > 0:
+		address = move(base, strconv.Itoa(load.Offset))
+	}
+	if load.InCallee {
+		s.passToReader(load, address)
+		return
+	}
+	if load.Rerouted {
+		address, space = s.value("addrspacecast %s %s to ptr", constantPointer, address), "ptr"
+	}
+	spelling, kind, bounds := s.spell(load.Type), "", ""
+	if !load.Simple {
+		kind = "volatile "
+	}
+	if load.Range != nil {
+		bounds = fmt.Sprintf(", !range !{%s %d, %[1]s %[3]d}", scalarOf(load.Type), load.Range.Low, load.Range.High)
+	}
+	switch loaded := s.value("load %s%s, %s %s%s", kind, spelling, space, address, bounds); {
+	case load.Uses > 0 && load.Dead:
+		s.value("freeze %s %s", spelling, loaded)
+	case load.Uses > 0:
+		s.keep(spelling, loaded)
+	}
+	if load.Steps > 0 && !load.LastUser && !load.Rerouted {
+		move(address, "0")
+	}
+}
+
+// passToReader writes a call of a function that only loads through its parameter.
+func (s *skeleton) passToReader(load *kernel.Load, address string) {
+	spelling := s.spell(load.Type)
+	reader := Identifier("read." + spelling)
+	s.need(fmt.Sprintf("define internal void @%s(%s %%p) {\n  load volatile %s, %[2]s %%p\n  ret void\n}", reader, constantPointer, spelling))
+	s.printf("  call void @%s(%s %s)\n", reader, constantPointer, address)
+}
