@@ -1,15 +1,164 @@
 package engine
 
 import (
-	"errors"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/assembly"
+	"kernmap/engine/codeobject"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/engine/stated"
+	"kernmap/engine/target"
 )
 
-// isBinary recognises the first bytes of the files that are not text.
-func isBinary(head []byte) bool { return false }
-
-func openBinary(file io.ReaderAt, size int64, options Options) (*Document, error) {
-	return nil, errors.New("code objects are not read yet")
+// compiled answers for assembly and binaries, which state their layout.
+type compiled struct {
+	// facts reads a kernel by its index in the file. indices has that for each of the Document's Entries.
+	facts   func(int) (*stated.Kernel, error)
+	indices []int
+	options Options
 }
 
-func (d *Document) readAssembly(clean string) error { return errors.New("assembly is not read yet") }
+// isBinary recognises the first bytes of the files that are not text.
+func isBinary(head []byte) bool { return codeobject.Recognise(head) }
+
+func openBinary(data io.ReaderAt, size int64, options Options) (*Document, error) {
+	file, err := codeobject.Open(data, size)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{Kind: Object, Options: options, Entries: make([]Entry, len(file.Entries))}
+	for i, entry := range file.Entries {
+		d.Entries[i] = Entry{Name: entry.Name, CPU: entry.TargetID}
+	}
+	for _, cause := range file.Skipped {
+		cause.Severity, cause.Message = diag.Warning, "a part of the file is skipped: "+cause.Message
+	}
+	d.Notes = file.Skipped
+	if err := d.stateFrom(file.Kernel); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Document) readAssembly(clean string) error {
+	file, err := assembly.Read(clean, d.Options.Define)
+	if err != nil {
+		return err
+	}
+	for _, k := range file.Kernels {
+		d.Entries = append(d.Entries, Entry{Name: k.Name(), CPU: k.Target(), Line: k.Span.Line})
+	}
+	d.Notes = append(d.Notes, file.Notes...)
+	return d.stateFrom(func(i int) (*stated.Kernel, error) { return file.Kernels[i], nil })
+}
+
+// stateFrom makes the Document answer from stated facts. Of a file for several GPUs it keeps the chosen one's kernels.
+func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
+	cpu, gpus := d.Options.CPU, d.GPUs()
+	if _, known := target.FindGPU(cpu); cpu != "" && !known && len(gpus) == 0 {
+		return badOption("cpu", cpu, "a GPU such as gfx942")
+	}
+	choose := cpu != "" && len(gpus) > 1
+	c := &compiled{facts: facts, options: d.Options}
+	kept := d.Entries[:0]
+	for i, entry := range d.Entries {
+		if !choose || builtFor(entry.CPU, cpu) {
+			kept, c.indices = append(kept, entry), append(c.indices, i)
+		}
+	}
+	if len(kept) == 0 {
+		return diag.Errorf("no_such_gpu", "the file has no code for %s", cpu).Try("Choose one of %s.", strings.Join(gpus, ", "))
+	}
+	d.Entries, d.reader = kept, c
+	return nil
+}
+
+// GPUs lists the target ids that the Entries were built for, sorted.
+func (d *Document) GPUs() []string {
+	var gpus []string
+	for _, entry := range d.Entries {
+		if entry.CPU != "" && (len(gpus) == 0 || gpus[len(gpus)-1] != entry.CPU) {
+			gpus = append(gpus, entry.CPU)
+		}
+	}
+	slices.Sort(gpus)
+	return slices.Compact(gpus)
+}
+
+// builtFor reports whether code for a target id runs on the chosen GPU. A setting that either leaves out fits both ways.
+func builtFor(targetID, choice string) bool {
+	name, settings, _ := strings.Cut(strings.ToLower(choice), ":")
+	if gpu, ok := target.FindGPU(name); ok {
+		name = gpu.Name
+	}
+	for setting := range strings.SplitSeq(settings, ":") {
+		if strings.Contains(targetID, strings.TrimRight(setting, "+-")) && !strings.Contains(targetID, setting) {
+			return false
+		}
+	}
+	return stated.Processor(targetID) == name
+}
+
+func (c *compiled) kernel(i int) (*Kernel, error) {
+	facts, err := c.facts(c.indices[i])
+	if err != nil {
+		return nil, err
+	}
+	k := &Kernel{Layout: facts.Layout(c.options.CPU)}
+	k.Settings = fixedSettings(facts, k.Target)
+	if facts.Target() == "" {
+		// Assembly may leave the GPU to the command line.
+		if k.Settings[0].Origin = FromDefault; c.options.CPU != "" {
+			k.Settings[0].Origin = FromUser
+		}
+	}
+	if ignored := c.ignoredOptions(facts, k.Target); len(ignored) > 0 {
+		k.Notes = append(k.Notes, diag.Notef("option_fixed", "the kernel is compiled already, so this does not apply: %s",
+			strings.Join(ignored, ", ")).Try("Give its IR or source to try other options."))
+	}
+	return k, nil
+}
+
+// fixedSettings has the GPU first. A value is empty where the file does not record it.
+func fixedSettings(facts *stated.Kernel, t layout.Target) []Setting {
+	version := ""
+	if facts.CodeObject != 0 {
+		version = strconv.Itoa(facts.CodeObject)
+	}
+	return []Setting{
+		{"cpu", t.CPU, Fixed}, {"llvm", "", Fixed}, {"code-object", version, Fixed},
+		{"os", t.OS, Fixed}, {"preload", "", Fixed}, {"infer", "", Fixed},
+	}
+}
+
+func (c *compiled) ignoredOptions(facts *stated.Kernel, t layout.Target) []string {
+	o := c.options
+	var ignored []string
+	add := func(applies bool, option string) {
+		if !applies {
+			ignored = append(ignored, option)
+		}
+	}
+	add(o.CPU == "" || facts.Target() == "" || builtFor(facts.Target(), o.CPU), "cpu "+o.CPU)
+	add(o.LLVM == 0, "llvm "+strconv.Itoa(o.LLVM))
+	add(o.CodeObject == 0 || o.CodeObject == t.CodeObject, "code-object "+strconv.Itoa(o.CodeObject))
+	add(o.OS == "" || o.OS == t.OS, "os "+o.OS)
+	add(o.Preload == nil || *o.Preload == 0 && facts.Descriptor != nil && facts.Descriptor[stated.PreloadLength].N == 0, "preload")
+	add(!o.Infer, "infer")
+	return ignored
+}
+
+func (c *compiled) layoutOnly(i int) (string, Options, error) {
+	facts, err := c.facts(c.indices[i])
+	if err != nil {
+		return "", Options{}, err
+	}
+	// The text holds one kernel, with its symbols resolved.
+	options := c.options
+	options.Kind, options.Kernel, options.Define = "", "", ""
+	return assembly.Write(facts), options, nil
+}

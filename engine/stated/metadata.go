@@ -1,0 +1,110 @@
+package stated
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// MaxArguments is the most entries that one kernel's .args may have.
+const MaxArguments = 1 << 16
+
+// The keys that are not in a Keys list, after "Code Object V3 Metadata" in LLVM's AMDGPUUsage.
+const (
+	KernelsKey   = "amdhsa.kernels"
+	TargetKey    = "amdhsa.target"
+	VersionKey   = "amdhsa.version"
+	ArgumentsKey = ".args"
+	NameKey      = ".name"
+)
+
+// Document is what the metadata says of all its kernels.
+type Document struct {
+	TargetID string
+	// Version is amdhsa.version, or zero.
+	Version [2]int
+}
+
+// Metadata is one entry of amdhsa.kernels.
+type Metadata struct {
+	Document
+	Name, Symbol              string
+	SegmentSize, SegmentAlign Value
+	Arguments                 []Argument
+}
+
+// Argument is one entry of .args.
+type Argument struct {
+	Name, ValueKind, ValueType string
+	Offset, Size, PointeeAlign Value
+	layout.Traits
+	Span diag.Span
+}
+
+// Key ties a metadata key to its field: a *string, *bool or *Value.
+// YAML and MessagePack are read, and YAML written, through these lists.
+type Key struct {
+	Name  string
+	Field any
+}
+
+// Keys lists a kernel's scalar keys that bear on its layout.
+func (m *Metadata) Keys() []Key {
+	return []Key{
+		{NameKey, &m.Name}, {".symbol", &m.Symbol},
+		{".kernarg_segment_size", &m.SegmentSize}, {".kernarg_segment_align", &m.SegmentAlign},
+	}
+}
+
+// Keys lists an argument's keys.
+func (a *Argument) Keys() []Key {
+	return []Key{
+		{NameKey, &a.Name}, {".offset", &a.Offset}, {".size", &a.Size}, {".value_kind", &a.ValueKind},
+		{".value_type", &a.ValueType}, {".type_name", &a.TypeName}, {".address_space", &a.AddressSpace},
+		{".pointee_align", &a.PointeeAlign}, {".access", &a.Access}, {".actual_access", &a.ActualAccess},
+		{".is_const", &a.IsConst}, {".is_restrict", &a.IsRestrict}, {".is_volatile", &a.IsVolatile}, {".is_pipe", &a.IsPipe},
+	}
+}
+
+// FieldOf gives the field of the key with that name, or nil.
+func FieldOf(keys []Key, name string) any {
+	for _, key := range keys {
+		if key.Name == name {
+			return key.Field
+		}
+	}
+	return nil
+}
+
+// DescriptorSymbol names the kernel's descriptor, without DescriptorSuffix.
+func (m *Metadata) DescriptorSymbol() string {
+	if m.Symbol == "" {
+		return m.Name
+	}
+	return strings.TrimSuffix(m.Symbol, DescriptorSuffix)
+}
+
+// Bytes checks an offset, size or alignment from the metadata.
+func Bytes(key string, n int64) (Value, *diag.Diagnostic) {
+	if n < 0 {
+		return Value{}, diag.Errorf("bad_metadata", "%s is negative: %d", key, n)
+	}
+	if n > layout.MaxSegment {
+		return Value{}, diag.Errorf(diag.TooLarge, "%s is %d, but a kernarg segment's size must fit 32 bits", key, n)
+	}
+	return Number(int(n)), nil
+}
+
+// TooManyArguments refuses a list that is longer than MaxArguments.
+func TooManyArguments() *diag.Diagnostic {
+	return diag.Errorf(diag.TooLarge, "the kernel has more than the limit of %d arguments", MaxArguments)
+}
+
+// codeObject is the oldest code object version that has this version of the metadata, or 0.
+func (d Document) codeObject() int {
+	if d.Version[0] != 1 {
+		return 0
+	}
+	return 3 + min(d.Version[1], 3)
+}
