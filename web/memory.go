@@ -14,8 +14,9 @@ const (
 	memoryBudget = 352 << 20
 	// largeBytes is where a body starts to count as large. Large ones leave an eighth of the budget to the rest.
 	largeBytes = 1 << 20
-	// stallTimeout is how long a transfer may stand still.
+	// stallTimeout is how long a transfer may stand still, or lag behind minRate bytes a second.
 	stallTimeout = 20 * time.Second
+	minRate      = 16 << 10
 )
 
 // budget counts the bytes that requests hold.
@@ -56,7 +57,7 @@ func (c *claim) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) 
 	if r.ContentLength > 0 {
 		most = r.ContentLength + 1 // with room to meet the end
 	}
-	connection, end := http.NewResponseController(w), time.Now().Add(transferTimeout)
+	connection, start := http.NewResponseController(w), time.Now()
 	var data []byte
 	for {
 		if len(data) == cap(data) {
@@ -66,7 +67,7 @@ func (c *claim) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) 
 			}
 			data = append(make([]byte, 0, size), data...)
 		}
-		_ = connection.SetReadDeadline(nextDeadline(end))
+		_ = connection.SetReadDeadline(deadline(start, time.Now(), len(data)))
 		n, err := r.Body.Read(data[len(data):cap(data)])
 		data = data[:len(data)+n]
 		switch {
@@ -84,12 +85,14 @@ func (c *claim) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) 
 // nextSize grows a buffer fourfold, in steps that end at most exactly.
 func nextSize(full, most int64) int64 {
 	size := most
-	for size/4 > max(full, 16<<10) {
+	for size/4 > max(full, 4<<10) {
 		size /= 4
 	}
 	return size
 }
 
-func nextDeadline(end time.Time) time.Time {
-	return time.Now().Add(min(stallTimeout, time.Until(end)))
+// deadline gives the time by which a transfer must get further, so that a trickle cannot keep its memory.
+func deadline(start, now time.Time, done int) time.Time {
+	earned := time.Duration(done/minRate) * time.Second
+	return start.Add(min(min(now.Sub(start), earned)+stallTimeout, transferTimeout))
 }

@@ -98,11 +98,12 @@ func (p *reply) send(w http.ResponseWriter) {
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 	w.WriteHeader(cmp.Or(p.status, http.StatusOK))
-	connection, end := http.NewResponseController(w), time.Now().Add(transferTimeout)
+	connection, start, sent := http.NewResponseController(w), time.Now(), 0
 	for chunk := range slices.Chunk(content, writeChunk) {
-		_ = connection.SetWriteDeadline(nextDeadline(end))
+		_ = connection.SetWriteDeadline(deadline(start, time.Now(), sent))
 		if _, err := w.Write(chunk); err != nil {
 			return
 		}
+		sent += len(chunk)
 	}
 }

@@ -210,6 +210,23 @@ func TestUploadLimits(t *testing.T) {
 	}
 }
 
+func TestTransferDeadline(t *testing.T) {
+	var start time.Time
+	for name, c := range map[string]struct {
+		elapsed time.Duration
+		done    int
+		want    time.Duration
+	}{
+		"trickle":   {19 * time.Second, 100, 20 * time.Second},
+		"steady":    {time.Minute, 10 << 20, 80 * time.Second},
+		"very long": {299 * time.Second, 100 << 20, 5 * time.Minute},
+	} {
+		if got := deadline(start, start.Add(c.elapsed), c.done).Sub(start); got != c.want {
+			t.Errorf("%s: %v, want %v", name, got, c.want)
+		}
+	}
+}
+
 func TestRepliesAreCompressedOnRequest(t *testing.T) {
 	s := newServer(t, Config{})
 	for accepted, encoding := range map[string]string{"br, gzip": "gzip", "gzip;q=0.5": "gzip", "gzip; q=0": "", "": ""} {

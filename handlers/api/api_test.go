@@ -104,6 +104,7 @@ func TestRefusalsAreDiagnostics(t *testing.T) {
 	for i := range maxEntries + 1 {
 		fmt.Fprintf(&many, "define amdgpu_kernel void @k%d() {\n  ret void\n}\n", i)
 	}
+	wide := "%s = type {" + strings.Repeat("i8, ", 199) + "i8}\ndefine amdgpu_kernel void @k(" + strings.Repeat("%s, ", maxRows/200) + "i8) {\n  ret void\n}\n"
 	link := linkTo(engine.Options{}, scaleText)
 	for _, c := range []struct {
 		sample
@@ -120,6 +121,7 @@ func TestRefusalsAreDiagnostics(t *testing.T) {
 		{sample{target: "/explain", body: linkTo(engine.Options{}, scaleText, scaleText)}, 400, request.BadRequest},
 		{sample{target: "/explain", body: strings.Repeat(" ", engine.MaxText+1)}, 413, diag.TooLarge},
 		{sample{target: "/explain", body: many.String()}, 413, diag.TooLarge},
+		{sample{target: "/explain", body: wide}, 413, diag.TooLarge},
 		{sample{target: "/link", parts: map[string]string{"old": scaleText}}, 400, request.BadRequest},
 		{sample{target: "/short", body: "hello"}, 422, "no_kernel"},
 		{sample{method: http.MethodDelete, target: "/short/none"}, 404, permalink.NoSuchLink},

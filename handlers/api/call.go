@@ -10,8 +10,11 @@ import (
 	"kernmap/permalink"
 )
 
-// maxEntries bounds a reply: a few bytes of input can stand for kilobytes of answer.
-const maxEntries = 2000
+// These bound a reply, since a few bytes of input can stand for kilobytes of answer.
+const (
+	maxEntries = 2000
+	maxRows    = 100_000
+)
 
 // inputBody describes the body that call.open reads.
 const inputBody = "The file, whatever the Content-Type: IR, assembly, a code object, HIP or OpenCL source, or a permalink."
@@ -103,12 +106,31 @@ func (c *call) options(base engine.Options, prefix string) (engine.Options, erro
 
 func isLink(data []byte) bool { return permalink.IsLink(string(data[:min(len(data), 64)])) }
 
-// limitEntries refuses a document with more chosen kernels than one reply may describe.
+// limitEntries refuses a document whose chosen kernels are more than one reply may describe.
 func limitEntries(d *engine.Document) error {
 	chosen, err := d.Select()
-	if len(chosen) > maxEntries {
-		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), maxEntries).
-			Try("Choose some with the kernel parameter, or use the kernmap command.")
+	if err != nil {
+		return err
 	}
-	return err
+	const hint = "Choose fewer with the kernel parameter, or use the kernmap command."
+	if len(chosen) > maxEntries {
+		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), maxEntries).Try(hint)
+	}
+	rows := 0
+	for _, i := range chosen {
+		if d.Entries[i].Callable {
+			continue
+		}
+		l, err := d.Layout(i)
+		if err != nil {
+			continue // the reply itself says why
+		}
+		for _, field := range l.Fields {
+			rows += 1 + len(field.Members)
+		}
+		if rows > maxRows {
+			return diag.Errorf(diag.TooLarge, "the chosen kernels have more fields and members than the %d that one reply holds", maxRows).Try(hint)
+		}
+	}
+	return nil
 }
