@@ -20,7 +20,7 @@ func (m *module) spreadLDS() {
 			users = append(users, f)
 		}
 	}
-	if slices.ContainsFunc(users, func(f *kernel.Function) bool { return f.HasAttr("sanitize_address") }) {
+	if slices.ContainsFunc(users, func(f *kernel.Function) bool { return f.IsKernel() && f.HasAttr("sanitize_address") }) {
 		for _, f := range users {
 			f.Body.SanitizedLDS = true
 		}

@@ -193,7 +193,7 @@ func (t *pointerTracker) recordLoad(p pointer, in instruction, at int) {
 		if t.next().text != "!range" {
 			continue
 		}
-		if bounds, _ := t.tuple(t.tok.start); len(bounds) >= 2 {
+		if bounds, _ := t.tuple(t.tok.start, maxChoices); len(bounds) >= 2 {
 			values := numbers(bounds)
 			load.Range = &kernel.Range{Low: int64(values[0]), High: int64(values[len(values)-1])}
 		}

@@ -54,9 +54,9 @@ func (index *nodeIndex) find(reference string) (at int, ok bool) {
 	return int(index.numbered[i].at), true
 }
 
-// tuple reads the node at an offset, written there or referred to. Of each operand it gives
+// tuple reads the node at an offset, written there or referred to. Of its first operands it gives
 // the last token: a number, a string or a reference. missing names a node that is not in the text.
-func (r *reader) tuple(at int) (operands []token, missing string) {
+func (r *reader) tuple(at, limit int) (operands []token, missing string) {
 	r.seek(at)
 	name := r.tok.text
 	if len(name) > 1 && r.tok.kind == metadata {
@@ -80,7 +80,7 @@ func (r *reader) tuple(at int) (operands []token, missing string) {
 		if depth == 0 || depth == 1 && t.text == "," {
 			operands = append(operands, last)
 		}
-		if depth == 0 {
+		if depth == 0 || len(operands) == limit {
 			return operands, ""
 		}
 		last = t
@@ -136,7 +136,7 @@ func (r *reader) resolveAttachments(f *function) {
 		if !ok {
 			return nil
 		}
-		operands, missing := r.tuple(at)
+		operands, missing := r.tuple(at, max(len(f.Params), 4))
 		if missing != "" {
 			f.Missing = append(f.Missing, kernel.Missing{Reference: missing, Holds: name})
 		}
@@ -154,25 +154,27 @@ func (r *reader) resolveAttachments(f *function) {
 	}
 }
 
+const maxModuleFlags = 256
+
 // readModuleMetadata reads the named nodes that matter, and lists module flags that are not in the text.
 func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 	m := r.module
-	named := func(name string) []token {
+	named := func(name string, limit int) []token {
 		at, ok := m.nodes.named[name]
 		if !ok {
 			return nil
 		}
-		operands, _ := r.tuple(at)
+		operands, _ := r.tuple(at, limit)
 		return operands
 	}
 	_, m.Printf = m.nodes.named["!llvm.printf.fmts"]
-	if versions := named("!opencl.ocl.version"); len(versions) > 0 {
-		if version, _ := r.tuple(versions[0].start); len(version) >= 2 {
+	if versions := named("!opencl.ocl.version", 1); len(versions) > 0 {
+		if version, _ := r.tuple(versions[0].start, 2); len(version) >= 2 {
 			m.OpenCLVersion = numbers(version[:2])
 		}
 	}
-	for _, reference := range named(kernel.ModuleFlags) {
-		flag, absent := r.tuple(reference.start)
+	for _, reference := range named(kernel.ModuleFlags, maxModuleFlags) {
+		flag, absent := r.tuple(reference.start, 3)
 		if absent != "" && len(missing) == 0 {
 			missing = append(missing, kernel.Missing{Reference: absent, Holds: kernel.ModuleFlags})
 		}

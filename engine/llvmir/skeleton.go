@@ -241,7 +241,7 @@ func (s *skeleton) writeModuleMetadata(f *kernel.Function) {
 	}
 	if f.Body != nil && f.Body.SanitizedLDS {
 		s.need(ldsVariable)
-		s.printf("\ndefine void @sanitized() sanitize_address {\n  load volatile i8, ptr addrspace(3) @lds\n  ret void\n}\n")
+		s.printf("\ndefine amdgpu_kernel void @sanitized() sanitize_address {\n  load volatile i8, ptr addrspace(3) @lds\n  ret void\n}\n")
 		flags = append(flags, node(`i32 4, !"nosanitize_address", i32 1`))
 	}
 	for _, missing := range f.Missing {

@@ -5,6 +5,7 @@ package paste
 import (
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,7 +16,8 @@ const Gap = " ..."
 
 // Decode reads UTF-8, or whatever a byte order mark announces, and ends lines with \n.
 func Decode(data []byte) (string, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := unsafe.String(unsafe.SliceData(decoded), len(decoded)) //nolint:gosec // decoded is a fresh copy that nothing else holds.
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
@@ -45,10 +47,17 @@ func unwrap(text string) string {
 }
 
 func plainCharacters(text string) string {
-	// Every character below starts with one of these bytes in UTF-8.
+	// Every character below starts with one of these bytes, which are far quicker to look for.
 	for _, lead := range []byte{0xc2, 0xe2, 0xe3, 0xef} {
-		if strings.IndexByte(text, lead) >= 0 {
-			return strings.Map(plainCharacter, text)
+		for rest := text; ; rest = rest[1:] {
+			at := strings.IndexByte(rest, lead)
+			if at < 0 {
+				break
+			}
+			rest = rest[at:]
+			if r, _ := utf8.DecodeRuneInString(rest); plainCharacter(r) != r {
+				return strings.Map(plainCharacter, text)
+			}
 		}
 	}
 	return text
