@@ -1,6 +1,178 @@
 package cli
 
-func compareCommands() []command { return nil }
+import (
+	"io"
+	"net/url"
+	"os"
+	"strings"
 
-// shareFormats are explain's formats for pasting elsewhere. It may declare further flags on c.flags.
-func shareFormats(c *call) []format { return nil }
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/diff"
+	"kernmap/permalink"
+	"kernmap/templates/markdown"
+	"kernmap/templates/svg"
+)
+
+func compareCommands() []command {
+	return []command{{
+		name: "diff", operands: "OLD [NEW]",
+		summary: "say whether a change moved an argument, cost an SGPR or broke the host code",
+		details: "OLD and NEW are inputs of any kinds, a host struct among them; /dev/null stands for a file that was added or deleted. " +
+			"A lone operand is a unified diff, a comparison's permalink, or one input to compare under --old- and --new- options. " +
+			"The exit code is 0 for no known difference, 1 if layout or registers changed, and 2 for an error.",
+		examples: []string{
+			"kernmap diff before.ll after.ll",
+			"kernmap diff --old-cpu gfx90a --new-cpu gfx942 kernel.ll",
+			"kernmap diff launch_args.h kernel.hsaco",
+			"git diff -U9999 kernel.ll | kernmap diff --markdown -",
+		},
+		setup: setupDiff,
+	}, verifyCommand()}
+}
+
+func setupDiff(c *call) action {
+	write := c.comparisonFormats()
+	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must change), change (any known one) or doubt (also what is not compared)")
+	both := c.optionFlags("", layoutOptions()...)
+	sides := [2][]choices{{both, c.sideFlags("old")}, {both, c.sideFlags("new")}}
+	return func(operands []string) error {
+		threshold, err := failingVerdict(*failOn)
+		if err != nil {
+			return err
+		}
+		inputs, view, err := c.openPair(operands, sides)
+		if err != nil {
+			return err
+		}
+		comparison, err := c.compare(inputs)
+		if err != nil {
+			return err
+		}
+		if err := write(comparison, view); err != nil {
+			return err
+		}
+		if comparison.Verdict.AtLeast(threshold) {
+			return errDiffers
+		}
+		return nil
+	}
+}
+
+// sideFlags declares the options of one side. One of them stands for all in the help.
+func (c *call) sideFlags(side string) choices {
+	chosen := c.optionFlags(side+"-", layoutOptions()...)
+	for _, name := range layoutOptions() {
+		flag := c.flags.Lookup(side + "-" + name)
+		flag.Hidden = name != "cpu"
+		flag.Usage = "the GPU of the " + side + " side alone; every option above has an --" + side + "- form"
+	}
+	return chosen
+}
+
+func failingVerdict(word string) (diff.Verdict, error) {
+	switch word {
+	case "host":
+		return diff.HostChanged, nil
+	case "change":
+		return diff.KernelAdded, nil
+	case "doubt":
+		return diff.NoKnownChange, nil
+	}
+	return "", diag.Errorf(usageCode, "fail-on cannot be %q", word).Try("Give host, change or doubt.")
+}
+
+// compare ties an error to the input that it is about.
+func (c *call) compare(inputs [2]*input) (*engine.Comparison, error) {
+	comparison, err := engine.Compare(c.ctx, inputs[engine.Old].Document, inputs[engine.New].Document)
+	if side, ok := engine.FaultySide(err); ok {
+		return nil, inputs[side].fault(err)
+	}
+	return comparison, err
+}
+
+// openPair opens the two sides. The input of a file that does not exist has no Document.
+func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
+	if len(operands) == 1 {
+		return c.openLone(operands[0], layers)
+	}
+	for side, operand := range operands {
+		if operand == engine.Absent || strings.EqualFold(operand, os.DevNull) {
+			inputs[side] = &input{}
+		} else if inputs[side], err = c.open(operand, layers[side]...); err != nil {
+			break
+		}
+	}
+	return inputs, nil, err
+}
+
+// openLone takes both sides from one operand.
+func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
+	state, content, name := permalink.State{}, (*io.SectionReader)(nil), "<link>"
+	if permalink.IsLink(operand) {
+		state, err = permalink.Parse(operand)
+	} else if content, err = c.content(operand); err == nil {
+		name = displayName(operand)
+		text, _ := textOf(content) // what is no text is no diff
+		if texts, ok := engine.SplitPatch(text); ok {
+			state.Sides = []permalink.Side{{Text: texts[engine.Old]}, {Text: texts[engine.New]}}
+		}
+	}
+	if err == nil && !state.IsComparison() && len(layers[engine.Old][1])+len(layers[engine.New][1]) == 0 {
+		err = diag.Errorf(usageCode, "%s is one input, and no unified diff", name).
+			Try("Give a second input, or options for one side, such as --new-cpu gfx90a.")
+	}
+	for side := 0; side < len(inputs) && err == nil; side++ {
+		var options engine.Options
+		switch {
+		case state.IsComparison() && state.Sides[side].Text == engine.Absent:
+			inputs[side] = &input{}
+		case state.IsComparison():
+			inputs[side], err = openSide(name+" ("+engine.SideName(side)+" side)", state.Sides[side], layers[side]...)
+		case content == nil:
+			inputs[side], err = openSide(name, state.Sides[0], layers[side]...)
+		default:
+			if options, err = overlay(options, layers[side]); err == nil {
+				inputs[side], err = openContent(name, content, options)
+			}
+		}
+	}
+	return inputs, state.View, err
+}
+
+// comparisonFormats declares the flags that choose how a comparison is written.
+func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
+	names := []string{"json", "markdown", "svg", "link"}
+	for i, help := range []string{"print JSON", markdownHelp, svgHelp, "print a permalink to the comparison"} {
+		c.flags.Bool(names[i], false, help)
+	}
+	links := c.linkFlags()
+	return func(comparison *engine.Comparison, view url.Values) error {
+		format := ""
+		for _, name := range names {
+			if on, _ := c.flags.GetBool(name); on && format != "" {
+				return diag.Errorf(usageCode, "--%s and --%s cannot be combined", format, name)
+			} else if on {
+				format = name
+			}
+		}
+		focus := comparison.Focus(view.Get(permalink.FocusKey))
+		offer := func(base string) (permalink.Offers, error) {
+			return permalink.OfferComparison(base, comparison, focus, view), nil
+		}
+		switch format {
+		case "json":
+			return c.json(comparison)
+		case "svg":
+			c.warnOfOthers(focus.Name, len(comparison.Kernels))
+			_, err := c.stdout.Write(svg.Comparison(comparison, focus))
+			return err
+		case "markdown":
+			return links.writeMarkdown(offer, func(link string) string { return markdown.Comparison(comparison, link) })
+		case "link":
+			return links.writeLink(offer)
+		}
+		c.out.Comparison(comparison)
+		return nil
+	}
+}

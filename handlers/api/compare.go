@@ -1,3 +1,160 @@
 package api
 
-func compareEndpoints() []endpoint { return nil }
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/paste"
+	"kernmap/handlers/request"
+	"kernmap/permalink"
+	"kernmap/templates/markdown"
+	"kernmap/templates/svg"
+)
+
+const (
+	markdownMedia = "text/markdown; charset=utf-8"
+	svgMedia      = "image/svg+xml"
+)
+
+func compareEndpoints() []endpoint {
+	layoutOnly := parameter{name: "layout-only", kind: "boolean", help: "leave the kernel's code out of the Markdown's link"}
+	return []endpoint{{
+		path: "/diff", summary: "Compare two inputs, as kernmap diff does",
+		parameters: slices.Concat(optionParameters(""), optionParameters("old-"), optionParameters("new-"), []parameter{
+			{name: "format", help: "the form of the reply; json by default", choices: []string{"json", "markdown", "svg"}}, layoutOnly,
+		}),
+		body: "A unified diff, a comparison's permalink, or one input to compare under old- and new- options.",
+		parts: []parameter{
+			{name: "old", help: "the input before, or the text /dev/null for a file that was added"},
+			{name: "new", help: "the input after, or the text /dev/null for a file that was deleted"},
+		},
+		reply: engine.Comparison{}, media: []string{markdownMedia, svgMedia}, serve: compare,
+	}, {
+		path: "/markdown", summary: "Write each kernel as a review comment, as kernmap explain --markdown does",
+		parameters: append(optionParameters(""), layoutOnly), body: inputBody, media: []string{markdownMedia}, serve: kernelMarkdown,
+	}, {
+		path: "/svg", summary: "Draw the first chosen kernel, as kernmap explain --svg does",
+		parameters: optionParameters(""), body: inputBody, media: []string{svgMedia}, serve: kernelSVG,
+	}}
+}
+
+func compare(c *call) (any, error) {
+	open, view, err := c.pair()
+	if err != nil {
+		return nil, err
+	}
+	var documents [2]*engine.Document
+	for side := range documents {
+		if documents[side], err = open(side, engine.SideName(side)+"-"); err != nil {
+			return nil, onSide(side, err)
+		}
+	}
+	comparison, err := engine.CompareAtMost(c.request.Context(), documents, maxEntries)
+	if side, ok := engine.FaultySide(err); ok {
+		return nil, onSide(side, err)
+	} else if err != nil {
+		return nil, err
+	}
+	focus := comparison.Focus(view.Get(permalink.FocusKey))
+	switch c.query.Get("format") {
+	case "markdown":
+		link := c.linkOf(permalink.OfferComparison(request.Base(c.request), comparison, focus, view))
+		return raw{markdownMedia, []byte(markdown.Comparison(comparison, link))}, nil
+	case "svg":
+		return raw{svgMedia, svg.Comparison(comparison, focus)}, nil
+	}
+	return comparison, nil
+}
+
+func onSide(side int, err error) error {
+	fault := *diag.From(err)
+	fault.Message = engine.SideName(side) + " side: " + fault.Message
+	return &fault
+}
+
+// opener opens one side under the query's options, of which those behind the prefix win.
+type opener func(side int, prefix string) (*engine.Document, error)
+
+// pair finds the two sides in a form, a link, a unified diff or one input.
+func (c *call) pair() (opener, url.Values, error) {
+	if request.IsMultipart(c.request) {
+		return func(side int, prefix string) (*engine.Document, error) {
+			data, err := c.part(engine.SideName(side))
+			if err != nil || engine.IsAbsent(data) {
+				return nil, err
+			}
+			return c.openData(data, prefix)
+		}, nil, nil
+	}
+	data, err := request.Body(c.request)
+	var state permalink.State
+	if isLink(data) {
+		state, err = permalink.Parse(string(data))
+	} else if len(data) <= engine.MaxText {
+		text, _ := paste.Decode(data) // what is no text is no diff
+		if texts, ok := engine.SplitPatch(text); ok {
+			state.Sides = []permalink.Side{{Text: texts[engine.Old]}, {Text: texts[engine.New]}}
+		}
+	}
+	sided := slices.ContainsFunc(engine.AllOptions(), func(o engine.Option) bool { return c.query.Has("old-"+o.Name) || c.query.Has("new-"+o.Name) })
+	if err == nil && !state.IsComparison() && !sided {
+		err = diag.Errorf(request.BadRequest, "the body is one input, and no unified diff").
+			Try("Send two as curl -F old=@A -F new=@B does, or add an option for one side, such as new-cpu=gfx90a.")
+	}
+	return func(side int, prefix string) (*engine.Document, error) {
+		switch {
+		case !state.IsComparison():
+			return c.openData(data, prefix)
+		case state.Sides[side].Text == engine.Absent:
+			return nil, nil
+		}
+		return c.openSide(state.Sides[side], prefix)
+	}, state.View, err
+}
+
+func (c *call) linkOf(offers permalink.Offers) string {
+	if on, _ := strconv.ParseBool(c.query.Get("layout-only")); on {
+		return offers.LayoutOnly.URL
+	}
+	return offers.URL
+}
+
+func kernelMarkdown(c *call) (any, error) {
+	d, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	if err := limitEntries(d); err != nil {
+		return nil, err
+	}
+	report, err := d.ReportContext(c.request.Context())
+	if err != nil {
+		return nil, err
+	}
+	layouts, err := report.Layouts()
+	if err != nil {
+		return nil, err
+	}
+	side, err := permalink.SideOf(d)
+	link := c.linkOf(permalink.Offer(request.Base(c.request), permalink.State{Sides: []permalink.Side{side}}))
+	return raw{markdownMedia, []byte(markdown.Kernels(layouts, link))}, err
+}
+
+func kernelSVG(c *call) (any, error) {
+	d, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	i, err := d.First()
+	if err != nil {
+		return nil, err
+	}
+	l, err := d.Layout(i)
+	if err != nil {
+		return nil, err
+	}
+	return raw{svgMedia, svg.Kernel(l)}, nil
+}

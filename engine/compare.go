@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/diff"
+	"kernmap/engine/layout"
+)
+
+// The indices of a comparison's two sides.
+const (
+	Old = iota
+	New
+)
+
+// Comparison is the whole answer for two inputs, and the JSON of diff.
+type Comparison struct {
+	diff.Outcome
+	// Kernels has the gravest verdicts first, and otherwise the order of the new side.
+	Kernels []*ComparedKernel `json:"kernels"`
+	// Documents are the old and the new input. One is nil where its file does not exist.
+	Documents [2]*Document `json:"-"`
+}
+
+// ComparedKernel is one kernel's comparison.
+type ComparedKernel struct {
+	*diff.Kernel
+	// Entries indexes each Document's Entries, and is -1 where that side lacks the kernel.
+	Entries [2]int `json:"-"`
+}
+
+// SideError is an error in the Old or the New input.
+type SideError struct {
+	Side int
+	Err  error
+}
+
+func (e *SideError) Error() string { return e.Err.Error() }
+func (e *SideError) Unwrap() error { return e.Err }
+
+// Compare matches two inputs kernel by kernel. A nil Document stands for a file that was added or deleted.
+// It fails, with a *SideError where one side is at fault, only if no kernel can be compared.
+func Compare(ctx context.Context, before, after *Document) (*Comparison, error) {
+	return CompareAtMost(ctx, [2]*Document{before, after}, math.MaxInt)
+}
+
+// CompareAtMost is Compare with a limit on the number of kernels, for a server.
+func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Comparison, error) {
+	c := &Comparison{Documents: documents}
+	pairs, err := c.match()
+	if err != nil {
+		return nil, err
+	}
+	if len(pairs) > limit {
+		return nil, diag.Errorf(diag.TooLarge, "the two sides hold %d kernels, and at most %d are compared here", len(pairs), limit).
+			Try("Choose some by name or pattern, or use the kernmap diff command.")
+	}
+	var faults []error
+	outcomes := make([]*diff.Kernel, len(pairs))
+	for n, entries := range pairs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if outcomes[n], err = c.compare(entries); err != nil {
+			faults = append(faults, err)
+		}
+		c.Kernels = append(c.Kernels, &ComparedKernel{outcomes[n], entries})
+	}
+	if len(faults) == len(pairs) {
+		return nil, faults[0]
+	}
+	c.Outcome = diff.Summarise(outcomes)
+	slices.SortStableFunc(c.Kernels, func(a, b *ComparedKernel) int { return b.Verdict.Rank() - a.Verdict.Rank() })
+	return c, nil
+}
+
+func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
+	var sides [2]diff.Side
+	for side, i := range entries {
+		if i < 0 {
+			continue
+		}
+		d := c.Documents[side]
+		name := FunctionName(d.Entries[i].Name)
+		l, err := d.Layout(i)
+		if err != nil {
+			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
+		}
+		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name}
+	}
+	return diff.Kernels(sides[Old], sides[New]), nil
+}
+
+// SideName gives "old" or "new".
+func SideName(side int) string { return [...]string{"old", "new"}[side] }
+
+// FunctionName gives a symbol demangled, with its template arguments and without its parameters.
+func FunctionName(symbol string) string {
+	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits))
+}
+
+func (d *Document) dialect() diff.Dialect {
+	switch d.Kind {
+	case IR:
+		return diff.IR
+	case HIP, OpenCL:
+		return diff.Source
+	case Assembly, Object:
+		return diff.Compiled
+	}
+	return diff.HostStruct
+}
+
+// Layouts lays a compared kernel out again, for its maps. A side that lacks it, or cannot lay it out, is nil.
+func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
+	for side, i := range k.Entries {
+		if i >= 0 {
+			layouts[side], _ = c.Documents[side].Layout(i) // the kernel's verdict has the cause
+		}
+	}
+	return layouts
+}
+
+// Symbol identifies a compared kernel within its comparison.
+func (c *Comparison) Symbol(k *ComparedKernel) string {
+	side := New
+	if k.Entries[New] < 0 || k.Entries[Old] >= 0 && c.Documents[New].dialect() == diff.HostStruct {
+		side = Old
+	}
+	return c.Documents[side].Entries[k.Entries[side]].Name
+}
+
+// Focus gives the kernel of that Symbol, or else the one with the gravest verdict.
+func (c *Comparison) Focus(symbol string) *ComparedKernel {
+	return c.Kernels[max(0, slices.IndexFunc(c.Kernels, func(k *ComparedKernel) bool { return c.Symbol(k) == symbol }))]
+}
+
+// FaultySide gives the side that an error of Compare is about.
+func FaultySide(err error) (side int, ok bool) {
+	if fault, found := errors.AsType[*SideError](err); found {
+		return fault.Side, true
+	}
+	return 0, false
+}
+
+// Layouts gives the kernels' layouts, for the faces that draw nothing else. It fails where there is none.
+func (r *Report) Layouts() ([]*layout.Layout, error) {
+	if len(r.Kernels) == 0 {
+		return nil, noKernels()
+	}
+	layouts := make([]*layout.Layout, len(r.Kernels))
+	for i, k := range r.Kernels {
+		layouts[i] = k.Layout
+	}
+	return layouts, nil
+}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+"slices"
+"strings"
+
+"kernmap/engine/diag"
+"kernmap/engine/diff"
+)
+
+// match pairs the chosen kernels of the two sides.
+func (c *Comparison) match() ([][2]int, error) {
+	var chosen [2][]int
+	var faults [2]error
+	for side, d := range c.Documents {
+		chosen[side], faults[side] = d.chosenKernels()
+	}
+	// A name that one side lacks may be a symbol that changed, or a kernel that came or went.
+	searched := -1
+	for side, fault := range faults {
+		if fault == nil {
+			continue
+		}
+		d, other := c.Documents[side], c.Documents[1-side]
+		if diag.From(fault).Code != "no_such_kernel" || faults[1-side] != nil || other == nil || other.Options.Kernel != d.Options.Kernel {
+			return nil, &SideError{side, fault}
+		}
+		chosen[side], searched = d.entriesWhere(func(e Entry) bool { return !e.Callable }), side
+	}
+	if len(chosen[Old])+len(chosen[New]) == 0 {
+		return nil, diag.Errorf("no_kernel", "neither side holds a kernel")
+	}
+	if c.Documents[Old] != nil && c.Documents[New] != nil {
+		for side, d := range c.Documents {
+			if d.dialect() == diff.HostStruct && c.Documents[1-side].dialect() != diff.HostStruct {
+				return c.matchStructs(side, chosen), nil
+			}
+		}
+	}
+	return slices.DeleteFunc(c.matchKernels(chosen, searched < 0), func(pair [2]int) bool { return searched >= 0 && pair[1-searched] < 0 }), nil
+}
+
+func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int {
+	if loneOnesMatch && len(chosen[Old]) == 1 && len(chosen[New]) == 1 {
+		return [][2]int{{chosen[Old][0], chosen[New][0]}}
+	}
+	var entries [2][]diff.Entry
+	for side, indices := range chosen {
+		for _, i := range indices {
+			entry := c.Documents[side].Entries[i]
+			entries[side] = append(entries[side], diff.Entry{Symbol: entry.Name, CPU: entry.CPU})
+		}
+	}
+	pairs := diff.Match(entries[Old], entries[New], FunctionName)
+	for n := range pairs {
+		for side, at := range pairs[n] {
+			if at >= 0 {
+				pairs[n][side] = chosen[side][at]
+			}
+		}
+	}
+	return pairs
+}
+
+// matchStructs gives each kernel the struct that is named after it. Where no struct is,
+// the last one, which the others are usually members of, is held against every kernel.
+func (c *Comparison) matchStructs(hostSide int, chosen [2][]int) [][2]int {
+	stem := func(name string) string {
+		name = strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], "_", ""))
+		for _, suffix := range []string{"argst", "args", "params"} {
+			name = strings.TrimSuffix(name, suffix)
+		}
+		return name
+	}
+	structs := map[string]int{}
+	for _, i := range chosen[hostSide] {
+		structs[stem(c.Documents[hostSide].Entries[i].Name)] = i
+	}
+	var named, all [][2]int
+	for _, i := range chosen[1-hostSide] {
+		var pair [2]int
+		pair[hostSide], pair[1-hostSide] = chosen[hostSide][len(chosen[hostSide])-1], i
+		all = append(all, pair)
+		if own, ok := structs[stem(ShortName(c.Documents[1-hostSide].Entries[i].Name))]; ok {
+			pair[hostSide] = own
+			named = append(named, pair)
+		}
+	}
+	if len(named) > 0 {
+		return named
+	}
+	return all
+}
+
+// chosenKernels is Select without the callable functions. A nil Document has none.
+func (d *Document) chosenKernels() ([]int, error) {
+	if d == nil {
+		return nil, nil
+	}
+	chosen, err := d.Select()
+	if chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable }); err == nil && len(chosen) == 0 {
+		err = noKernels()
+	}
+	return chosen, err
+}
+
+func noKernels() error {
+	return diag.Errorf("no_kernel", "only a kernel has a kernarg segment, and these are functions that a kernel could call").
+		Try("A kernel is defined with the amdgpu_kernel calling convention.")
+}
+

@@ -1,0 +1,113 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// compareArguments lists the changes in the new order, and then what was removed.
+func (c *comparer) compareArguments() {
+	before, after := c.old.OfKind(layout.Explicit), c.new.OfKind(layout.Explicit)
+	oldNames, newNames := usableNames(before, after)
+	p := matchArguments(oldNames, newNames)
+	for j, i := range p.ofNew {
+		if i == unmatched {
+			c.recordAlone(Argument, nil, after[j], HostChanged)
+			continue
+		}
+		change := c.pair(Argument, before[i], after[j])
+		c.compareArgument(change, before[i], after[j])
+		switch {
+		case oldNames[i] == "" || newNames[j] == "":
+			c.nameless++
+		case oldNames[i] != newNames[j]:
+			change.add(Renamed, Same, "was "+before[i].Name)
+		}
+		c.comparePreloading(change, before[i], after[j])
+		if change.Is(Moved) && change.Note == "" {
+			change.remark(moveNote(before[i], after[j], j-i))
+		}
+		c.record(change)
+	}
+	for i, j := range p.ofOld {
+		if j == unmatched {
+			c.recordAlone(Argument, before[i], nil, HostChanged)
+		}
+	}
+}
+
+// pair starts the change of a field that both sides have.
+func (c *comparer) pair(subject Subject, a, b *layout.Field) *Change {
+	change := &Change{Subject: subject, Label: b.Label, Old: placeOf(a, c.registersOf(a)), New: placeOf(b, c.registersOf(b))}
+	if b.Name == "" {
+		change.Label = a.Label
+	}
+	return change
+}
+
+// recordAlone records a field that only one side has.
+func (c *comparer) recordAlone(subject Subject, a, b *layout.Field, impact Verdict) {
+	change := &Change{Subject: subject}
+	if a != nil {
+		change.Label, change.Old = a.Label, placeOf(a, c.registersOf(a))
+		change.add(Removed, impact, describe(a.Type, a.Size))
+	} else {
+		change.Label, change.New = b.Label, placeOf(b, c.registersOf(b))
+		change.add(Added, impact, describe(b.Type, b.Size))
+	}
+	c.record(change)
+}
+
+func describe(typeName string, size int) string {
+	if typeName == "" {
+		return diag.Count(size, "byte")
+	}
+	return typeName + ", " + diag.Count(size, "byte")
+}
+
+func (c *comparer) compareArgument(change *Change, a, b *layout.Field) {
+	if a.Offset != b.Offset {
+		change.add(Moved, HostChanged, "")
+	}
+	alike := c.old.Dialect == c.new.Dialect
+	types := ""
+	if a.Type != b.Type && a.Type != "" && b.Type != "" {
+		types = a.Type + " → " + b.Type
+	}
+	if a.Size != b.Size {
+		change.add(Resized, HostChanged, fmt.Sprintf("%d → %d bytes", a.Size, b.Size))
+		change.remark(types)
+		return
+	}
+	switch agreement, detail := compareTypes(a, b, alike); {
+	case agreement == differ:
+		change.add(Retyped, HostChanged, types)
+		if types == "" || len(a.Members) > 0 && len(b.Members) > 0 {
+			change.remark(detail)
+		}
+	case agreement == unsure:
+		c.typeless++
+	case alike && types != "" && strings.ReplaceAll(a.Type, " ", "") != strings.ReplaceAll(b.Type, " ", ""):
+		change.add(Respelled, Same, types+", passed in the same bytes")
+	}
+}
+
+// moveNote says why an argument is at another offset.
+func moveNote(a, b *layout.Field, places int) string {
+	was, is := a.Placement.Padding, b.Placement.Padding
+	recorded := a.Placement.Rule != layout.PlacedAsStated && b.Placement.Rule != layout.PlacedAsStated
+	switch {
+	case recorded && was > 0 && is == 0:
+		return "no longer behind " + diag.Count(was, "byte") + " of padding"
+	case recorded && is > was:
+		return "now behind " + diag.Count(is, "byte") + " of padding"
+	case places > 0:
+		return diag.Count(places, "place") + " later in the signature"
+	case places < 0:
+		return diag.Count(-places, "place") + " earlier in the signature"
+	}
+	return "the bytes before it changed"
+}

@@ -1,0 +1,99 @@
+package diff
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// The topics of a Gap, beside those of a layout's doubts.
+const (
+	GapNames  layout.Topic = "names"
+	GapTypes  layout.Topic = "types"
+	GapKernel layout.Topic = "kernel"
+)
+
+// Gap is something that could not be compared.
+type Gap struct {
+	Topic layout.Topic `json:"topic"`
+	// What fits in a list after "Not compared:".
+	What  string `json:"what"`
+	Cause string `json:"cause"`
+}
+
+func topicWords(topic layout.Topic) string {
+	switch topic {
+	case layout.TopicHidden:
+		return "hidden arguments"
+	case layout.TopicScratch:
+		return "the scratch wave offset"
+	case layout.TopicWorkItems:
+		return "work-item ids"
+	case GapNames:
+		return "the order of nameless arguments"
+	case GapTypes:
+		return "argument types"
+	case GapKernel:
+		return "everything"
+	}
+	return string(topic)
+}
+
+// certain reports whether both sides are sure of a topic, and otherwise records the gap.
+func (c *comparer) certain(topic layout.Topic) bool {
+	before, oldCause := c.old.doubtOn(topic)
+	after, newCause := c.new.doubtOn(topic)
+	var states []string
+	switch {
+	case before == "" && after == "":
+		return true
+	case before == after:
+		states = []string{before + " on both sides"}
+	default:
+		if before != "" {
+			states = append(states, before+" on the old side")
+		}
+		if after != "" {
+			states = append(states, after+" on the new side")
+		}
+	}
+	if newCause == oldCause {
+		newCause = ""
+	}
+	c.gaps = append(c.gaps, Gap{
+		Topic: topic, What: topicWords(topic) + " (" + strings.Join(states, ", ") + ")",
+		Cause: strings.TrimSpace(oldCause + " " + newCause),
+	})
+	return false
+}
+
+// doubtOn gives "estimated", "undetermined" or "missing" with its cause, or nothing.
+func (s Side) doubtOn(topic layout.Topic) (state, cause string) {
+	doubt, doubted := s.Doubt(topic)
+	switch {
+	case topic == layout.TopicRegisters && !s.HasRegisters:
+		return "missing", "Only a kernel descriptor states the registers, and the input has none."
+	case doubted:
+		return string(doubt.Certainty), doubt.Cause
+	}
+	return "", ""
+}
+
+func hidesArguments(gap Gap) bool {
+	return gap.Topic == layout.TopicArguments || gap.Topic == GapKernel
+}
+
+// allGaps adds what the arguments left open to the doubts of the two sides.
+func (c *comparer) allGaps(nameless string) []Gap {
+	var gaps []Gap
+	if c.nameless > 0 {
+		gaps = append(gaps, Gap{Topic: GapNames, What: "the order of " + diag.Count(c.nameless, nameless),
+			Cause: "They are matched by position, so a swap of two that have one type cannot be seen."})
+	}
+	if c.typeless > 0 {
+		gaps = append(gaps, Gap{Topic: GapTypes, What: "the type of " + diag.Count(c.typeless, "argument"),
+			Cause: "A side gives only their size, or describes their bytes in a way that the other cannot."})
+	}
+	return append(gaps, c.gaps...)
+}

@@ -1,0 +1,87 @@
+package diff
+
+import (
+	"fmt"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+const hiddenBlock = "hidden block"
+
+// compareHidden measures from the start of the block, so that a block that moves is one change.
+func (c *comparer) compareHidden() {
+	before, after := listedHidden(c.old.Layout), listedHidden(c.new.Layout)
+	oldBase, newBase := c.old.Segment.HiddenBase, c.new.Segment.HiddenBase
+	block := &Change{Subject: Hidden, Label: hiddenBlock, Old: c.blockOf(c.old.Layout, before), New: c.blockOf(c.new.Layout, after)}
+	switch {
+	case block.Old == nil && block.New == nil:
+		return
+	case block.Old == nil:
+		block.add(Added, HiddenChanged, diag.Count(block.New.Size, "byte"))
+	case block.New == nil:
+		block.add(Removed, HiddenChanged, diag.Count(block.Old.Size, "byte"))
+	default:
+		c.compareHiddenFields(before, after)
+		if oldBase != newBase {
+			block.add(Shifted, HiddenChanged, fmt.Sprintf("the implicit-argument pointer moves by %+d", newBase-oldBase))
+		} else if block.Old.Registers != inMemory && block.New.Registers != inMemory && c.registersKnown &&
+			c.old.Preload.FirstSGPR != c.new.Preload.FirstSGPR {
+			block.add(Relocated, RegistersChanged, "")
+		}
+	}
+	c.record(block)
+}
+
+func (c *comparer) compareHiddenFields(before, after []*layout.Field) {
+	p := newPairing(len(before), len(after))
+	joinInOrder(p, func(i int) string { return before[i].ValueKind }, func(j int) string { return after[j].ValueKind })
+	for j, i := range p.ofNew {
+		if i == unmatched {
+			c.recordAlone(Hidden, nil, after[j], HiddenChanged)
+			continue
+		}
+		a, b := before[i], after[j]
+		change := c.pair(Hidden, a, b)
+		if was, is := a.Offset-c.old.Segment.HiddenBase, b.Offset-c.new.Segment.HiddenBase; was != is {
+			change.add(Moved, HiddenChanged, fmt.Sprintf("+%d → +%d in the hidden block", was, is))
+		}
+		if a.Size != b.Size {
+			change.add(Resized, HiddenChanged, fmt.Sprintf("%d → %d bytes", a.Size, b.Size))
+		}
+		c.comparePreloading(change, a, b)
+		c.record(change)
+	}
+	for i, j := range p.ofOld {
+		if j == unmatched {
+			c.recordAlone(Hidden, before[i], nil, HiddenChanged)
+		}
+	}
+}
+
+// listedHidden leaves out hidden_none, which only holds a place.
+func listedHidden(l *layout.Layout) []*layout.Field {
+	var fields []*layout.Field
+	for _, f := range l.OfKind(layout.Hidden) {
+		if f.ValueKind != "hidden_none" {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+func (c *comparer) blockOf(l *layout.Layout, fields []*layout.Field) *Place {
+	if l.Segment.HiddenSize == 0 {
+		return nil
+	}
+	place := &Place{Offset: new(l.Segment.HiddenBase), Size: l.Segment.HiddenSize}
+	if len(fields) > 0 {
+		place.Field = fields[0].ID
+	}
+	if c.registersKnown {
+		if _, place.Registers = l.Locate(l.Segment.HiddenBase, l.Segment.HiddenSize); place.Registers == "" {
+			place.Registers = inMemory
+		}
+	}
+	return place
+}

@@ -1,0 +1,241 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// hostCheck holds a host struct against a kernel. Unlike two kernels, the two need not list the same
+// things: what counts is that every byte which the kernel takes is filled with a value of its kind.
+// Its changes have the host as Old and the kernel as New.
+type hostCheck struct {
+	*comparer
+	host, kernel *layout.Layout
+	members      []*layout.Field
+	// values are the host's, flattened, and owners their members.
+	values []run
+	owners []*layout.Field
+	// named finds a member, or a value nested in one, by a name that it alone has.
+	named map[string]*hostPart
+	// claimed holds the offsets of the values that a change or an argument accounts for.
+	claimed map[int]bool
+}
+
+// hostPart is a member of the host struct, or one value inside a member.
+type hostPart struct {
+	member       *layout.Field
+	label        string
+	typeName     string
+	offset, size int
+}
+
+func (c *comparer) compareHost() Outcome {
+	h := &hostCheck{comparer: c, host: c.old.Layout, kernel: c.new.Layout, claimed: map[int]bool{}}
+	hostIsNew := c.new.Dialect == HostStruct
+	if hostIsNew {
+		h.host, h.kernel = h.kernel, h.host
+	}
+	if c.certain(layout.TopicArguments) {
+		h.check()
+	}
+	result := h.judge()
+	if hostIsNew {
+		for _, change := range c.changes {
+			change.Old, change.New = change.New, change.Old
+		}
+	}
+	return result
+}
+
+func (h *hostCheck) check() {
+	arguments := h.kernel.OfKind(layout.Explicit)
+	h.index(arguments)
+	names, _ := usableNames(arguments, nil)
+	end := 0
+	for i, argument := range arguments {
+		h.checkArgument(argument, h.named[names[i]])
+		end = max(end, argument.End())
+	}
+	h.checkRest(end)
+	slices.SortStableFunc(h.changes, func(a, b *Change) int { return a.firstOffset() - b.firstOffset() })
+	if size := h.host.Segment.Size; size < end {
+		change := &Change{Subject: Segment, Label: "buffer", Old: &Place{Size: size}, New: &Place{Size: end}}
+		change.add(Short, HostChanged, fmt.Sprintf("the struct has %s, and the kernel's arguments take %d", diag.Count(size, "byte"), end))
+		h.record(change)
+	}
+}
+
+func (c *Change) firstOffset() int {
+	if c.New == nil {
+		return *c.Old.Offset
+	}
+	return *c.New.Offset
+}
+
+func (h *hostCheck) index(arguments []*layout.Field) {
+	h.members = h.host.OfKind(layout.Explicit)
+	h.named = make(map[string]*hostPart, len(h.members))
+	for _, member := range h.members {
+		for _, r := range runsOf(member, member.Offset) {
+			if last := len(h.values) - 1; last >= 0 && r.offset < h.values[last].end {
+				h.values[last].class, h.values[last].end = "", max(h.values[last].end, r.end)
+				continue
+			}
+			h.values, h.owners = append(h.values, r), append(h.owners, member)
+		}
+	}
+	for i, value := range h.values {
+		// Inside one of the kernel's own structs, a name is that struct's and not an argument's.
+		at := sort.Search(len(arguments), func(j int) bool { return arguments[j].End() > value.offset })
+		if value.name == "" || at < len(arguments) && arguments[at].Size > value.end-value.offset {
+			continue
+		}
+		name := value.name[strings.LastIndexByte(value.name, '.')+1:]
+		if _, repeated := h.named[name]; repeated {
+			h.named[name] = nil
+		} else {
+			h.named[name] = h.part(i)
+		}
+	}
+	for _, m := range h.members {
+		if inner := h.named[m.Name]; inner == nil || inner.member != m {
+			h.named[m.Name] = &hostPart{m, m.Label, m.Type, m.Offset, m.Size}
+		}
+	}
+	delete(h.named, "")
+}
+
+func (h *hostCheck) part(i int) *hostPart {
+	value, member := h.values[i], h.owners[i]
+	label := member.Label
+	if value.name != "" && value.name[0] != '[' && value.name[0] != '.' {
+		label += "."
+	}
+	return &hostPart{member, label + value.name, value.typeName, value.offset, value.end - value.offset}
+}
+
+func (p *hostPart) place() *Place {
+	return &Place{Field: p.member.ID, Name: p.label, Type: p.typeName, Offset: new(p.offset), Size: p.size}
+}
+
+// valuesIn gives the index range of the host's values that touch the bytes from start to end.
+func (h *hostCheck) valuesIn(start, end int) (first, past int) {
+	first = sort.Search(len(h.values), func(i int) bool { return h.values[i].end > start })
+	past = sort.Search(len(h.values), func(i int) bool { return h.values[i].offset >= end })
+	return first, max(first, past)
+}
+
+func (h *hostCheck) claim(start, end int) {
+	first, past := h.valuesIn(start, end)
+	for _, value := range h.values[first:past] {
+		h.claimed[value.offset] = true
+	}
+}
+
+func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
+	if argument.Size == 0 {
+		return
+	}
+	h.claim(argument.Offset, argument.End())
+	change := &Change{Subject: Argument, Label: argument.Label, New: placeOf(argument, "")}
+	switch {
+	case isPaddingName(argument.Name) && (argument.Class == "" || argument.Elements > 0):
+		// Hand-written kernels list their gaps as arguments, and take anything there.
+	case namesake != nil && namesake.offset != argument.Offset:
+		h.claim(namesake.offset, namesake.offset+namesake.size)
+		change.Old = namesake.place()
+		change.add(Moved, HostChanged, fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", namesake.offset, argument.Offset))
+	default:
+		h.checkBytes(change, argument, namesake)
+		if namesake == nil && len(change.Kinds) == 0 {
+			h.nameless++
+		}
+	}
+	h.record(change)
+}
+
+// checkRest looks at the host's values that no argument takes. end is where the arguments end.
+func (h *hostCheck) checkRest(end int) {
+	segment := h.kernel.Segment
+	tail := layout.AlignUp(end, 4)
+	if _, doubted := h.kernel.Doubt(layout.TopicHidden); segment.HiddenSize > 0 && !doubted {
+		tail = segment.HiddenBase
+	}
+	slots := map[string]*layout.Field{}
+	for i := range h.kernel.Fields {
+		if f := &h.kernel.Fields[i]; f.HiddenOffset != nil && f.Name != "" {
+			slots[f.Name] = f
+		}
+	}
+	var previous *layout.Field
+	for i, value := range h.values {
+		part := h.part(i)
+		if h.claimed[value.offset] || h.isPadding(i) || value.offset < segment.ExplicitBase || part.member == previous {
+			continue
+		}
+		change := &Change{Subject: Argument, Label: part.label, Old: part.place()}
+		switch slot := slots[strings.TrimPrefix(part.label[strings.LastIndexByte(part.label, '.')+1:], "hidden_")]; {
+		case slot != nil && slot.Offset != part.offset:
+			change.Subject, change.New = Hidden, placeOf(slot, "")
+			change.add(Moved, HostChanged, fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", part.offset, slot.Offset))
+		case slot != nil && slot.Size != part.size:
+			change.Subject, change.New = Hidden, placeOf(slot, "")
+			change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %d", diag.Count(part.size, "byte"), slot.Size))
+		case slot != nil:
+			continue
+		case value.end <= tail:
+			change.add(Extra, Same, "it lies in the kernel's padding, and is never read")
+		default:
+			change.add(Extra, HostChanged, fmt.Sprintf("the host puts it at %d, but the kernel's arguments end at %d", part.offset, end))
+		}
+		previous = part.member
+		h.record(change)
+	}
+}
+
+func (h *hostCheck) isPadding(i int) bool {
+	name := h.values[i].name
+	return isPaddingName(h.owners[i].Name) || isPaddingName(name[strings.LastIndexByte(name, '.')+1:])
+}
+
+// isPaddingName recognises "pad", "_pad0", "reserved_12" and "_p3", but not a convolution's "pad_h".
+func isPaddingName(name string) bool {
+	switch strings.ToLower(strings.Trim(name, "_0123456789[]")) {
+	case "pad", "padding", "gap", "reserved", "rsvd", "unused", "dummy", "filler", "spare":
+		return true
+	case "p":
+		return name[0] == '_'
+	}
+	return false
+}
+
+func (h *hostCheck) judge() Outcome {
+	gaps := h.allGaps("differently named or nameless argument")
+	first := slices.IndexFunc(h.changes, func(change *Change) bool { return change.Impact.Differs() })
+	if first < 0 {
+		switch {
+		case slices.ContainsFunc(gaps, hidesArguments):
+			return outcome(Same, "Not compared", "the kernel's arguments are not known", "", gaps)
+		case len(gaps) > 0:
+			return outcome(Same, "No known mismatch", "the host struct fills the bytes that the kernel takes", "", gaps)
+		}
+		return outcome(Same, "Host struct matches", "it fills every argument where the kernel reads it", "", nil)
+	}
+	mismatch, last := h.changes[first], h.changes[len(h.changes)-1]
+	summary := "the first mismatch is " + mismatch.Label + ": " + mismatch.Note
+	advice := "The struct is laid out by x86-64 C rules."
+	if last.Is(Short) && (mismatch == last || mismatch.Is(Missing) && mismatch.firstOffset() >= h.host.Segment.Size) {
+		summary = "the buffer is too short: " + last.Note
+		if mismatch != last {
+			summary += "; " + mismatch.Label + " is the first one left out"
+		}
+	} else if last.Is(Short) {
+		advice = "The buffer is also too short: " + last.Note + ". " + advice
+	}
+	return outcome(HostChanged, hostHeadline, summary, advice, gaps)
+}

@@ -1,0 +1,115 @@
+package diff
+
+import (
+	"fmt"
+
+	"kernmap/engine/layout"
+)
+
+// widestScalar bounds a struct's tail padding, where nothing but its size is known.
+const widestScalar = 8
+
+// checkBytes holds an argument against whatever the host has at its offset.
+func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake *hostPart) {
+	first, past := h.valuesIn(argument.Offset, argument.End())
+	if first == past {
+		if wanted := runsOf(argument, 0); len(wanted) > 0 {
+			change.add(Missing, HostChanged, fmt.Sprintf("the kernel reads %s at %d, and the host puts nothing there",
+				describe(argument.Type, argument.Size), argument.Offset))
+		}
+		return
+	}
+	if namesake != nil {
+		if name, host, kernel, ok := movedMember(namesake.member, argument); ok && namesake.member.Offset == argument.Offset {
+			change.Old = namesake.place()
+			change.add(Retyped, HostChanged, fmt.Sprintf("the host puts member %s at +%d, and the kernel reads it at +%d", name, host, kernel))
+			return
+		}
+	}
+	result := agree
+	sweep(h.values[first:past], runsOf(argument, argument.Offset), argument.Offset, argument.End(), func(host, wanted *run, offset int) bool {
+		if wanted == nil {
+			return true
+		}
+		at, _ := h.valuesIn(offset, offset+1)
+		if host != nil && h.isPadding(at) && !host.inStep(*wanted) && wanted.class != "" {
+			host = nil
+		}
+		if result = max(result, h.fills(host, wanted, argument, offset, h.owners[past-1])); result != differ {
+			return true
+		}
+		h.reportBytes(change, host, wanted, offset, h.part(max(first, min(at, past-1))))
+		return false
+	})
+	if result == unsure {
+		h.typeless++
+	}
+}
+
+// fills says whether a host value, nil for none, is what the kernel wants at an offset.
+// last is the last of the host's members that touch the argument.
+func (h *hostCheck) fills(host, wanted *run, argument *layout.Field, offset int, last *layout.Field) agreement {
+	if wanted.class == "" {
+		return fillsUnknown(host, argument, offset, last)
+	}
+	switch {
+	case host == nil && len(argument.Members) > 0 && wanted.isBytes() && wanted.end-wanted.offset > 1:
+		return unsure // IR writes some of a struct's padding out as an array of i8
+	case host == nil:
+		return differ
+	case host.class == "":
+		return unsure
+	case host.isBytes() && host.end-host.offset > 1:
+		return agree // storage for a type that C lacks, or that the host treats as opaque
+	case host.isInteger() && wanted.isInteger() && wanted.element > widestScalar && host.element == widestScalar:
+		return agree
+	case !host.inStep(*wanted):
+		return differ
+	case host.class == wanted.class:
+		return agree
+	}
+	if holdsInteger(*host) && holdsInteger(*wanted) {
+		return agree
+	}
+	return differ
+}
+
+// holdsInteger includes what hosts keep in integers: device addresses, flags and small floats.
+func holdsInteger(r run) bool {
+	return r.isInteger() || r.class == layout.Pointer || r.class == layout.Bool || r.element <= 2
+}
+
+// fillsUnknown can only check the edges of an argument whose type is not known.
+func fillsUnknown(host *run, argument *layout.Field, offset int, last *layout.Field) agreement {
+	if host == nil {
+		mayBePadding := argument.Size > widestScalar || len(last.Members) > 0 || len(argument.Members) > 0
+		if offset == argument.Offset || !mayBePadding && last.End() < argument.End() || argument.End()-last.End() >= widestScalar {
+			return differ
+		}
+		return unsure
+	}
+	for _, edge := range []int{argument.Offset, argument.End()} {
+		if host.class != "" && host.offset < edge && edge < host.end && (edge-host.offset)%host.element != 0 {
+			return differ
+		}
+	}
+	return unsure
+}
+
+func (h *hostCheck) reportBytes(change *Change, host, wanted *run, offset int, near *hostPart) {
+	change.Old = near.place()
+	reads := describe(wanted.typeName, wanted.end-wanted.offset)
+	if wanted.name != "" {
+		reads = "member " + wanted.name + " (" + reads + ")"
+	}
+	reads = fmt.Sprintf("the kernel reads %s at %d", reads, wanted.offset)
+	has := fmt.Sprintf("the host has %s (%s) at %d", near.label, describe(near.typeName, near.size), near.offset)
+	switch {
+	case host == nil && offset == wanted.offset:
+		change.add(Missing, HostChanged, reads+", and the host has only padding there")
+	case host != nil && host.inStep(*wanted):
+		change.add(Retyped, HostChanged, reads+", and "+has)
+	default:
+		change.add(Resized, HostChanged, reads+", and "+has)
+	}
+}

@@ -1,0 +1,151 @@
+package diff
+
+import (
+	"fmt"
+
+	"kernmap/engine/layout"
+)
+
+// Dialect is the language in which a side spells its names and types.
+type Dialect int
+
+// The dialects.
+const (
+	IR Dialect = iota
+	Source
+	Compiled
+	HostStruct
+)
+
+// Side is one of the two layouts. Its Layout is nil where that input lacks the kernel.
+type Side struct {
+	*layout.Layout
+	Dialect Dialect
+	// Title is the kernel's name as people read it.
+	Title string
+}
+
+// Kernel is the comparison of one kernel. It does not keep the layouts alive.
+type Kernel struct {
+	Name string `json:"name"`
+	Outcome
+	// Old or New is nil for a kernel that was added or removed, or cannot be laid out.
+	Old     *Totals   `json:"old,omitempty"`
+	New     *Totals   `json:"new,omitempty"`
+	Changes []*Change `json:"changes"`
+}
+
+// comparer holds what one comparison has found so far.
+type comparer struct {
+	old, new Side
+	// registersKnown says that both sides are certain of their registers.
+	registersKnown bool
+	changes        []*Change
+	gaps           []Gap
+	// nameless and typeless count the arguments whose names or types could not be compared.
+	nameless, typeless int
+}
+
+// Kernels compares two layouts of a kernel, or a kernel with a host struct.
+func Kernels(before, after Side) *Kernel {
+	k := &Kernel{Name: after.Title, Old: before.totals(), New: after.totals(), Changes: []*Change{}}
+	c := &comparer{old: before, new: after}
+	switch {
+	case before.Layout == nil:
+		k.Outcome = outcome(KernelAdded, "Kernel added", "only the new side has it", "No existing host code is affected.", nil)
+	case after.Layout == nil:
+		k.Name = before.Title
+		k.Outcome = outcome(HostChanged, hostHeadline, "kernel removed", "Host code that launches it must be updated.", nil)
+	case (before.Dialect == HostStruct) != (after.Dialect == HostStruct):
+		if after.Dialect == HostStruct {
+			k.Name = before.Title
+		}
+		k.Outcome = c.compareHost()
+	default:
+		k.Outcome = c.compareKernels()
+	}
+	for i, change := range c.changes {
+		change.Number = i + 1
+		k.Changes = append(k.Changes, change)
+	}
+	return k
+}
+
+// Unread stands for a kernel that one side cannot lay out.
+func Unread(name, cause string) *Kernel {
+	gaps := []Gap{{Topic: GapKernel, What: "the whole kernel", Cause: cause}}
+	return &Kernel{Name: name, Changes: []*Change{}, Outcome: outcome(Same, "Not compared", "it cannot be laid out", "", gaps)}
+}
+
+func (c *comparer) compareKernels() Outcome {
+	isKernel := c.new.Dialect != HostStruct
+	argumentsKnown := c.certain(layout.TopicArguments)
+	hiddenKnown := isKernel && c.certain(layout.TopicHidden) && argumentsKnown
+	c.registersKnown = isKernel && c.certain(layout.TopicRegisters)
+	if argumentsKnown {
+		c.compareArguments()
+	}
+	if hiddenKnown {
+		c.compareHidden()
+	}
+	if hiddenKnown || statesSize(c.old.Layout) && statesSize(c.new.Layout) {
+		c.compareSegment(hiddenKnown)
+	}
+	if c.registersKnown {
+		c.compareRegisters()
+	}
+	c.compareSymbols()
+	return c.judge()
+}
+
+func statesSize(l *layout.Layout) bool { return l.Basis == layout.Stated && l.Segment.Size > 0 }
+
+// record keeps a change that has come to hold at least one kind.
+func (c *comparer) record(change *Change) {
+	if len(change.Kinds) > 0 {
+		c.changes = append(c.changes, change)
+	}
+}
+
+func (c *comparer) impact() Verdict {
+	impact := Same
+	for _, change := range c.changes {
+		impact = worse(impact, change.Impact)
+	}
+	return impact
+}
+
+// compareSegment leaves out a size that the changes so far account for.
+func (c *comparer) compareSegment(withAlignment bool) {
+	a, b := c.old.Segment, c.new.Segment
+	change := &Change{Subject: Segment, Label: "segment", Old: &Place{Size: a.Size}, New: &Place{Size: b.Size}}
+	if a.Size != b.Size && !c.impact().AtLeast(HiddenChanged) {
+		change.add(Resized, HiddenChanged, fmt.Sprintf("%d → %d bytes", a.Size, b.Size))
+	}
+	if withAlignment && a.Align != b.Align && a.Align > 0 && b.Align > 0 {
+		change.add(Realigned, HiddenChanged, fmt.Sprintf("aligned to %d → %d", a.Align, b.Align))
+	}
+	c.record(change)
+}
+
+func (c *comparer) compareSymbols() {
+	// Source code has a name, and gets its symbol only from the compiler.
+	unmangled := (c.old.Dialect == Source) != (c.new.Dialect == Source)
+	if c.old.Name == c.new.Name || unmangled && templateName(c.old.Title) == templateName(c.new.Title) {
+		return
+	}
+	change := &Change{Subject: Symbol, Label: "kernel", Old: &Place{Name: c.old.Name}, New: &Place{Name: c.new.Name}}
+	change.add(Renamed, Same, c.old.Name+" → "+c.new.Name)
+	c.record(change)
+}
+
+// Marks gives the numbers of the changes that each field of the old (0) or the new (1) map carries.
+func (k *Kernel) Marks(side int) map[string][]int {
+	marks := map[string][]int{}
+	for _, change := range k.Changes {
+		if place := [...]*Place{change.Old, change.New}[side]; place != nil && place.Field != "" {
+			marks[place.Field] = append(marks[place.Field], change.Number)
+		}
+	}
+	return marks
+}

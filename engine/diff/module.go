@@ -1,0 +1,118 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Entry identifies a kernel within an input. A library can hold one symbol for several GPUs.
+type Entry struct{ Symbol, CPU string }
+
+// Match pairs the kernels of two inputs, in the new order and then what was removed. It goes by symbol,
+// and then by name, since a mangled symbol changes with the parameters and source code has none.
+// A pair holds the old and the new index, with -1 where a side lacks the kernel.
+// plain gives a symbol's name with its template arguments, and without its parameters.
+func Match(before, after []Entry, plain func(symbol string) string) [][2]int {
+	functionName := func(symbol string) string { return strings.ReplaceAll(plain(symbol), " ", "") }
+	p := newPairing(len(before), len(after))
+	joinInOrder(p, func(i int) Entry { return before[i] }, func(j int) Entry { return after[j] })
+	joinInOrder(p, func(i int) string { return before[i].Symbol }, func(j int) string { return after[j].Symbol })
+	joinUnique(p, func(i int) Entry { return Entry{functionName(before[i].Symbol), before[i].CPU} },
+		func(j int) Entry { return Entry{functionName(after[j].Symbol), after[j].CPU} })
+	joinUnique(p, func(i int) string { return functionName(before[i].Symbol) }, func(j int) string { return functionName(after[j].Symbol) })
+	// Template arguments are spelled in many ways, but only a template's sole instance can do without them.
+	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
+		sole := newPairing(len(before), len(after))
+		joinUnique(sole, func(i int) string { return templateName(plain(before[i].Symbol)) },
+ func(j int) string { return templateName(plain(after[j].Symbol)) })
+		for i, j := range sole.ofOld {
+			if j != unmatched && p.ofOld[i] == unmatched && p.ofNew[j] == unmatched {
+				p.join(i, j)
+			}
+		}
+	}
+	pairs := make([][2]int, 0, len(after))
+	for j, i := range p.ofNew {
+		pairs = append(pairs, [2]int{i, j})
+	}
+	for i, j := range p.ofOld {
+		if j == unmatched {
+			pairs = append(pairs, [2]int{i, unmatched})
+		}
+	}
+	return pairs
+}
+
+func templateName(name string) string {
+	name, _, _ = strings.Cut(name, "<")
+	return name
+}
+
+// Summarise gives the verdict on a whole input.
+func Summarise(kernels []*Kernel) Outcome {
+	if len(kernels) == 1 {
+		return kernels[0].Outcome
+	}
+	impact := Same
+	counts := map[string]int{}
+	for _, k := range kernels {
+		impact = worse(impact, k.Verdict)
+		counts[k.Status()]++
+	}
+	var phrases []string
+	for _, status := range statuses {
+		if n := counts[status]; n > 0 {
+			phrases = append(phrases, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	gaps := moduleGaps(kernels)
+	headline, advice := wording(impact, gaps)
+	return outcome(impact, headline, "of "+diag.Count(len(kernels), "kernel")+", "+strings.Join(phrases, ", "), advice, gaps)
+}
+
+var statuses = [...]string{
+	"with other arguments", "removed", "with another hidden part", "with other registers", "added",
+	"not compared", "with no known change", "the same",
+}
+
+// Status words a kernel's verdict for a count: "3 with other registers".
+func (k *Kernel) Status() string {
+	switch {
+	case k.Old == nil && k.New == nil:
+		return "not compared"
+	case k.New == nil:
+		return "removed"
+	case k.Old == nil:
+		return "added"
+	case k.Verdict == HostChanged:
+		return "with other arguments"
+	case k.Verdict == HiddenChanged:
+		return "with another hidden part"
+	case k.Verdict == RegistersChanged:
+		return "with other registers"
+	case k.Verdict == NoKnownChange:
+		return "with no known change"
+	}
+	return "the same"
+}
+
+// moduleGaps counts the kernels' gaps by topic, and keeps the first cause of each.
+func moduleGaps(kernels []*Kernel) []Gap {
+	var gaps []Gap
+	counts := map[layout.Topic]int{}
+	for _, k := range kernels {
+		for _, gap := range k.Gaps {
+			if counts[gap.Topic]++; counts[gap.Topic] == 1 {
+				gaps = append(gaps, gap)
+			}
+		}
+	}
+	for i, gap := range gaps {
+		gaps[i].What = topicWords(gap.Topic) + " in " + diag.Count(counts[gap.Topic], "kernel")
+	}
+	return gaps
+}

@@ -1,0 +1,197 @@
+package diff
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Totals sums one side of a kernel up.
+type Totals struct {
+	Name         string        `json:"name"`
+	Target       layout.Target `json:"target"`
+	Size         int           `json:"size"`
+	PaddingBytes int           `json:"padding_bytes"`
+	// UserSGPRs is nil where the side says nothing of registers.
+	UserSGPRs    *int `json:"user_sgpr_count,omitempty"`
+	MaxUserSGPRs int  `json:"max_user_sgprs,omitempty"`
+	// SizeDoubt and SGPRDoubt are set where those figures are estimated or undetermined.
+	SizeDoubt  layout.Certainty `json:"size_is,omitempty"`
+	SGPRDoubt  layout.Certainty `json:"user_sgpr_count_is,omitempty"`
+	HostStruct bool             `json:"host_struct,omitempty"`
+	// Warnings qualify the side's layout.
+	Warnings []*diag.Diagnostic `json:"warnings,omitempty"`
+}
+
+// TotalsOf sums a layout up.
+func TotalsOf(l *layout.Layout) *Totals {
+	t := &Totals{Name: l.Name, Target: l.Target, Size: l.Segment.Size, PaddingBytes: l.Summary().PaddingBytes}
+	if doubt, ok := l.Doubt(layout.TopicHidden); ok && !statesSize(l) {
+		t.SizeDoubt = doubt.Certainty
+	}
+	if l.HasRegisters {
+		doubt, _ := l.Doubt(layout.TopicRegisters)
+		t.UserSGPRs, t.MaxUserSGPRs, t.SGPRDoubt = new(l.UserSGPRCount), l.MaxUserSGPRs, doubt.Certainty
+	}
+	for _, note := range l.Notes {
+		if note.Severity != diag.Note {
+			t.Warnings = append(t.Warnings, note)
+		}
+	}
+	return t
+}
+
+func (s Side) totals() *Totals {
+	if s.Layout == nil {
+		return nil
+	}
+	t := TotalsOf(s.Layout)
+	t.HostStruct = s.Dialect == HostStruct
+	return t
+}
+
+// Figure is a number that heads a map: "280", "bytes", "-8".
+type Figure struct {
+	Value, Unit string
+	// Delta is empty where nothing is known to have changed.
+	Delta string
+}
+
+// Figures words the totals, with how far they are from those before, which may be nil.
+func (t *Totals) Figures(before *Totals) []Figure {
+
+	if before == nil || before.HostStruct != t.HostStruct {
+		before = t
+	}
+	figure := func(value, was int, unit string, doubt, oldDoubt layout.Certainty) Figure {
+		f := Figure{Value: strconv.Itoa(value), Unit: unit}
+		if doubt != "" {
+			f.Unit += " (" + string(doubt) + ")"
+		} else if oldDoubt == "" && value != was {
+			f.Delta = fmt.Sprintf("%+d", value-was)
+		}
+		return f
+	}
+	bytes := func(n int) string { return strings.TrimLeft(diag.Count(n, "byte"), "0123456789 ") }
+	figures := []Figure{
+		figure(t.Size, before.Size, bytes(t.Size), t.SizeDoubt, before.SizeDoubt),
+		figure(t.PaddingBytes, before.PaddingBytes, bytes(t.PaddingBytes)+" padding", "", before.SizeDoubt+t.SizeDoubt),
+	}
+	if t.UserSGPRs == nil {
+		return figures
+	}
+	was, unit := *t.UserSGPRs, userSGPRs
+	if before.UserSGPRs != nil {
+		was = *before.UserSGPRs
+	}
+	if t.MaxUserSGPRs > 0 {
+		unit = fmt.Sprintf("of %d %s", t.MaxUserSGPRs, unit)
+	}
+	return append(figures, figure(*t.UserSGPRs, was, unit, t.SGPRDoubt, before.SGPRDoubt))
+}
+
+// Line is Figures on one line: "280 bytes (-8), 0 bytes padding (-8), 12 of 16 user SGPRs (-2)".
+func (t *Totals) Line(before *Totals) string {
+	var parts []string
+	for _, figure := range t.Figures(before) {
+		part := figure.Value + " " + figure.Unit
+		if figure.Delta != "" {
+			part += " (" + figure.Delta + ")"
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// TargetText words what is known of a side's target. It is empty for a host struct or a side that is not there.
+func (t *Totals) TargetText() string {
+	if t == nil || t.HostStruct {
+		return ""
+	}
+	var parts []string
+	if t.Target.CPU != "" {
+		parts = append(parts, t.Target.CPU)
+	}
+	if t.Target.LLVM != 0 {
+		parts = append(parts, "LLVM "+strconv.Itoa(t.Target.LLVM))
+	}
+	if t.Target.OS != "" && t.Target.OS != "amdhsa" {
+		parts = append(parts, "OS "+t.Target.OS)
+	} else if t.Target.CodeObject != 0 {
+		parts = append(parts, "code object v"+strconv.Itoa(t.Target.CodeObject))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// Column is one side of a comparison as a face heads it.
+type Column struct {
+	// Title is "Before" or "After", or "Host struct" or "Kernel".
+	Title string
+	// Totals is nil where the side lacks the kernel. Before is what its deltas count from, or nil.
+	Totals, Before *Totals
+}
+
+// Columns gives the old and the new side.
+func (k *Kernel) Columns() [2]Column {
+	columns := [2]Column{{Title: "Before", Totals: k.Old}, {Title: "After", Totals: k.New, Before: k.Old}}
+	switch {
+	case k.Old == nil || k.New == nil || k.Old.HostStruct == k.New.HostStruct:
+	case k.Old.HostStruct:
+		columns[0].Title, columns[1].Title = "Host struct", "Kernel"
+	default:
+		columns[0].Title, columns[1].Title = "Kernel", "Host struct"
+	}
+	return columns
+}
+
+// Targets words what the two sides hold for: "Both sides: gfx942 · LLVM 22 · code object v6."
+func (k *Kernel) Targets() string {
+	if before := k.Old.TargetText(); before != "" && before == k.New.TargetText() {
+		return "Both sides: " + before + "."
+	}
+	var sentences []string
+	for _, column := range k.Columns() {
+		if text := column.Totals.TargetText(); text != "" {
+			sentences = append(sentences, column.Title+": "+text+".")
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Warnings lists what qualifies either side, once where both have it.
+func (k *Kernel) Warnings() []string {
+	var texts []string
+	first := map[string]int{}
+	for _, column := range k.Columns() {
+		if column.Totals == nil {
+			continue
+		}
+		for _, warning := range column.Totals.Warnings {
+			if at, seen := first[warning.Message]; seen && !strings.HasPrefix(texts[at], column.Title) {
+				texts[at] = "Both sides: " + warning.Message + "."
+			} else if !seen {
+				first[warning.Message] = len(texts)
+				texts = append(texts, column.Title+": "+warning.Message+".")
+			}
+		}
+	}
+	return texts
+}
+
+// Context is the line under the verdict: what to do, and for which targets.
+func (k *Kernel) Context() string { return strings.TrimSpace(k.Advice + " " + k.Targets()) }
+
+// Caveats words what is in doubt about one layout, and its warnings.
+func Caveats(l *layout.Layout) []string {
+	var texts []string
+	for _, doubt := range l.Doubts {
+		texts = append(texts, capitalised(string(doubt.Certainty))+": "+topicWords(doubt.Topic)+". "+doubt.Cause)
+	}
+	for _, warning := range TotalsOf(l).Warnings {
+		texts = append(texts, "Warning: "+warning.Message+".")
+	}
+	return texts
+}

@@ -1,0 +1,179 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernmap/engine/diag"
+)
+
+// Verdict is what a comparison asks of the people who launch the kernel.
+type Verdict string
+
+// The verdicts, mildest first.
+const (
+	Same Verdict = "same"
+	// NoKnownChange is Same where something could not be compared.
+	NoKnownChange    Verdict = "no_known_change"
+	KernelAdded      Verdict = "added"
+	RegistersChanged Verdict = "registers"
+	// HiddenChanged concerns only a launcher that builds the whole segment itself.
+	HiddenChanged Verdict = "hidden"
+	HostChanged   Verdict = "host"
+)
+
+var severity = [...]Verdict{Same, NoKnownChange, KernelAdded, RegistersChanged, HiddenChanged, HostChanged}
+
+// Rank grows with the verdict's gravity.
+func (v Verdict) Rank() int { return slices.Index(severity[:], v) }
+
+// AtLeast reports whether v is as grave as other.
+func (v Verdict) AtLeast(other Verdict) bool { return v.Rank() >= other.Rank() }
+
+// Differs reports a known difference in layout or registers.
+func (v Verdict) Differs() bool { return v.AtLeast(KernelAdded) }
+
+func worse(a, b Verdict) Verdict {
+	if a.AtLeast(b) {
+		return a
+	}
+	return b
+}
+
+// Outcome is a verdict in words.
+type Outcome struct {
+	Verdict Verdict `json:"verdict"`
+	// Headline and Summary read as "Host code must change: 5 arguments moved".
+	Headline string `json:"headline"`
+	Summary  string `json:"summary"`
+	Advice   string `json:"advice,omitempty"`
+	Gaps     []Gap  `json:"not_compared"`
+}
+
+const (
+	hostHeadline    = "Host code must change"
+	partialHeadline = "Same as far as compared"
+)
+
+func outcome(verdict Verdict, headline, summary, advice string, gaps []Gap) Outcome {
+	if len(gaps) > 0 {
+		verdict = worse(verdict, NoKnownChange)
+	}
+	return Outcome{Verdict: verdict, Headline: headline, Summary: summary, Advice: advice, Gaps: append([]Gap{}, gaps...)}
+}
+
+// Sentence joins headline and summary.
+func (o Outcome) Sentence() string { return o.Headline + ": " + o.Summary }
+
+// NotCompared names the gaps in one sentence, or is empty.
+func (o Outcome) NotCompared() string {
+	if len(o.Gaps) == 0 {
+		return ""
+	}
+	whats := make([]string, len(o.Gaps))
+	for i, gap := range o.Gaps {
+		whats[i] = gap.What
+	}
+	return "Not compared: " + strings.Join(whats, "; ") + "."
+}
+
+// wording gives the headline and advice of a verdict.
+func wording(impact Verdict, gaps []Gap) (headline, advice string) {
+	switch {
+	case impact == HostChanged:
+		return hostHeadline, "Host code that packs the arguments must be updated."
+	case impact == KernelAdded:
+		return "Kernels added", "No existing host code is affected."
+	case impact.Differs() && slices.ContainsFunc(gaps, hidesArguments):
+		return "Changed", "Whether host code must change is not known."
+	case impact == HiddenChanged:
+		return "Hidden part changed", "HIP and OpenCL host code can stay, as their runtimes fill this part. " +
+			"A launcher that builds the segment itself must be updated."
+	case impact == RegistersChanged:
+		return "Only registers changed", "Host code can stay. Assembly that counts on the registers at entry must be updated."
+	case len(gaps) > 0:
+		return partialHeadline, ""
+	}
+	return "Same", ""
+}
+
+func (c *comparer) judge() Outcome {
+	gaps := c.allGaps("nameless argument")
+	headline, advice := wording(c.impact(), gaps)
+	summary := c.summary()
+	switch {
+	case summary == "" && len(gaps) > 0:
+		summary = "no known change"
+	case summary == "":
+		summary = "layout and registers agree"
+	case c.impact() == Same && len(gaps) == 0:
+		headline = "Same layout and registers"
+	}
+	return outcome(c.impact(), headline, summary, advice, gaps)
+}
+
+// maxPhrases keeps the summary to a line; the table has the rest.
+const maxPhrases = 3
+
+// summary words the changes by subject and first kind, gravest first.
+func (c *comparer) summary() string {
+	var groups [][]*Change
+	for _, change := range c.changes {
+		if change.Is(Shifted) && len(c.changes) > 1 {
+			continue // it follows from the arguments before it
+		}
+		i := slices.IndexFunc(groups, func(group []*Change) bool {
+			first := group[0]
+			return first.Subject == change.Subject && first.Kinds[0] == change.Kinds[0] && isWhole(first) == isWhole(change)
+		})
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], change)
+	}
+	slices.SortStableFunc(groups, func(a, b []*Change) int { return b[0].Impact.Rank() - a[0].Impact.Rank() })
+	var phrases []string
+	rest := 0
+	for _, group := range groups {
+		if len(phrases) < maxPhrases {
+			phrases = append(phrases, phrase(group))
+		} else {
+			rest += len(group)
+		}
+	}
+	if rest > 0 {
+		phrases = append(phrases, diag.Count(rest, "more change"))
+	}
+	return strings.Join(phrases, "; ")
+}
+
+// isWhole tells the changes that stand for many fields or registers from those of one.
+func isWhole(change *Change) bool {
+	return change.Subject != Argument && (change.Label == hiddenBlock || change.Label == userSGPRs)
+}
+
+func phrase(group []*Change) string {
+	first := group[0]
+	subject := first.Label
+	switch {
+	case first.Subject == Register && first.Label == userSGPRs:
+		return fmt.Sprintf("%s %d → %d", userSGPRs, first.Old.Size/4, first.New.Size/4)
+	case len(group) == 1:
+	case first.Subject == Argument:
+		subject = diag.Count(len(group), "argument")
+	case first.Subject == Hidden:
+		subject = diag.Count(len(group), "hidden argument")
+	default:
+		subject = diag.Count(len(group), "input")
+	}
+	switch first.Kinds[0] {
+	case PreloadWon:
+		return subject + " now preloaded"
+	case PreloadLost:
+		return subject + " no longer preloaded"
+	case Relocated:
+		return subject + " in other registers"
+	}
+	return subject + " " + first.Kinds[0].words()
+}

@@ -1,0 +1,80 @@
+package svg
+
+import (
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/diff"
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+	"kernmap/templates/terminal"
+)
+
+const (
+	compareByteWidth = 38
+	paneWidth        = gutter + grid.Wide*compareByteWidth
+	changeHeight     = 24
+	maxChanges       = 100
+)
+
+// Comparison draws one kernel of a comparison: the verdict, the list of changes and the two maps.
+func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte {
+	c := &canvas{width: 3*margin + 2*paneWidth, y: margin - 8}
+	if len(comparison.Kernels) > 1 {
+		c.paragraph(font{size: 13, colour: muted}, "All kernels. "+comparison.Sentence()+". "+comparison.NotCompared())
+	}
+	c.paragraph(font{size: 20, colour: ink, bold: true}, k.Sentence())
+	c.paragraph(font{size: 13, colour: muted}, "Kernel "+k.Name+". "+k.Context())
+	c.caveats(append([]string{k.NotCompared()}, k.Warnings()...))
+	c.changes(k.Changes)
+
+	c.y += 16
+	c.path(hairline, 1, "M%d %dH%d", margin, c.y, c.width-margin)
+	c.y += 28
+	maps := grid.Compared(k.Kernel, comparison.Layouts(k), grid.Options{})
+	var panes [2]pane
+	for side, column := range k.Columns() {
+		panes[side] = pane{
+			Map: maps[side], x: margin + side*(paneWidth+margin), byteWidth: compareByteWidth,
+			marks: k.Marks(side), after: side == engine.New,
+		}
+		title, totals := font{size: 15, colour: ink, bold: true}, "no such kernel"
+		if column.Totals != nil {
+			totals = column.Totals.Line(column.Before)
+		} else if k.Entries[side] >= 0 {
+			totals = "not compared"
+		}
+		c.text(panes[side].x, c.y, title, column.Title)
+		c.text(panes[side].x+title.width(column.Title)+14, c.y, font{size: 13, colour: muted}, totals)
+	}
+	c.y += 12
+	c.maps(panes[:]...)
+	c.legend(len(k.Changes) > 0)
+	return c.finish(k.Sentence(), "Kernel "+k.Name+".", k.Context(), k.NotCompared())
+}
+
+func (c *canvas) changes(list []*diff.Change) {
+	if len(list) == 0 {
+		return
+	}
+	edges := [...]int{margin + 24, 240, 470, 600, 860, c.width - margin + 12}
+	line := func(fonts [5]font, cells ...string) {
+		for i, cell := range cells {
+			c.text(edges[i], c.y+16, fonts[i], terminal.Clip(cell, fonts[i].fit(edges[i+1]-edges[i]-12)))
+		}
+		c.y += changeHeight
+		c.path(hairline, 1, "M%d %dH%d", margin, c.y, c.width-margin)
+	}
+	c.y += 8
+	head := font{size: 11, colour: muted}
+	line([5]font{head, head, head, head, head}, diag.Count(len(list), "change"), "Field", "Offset", "SGPR", "Note")
+	for _, change := range list[:min(len(list), maxChanges)] {
+		value := font{size: 12, colour: ink, mono: true}
+		name := font{size: 12, colour: swatchOf(layout.Kind(change.Subject), grid.Read).text, mono: true, bold: true}
+		c.badge(margin+8, c.y+12, change.Number, true)
+		line([5]font{{size: 13, colour: ink}, name, value, value, {size: 12, colour: muted}},
+			change.Title(), change.Label, change.Offsets().String(), change.Registers().String(), change.Note)
+	}
+	if len(list) > maxChanges {
+		c.paragraph(head, "Left out: "+diag.Count(len(list)-maxChanges, "more change")+".")
+	}
+}

@@ -1,0 +1,92 @@
+package svg
+
+import (
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/diff"
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+	"kernmap/templates/terminal"
+)
+
+const (
+	kernelByteWidth = 52
+	// stripColumns is how many registers share a line of the strip.
+	stripColumns, stripLine, stripBox = 16, 58, 36
+)
+
+// Kernel draws one kernel: its summary, its registers at entry and its byte map.
+func Kernel(l *layout.Layout) []byte {
+	c := &canvas{width: 2*margin + gutter + grid.Wide*kernelByteWidth, y: margin - 8}
+	name, totals := engine.FunctionName(l.Name), diff.TotalsOf(l)
+	c.paragraph(font{size: 20, colour: ink, mono: true, bold: true}, name)
+	c.paragraph(font{size: 14, colour: ink}, totals.Line(nil))
+	c.paragraph(font{size: 13, colour: muted}, totals.TargetText())
+	c.caveats(diff.Caveats(l))
+	if strip := grid.NewStrip(l); strip.Count() > 0 {
+		c.heading("Registers at kernel entry")
+		c.strip(strip)
+	}
+	c.heading("Kernarg segment")
+	p := pane{Map: grid.New(l, grid.Options{}), x: margin, byteWidth: kernelByteWidth}
+	c.maps(p)
+	c.paragraph(font{size: 12, colour: muted}, p.emptyArguments())
+	c.legend(false)
+	return c.finish("Kernarg segment of "+name, totals.Line(nil)+".", totals.TargetText())
+}
+
+// maxCaveats bounds the warnings of a file that contradicts itself throughout.
+const maxCaveats = 8
+
+func (c *canvas) caveats(texts []string) {
+	for _, text := range texts[:min(len(texts), maxCaveats)] {
+		c.paragraph(font{size: 12, colour: swatchOf(layout.Hidden, grid.Read).text}, text)
+	}
+}
+
+func (c *canvas) heading(title string) {
+	c.y += 14
+	c.paragraph(font{size: 14, colour: ink, bold: true}, title)
+	c.y += 4
+}
+
+func (c *canvas) strip(strip *grid.Strip) {
+	columns := stripColumns
+	if n := strip.Count(); n <= stripColumns+4 {
+		columns = max(n, stripColumns) // the system SGPRs after a full set of user SGPRs stay on its line
+	}
+	width, column := (c.width-2*margin)/columns, 0
+	for _, group := range strip.Groups {
+		for i := range group.Boxes {
+			box := &group.Boxes[i]
+			if column+len(box.Registers) > columns {
+				c.y, column = c.y+stripLine, 0
+			}
+			c.stripBox(box, margin+column*width, width)
+			column += len(box.Registers)
+		}
+	}
+	c.y += stripLine
+}
+
+func (c *canvas) stripBox(box *grid.Box, x, registerWidth int) {
+	s, width := swatchOf(box.Kind, box.Use), len(box.Registers)*registerWidth
+	s.dashed = s.dashed || box.Maybe
+	c.printf("<g><title>%s</title>\n", escape(strings.Join(box.Labels, ", ")))
+	c.box(x+1, c.y+17, width-2, stripBox, s)
+	for i, register := range box.Registers {
+		name := strings.TrimSpace(register.Name + " " + register.Axis)
+		c.text(x+i*registerWidth+registerWidth/2, c.y+12, font{size: 11, colour: ink, mono: true, anchor: "middle"}, name)
+	}
+	label := font{size: 11, colour: s.text, mono: true, anchor: "middle"}
+	limit := label.fit(width - 4)
+	lines := nameLines(strings.Join(box.Labels, " "), "", limit)
+	if len(box.Labels) > 1 {
+		lines = []string{terminal.Clip(box.Labels[0], limit), terminal.Clip(strings.Join(box.Labels[1:], " "), limit)}
+	}
+	for i, line := range lines {
+		c.text(x+width/2, c.y+17+stripBox/2+4+13*i-6*(len(lines)-1), label, line)
+	}
+	c.printf("</g>\n")
+}
