@@ -26,6 +26,9 @@ type Comparison struct {
 	Kernels []*ComparedKernel `json:"kernels"`
 	// Documents are the old and the new input. One is nil where its file does not exist.
 	Documents [2]*Document `json:"-"`
+
+	// verifying says that the new side was compiled from the old.
+	verifying bool
 }
 
 // ComparedKernel is one kernel's comparison.
@@ -61,6 +64,13 @@ func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Com
 		return nil, diag.Errorf(diag.TooLarge, "the two sides hold %d kernels, and at most %d are compared here", len(pairs), limit).
 			Try("Choose some by name or pattern, or use the kernmap diff command.")
 	}
+	return c.compareAll(ctx, pairs)
+}
+
+func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Comparison, err error) {
+	if len(pairs) == 0 {
+		return nil, diag.Errorf("no_kernel", "neither side defines a kernel")
+	}
 	var faults []error
 	outcomes := make([]*diff.Kernel, len(pairs))
 	for n, entries := range pairs {
@@ -93,6 +103,9 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}
 		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name}
+	}
+	if c.verifying {
+		sides[New].Dialect = diff.Built
 	}
 	return diff.Kernels(sides[Old], sides[New]), nil
 }

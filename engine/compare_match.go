@@ -1,11 +1,11 @@
 package engine
 
 import (
-"slices"
-"strings"
+	"slices"
+	"strings"
 
-"kernmap/engine/diag"
-"kernmap/engine/diff"
+	"kernmap/engine/diag"
+	"kernmap/engine/diff"
 )
 
 // match pairs the chosen kernels of the two sides.
@@ -27,13 +27,10 @@ func (c *Comparison) match() ([][2]int, error) {
 		}
 		chosen[side], searched = d.entriesWhere(func(e Entry) bool { return !e.Callable }), side
 	}
-	if len(chosen[Old])+len(chosen[New]) == 0 {
-		return nil, diag.Errorf("no_kernel", "neither side holds a kernel")
-	}
 	if c.Documents[Old] != nil && c.Documents[New] != nil {
 		for side, d := range c.Documents {
 			if d.dialect() == diff.HostStruct && c.Documents[1-side].dialect() != diff.HostStruct {
-				return c.matchStructs(side, chosen), nil
+				return c.matchStruct(side, chosen), nil
 			}
 		}
 	}
@@ -62,9 +59,8 @@ func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int 
 	return pairs
 }
 
-// matchStructs gives each kernel the struct that is named after it. Where no struct is,
-// the last one, which the others are usually members of, is held against every kernel.
-func (c *Comparison) matchStructs(hostSide int, chosen [2][]int) [][2]int {
+// matchStruct holds a host struct against the kernel that it is named after, or else against every kernel.
+func (c *Comparison) matchStruct(hostSide int, chosen [2][]int) [][2]int {
 	stem := func(name string) string {
 		name = strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], "_", ""))
 		for _, suffix := range []string{"argst", "args", "params"} {
@@ -72,17 +68,14 @@ func (c *Comparison) matchStructs(hostSide int, chosen [2][]int) [][2]int {
 		}
 		return name
 	}
-	structs := map[string]int{}
-	for _, i := range chosen[hostSide] {
-		structs[stem(c.Documents[hostSide].Entries[i].Name)] = i
-	}
 	var named, all [][2]int
+	var pair [2]int
+	pair[hostSide] = chosen[hostSide][0]
+	own := stem(c.Documents[hostSide].Entries[pair[hostSide]].Name)
 	for _, i := range chosen[1-hostSide] {
-		var pair [2]int
-		pair[hostSide], pair[1-hostSide] = chosen[hostSide][len(chosen[hostSide])-1], i
+		pair[1-hostSide] = i
 		all = append(all, pair)
-		if own, ok := structs[stem(ShortName(c.Documents[1-hostSide].Entries[i].Name))]; ok {
-			pair[hostSide] = own
+		if stem(ShortName(c.Documents[1-hostSide].Entries[i].Name)) == own {
 			named = append(named, pair)
 		}
 	}
@@ -108,4 +101,3 @@ func noKernels() error {
 	return diag.Errorf("no_kernel", "only a kernel has a kernarg segment, and these are functions that a kernel could call").
 		Try("A kernel is defined with the amdgpu_kernel calling convention.")
 }
-

@@ -86,6 +86,9 @@ func hidesArguments(gap Gap) bool {
 
 // allGaps adds what the arguments left open to the doubts of the two sides.
 func (c *comparer) allGaps(nameless string) []Gap {
+	if c.new.Dialect == Built {
+		return c.gaps
+	}
 	var gaps []Gap
 	if c.nameless > 0 {
 		gaps = append(gaps, Gap{Topic: GapNames, What: "the order of " + diag.Count(c.nameless, nameless),

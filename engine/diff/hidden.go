@@ -24,7 +24,7 @@ func (c *comparer) compareHidden() {
 	default:
 		c.compareHiddenFields(before, after)
 		if oldBase != newBase {
-			block.add(Shifted, HiddenChanged, fmt.Sprintf("the implicit-argument pointer moves by %+d", newBase-oldBase))
+			block.add(Shifted, HiddenChanged, "it follows the explicit arguments")
 		} else if block.Old.Registers != inMemory && block.New.Registers != inMemory && c.registersKnown &&
 			c.old.Preload.FirstSGPR != c.new.Preload.FirstSGPR {
 			block.add(Relocated, RegistersChanged, "")

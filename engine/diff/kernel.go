@@ -15,6 +15,8 @@ const (
 	Source
 	Compiled
 	HostStruct
+	// Built is Compiled from the old side itself, so that their arguments are known to correspond.
+	Built
 )
 
 // Side is one of the two layouts. Its Layout is nil where that input lacks the kernel.

@@ -28,7 +28,7 @@ func Match(before, after []Entry, plain func(symbol string) string) [][2]int {
 	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
 		sole := newPairing(len(before), len(after))
 		joinUnique(sole, func(i int) string { return templateName(plain(before[i].Symbol)) },
- func(j int) string { return templateName(plain(after[j].Symbol)) })
+			func(j int) string { return templateName(plain(after[j].Symbol)) })
 		for i, j := range sole.ofOld {
 			if j != unmatched && p.ofOld[i] == unmatched && p.ofNew[j] == unmatched {
 				p.join(i, j)
@@ -57,10 +57,10 @@ func Summarise(kernels []*Kernel) Outcome {
 	if len(kernels) == 1 {
 		return kernels[0].Outcome
 	}
-	impact := Same
+	impact, built := Same, false
 	counts := map[string]int{}
 	for _, k := range kernels {
-		impact = worse(impact, k.Verdict)
+		impact, built = worse(impact, k.Verdict), built || k.New != nil && k.New.built
 		counts[k.Status()]++
 	}
 	var phrases []string
@@ -70,7 +70,7 @@ func Summarise(kernels []*Kernel) Outcome {
 		}
 	}
 	gaps := moduleGaps(kernels)
-	headline, advice := wording(impact, gaps)
+	headline, advice := wording(impact, gaps, built)
 	return outcome(impact, headline, "of "+diag.Count(len(kernels), "kernel")+", "+strings.Join(phrases, ", "), advice, gaps)
 }
 

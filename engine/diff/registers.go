@@ -65,12 +65,10 @@ func preloadingNote(cause layout.Cause) string {
 		return "the GPU cannot preload"
 	case layout.OverBudget:
 		return "it does not fit in the user SGPRs"
-	case layout.AfterStop:
+	case layout.AfterStop, layout.NotRead:
 		return "preloading stops before it"
 	case layout.PassedByRef, layout.IsAggregate:
 		return "aggregates and byref arguments stay in memory"
-	case layout.NotRead:
-		return "the kernel does not read it"
 	case layout.CompilerDeclines:
 		return "the release or a flag rules it out"
 	case layout.RidesAlong:

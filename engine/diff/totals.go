@@ -24,6 +24,8 @@ type Totals struct {
 	HostStruct bool             `json:"host_struct,omitempty"`
 	// Warnings qualify the side's layout.
 	Warnings []*diag.Diagnostic `json:"warnings,omitempty"`
+
+	built bool
 }
 
 // TotalsOf sums a layout up.
@@ -49,7 +51,7 @@ func (s Side) totals() *Totals {
 		return nil
 	}
 	t := TotalsOf(s.Layout)
-	t.HostStruct = s.Dialect == HostStruct
+	t.HostStruct, t.built = s.Dialect == HostStruct, s.Dialect == Built
 	return t
 }
 
@@ -128,7 +130,7 @@ func (t *Totals) TargetText() string {
 
 // Column is one side of a comparison as a face heads it.
 type Column struct {
-	// Title is "Before" or "After", or "Host struct" or "Kernel".
+	// Title is "Before" or "After", unless the side is a host struct, its kernel, or a prediction under test.
 	Title string
 	// Totals is nil where the side lacks the kernel. Before is what its deltas count from, or nil.
 	Totals, Before *Totals
@@ -138,6 +140,8 @@ type Column struct {
 func (k *Kernel) Columns() [2]Column {
 	columns := [2]Column{{Title: "Before", Totals: k.Old}, {Title: "After", Totals: k.New, Before: k.Old}}
 	switch {
+	case k.New != nil && k.New.built:
+		columns[0].Title, columns[1].Title = "Predicted", "Compiled"
 	case k.Old == nil || k.New == nil || k.Old.HostStruct == k.New.HostStruct:
 	case k.Old.HostStruct:
 		columns[0].Title, columns[1].Title = "Host struct", "Kernel"

@@ -52,6 +52,7 @@ type Outcome struct {
 }
 
 const (
+	sameHeadline    = "Same"
 	hostHeadline    = "Host code must change"
 	partialHeadline = "Same as far as compared"
 )
@@ -79,8 +80,14 @@ func (o Outcome) NotCompared() string {
 }
 
 // wording gives the headline and advice of a verdict.
-func wording(impact Verdict, gaps []Gap) (headline, advice string) {
+func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	switch {
+	case built && impact.Differs():
+		return "llc differs from the prediction", "Go by the compiled kernel: kernmap explain reads a code object."
+	case built && len(gaps) > 0:
+		return "The prediction holds as far as compared", ""
+	case built:
+		return "The prediction holds", ""
 	case impact == HostChanged:
 		return hostHeadline, "Host code that packs the arguments must be updated."
 	case impact == KernelAdded:
@@ -95,19 +102,19 @@ func wording(impact Verdict, gaps []Gap) (headline, advice string) {
 	case len(gaps) > 0:
 		return partialHeadline, ""
 	}
-	return "Same", ""
+	return sameHeadline, ""
 }
 
 func (c *comparer) judge() Outcome {
 	gaps := c.allGaps("nameless argument")
-	headline, advice := wording(c.impact(), gaps)
+	headline, advice := wording(c.impact(), gaps, c.new.Dialect == Built)
 	summary := c.summary()
 	switch {
 	case summary == "" && len(gaps) > 0:
 		summary = "no known change"
 	case summary == "":
 		summary = "layout and registers agree"
-	case c.impact() == Same && len(gaps) == 0:
+	case headline == sameHeadline:
 		headline = "Same layout and registers"
 	}
 	return outcome(c.impact(), headline, summary, advice, gaps)

@@ -54,7 +54,7 @@ func fieldRow(f *layout.Field) []string {
 	}
 	switch {
 	case !f.IsArgument():
-		label = "*" + prose(f.Label) + "*"
+		label, registers = "*"+prose(f.Label)+"*", ""
 	case f.Preloading.Cause == layout.HalfPreloaded:
 		registers += " (in part)"
 	case f.Location != "" && !f.Preloaded():
