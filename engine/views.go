@@ -1,16 +1,81 @@
 package engine
 
-import "errors"
+import (
+	"slices"
+
+	"kernmap/engine/callable"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/engine/lower"
+	"kernmap/engine/metadata"
+	"kernmap/engine/reads"
+	"kernmap/engine/target"
+)
 
 // Views show what each compiler pass does to a kernel.
-type Views struct{}
+type Views struct {
+	// Lowered and Reads are nil for a compiled kernel, which has no IR.
+	Lowered  *lower.View      `json:"lowered,omitempty"`
+	Reads    *reads.View      `json:"hidden_reads,omitempty"`
+	Metadata *metadata.View   `json:"metadata"`
+	Values   []callable.Value `json:"preloaded_values"`
+}
 
 // Function is the answer for a function that is not a kernel.
-type Function struct{}
+type Function struct {
+	// Name is the symbol, not demangled. Span is its place in the text.
+	Name      string        `json:"name"`
+	Demangled string        `json:"demangled,omitempty"`
+	Span      diag.Span     `json:"source,omitzero"`
+	Target    layout.Target `json:"target"`
+	Settings  []Setting     `json:"settings"`
+	*callable.ABI
+	Reads  *reads.View        `json:"hidden_reads"`
+	Doubts []layout.Doubt     `json:"doubts,omitempty"`
+	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
+}
 
-func (d *Document) addViews(k *Kernel) {}
+func (d *Document) addViews(k *Kernel) {
+	k.Values = callable.KernelValues(k.Layout)
+	text := metadata.Request{Layout: k.Layout, Proposal: d.Options.PreloadRegisters}
+	if s := k.subject; s == nil {
+		text.GPU, _ = target.FindGPU(k.Target.CPU)
+		text.Release, _ = target.FindRelease(k.Target.LLVM)
+	} else {
+		text.GPU, text.Release, text.Params = s.target.GPU, s.target.Release, s.prediction.Params
+		k.Lowered = lower.Lower(s.function, s.target, s.prediction)
+		k.Reads = reads.Explain(reads.Request{
+			Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, Preloaded: s.prediction.Replaced,
+		})
+	}
+	k.Metadata = metadata.Write(text)
+}
 
 // Function answers for the callable function Entries[i].
 func (d *Document) Function(i int) (*Function, error) {
-	return nil, errors.New("callable functions are not shown yet")
+	p, isPredicted := d.reader.(*predicted)
+	if !isPredicted || !d.Entries[i].Callable {
+		return nil, diag.Errorf("not_callable", "%s is not a callable function", d.Entries[i].Name)
+	}
+	s, settings, err := p.subject(i)
+	if err != nil {
+		return nil, err
+	}
+	abi, err := callable.Describe(s.module, s.function, s.target)
+	if err != nil {
+		return nil, err
+	}
+	f := &Function{
+		Name: s.function.Name, Span: s.function.Span, Settings: settings, ABI: abi,
+		Target: layout.Target{
+			CPU: s.target.GPU.Name, LLVM: s.target.Release.Version, CodeObject: s.target.CodeObject, OS: s.target.OS.Name,
+			CanPreload: s.target.GPU.Has(target.KernargPreload),
+		},
+		Reads:  reads.Explain(reads.Request{Module: s.module, Function: s.function, Target: s.target, Inputs: abi.Present()}),
+		Doubts: s.doubts, Notes: slices.Concat(s.notes, s.function.Notes),
+	}
+	if name := Demangle(f.Name); name != f.Name {
+		f.Demangled = name
+	}
+	return f, nil
 }

@@ -1,0 +1,108 @@
+package reads
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/hidden"
+	"kernmap/engine/kernel"
+)
+
+// The codes of a Read's flags.
+const (
+	ReservedBytes = "read_reserved"
+	AcrossFields  = "read_across_fields"
+	PastEnd       = "read_past_end"
+	BeforeStart   = "read_before_start"
+	SwitchedOff   = "read_switched_off"
+	WrongTypeFold = "fold_of_wrong_type"
+)
+
+const packetSize = 64
+
+// packet is hsa_kernel_dispatch_packet_t. The gaps at 10 and 48 are reserved.
+var packet = []hidden.Slot{
+	{Name: "header", Offset: 0, Size: 2},
+	{Name: "setup", Offset: 2, Size: 2},
+	{Name: "workgroup_size_x", Offset: 4, Size: 2},
+	{Name: "workgroup_size_y", Offset: 6, Size: 2},
+	{Name: "workgroup_size_z", Offset: 8, Size: 2},
+	{Name: "grid_size_x", Offset: 12, Size: 4},
+	{Name: "grid_size_y", Offset: 16, Size: 4},
+	{Name: "grid_size_z", Offset: 20, Size: 4},
+	{Name: "private_segment_size", Offset: 24, Size: 4},
+	{Name: "group_segment_size", Offset: 28, Size: 4},
+	{Name: "kernel_object", Offset: 32, Size: 8},
+	{Name: "kernarg_address", Offset: 40, Size: 8},
+	{Name: "completion_signal", Offset: 56, Size: 8},
+}
+
+func (r *Read) flag(code, format string, args ...any) *diag.Diagnostic {
+	flag := diag.Warnf(code, format, args...).At(diag.Span{Line: r.Line})
+	r.Flags = append(r.Flags, flag)
+	return flag
+}
+
+// touch names the fields under a load, flags what is wrong with its place, and gives their slots.
+func (e *explainer) touch(read *Read, base kernel.Base, start, size int) []hidden.Slot {
+	table, length, whole := packet, packetSize, "dispatch packet"
+	if base == kernel.ImplicitArgs {
+		table, length, whole = hidden.Slots(e.Target.CodeObject), hidden.BlockSize(e.Target.CodeObject), "hidden block"
+		if e.Layout != nil {
+			length, whole = e.Layout.Segment.HiddenSize, "hidden block, and so of the segment"
+		}
+	}
+	end := start + max(size, 1)
+	unnamed := max(0, min(end, length)-max(start, 0))
+	var slots []hidden.Slot
+	for _, slot := range table {
+		if slot.Offset >= end || slot.End() <= start || e.yieldsSlot(slot) {
+			continue
+		}
+		slots, read.Fields = append(slots, slot), append(read.Fields, slot.Name)
+		unnamed -= max(0, min(end, slot.End(), length)-max(start, slot.Offset))
+		if base == kernel.ImplicitArgs && slot.Offset < length {
+			e.checkSlot(read, slot)
+		}
+	}
+	if start < 0 {
+		read.flag(BeforeStart, "it starts %s before the pointer", diag.Count(-start, "byte"))
+	}
+	if end > length {
+		read.flag(PastEnd, "it reads up to +%d, past the end of the %s, at +%d", end-1, whole, length)
+	}
+	if unnamed > 0 {
+		read.flag(ReservedBytes, "it reads %s, which no field holds", diag.Count(unnamed, "reserved byte"))
+	}
+	if len(slots) > 1 {
+		read.flag(AcrossFields, "it reads across %s, so the optimiser and preloading pass it by", strings.Join(read.Fields, " and "))
+	}
+	return slots
+}
+
+// yieldsSlot reports whether another field has the slot: in v4, printf and hostcall share one.
+func (e *explainer) yieldsSlot(slot hidden.Slot) bool {
+	if slot.Condition == hidden.WithoutPrintf {
+		return e.Module.Printf
+	}
+	hostcall, _ := hidden.Find(e.Target.CodeObject, "hostcall_buffer")
+	return slot.Condition == hidden.WithPrintf && !e.Module.Printf && hostcall.Offset == slot.Offset
+}
+
+// checkSlot flags a field that the launch will not fill.
+func (e *explainer) checkSlot(read *Read, slot hidden.Slot) {
+	field := e.listed[slot.Name]
+	switch {
+	case field != nil:
+		if read.FieldID == "" {
+			read.FieldID = field.ID
+		}
+	case slot.Input != 0 && e.Function.Without.Has(slot.Input):
+		read.flag(SwitchedOff, "%q switches %s off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
+			Try("Remove the attribute.")
+	case e.listed != nil,
+		slot.Condition == hidden.WithPrintf && !e.Module.Printf,
+		slot.Condition == hidden.WithoutAperture && e.Target.GPU.HasApertureRegisters():
+		read.flag(ReservedBytes, "the slot of %s is reserved here: it is listed %s", slot.Name, slot.ListedWhen())
+	}
+}

@@ -1,0 +1,109 @@
+// Package irgen writes random kernels from a seed, for tests that compare kernmap with the real compiler.
+package irgen
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"kernmap/engine/hidden"
+	"kernmap/engine/target"
+)
+
+const header = `%pair = type { i8, i32 }
+%"outer type" = type { %pair, [3 x i16], ptr addrspace(1) }
+declare ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+`
+
+// Types lists types that every modelled release compiles in any position.
+var Types = []string{
+	"i1", "i8", "i8", "i16", "i16", "i24", "i32", "i32", "i48", "i64", "i128", "half", "bfloat", "float", "double",
+	"ptr", "ptr addrspace(1)", "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(4)", "ptr addrspace(5)",
+	"<2 x i8>", "<3 x i8>", "<4 x i8>", "<2 x half>", "<3 x i16>", "<3 x float>", "<4 x i32>", "<3 x i64>", "<5 x i32>",
+	"<2 x ptr addrspace(1)>", "[2 x i8]", "[3 x i32]", "{ i16 }", "{}", "%pair", `%"outer type"`,
+}
+
+// ExoticTypes lists types that opt lowers, but that llc refuses or miscompiles in some positions.
+var ExoticTypes = []string{
+	"ptr addrspace(2)", "ptr addrspace(7)", "ptr addrspace(8)", "ptr addrspace(9)", "<3 x i1>", "<9 x i1>", "<1 x i16>",
+	"<{ i8, i32 }>", "[0 x i64]", "<3 x ptr addrspace(3)>", "fp128", "<64 x i32>",
+}
+
+type generator struct {
+	*rand.Rand
+	types []string
+}
+
+// Kernels writes a module without a triple, whose kernels are named k0, k1 and so on.
+func Kernels(seed uint64, count int, types []string) string {
+	g := generator{rand.New(rand.NewPCG(seed, 0)), types}
+	var out strings.Builder
+	out.WriteString(header)
+	for i := range count {
+		out.WriteString(g.kernel(i))
+	}
+	return out.String()
+}
+
+func (g generator) chance(percent int) bool { return g.IntN(100) < percent }
+
+func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g generator) kernel(number int) string {
+	var params []string
+	var body strings.Builder
+	count, numbered := g.IntN(9), 0
+	inReg := []int{0, count, g.IntN(count + 1)}[g.IntN(3)]
+	for i := range count {
+		name := fmt.Sprintf(g.pick("%%a%d", "%%a%d", `%%"a %d"`, `%%"%dth"`), i)
+		if g.chance(20) {
+			name, numbered = fmt.Sprintf("%%%d", numbered), numbered+1
+		}
+		typ, attributes := g.param(i < inReg)
+		params = append(params, typ+attributes+" "+name)
+		if g.chance(80) {
+			fmt.Fprintf(&body, "  store volatile %s %s, ptr addrspace(1) null\n", typ, name)
+		}
+	}
+	without := target.Input(g.Uint32()|g.Uint32()) & target.AllInputs
+	if g.chance(50) {
+		without &^= target.ImplicitArgPtr
+		body.WriteString(g.hiddenLoads())
+	}
+	attributes := ""
+	for input := range without.Each() {
+		attributes += fmt.Sprintf(" %q", input.Attribute())
+	}
+	return fmt.Sprintf("define amdgpu_kernel void @k%d(%s)%s {\n%s  ret void\n}\n", number, strings.Join(params, ", "), attributes, &body)
+}
+
+func (g generator) param(inReg bool) (typ, attributes string) {
+	typ = g.pick(g.types...)
+	if !inReg && g.chance(12) {
+		return g.pick("ptr addrspace(4)", "ptr addrspace(4)", "ptr addrspace(1)"), " byref(" + typ + ")" + g.pick("", " align 2", " align 32")
+	}
+	if inReg {
+		attributes = " inreg"
+	}
+	attributes += g.pick("", "", " noundef")
+	switch {
+	case strings.HasPrefix(typ, "ptr") && !strings.Contains(typ, "(7)"):
+		attributes += g.pick("", "", " noalias", " noalias readonly", " noalias writeonly") + g.pick("", "", " nonnull") +
+			g.pick("", " align 16") + g.pick("", "", " dereferenceable(65536)", " dereferenceable_or_null(8)")
+	case typ == "i32" || typ == "<4 x i32>":
+		attributes += g.pick("", " range(i32 -4, 4096)")
+	}
+	return typ, attributes
+}
+
+func (g generator) hiddenLoads() string {
+	text := "  %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()\n"
+	for _, slot := range hidden.Preloadable() {
+		if g.chance(20) {
+			text += fmt.Sprintf("  %%at.%[1]s = getelementptr i8, ptr addrspace(4) %%hidden, i64 %[2]d\n"+
+				"  %%%[1]s = load %[3]s, ptr addrspace(4) %%at.%[1]s\n  store volatile %[3]s %%%[1]s, ptr addrspace(1) null\n",
+				slot.Name, slot.Offset, slot.Type)
+		}
+	}
+	return text
+}
