@@ -2,13 +2,13 @@ package engine
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"kernmap/engine/assembly"
 	"kernmap/engine/codeobject"
 	"kernmap/engine/diag"
+	"kernmap/engine/launch"
 	"kernmap/engine/layout"
 	"kernmap/engine/stated"
 	"kernmap/engine/target"
@@ -58,7 +58,7 @@ func (d *Document) readAssembly(clean string) error {
 
 // stateFrom makes the Document answer from stated facts. Of a file for several GPUs it keeps the chosen one's kernels.
 func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
-	cpu, gpus := d.Options.CPU, d.GPUs()
+	cpu, gpus := d.Options.CPU, gpusOf(d.Entries, func(e Entry) string { return e.CPU })
 	if _, known := target.FindGPU(cpu); cpu != "" && !known && len(gpus) == 0 {
 		return badOption("cpu", cpu, "a GPU such as gfx942")
 	}
@@ -75,18 +75,6 @@ func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
 	}
 	d.Entries, d.reader = kept, c
 	return nil
-}
-
-// GPUs lists the target ids that the Entries were built for, sorted.
-func (d *Document) GPUs() []string {
-	var gpus []string
-	for _, entry := range d.Entries {
-		if entry.CPU != "" && (len(gpus) == 0 || gpus[len(gpus)-1] != entry.CPU) {
-			gpus = append(gpus, entry.CPU)
-		}
-	}
-	slices.Sort(gpus)
-	return slices.Compact(gpus)
 }
 
 // builtFor reports whether code for a target id runs on the chosen GPU. A setting that either leaves out fits both ways.
@@ -110,6 +98,12 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 	}
 	k := &Kernel{Layout: facts.Layout(c.options.CPU)}
 	k.Settings = fixedSettings(facts, k.Target)
+	if m := facts.Metadata; m != nil {
+		k.Limits = launch.Limits{
+			Required: m.RequiredGroupSize, MaxItems: m.MaxGroupItems.N, Uniform: m.UniformGroups.N != 0,
+			MaxGroups: []int{m.MaxGroups[0].N, m.MaxGroups[1].N, m.MaxGroups[2].N},
+		}
+	}
 	if facts.Target() == "" {
 		// Assembly may leave the GPU to the command line.
 		if k.Settings[0].Origin = FromDefault; c.options.CPU != "" {

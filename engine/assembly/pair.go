@@ -66,8 +66,15 @@ func (h *half) keepCommon(other *half) {
 		return
 	}
 	mine, theirs := h.Metadata, other.Metadata
-	common(&mine.SegmentSize, theirs.SegmentSize)
-	common(&mine.SegmentAlign, theirs.SegmentAlign)
+	theirKeys := theirs.Keys()
+	for i, key := range mine.Keys() {
+		if number, ok := key.Field.(*stated.Value); ok {
+			common(number, *theirKeys[i].Field.(*stated.Value))
+		}
+	}
+	if !slices.Equal(mine.RequiredGroupSize, theirs.RequiredGroupSize) {
+		mine.RequiredGroupSize = nil
+	}
 	if mine.TargetID != theirs.TargetID {
 		mine.TargetID = ""
 	}

@@ -86,6 +86,10 @@ func spellKeys(keys []stated.Key) []string {
 			if text = field.DependsOn; field.Known {
 				text = strconv.Itoa(field.N)
 			}
+		case *[]int:
+			if len(*field) > 0 {
+				spelled = append(spelled, key.Name+": "+strings.ReplaceAll(fmt.Sprint(*field), " ", ", "))
+			}
 		}
 		if text != "" {
 			spelled = append(spelled, key.Name+": "+quote(text))

@@ -163,7 +163,9 @@ func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 			d.fail(key, diag.Errorf("bad_metadata", "%s is given twice, first on line %d", key.Value, d.span(first).Line).
 				Try("A new entry starts with a dash."))
 		}
-		if field != nil && d.expect(value, yaml.ScalarNode, key.Value) {
+		if list, ok := field.(*[]int); ok {
+			*list = d.numbers(key.Value, value)
+		} else if field != nil && d.expect(value, yaml.ScalarNode, key.Value) {
 			d.readScalar(key.Value, value, field)
 			if key.Value == stated.NameKey {
 				place = value
@@ -180,11 +182,28 @@ func (d *yamlDecoder) readScalar(key string, node *yaml.Node, field any) {
 	case *bool:
 		*field = strings.EqualFold(node.Value, "true") || node.Value == "1"
 	case *stated.Value:
-		result := d.symbols.evaluate(node.Value)
-		if result.known() {
-			_, fault := stated.Bytes(key, result.n)
-			d.fail(node, fault)
-		}
-		*field = result.stated(d.span(node).Line)
+		*field = d.number(key, node)
 	}
+}
+
+func (d *yamlDecoder) number(key string, node *yaml.Node) stated.Value {
+	result := d.symbols.evaluate(node.Value)
+	if result.known() {
+		_, fault := stated.MetadataNumber(key, result.n)
+		d.fail(node, fault)
+	}
+	return result.stated(d.span(node).Line)
+}
+
+// numbers gives a list only if all of it is known.
+func (d *yamlDecoder) numbers(key string, list *yaml.Node) []int {
+	var numbers []int
+	for _, node := range list.Content {
+		number := d.number(key, node)
+		if !number.Known {
+			return nil
+		}
+		numbers = append(numbers, number.N)
+	}
+	return numbers
 }

@@ -78,7 +78,7 @@ func (c *cursor) kernel(withArguments bool) *stated.Metadata {
 	keys := m.Keys()
 	c.keys("a kernel", func(key []byte) {
 		if !withArguments || string(key) != stated.ArgumentsKey {
-			c.scalar(keys, key)
+			c.value(keys, key)
 			return
 		}
 		c.items(stated.ArgumentsKey, func() {
@@ -87,26 +87,32 @@ func (c *cursor) kernel(withArguments bool) *stated.Metadata {
 			}
 			var argument stated.Argument
 			keys := argument.Keys()
-			c.keys("an argument", func(key []byte) { c.scalar(keys, key) })
+			c.keys("an argument", func(key []byte) { c.value(keys, key) })
 			m.Arguments = append(m.Arguments, argument)
 		})
 	})
 	return m
 }
 
-// scalar reads a value into its key's field, or skips it where there is none.
-func (c *cursor) scalar(keys []stated.Key, key []byte) {
-	at := c.at
+// value reads a value into its key's field, or skips it where there is none.
+func (c *cursor) value(keys []stated.Key, key []byte) {
 	switch field := stated.FieldOf(keys, string(key)).(type) {
 	case *string:
 		*field = text(c.bytes(string(key)))
 	case *bool:
 		*field = c.expect(boolToken, string(key)) != 0
 	case *stated.Value:
-		value, fault := stated.Bytes(string(key), c.expect(integerToken, string(key)))
-		*field = value
-		c.refuse(at, fault)
+		*field = c.number(string(key))
+	case *[]int:
+		c.items(string(key), func() { *field = append(*field, c.number(string(key)).N) })
 	default:
 		c.skip()
 	}
+}
+
+func (c *cursor) number(key string) stated.Value {
+	at := c.at
+	value, fault := stated.MetadataNumber(key, c.expect(integerToken, key))
+	c.refuse(at, fault)
+	return value
 }

@@ -136,7 +136,7 @@ func (j *join) hiddenField(entry *Argument, position int, ids map[string]bool) l
 	}
 	field.Label = cmp.Or(field.Label, entry.ValueKind)
 	if !known {
-		field.ID = hidden.Prefix + strconv.Itoa(entry.Offset.N)
+		field.ID = "none" + strconv.Itoa(entry.Offset.N)
 	}
 	if ids[field.ID] {
 		field.ID += "_" + strconv.Itoa(position)

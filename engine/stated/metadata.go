@@ -32,6 +32,10 @@ type Metadata struct {
 	Name, Symbol              string
 	SegmentSize, SegmentAlign Value
 	Arguments                 []Argument
+	// The rest is what the kernel assumes of its launches.
+	RequiredGroupSize            []int
+	MaxGroupItems, UniformGroups Value
+	MaxGroups                    [3]Value
 }
 
 // Argument is one entry of .args.
@@ -42,18 +46,21 @@ type Argument struct {
 	Span diag.Span
 }
 
-// Key ties a metadata key to its field: a *string, *bool or *Value.
+// Key ties a metadata key to its field: a *string, *bool, *Value or *[]int.
 // YAML and MessagePack are read, and YAML written, through these lists.
 type Key struct {
 	Name  string
 	Field any
 }
 
-// Keys lists a kernel's scalar keys that bear on its layout.
+// Keys lists a kernel's keys, but for .args, that bear on its layout or launch.
 func (m *Metadata) Keys() []Key {
 	return []Key{
 		{NameKey, &m.Name}, {".symbol", &m.Symbol},
 		{".kernarg_segment_size", &m.SegmentSize}, {".kernarg_segment_align", &m.SegmentAlign},
+		{".reqd_workgroup_size", &m.RequiredGroupSize}, {".max_flat_workgroup_size", &m.MaxGroupItems},
+		{".uniform_work_group_size", &m.UniformGroups}, {".max_num_workgroups_x", &m.MaxGroups[0]},
+		{".max_num_workgroups_y", &m.MaxGroups[1]}, {".max_num_workgroups_z", &m.MaxGroups[2]},
 	}
 }
 
@@ -85,13 +92,13 @@ func (m *Metadata) DescriptorSymbol() string {
 	return strings.TrimSuffix(m.Symbol, DescriptorSuffix)
 }
 
-// Bytes checks an offset, size or alignment from the metadata.
-func Bytes(key string, n int64) (Value, *diag.Diagnostic) {
+// MetadataNumber checks an offset, size or count.
+func MetadataNumber(key string, n int64) (Value, *diag.Diagnostic) {
 	if n < 0 {
 		return Value{}, diag.Errorf("bad_metadata", "%s is negative: %d", key, n)
 	}
 	if n > layout.MaxSegment {
-		return Value{}, diag.Errorf(diag.TooLarge, "%s is %d, but a kernarg segment's size must fit 32 bits", key, n)
+		return Value{}, diag.Errorf(diag.TooLarge, "%s is %d, past the limit of 32 bits", key, n)
 	}
 	return Number(int(n)), nil
 }
