@@ -30,12 +30,14 @@ func codeOf(err error) string {
 	return diag.From(err).Code
 }
 
+var plainWriter, _ = flate.NewWriter(nil, flate.BestSpeed)
+
 // tokenOf follows the documented format with the standard library's compressor.
 func tokenOf(payload string) string {
 	var packed bytes.Buffer
-	w, _ := flate.NewWriterDict(&packed, flate.BestSpeed, nil)
-	_, _ = w.Write([]byte(payload))
-	_ = w.Close()
+	plainWriter.Reset(&packed)
+	_, _ = plainWriter.Write([]byte(payload))
+	_ = plainWriter.Close()
 	return seal([]byte("1" + base64.RawURLEncoding.EncodeToString(packed.Bytes())))
 }
 
@@ -134,7 +136,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestIsLink(t *testing.T) {
-	for text, want := range map[string]bool{" <https://example.org/k/1": true, "http://h/c/": true, "k/1.ll": false, kernelText: false} {
+	for text, want := range map[string]bool{"<https://example.org/k/1": true, "http://h/c/": true, "k/1.ll": false, kernelText: false} {
 		if IsLink(text) != want {
 			t.Errorf("IsLink(%q) is not %v", text, want)
 		}

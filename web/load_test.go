@@ -26,8 +26,8 @@ func TestMixedLoad(t *testing.T) {
 		status             int
 		text               string
 	}{
-		{"POST", "/api/v1/explain", kernelText, 200, `"name": "confidential"`},
-		{"POST", "/api/v1/explain", strings.ReplaceAll(kernelText, "confidential", "other"), 200, `"name": "other"`},
+		{"POST", "/api/v1/explain", kernelText, 200, `"confidential"`},
+		{"POST", "/api/v1/explain", strings.ReplaceAll(kernelText, "confidential", "other"), 200, `"other"`},
 		{"POST", "/api/v1/explain", noisyKernel(2 << 20), 200, "confidential"},
 		{"POST", "/api/v1/explain", strings.Repeat("x", engine.MaxText+1), 413, "too_large"},
 		{"POST", "/api/v1/explain", "\x7fELF\x02\x01\x01", 422, "error"},

@@ -31,7 +31,7 @@ func start(t *testing.T) (base string, stop func() error) {
 	if err != nil {
 		t.Fatal(stop())
 	}
-	return strings.TrimSpace(line[strings.Index(line, "http://"):]), stop
+	return strings.TrimSpace(strings.TrimPrefix(line, "kernmap is serving on ")), stop
 }
 
 func fetch(ctx context.Context, method, url string, body io.Reader) (status int, text string, err error) {

@@ -191,7 +191,7 @@ func (zeros) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 func TestUploadLimits(t *testing.T) {
 	s := newServer(t, Config{})
 	upload := func(sent, announced int64) *httptest.ResponseRecorder {
-		r := httptest.NewRequest("POST", "/api/v1/explain", io.LimitReader(zeros{}, sent))
+		r := httptest.NewRequest(http.MethodPost, "/api/v1/explain", io.LimitReader(zeros{}, sent))
 		r.ContentLength = announced
 		return serve(s, r)
 	}

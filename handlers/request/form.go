@@ -2,6 +2,7 @@ package request
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -99,7 +100,7 @@ func readParts(data []byte, boundary string) (Fields, error) {
 		content := free[:n:n]
 		free = free[n:]
 		switch {
-		case err != io.EOF:
+		case !errors.Is(err, io.EOF):
 			return Fields{}, badForm()
 		case part.FileName() != "":
 			fields.Files[part.FormName()] = File{Name: part.FileName(), Data: content}
