@@ -46,20 +46,22 @@ type Offers struct {
 
 // Offer makes the links for a state on the server at base, and ranks them by length.
 func Offer(base string, s State) Offers {
-	offers := Offers{Best: Short, Full: judge(s.URL(base))}
-	if reduced, err := s.LayoutOnly(); err != nil {
-		offers.LayoutOnly.Note = "There is no layout-only link: " + diag.From(err).Message + "."
-	} else {
-		offers.LayoutOnly = judge(reduced.URL(base))
+	if s.IsComparison() {
+		c, err := s.compare()
+		if err != nil {
+			return rank(judge(s.URL(base)), noLayoutOnly(err))
+		}
+		return OfferComparison(base, c, c.Focus(s.View.Get(FocusKey)), s.View)
 	}
-	full, reduced := offers.Full.URL, offers.LayoutOnly.URL
-	switch {
-	case full != "" && (len(full) <= ComfortableLength || reduced == "" || len(full) <= len(reduced)):
-		offers.Best, offers.URL = Full, full
-	case reduced != "":
-		offers.Best, offers.URL = LayoutOnly, reduced
+	reduced, err := s.LayoutOnly()
+	if err != nil {
+		return rank(judge(s.URL(base)), noLayoutOnly(err))
 	}
-	return offers
+	return rank(judge(s.URL(base)), judge(reduced.URL(base)))
+}
+
+func noLayoutOnly(err error) Link {
+	return Link{Note: "There is no layout-only link: " + diag.From(err).Message + "."}
 }
 
 func judge(url string) Link {

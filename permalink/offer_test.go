@@ -35,12 +35,14 @@ func TestOfferByLength(t *testing.T) {
 		best             Form
 		hasFull, hasNote bool
 	}{
-		"small":                {stateOf(kernelText), Full, true, false},
-		"long":                 {stateOf(longKernel(10_000)), LayoutOnly, true, true},
-		"too long":             {stateOf(module), LayoutOnly, false, true},
-		"long comparison":      {stateOf(longKernel(60_000), kernelText), LayoutOnly, true, true},
-		"long, with an error":  {stateOf(strings.Replace(longKernel(10_000), "i32", "%unknown", 1)), Full, true, true},
-		"too long, of modules": {stateOf(module, module), Short, false, true},
+		"small":                   {stateOf(kernelText), Full, true, false},
+		"long":                    {stateOf(longKernel(10_000)), LayoutOnly, true, true},
+		"too long":                {stateOf(module), LayoutOnly, false, true},
+		"long comparison":         {stateOf(longKernel(60_000), kernelText), LayoutOnly, true, true},
+		"long, with an error":     {stateOf(strings.Replace(longKernel(10_000), "i32", "%unknown", 1)), Full, true, true},
+		"too long, of modules":    {stateOf(module, module), LayoutOnly, false, true},
+		"added file":              {stateOf(engine.Absent, module), LayoutOnly, false, true},
+		"too long, with an error": {stateOf(strings.Replace(module, "i32", "%unknown", 1)), Short, false, true},
 	} {
 		offers := Offer(DefaultBase, c.state)
 		if offers.Best != c.best || (offers.Full.URL != "") != c.hasFull || (offers.Full.Note != "") != c.hasNote {
@@ -56,7 +58,7 @@ func TestOfferByLength(t *testing.T) {
 		if err != nil || len(state.Sides) != len(c.state.Sides) {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if c.best == LayoutOnly && (len(offers.URL) > ComfortableLength || strings.Contains(state.Sides[0].Text, "271828")) {
+		if c.best == LayoutOnly && (len(offers.URL) > ComfortableLength || strings.Contains(fmt.Sprint(state), "271828")) {
 			t.Errorf("%s: the layout-only link is long, or holds code:\n%s", name, state.Sides[0].Text)
 		}
 	}

@@ -3,10 +3,10 @@
 package permalink
 
 import (
+	"context"
 	"net/url"
 
 	"kernmap/engine"
-	"kernmap/engine/diag"
 )
 
 // The codes of the diagnostics for a link that does not open.
@@ -15,6 +15,9 @@ const (
 	Damaged  = "link_damaged"
 	Newer    = "link_newer"
 )
+
+// maxCompared bounds the kernels that are compared just to make a link.
+const maxCompared = 2000
 
 // Side is one input with its options.
 type Side struct {
@@ -47,39 +50,31 @@ func SideOf(d *engine.Document) (Side, error) {
 // IsComparison reports whether the state has two sides.
 func (s State) IsComparison() bool { return len(s.Sides) == 2 }
 
-// LayoutOnly gives the state without code: each side keeps just what decides its kernel's layout.
+// LayoutOnly gives a state of one side without code: it keeps just what decides the first chosen kernel's layout.
 func (s State) LayoutOnly() (State, error) {
-	reduced := State{View: s.View}
-	for _, side := range s.Sides {
-		d, err := side.Open()
-		if err != nil {
-			return State{}, err
-		}
-		i, err := d.First()
-		if err != nil {
-			return State{}, err
-		}
-		// One kernel of many would turn the verdict on a module into the verdict on that kernel.
-		if s.IsComparison() && chosenKernels(d) > 1 {
-			return State{}, diag.Errorf("several_kernels", "a layout-only link compares one kernel, and several are chosen").
-				Try("Choose a kernel first.")
-		}
-		text, options, err := d.LayoutOnly(i)
-		if err != nil {
-			return State{}, err
-		}
-		reduced.Sides = append(reduced.Sides, Side{Text: text, Options: options})
+	d, err := s.Sides[0].Open()
+	if err != nil {
+		return State{}, err
 	}
-	return reduced, nil
+	i, err := d.First()
+	if err != nil {
+		return State{}, err
+	}
+	text, options, err := d.LayoutOnly(i)
+	return State{Sides: []Side{{Text: text, Options: options}}, View: s.View}, err
 }
 
-func chosenKernels(d *engine.Document) int {
-	chosen, _ := d.Select()
-	n := 0
-	for _, i := range chosen {
-		if !d.Entries[i].Callable {
-			n++
+// compare opens both sides and compares them.
+func (s State) compare() (*engine.Comparison, error) {
+	var documents [2]*engine.Document
+	for i, side := range s.Sides {
+		if side.Text == engine.Absent {
+			continue
+		}
+		var err error
+		if documents[i], err = side.Open(); err != nil {
+			return nil, err
 		}
 	}
-	return n
+	return engine.CompareAtMost(context.Background(), documents, maxCompared)
 }

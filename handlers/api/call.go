@@ -37,15 +37,6 @@ func (c *call) open() (*engine.Document, error) {
 	return c.openData(data, "")
 }
 
-// openPart reads a form's field as an input. Parameters such as "old-cpu", for the field "old", win over "cpu".
-func (c *call) openPart(name string) (*engine.Document, error) {
-	data, err := c.part(name)
-	if err != nil {
-		return nil, err
-	}
-	return c.openData(data, name+"-")
-}
-
 // part gives a form's field, sent as a file or as text.
 func (c *call) part(name string) ([]byte, error) {
 	fields, err := request.Form(c.request)
@@ -106,15 +97,21 @@ func (c *call) options(base engine.Options, prefix string) (engine.Options, erro
 
 func isLink(data []byte) bool { return permalink.IsLink(string(data[:min(len(data), 64)])) }
 
+const chooseFewer = "Choose fewer with the kernel parameter, or use the kernmap command."
+
+func chooseAtMost(d *engine.Document, limit int) ([]int, error) {
+	chosen, err := d.Select()
+	if len(chosen) > limit {
+		return nil, diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), limit).Try(chooseFewer)
+	}
+	return chosen, err
+}
+
 // limitEntries refuses a document whose chosen kernels are more than one reply may describe.
 func limitEntries(d *engine.Document) error {
-	chosen, err := d.Select()
+	chosen, err := chooseAtMost(d, maxEntries)
 	if err != nil {
 		return err
-	}
-	const hint = "Choose fewer with the kernel parameter, or use the kernmap command."
-	if len(chosen) > maxEntries {
-		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), maxEntries).Try(hint)
 	}
 	rows := 0
 	for _, i := range chosen {
@@ -129,7 +126,7 @@ func limitEntries(d *engine.Document) error {
 			rows += 1 + len(field.Members)
 		}
 		if rows > maxRows {
-			return diag.Errorf(diag.TooLarge, "the chosen kernels have more fields and members than the %d that one reply holds", maxRows).Try(hint)
+			return diag.Errorf(diag.TooLarge, "the chosen kernels have more fields and members than the %d that one reply holds", maxRows).Try(chooseFewer)
 		}
 	}
 	return nil

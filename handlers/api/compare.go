@@ -41,21 +41,28 @@ func compareEndpoints() []endpoint {
 	}}
 }
 
-func compare(c *call) (any, error) {
+// comparison compares the request's two sides. The view is that of a link.
+func (c *call) comparison() (*engine.Comparison, url.Values, error) {
 	open, view, err := c.pair()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var documents [2]*engine.Document
 	for side := range documents {
 		if documents[side], err = open(side, engine.SideName(side)+"-"); err != nil {
-			return nil, onSide(side, err)
+			return nil, nil, onSide(side, err)
 		}
 	}
 	comparison, err := engine.CompareAtMost(c.request.Context(), documents, maxEntries)
 	if side, ok := engine.FaultySide(err); ok {
-		return nil, onSide(side, err)
-	} else if err != nil {
+		err = onSide(side, err)
+	}
+	return comparison, view, err
+}
+
+func compare(c *call) (any, error) {
+	comparison, view, err := c.comparison()
+	if err != nil {
 		return nil, err
 	}
 	focus := comparison.Focus(view.Get(permalink.FocusKey))

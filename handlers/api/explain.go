@@ -2,10 +2,16 @@ package api
 
 import "kernmap/engine"
 
+// maxListed bounds a listing, since a short symbol can demangle to kilobytes.
+const maxListed = 20_000
+
 func explainEndpoints() []endpoint {
 	return []endpoint{{
 		path: "/explain", summary: "Lay out each kernel, as kernmap explain --json does",
 		parameters: optionParameters(""), body: inputBody, reply: engine.Report{}, serve: explain,
+	}, {
+		path: "/list", summary: "Name the kernels and their GPUs, as kernmap list --json does",
+		parameters: optionParameters("", "kind", "kernel", "cpu", "define", "template"), body: inputBody, reply: engine.Listing{}, serve: list,
 	}}
 }
 
@@ -18,4 +24,15 @@ func explain(c *call) (any, error) {
 		return nil, err
 	}
 	return d.ReportContext(c.request.Context())
+}
+
+func list(c *call) (any, error) {
+	d, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := chooseAtMost(d, maxListed); err != nil {
+		return nil, err
+	}
+	return d.List(true)
 }

@@ -83,31 +83,26 @@ func (c *call) state() (permalink.State, error) {
 }
 
 func (c *call) sides() (permalink.State, error) {
-	var state permalink.State
-	add := func(d *engine.Document, err error) error {
-		if err != nil {
-			return err
-		}
-		side, err := permalink.SideOf(d)
-		state.Sides = append(state.Sides, side)
-		return err
-	}
 	if request.IsMultipart(c.request) {
-		err := add(c.openPart("old"))
-		if err == nil {
-			err = add(c.openPart("new"))
+		comparison, view, err := c.comparison()
+		if err != nil {
+			return permalink.State{}, err
 		}
-		return state, err
+		return permalink.OfComparison(comparison, comparison.Focus(""), view)
 	}
 	data, err := request.Body(c.request)
 	if err != nil {
-		return state, err
+		return permalink.State{}, err
 	}
 	if isLink(data) {
 		return c.relink(string(data))
 	}
-	err = add(c.open())
-	return state, err
+	d, err := c.open()
+	if err != nil {
+		return permalink.State{}, err
+	}
+	side, err := permalink.SideOf(d)
+	return permalink.State{Sides: []permalink.Side{side}}, err
 }
 
 // relink keeps a link's texts unread, so that a kernel with an error in it can be shared too.
@@ -116,7 +111,7 @@ func (c *call) relink(link string) (permalink.State, error) {
 	for i := 0; i < len(state.Sides) && err == nil; i++ {
 		prefix := ""
 		if state.IsComparison() {
-			prefix = []string{"old-", "new-"}[i]
+			prefix = engine.SideName(i) + "-"
 		}
 		state.Sides[i].Options, err = c.options(state.Sides[i].Options, prefix)
 	}

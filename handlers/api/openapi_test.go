@@ -19,6 +19,7 @@ import (
 // samples has a request that succeeds for every endpoint, but for those whose path has a parameter.
 func samples() []sample {
 	return []sample{
+		{target: "/list?kernel=sc*", body: scaleText},
 		{target: "/explain?infer&grid=1000&group=256", body: scaleText + "define void @helper(i32 %n) {\n  ret void\n}\n"},
 		{target: "/explain?llvm=19&preload=4", body: scaleText + "define amdgpu_kernel void @refused(%unknown %u) {\n  ret void\n}\n"},
 
