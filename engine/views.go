@@ -5,6 +5,7 @@ import (
 
 	"kernmap/engine/callable"
 	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/lower"
 	"kernmap/engine/metadata"
@@ -72,10 +73,29 @@ func (d *Document) Function(i int) (*Function, error) {
 			CanPreload: s.target.GPU.Has(target.KernargPreload),
 		},
 		Reads:  reads.Explain(reads.Request{Module: s.module, Function: s.function, Target: s.target, Inputs: abi.Present()}),
-		Doubts: s.doubts, Notes: slices.Concat(s.notes, s.function.Notes),
+		Doubts: s.functionDoubts(), Notes: slices.Concat(s.notes, s.function.Notes),
 	}
 	if name := Demangle(f.Name); name != f.Name {
 		f.Demangled = name
 	}
 	return f, nil
+}
+
+// functionDoubts gives what could move a callable function's inreg arguments, or switch its inputs.
+func (s *subject) functionDoubts() []layout.Doubt {
+	var uses layout.Layout
+	s.qualifyByUses(&uses)
+	doubts := slices.Clip(s.doubts)
+	if doubt, ok := uses.Doubt(layout.TopicRegisters); ok {
+		doubts = append(doubts, doubt)
+	}
+	for _, missing := range s.function.Missing {
+		if missing.Holds == kernel.Attributes {
+			doubts = append(doubts, layout.Doubt{
+				Topic: layout.TopicRegisters, Certainty: layout.Undetermined, Line: s.function.Span.Line,
+				Cause: "The text lacks " + missing.Reference + ", whose attributes can free the SGPRs of inputs for inreg arguments. Shown as if it were empty.",
+			})
+		}
+	}
+	return doubts
 }

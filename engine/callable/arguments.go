@@ -39,18 +39,15 @@ type placer struct {
 	structs map[*types.StructType]int
 
 	// owners holds, for each SGPR, the run of registers that it belongs to.
-	owners       [argumentSGPRs]layout.Register
-	fixed        [argumentSGPRs]bool
+	owners       [argumentSGPRs]Run
 	vgprs, stack int
 }
 
-func (p *placer) reserve(r layout.Register) {
-	for n := r.First; n < r.First+r.Count; n++ {
-		p.owners[n], p.fixed[n] = r, true
+func (p *placer) give(run Run) {
+	for n := range run.Count {
+		p.owners[run.First+n] = run
 	}
 }
-
-func (p *placer) holdsArgument(sgpr int) bool { return p.owners[sgpr].Count > 0 && !p.fixed[sgpr] }
 
 func (p *placer) placeAll(abi *ABI, f *kernel.Function) error {
 	abi.Arguments = make([]Argument, 0, len(f.Params))
@@ -76,7 +73,7 @@ func (p *placer) placeAll(abi *ABI, f *kernel.Function) error {
 }
 
 func (p *placer) placeResult(t types.Type) *Argument {
-	result := Argument{Name: "result"}
+	result := Argument{Name: "(result)"}
 	switch parts := p.parts(t); {
 	case parts > resultVGPRs:
 		result = p.place(result.Name, irtype.Ptr(irtype.Private), false)
@@ -119,10 +116,8 @@ func (p *placer) place(name string, t types.Type, inReg bool) Argument {
 		for ; left > 0 && n < argumentSGPRs && p.owners[n].Count == 0; n++ {
 			run.Count, left = run.Count+1, left-1
 		}
-		for i := range run.Count {
-			p.owners[run.First+i] = run
-		}
 		if run.Count > 0 {
+			p.give(Run{run, InRegValue})
 			argument.Registers = append(argument.Registers, run)
 		}
 	}
@@ -188,13 +183,13 @@ func (a *Argument) spell() string {
 }
 
 // strip tiles the fixed SGPRs, and those after them that hold arguments.
-func (p *placer) strip() []layout.Register {
-	var runs []layout.Register
-	for n := 0; n < FixedSGPRs || n < argumentSGPRs && p.owners[n].Count > 0; n += runs[len(runs)-1].Count {
+func (p *placer) strip() []Run {
+	var runs []Run
+	for n := 0; n < fixedSGPRs || n < argumentSGPRs && p.owners[n].Count > 0; n += runs[len(runs)-1].Count {
 		run := p.owners[n]
 		if run.Count == 0 {
-			run = layout.Register{Name: layout.UnusedSGPRs, File: "s", First: n}
-			for n+run.Count < FixedSGPRs && p.owners[n+run.Count].Count == 0 {
+			run = Run{layout.Register{Name: layout.UnusedSGPRs, File: "s", First: n}, Free}
+			for n+run.Count < fixedSGPRs && p.owners[n+run.Count].Count == 0 {
 				run.Count++
 			}
 		}

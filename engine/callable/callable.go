@@ -19,14 +19,31 @@ type ABI struct {
 	// Result is nil for a function that returns nothing.
 	Result *Argument `json:"result,omitempty"`
 	// SGPRs tile s0 up to the last input or argument, for drawing.
-	SGPRs []layout.Register `json:"sgprs"`
+	SGPRs []Run `json:"sgprs"`
 	// Remarks are what holds beside the tables.
 	Remarks []string `json:"remarks,omitempty"`
 }
 
+// Run is neighbouring SGPRs that hold one thing.
+type Run struct {
+	layout.Register
+	Role Role `json:"role"`
+}
+
+// Role is what a Run is for.
+type Role string
+
+// The roles.
 const (
-	// FixedSGPRs is how many SGPRs the special inputs can take.
-	FixedSGPRs = 16
+	SpecialInput Role = "input"
+	InRegValue   Role = "argument"
+	Reserved     Role = "reserved" // a workgroup id's slot, where the id itself is in a TTMP
+	Free         Role = "free"
+)
+
+const (
+	// fixedSGPRs is how many SGPRs the special inputs can take.
+	fixedSGPRs = 16
 	// workItemVGPR holds the work-item ids, and is never an argument's.
 	workItemVGPR = 31
 )
@@ -64,11 +81,13 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 		register := layout.Register{Name: s.name, File: "s", First: s.first, Count: s.count}
 		value := newValue(register)
 		if value.Off = s.whyOff(f, t); value.Off == "" {
-			p.reserve(register)
+			run := Run{register, SpecialInput}
 			if axis := s.workgroupAxis(); axis >= 0 && t.GPU.Has(target.ArchitectedSGPRs) {
 				value = newValue(layout.WorkgroupTTMP(axis))
 				value.Note = register.String() + " stays reserved for it."
+				run.Name, run.Role = layout.UnusedSGPRs, Reserved
 			}
+			p.give(run)
 		}
 		abi.Values = append(abi.Values, value)
 	}
@@ -84,7 +103,7 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 	}
 	abi.SGPRs = p.strip()
 	abi.Remarks = append(abi.Remarks, "The return address is in s[30:31], the stack pointer in s32 and the frame pointer in s33.")
-	if f.Without.Has(target.LDSKernelID) && (f.Body != nil && f.Body.LDS > 0 || p.holdsArgument(FixedSGPRs-1) && functionsUseLDS(module)) {
+	if f.Without.Has(target.LDSKernelID) && (f.Body != nil && f.Body.LDS > 0 || p.owners[fixedSGPRs-1].Role == InRegValue && functionsUseLDS(module)) {
 		abi.Remarks = append(abi.Remarks, "Undetermined: where functions use LDS, llc may drop \""+target.LDSKernelID.Attribute()+
 			"\". s15 then holds the kernel's id, and arguments from s15 on move up by one.")
 	}
@@ -93,6 +112,14 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 
 func functionsUseLDS(module *kernel.Module) bool {
 	return slices.ContainsFunc(module.Functions, func(f *kernel.Function) bool { return !f.IsKernel() && f.Body != nil && f.Body.LDS > 0 })
+}
+
+// ArgumentsAndResult lists the arguments, followed by the result if there is one.
+func (a *ABI) ArgumentsAndResult() []Argument {
+	if a.Result == nil {
+		return a.Arguments
+	}
+	return append(slices.Clip(a.Arguments), *a.Result)
 }
 
 // Present lists the registers of the special inputs that the function gets.

@@ -70,3 +70,10 @@ func TestUnknownTypeIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMissingAttributesLeaveRegistersUndetermined(t *testing.T) {
+	f := functions(t, "define void @f(i32 inreg %x) #3 { ret void }", engine.Options{})[0]
+	if len(f.Doubts) != 1 || !strings.Contains(f.Doubts[0].Cause, "#3") {
+		t.Errorf("%+v", f.Doubts)
+	}
+}

@@ -121,8 +121,13 @@ func (b *lowerer) whySkipped() string {
 
 // whyLeft gives the reason why a parameter stays as it is, or "" for one that is replaced.
 func (b *lowerer) whyLeft(i int) (Treatment, string) {
-	if i >= len(b.function.Params) {
-		return Appended, "Appended for preloading. The kernel's loads of the field, if any, become this parameter."
+	if n := i - len(b.function.Params); n >= 0 {
+		for _, index := range b.Replaced {
+			if load := &b.function.Body.Loads[index]; load.Offset == b.Appended[n].Offset {
+				return Appended, "Appended for preloading. It replaces the load on line " + strconv.Itoa(load.Line) + "."
+			}
+		}
+		return Appended, "Appended for preloading, which has no holes."
 	}
 	param, course := &b.function.Params[i], &b.Params[i]
 	space, isPointer := irtype.AddrSpace(param.Type)
@@ -149,12 +154,6 @@ func (b *lowerer) bodyIsCut() bool { return b.function.Body == nil || b.function
 func (b *lowerer) qualify() {
 	if b.bodyIsCut() && b.segment != nil {
 		b.note("The text does not hold the whole body as IR, so every argument is taken as used. An unused one gets no load.")
-	}
-	if doubt, ok := b.Layout.Doubt(layout.TopicArguments); ok {
-		b.note("The arguments are " + string(doubt.Certainty) + ". " + doubt.Cause)
-	}
-	if doubt, ok := b.Layout.Doubt(layout.TopicRegisters); ok && len(b.Params) > 0 && b.Params[0].InReg {
-		b.note("What is preloaded is " + string(doubt.Certainty) + ". " + doubt.Cause)
 	}
 	if b.types.omitted {
 		b.note("Only the first " + strconv.Itoa(maxDefinitions) + " named types are defined here.")

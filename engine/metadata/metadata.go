@@ -62,29 +62,13 @@ func Write(r Request) *View {
 	if l.HasRegisters {
 		view.Directives = directives(l, r.GPU)
 	}
-	view.Notes = append(view.Notes, omissions(l)...)
+	view.Notes = append(view.Notes, omissions(l))
 	return view
 }
 
-func omissions(l *layout.Layout) []string {
+func omissions(l *layout.Layout) string {
 	if l.Basis == layout.Stated {
-		return []string{"Written from what the file states, with only the keys that concern arguments and registers at entry."}
+		return "Written from what the file states, with only the keys that concern arguments and registers at entry."
 	}
-	var notes []string
-	for _, doubt := range l.Doubts {
-		if doubt.Topic != layout.TopicScratch {
-			notes = append(notes, "The "+subjectOf(doubt.Topic)+" are "+string(doubt.Certainty)+". "+doubt.Cause)
-		}
-	}
-	return append(notes, "Register counts, scratch and LDS sizes come from code generation and are left out, as are keys that move no argument.")
-}
-
-func subjectOf(topic layout.Topic) string {
-	switch topic {
-	case layout.TopicHidden:
-		return "hidden arguments"
-	case layout.TopicWorkItems:
-		return "work-item ids"
-	}
-	return string(topic)
+	return "Register counts, scratch and LDS sizes come from code generation and are left out, as are keys that move no argument."
 }

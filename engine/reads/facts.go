@@ -53,6 +53,18 @@ func (f Fact) Needs() string {
 	return ""
 }
 
+// Summary gives the value with all that qualifies it: "[2, 4), lower bound 2; needs an LLVM newer than 22".
+func (f Fact) Summary() string {
+	summary := f.Value
+	if f.LowerBound > 0 && f.Constant == nil {
+		summary += ", lower bound " + strconv.Itoa(f.LowerBound)
+	}
+	if needs := f.Needs(); needs != "" {
+		summary += "; " + needs
+	}
+	return summary
+}
+
 const (
 	maxGroupSize     = 1024
 	uniformAttribute = "uniform-work-group-size"

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
@@ -59,6 +60,11 @@ func (r *Read) Place() string {
 		return name + "+?"
 	}
 	return fmt.Sprintf("%s%+d", name, *r.Offset)
+}
+
+// Explanation joins the reason for the fact and the folds.
+func (r *Read) Explanation() string {
+	return strings.TrimSpace(r.Fact.Text + " " + strings.Join(r.Folds, " "))
 }
 
 // Request is a function with all that decides its reads.
@@ -218,16 +224,16 @@ func (r Request) notes(body *kernel.Body, reads []Read) []string {
 	if len(reads) == 0 {
 		return notes
 	}
+	for _, missing := range r.Function.Missing {
+		if missing.Holds == kernel.Attributes || missing.Holds == kernel.RequiredGroupSize || missing.Holds == kernel.ModuleFlags {
+			notes = append(notes, "The text lacks "+missing.Reference+", which could change what is said of these reads.")
+		}
+	}
 	if !r.Target.OS.HasMetadata {
 		notes = append(notes, "Only amdhsa defines these fields. For "+r.Target.OS.Name+" the names are those that the optimiser assumes.")
 	}
-	if r.Layout != nil {
-		if doubt, ok := r.Layout.Doubt(layout.TopicRegisters); ok {
-			notes = append(notes, "The registers are "+string(doubt.Certainty)+". "+doubt.Cause)
-		}
-		if r.Layout.Preload.Length > 0 && r.Target.Release.Has(target.HiddenPreload) {
-			notes = append(notes, "Only block counts, group sizes and remainders (+0 to +23) can be preloaded.")
-		}
+	if r.Layout != nil && r.Layout.Preload.Length > 0 && r.Target.Release.Has(target.HiddenPreload) {
+		notes = append(notes, "Only block counts, group sizes and remainders (+0 to +23) can be preloaded.")
 	}
 	if slices.ContainsFunc(reads, func(read Read) bool { return read.Fact.Status != "" && read.Fact.Status != Written }) {
 		notes = append(notes, "Ranges and constants come from amdgpu-lower-kernel-attributes, which clang and opt -O2 run and llc does not.")

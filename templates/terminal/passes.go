@@ -1,9 +1,155 @@
 package terminal
 
-import "kernmap/engine"
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/callable"
+	"kernmap/engine/layout"
+	"kernmap/engine/reads"
+)
+
+// The sections that a callable function has too.
+const (
+	readsSection  = "reads"
+	valuesSection = "values"
+)
 
 // passSections show what each compiler pass does to a kernel.
-func passSections() []Section { return nil }
+func passSections() []Section {
+	return []Section{
+		{readsSection, "each load of a hidden argument or of the dispatch packet", true, (*Printer).kernelReads},
+		{"inputs", "what keeps each user SGPR and optional hidden field", false, (*Printer).inputs},
+		{"lowered", "the IR that replaces the arguments", false, (*Printer).lowered},
+		{"metadata", "the .args YAML and the descriptor directives", false, (*Printer).metadata},
+		{valuesSection, "every preloaded value, with its register, class and mask", false, (*Printer).kernelValues},
+	}
+}
 
-// function draws a callable function, title line included. named lists the sections asked for, and is nil by default.
-func (p *Printer) function(f *engine.Function, named []string) {}
+func (p *Printer) needsIR(heading string) {
+	p.Heading(heading)
+	p.Paragraph(Plain.Of("This takes IR or source, and the input is already compiled."))
+}
+
+func (p *Printer) remarks(notes []string) {
+	if len(notes) > 0 {
+		p.newline()
+	}
+	for _, note := range notes {
+		p.Paragraph(Faint.Of(note))
+	}
+}
+
+func (p *Printer) kernelReads(k *engine.Kernel, asked bool) {
+	if k.Reads != nil {
+		p.reads(k.Reads, qualified(k.Layout, layout.TopicRegisters), asked)
+	} else if asked {
+		p.needsIR("Hidden reads")
+	}
+}
+
+// reads gives the reasons only where the section was asked for.
+func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
+	if len(view.Reads) == 0 && !asked {
+		return
+	}
+	p.Heading("Hidden reads" + qualifier)
+	if len(view.Reads) == 0 {
+		p.Paragraph(Plain.Of("No load goes through the implicit-argument or dispatch pointer."))
+	}
+	rows := make([][]Text, len(view.Reads))
+	for i := range view.Reads {
+		read := &view.Reads[i]
+		rows[i] = []Text{
+			Plain.Of(strconv.Itoa(read.Line)), Plain.Of(read.Place()), Plain.Of(read.Type), Hidden.Of(strings.Join(read.Fields, ", ")),
+			Register.Of(read.Source), Plain.Of(read.Fact.Summary()),
+		}
+	}
+	p.Table([]Column{{"line", true}, {Title: "at"}, {Title: "type"}, {Title: "field"}, {Title: "comes from"}, {Title: "value"}}, rows)
+	for i := range view.Reads {
+		read := &view.Reads[i]
+		if why := read.Explanation(); why != "" && asked {
+			p.Item(Faint.Sprintf("line %d:", read.Line), Plain.Of(why))
+		}
+		p.Notes(read.Flags)
+	}
+	if asked {
+		p.remarks(view.Notes)
+	}
+}
+
+func (p *Printer) inputs(k *engine.Kernel, _ bool) {
+	if k.Basis == layout.Stated {
+		p.needsIR("Inputs")
+		return
+	}
+	p.Heading("Inputs" + qualified(k.Layout, layout.TopicRegisters))
+	if len(k.Inputs) == 0 {
+		p.Paragraph(Plain.Of("The kernel has no user SGPR and no hidden block."))
+	}
+	var rows [][]Text
+	for _, input := range k.Inputs {
+		kept := Plain
+		if input.Removable {
+			kept = Caution
+		}
+		rows = append(rows,
+			[]Text{Bold.Of(input.Name), Register.Of(input.Location), Faint.Of("kept by"), kept.Of(input.KeptBy)},
+			[]Text{{}, {}, Faint.Of("frees"), Plain.Of(input.Frees)})
+	}
+	p.Table(make([]Column, 4), rows)
+}
+
+func (p *Printer) lowered(k *engine.Kernel, _ bool) {
+	if k.Lowered == nil {
+		p.needsIR("Lowered IR")
+		return
+	}
+	p.Heading("Lowered IR" + qualified(k.Layout, layout.TopicArguments))
+	p.Code(k.Lowered.IR)
+	rows := make([][]Text, len(k.Lowered.Arguments))
+	for i, argument := range k.Lowered.Arguments {
+		rows[i] = []Text{Explicit.Of(argument.Name), Plain.Of(argument.Value), Plain.Of(argument.Text)}
+	}
+	if len(rows) > 0 {
+		p.newline()
+	}
+	p.Table([]Column{{Title: "argument"}, {Title: "becomes"}, {Title: "how"}}, rows)
+	p.remarks(k.Lowered.Notes)
+}
+
+func (p *Printer) metadata(k *engine.Kernel, _ bool) {
+	view, heading := k.Metadata, "Metadata"
+	if view.Proposal {
+		heading += " with the proposed .preload_registers"
+	}
+	p.Heading(heading + cmp.Or(qualified(k.Layout, layout.TopicArguments), qualified(k.Layout, layout.TopicHidden)))
+	p.Code(view.YAML)
+	if view.Directives != "" {
+		p.Heading("Kernel descriptor" + cmp.Or(qualified(k.Layout, layout.TopicRegisters), qualified(k.Layout, layout.TopicWorkItems)))
+		p.Code(view.Directives)
+	}
+	p.remarks(view.Notes)
+}
+
+func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
+	p.Heading("Preloaded values" + qualified(k.Layout, layout.TopicRegisters))
+	if !k.HasRegisters {
+		p.Paragraph(Plain.Of("The input says nothing of registers."))
+	}
+	p.values(k.Values)
+}
+
+func (p *Printer) values(values []callable.Value) {
+	rows := make([][]Text, len(values))
+	for i, value := range values {
+		name, register, note := Plain, Register, value.Note
+		if value.Off != "" {
+			name, register, note = Faint, Faint, "Not passed. "+value.Off
+		}
+		rows[i] = []Text{name.Of(value.Name), register.Of(value.Location), name.Of(value.Class), name.Of(value.MaskText()), Faint.Of(note)}
+	}
+	p.Table([]Column{{Title: "value"}, {Title: "register"}, {Title: "class"}, {Title: "mask"}, {}}, rows)
+}

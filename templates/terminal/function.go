@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"slices"
+
+	"kernmap/engine"
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+)
+
+// function draws a callable function, title line included. named lists the sections asked for, and is nil by default.
+func (p *Printer) function(f *engine.Function, named []string) {
+	p.title(&engine.Kernel{Layout: &layout.Layout{Name: f.Name, Doubts: f.Doubts, Notes: f.Notes}, Demangled: f.Demangled, Settings: f.Settings})
+	p.Paragraph(Plain.Of("A callable function: it has no kernarg segment."))
+	shows := func(section string) bool { return named == nil || slices.Contains(named, section) }
+	if shows("registers") {
+		p.Heading("Registers at entry")
+		p.Strip(grid.FunctionStrip(f.ABI))
+		p.remarks(f.Remarks)
+	}
+	if shows(valuesSection) {
+		p.Heading("Preloaded values")
+		p.values(f.Values)
+	}
+	if all := f.ArgumentsAndResult(); shows("fields") && len(all) > 0 {
+		p.Heading("Arguments")
+		rows := make([][]Text, len(all))
+		for i, argument := range all {
+			rows[i] = []Text{Explicit.Of(argument.Name), Plain.Of(argument.Type), Register.Of(argument.Location), Faint.Of(argument.Note)}
+		}
+		p.Table([]Column{{Title: "name"}, {Title: "type"}, {Title: "where"}, {}}, rows)
+	}
+	if shows(readsSection) {
+		p.reads(f.Reads, "", named != nil)
+	}
+}
