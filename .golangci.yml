@@ -29,6 +29,10 @@ linters:
         - (*bufio.Writer).Write
         - (*bufio.Writer).WriteByte
         - (*bufio.Writer).WriteString
+        # These return their receiver, which is an error.
+        - (*kernmap/engine/diag.Diagnostic).At
+        - (*kernmap/engine/diag.Diagnostic).AtByte
+        - (*kernmap/engine/diag.Diagnostic).Try
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"kernmap/engine"
@@ -56,6 +57,11 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 	content, err := c.content(operand)
 	if err != nil {
 		return nil, err
+	}
+	if isTerminal(c.stderr) {
+		watched, stop := withProgress(content, c.stderr, filepath.Base(operand))
+		defer stop()
+		content = watched
 	}
 	return openContent(displayName(operand), content, options)
 }
@@ -145,6 +151,9 @@ func (c *call) contentOf(operand string) (*io.SectionReader, error) {
 			return nil, diag.Errorf(usageCode, "the standard input can be read only once").Try("Give a file for the other input.")
 		}
 		c.stdinRead = true
+		if isTerminal(c.stdin) {
+			c.warn(diag.Notef("waiting", "reading the standard input; paste the text, and end it with Ctrl-D"))
+		}
 		return slurp(c.stdin)
 	}
 	file, err := os.Open(operand)

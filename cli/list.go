@@ -28,7 +28,7 @@ func setupList(c *call) action {
 	demangle := c.flags.BoolP("demangle", "C", false, "print names as the source spells them")
 	chosen := c.optionFlags("", "kind", "kernel", "cpu", "define", "template")
 	return func(operands []string) error {
-		in, err := c.openShowingProgress(operands[0], chosen)
+		in, err := c.open(operands[0], chosen)
 		if err != nil {
 			return err
 		}

@@ -3,11 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"time"
 
-	"kernmap/engine"
-	"kernmap/permalink"
 	"kernmap/templates/terminal"
 )
 
@@ -22,24 +19,6 @@ type progress struct {
 	// next is when to draw again. shown is the line that stands on the screen.
 	next  time.Time
 	shown string
-}
-
-// openShowingProgress is open, for a file that may be large.
-func (c *call) openShowingProgress(operand string, chosen choices) (*input, error) {
-	if !isTerminal(c.stderr) || permalink.IsLink(operand) {
-		return c.open(operand, chosen)
-	}
-	options, err := overlay(engine.Options{}, []choices{chosen})
-	if err != nil {
-		return nil, err
-	}
-	content, err := c.content(operand)
-	if err != nil {
-		return nil, err
-	}
-	content, stop := withProgress(content, c.stderr, filepath.Base(operand))
-	defer stop()
-	return openContent(displayName(operand), content, options)
 }
 
 // withProgress watches the reads of content, until the function that it returns is called.

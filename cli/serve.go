@@ -30,11 +30,11 @@ func setupServe(c *call) action {
 	c.flags.StringVar(&config.DataDir, "data", "", "keep short links in this `DIR` (default: kernmap in the user's data folder)")
 	c.flags.StringVar(&config.BaseURL, "base-url", "", "the public `URL` behind a proxy, with its sub-path if it has one")
 	c.flags.StringSliceVar(&config.TrustedProxies, "trusted-proxy", nil, "believe forwarded headers from this `CIDR`; may be repeated")
-	storeCap := c.flags.Uint32("store-cap", permalink.DefaultStoreCap/mebibyte, "the most that short links may take, in `MIB`")
+	storeCap := c.flags.Uint32("store-cap", permalink.DefaultStoreCap/mebibyte, "the most that short links may take, in `MIB`; 0 stores none")
 	return func([]string) error {
 		ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		config.StoreCap = int64(*storeCap) * mebibyte
+		config.StoreCap = max(int64(*storeCap)*mebibyte, 1) // 0 would mean the default
 		return web.Serve(ctx, config)
 	}
 }

@@ -41,7 +41,7 @@ func (p *Printer) byteMap(k *engine.Kernel, asked bool) {
 		frame.rowBytes = grid.Narrow
 	}
 	frame.scale = min(max(room/frame.rowBytes, minByteColumns), maxByteColumns)
-	p.Heading("Kernarg segment")
+	p.Heading("Kernarg segment" + caveats(k.Layout))
 	frame.draw(grid.New(k.Layout, grid.Options{RowBytes: frame.rowBytes, FoldUnread: !asked}).Rows)
 }
 

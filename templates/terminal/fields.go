@@ -33,10 +33,14 @@ func (p *Printer) fields(k *engine.Kernel, _ bool) {
 			row[typeColumn] = Text{}
 		}
 	}
-	p.Heading("Fields")
+	source := "read from"
+	if k.Basis == layout.Stated {
+		source = "address"
+	}
+	p.Heading("Fields" + caveats(k.Layout))
 	p.Table([]Column{
 		{"offset", true}, {"", true}, {"size", true}, {"field", false}, {"type", false},
-		{"is in", false}, {"read from", false}, {"preload", false},
+		{"is in", false}, {source, false}, {"preload", false},
 	}, rows)
 }
 
@@ -50,7 +54,7 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 		kindStyle(f.Kind).Of(inset+Clip(f.Label, maxName)), Plain.Of(Clip(grid.TypeOf(f), maxType)))
 	switch {
 	case f.IsArgument():
-		row = append(row, Register.Of(f.Location), readFrom(f), Faint.Of(shortCause(l, f)))
+		row = append(row, Register.Of(f.Location), readFrom(l, f), Faint.Of(shortCause(l, f)))
 	case f.Name != "":
 		row[typeColumn] = Faint.Of("(" + f.Name + ")")
 	}
@@ -73,12 +77,14 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 	return rows
 }
 
-func readFrom(f *layout.Field) Text {
+func readFrom(l *layout.Layout, f *layout.Field) Text {
 	fetch := f.Fetch
 	address := strings.ReplaceAll(fetch.Address, " + ", "+")
 	switch {
 	case f.Size == 0:
 		return Text{}
+	case l.Basis == layout.Stated: // a compiled file does not say where its code reads a field
+		return Plain.Of(strings.ReplaceAll(l.Address(f.Offset), " + ", "+"))
 	case f.Unread && f.Kind == layout.Hidden:
 		return Faint.Of("not read")
 	case fetch.From == layout.FromMemory:

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -30,7 +31,7 @@ func topicName(topic layout.Topic) string {
 	if topic == layout.TopicHidden {
 		return "hidden arguments"
 	}
-	return string(topic)
+	return strings.ReplaceAll(string(topic), "_", " ")
 }
 
 // Settings writes the values in force, spelled as flags and grouped by who chose them.
@@ -69,13 +70,20 @@ func (p *Printer) summary(k *engine.Kernel, _ bool) {
 		size += ", with " + diag.Count(counts.PaddingBytes, "byte") + " of padding"
 	}
 	row("segment", size+qualified(k.Layout, layout.TopicHidden))
-	row("explicit", diag.Count(counts.Arguments, "argument")+
-		" in "+diag.Count(segment.ExplicitEnd-segment.ExplicitBase, "byte")+qualified(k.Layout, layout.TopicArguments))
-	hidden := "none"
-	if segment.HiddenSize > 0 {
-		hidden = fmt.Sprintf("%s from offset %d", diag.Count(segment.HiddenSize, "byte"), segment.HiddenBase)
+	part := func(label string, topic layout.Topic, present bool, text string) {
+		switch {
+		case present:
+			row(label, text+qualified(k.Layout, topic))
+		case slices.Contains(k.Undetermined, topic):
+			row(label, string(layout.Undetermined))
+		default:
+			row(label, "none"+qualified(k.Layout, topic))
+		}
 	}
-	row("hidden", hidden+qualified(k.Layout, layout.TopicHidden))
+	part("explicit", layout.TopicArguments, counts.Arguments > 0,
+		diag.Count(counts.Arguments, "argument")+" in "+diag.Count(segment.ExplicitEnd-segment.ExplicitBase, "byte"))
+	part("hidden", layout.TopicHidden, segment.HiddenSize > 0,
+		fmt.Sprintf("%s from offset %d", diag.Count(segment.HiddenSize, "byte"), segment.HiddenBase))
 	if k.HasRegisters {
 		row("user SGPRs", userSGPRs(k.Layout, counts)+qualified(k.Layout, layout.TopicRegisters))
 		row("preloaded", preloaded(k.Layout, counts)+qualified(k.Layout, layout.TopicRegisters))
@@ -98,6 +106,20 @@ func qualified(l *layout.Layout, topic layout.Topic) string {
 	return ""
 }
 
+// caveats names, for a heading, every doubt about where the fields and their SGPRs are.
+func caveats(l *layout.Layout) string {
+	var words []string
+	for _, topic := range [...]layout.Topic{layout.TopicArguments, layout.TopicHidden, layout.TopicRegisters} {
+		if doubt, ok := l.Doubt(topic); ok {
+			words = append(words, topicName(topic)+" "+string(doubt.Certainty))
+		}
+	}
+	if words == nil {
+		return ""
+	}
+	return " (" + strings.Join(words, ", ") + ")"
+}
+
 func userSGPRs(l *layout.Layout, counts layout.Summary) string {
 	text := fmt.Sprint(l.UserSGPRCount)
 	if l.MaxUserSGPRs > 0 {
@@ -114,6 +136,9 @@ func preloaded(l *layout.Layout, counts layout.Summary) string {
 		return "nothing"
 	}
 	text := fmt.Sprintf("%d of %s", counts.PreloadedArguments, diag.Count(counts.Arguments, "argument"))
+	if counts.Arguments == 0 {
+		text = diag.Count(l.Preload.Length, "dword")
+	}
 	if counts.PreloadedHidden > 0 {
 		text += fmt.Sprintf(" and %d hidden", counts.PreloadedHidden)
 	}
