@@ -93,3 +93,17 @@ func TestVastArgumentFolds(t *testing.T) {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
 }
+
+func TestMissingMetadataIsNotShownAsNone(t *testing.T) {
+	const descriptor = ".amdhsa_kernel k\n.amdhsa_kernarg_size 40\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n"
+	report, err := engine.Explain([]byte(descriptor), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { p.Report(report, nil) })), " ")
+	for _, want := range []string{"explicit undetermined hidden undetermined", "Kernarg segment (arguments undetermined"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from %s", want, text)
+		}
+	}
+}

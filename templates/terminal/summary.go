@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,12 +70,12 @@ func (p *Printer) summary(k *engine.Kernel, _ bool) {
 	if counts.PaddingBytes > 0 {
 		size += ", with " + diag.Count(counts.PaddingBytes, "byte") + " of padding"
 	}
-	row("segment", size+qualified(k.Layout, layout.TopicHidden))
+	row("segment", size+cmp.Or(qualified(k.Layout, layout.TopicArguments), qualified(k.Layout, layout.TopicHidden)))
 	part := func(label string, topic layout.Topic, present bool, text string) {
 		switch {
 		case present:
 			row(label, text+qualified(k.Layout, topic))
-		case slices.Contains(k.Undetermined, topic):
+		case slices.Contains(k.Undetermined, topic), slices.Contains(k.Undetermined, layout.TopicArguments):
 			row(label, string(layout.Undetermined))
 		default:
 			row(label, "none"+qualified(k.Layout, topic))
