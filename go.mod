@@ -43,4 +43,6 @@ require (
 	golang.org/x/tools v0.53.0 // indirect
 )
 
+ignore ./static/node_modules
+
 tool github.com/a-h/templ/cmd/templ

@@ -7,9 +7,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"kernmap/engine/diag"
+	"kernmap/handlers"
 	"kernmap/handlers/api"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
+	"kernmap/static"
 )
 
 func (s *Server) route(version string) {
@@ -20,7 +22,9 @@ func (s *Server) route(version string) {
 	s.router.MethodNotAllowed(s.wrongMethod)
 	api.New(s.store, version).Routes(s.router)
 
-	s.assets, s.problem = http.NotFoundHandler(), func(w http.ResponseWriter, _ *http.Request, _ int, d *diag.Diagnostic) { api.Fail(w, d) }
+	pages := handlers.New(handlers.Config{Base: s.site.base.Path})
+	pages.Pages(s.router)
+	s.assets, s.problem = static.Handler(), pages.Problem
 }
 
 func (s *Server) wrongMethod(w http.ResponseWriter, r *http.Request) {

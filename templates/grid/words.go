@@ -60,7 +60,7 @@ func TypeOf(f *layout.Field) string {
 // MemberPath names a member from its argument: "p.rows", "p[2].1".
 func MemberPath(f *layout.Field, member string) string {
 	switch {
-	case member == "" || member[0] == '[':
+	case member == "" || member[0] == '[' || member[0] == '.':
 		return f.Label + member
 	case member[0] == '(':
 		return f.Label + " " + member

@@ -1,0 +1,56 @@
+// Package handlers answers for the site's pages: a request in, an engine call, HTML out.
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"kernmap/engine/diag"
+	"kernmap/handlers/request"
+	"kernmap/permalink"
+	"kernmap/templates"
+)
+
+// Config is what the pages need to know of the server.
+type Config struct {
+	// Base is the sub-path that the site is served under: "" or "/kernmap". Routes do not include it.
+	Base string
+}
+
+// Handlers serves the pages.
+type Handlers struct{ config Config }
+
+// New makes the pages' handlers.
+func New(config Config) *Handlers { return &Handlers{config: config} }
+
+// Pages adds every page's route.
+func (h *Handlers) Pages(r chi.Router) {
+	r.Get("/", h.example)
+	r.Post("/", h.posted)
+	r.Get(permalink.KernelPath+"*", h.linked)
+	h.compareRoutes(r)
+	h.learnRoutes(r)
+}
+
+// Problem answers with a whole page that says why there is nothing to show.
+func (h *Handlers) Problem(w http.ResponseWriter, r *http.Request, status int, problem *diag.Diagnostic) {
+	page := h.page("", templates.Sentence(problem.Message), problem.Hint)
+	render(w, r, status, templates.Problem(&page, problem))
+}
+
+// refuse is Problem for any error.
+func (h *Handlers) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	h.Problem(w, r, request.Status(err), diag.From(err))
+}
+
+func (h *Handlers) page(section templates.Section, title, description string) templates.Page {
+	return templates.Page{Base: h.config.Base, Section: section, Title: title, Description: description}
+}
+
+func render(w http.ResponseWriter, r *http.Request, status int, page templ.Component) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_ = page.Render(r.Context(), w) // it fails only when the client has left
+}

@@ -1,0 +1,5 @@
+package handlers
+
+import "github.com/go-chi/chi/v5"
+
+func (h *Handlers) learnRoutes(r chi.Router) {}

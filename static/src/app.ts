@@ -1,0 +1,26 @@
+import { startAnswers } from "./answers";
+import { startCompare } from "./compare";
+import { startEditors } from "./editor/editor";
+import { startFiles } from "./files";
+import { startGrip } from "./grip";
+import { startHistory } from "./history";
+import { startKeys } from "./keys";
+import { startLearn } from "./learn";
+import { startLiveForms } from "./live";
+import { startMenus } from "./menus";
+import { startSelection } from "./selection";
+import { startShare } from "./share";
+
+startLiveForms();
+startEditors();
+startFiles();
+startSelection();
+startKeys();
+startMenus();
+startGrip();
+startShare();
+startCompare();
+startAnswers();
+startLearn();
+startHistory();
+document.documentElement.dataset.ready = "";

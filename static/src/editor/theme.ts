@@ -1,0 +1,34 @@
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+
+export const theme: Extension = EditorView.theme({
+  "&": { height: "100%", fontSize: "12px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "21px" },
+  ".cm-content": { padding: "12px 0", caretColor: "var(--ink)" },
+  ".cm-line": { padding: "0 14px 0 6px" },
+  ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "11px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 6px 0 8px" },
+  ".cm-placeholder": { color: "var(--muted)", fontFamily: "var(--sans)", fontSize: "13px" },
+
+  ".argument, .argument *": { color: "var(--explicit)", fontWeight: "600" },
+  ".argument.on": { margin: "0 -2px", padding: "1px 2px", borderRadius: "3px", background: "var(--selected)" },
+  ".argument.on, .argument.on *": { color: "var(--on-selected)" },
+  ".cm-line.on": { background: "var(--explicit-fill)", boxShadow: "inset 3px 0 var(--selected)" },
+
+  ".place, .reads": { float: "right", marginLeft: "12px", fontSize: "11px", userSelect: "none", whiteSpace: "pre" },
+  ".place": { color: "var(--muted)" },
+  ".reads": { color: "var(--hidden)", fontWeight: "500" },
+  ".on > .place": { color: "var(--explicit)", fontWeight: "700" },
+
+  ".error, .warning": { textDecoration: "underline wavy var(--error)", textUnderlineOffset: "3px" },
+  ".warning": { textDecorationColor: "var(--hidden-edge)" },
+  ".complaint": {
+    padding: "3px 14px 3px 8px",
+    borderLeft: "3px solid var(--error)",
+    background: "var(--error-fill)",
+    color: "var(--error)",
+    font: "12px/17px var(--sans)",
+    whiteSpace: "normal",
+  },
+});

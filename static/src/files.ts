@@ -1,0 +1,97 @@
+// A file is chosen, dropped or pasted, and posted once. The editor then holds its text, or the
+// facts of one kernel of a binary. The binary is posted again only to reach its other kernels.
+
+import { all, within } from "./dom";
+import { setField } from "./fields";
+import { refresh } from "./live";
+
+/** The server's limit on an upload, checked here to spare the wait. */
+const maxBytes = 128 << 20;
+
+function watch(editor: HTMLElement, form: HTMLFormElement): void {
+  const prefix = editor.dataset.editor ?? "";
+  const chooser = form.querySelector<HTMLInputElement>(`[name="${prefix}file"]`);
+  const picker = `[id="${prefix}picker"]`;
+  let held: File | undefined;
+  let needed = false;
+
+  const open = (file: File | undefined): void => {
+    if (file) {
+      [held, needed] = [file, true];
+      for (const name of ["kernel", "kind", "sel", "open", "find", "file-cpu"]) {
+        setField(form, prefix + name, "");
+      }
+      refresh(form, { step: true });
+    }
+  };
+  const release = (): void => {
+    [held, needed] = [undefined, false];
+  };
+
+  chooser?.addEventListener("change", () => {
+    open(chooser.files?.[0]);
+    chooser.value = "";
+  });
+  const zone = all("[data-editor]").length === 1 ? document.body : editor;
+  const carriesFile = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  const take = (event: Event, file: File | undefined): void => {
+    editor.classList.remove("dropping");
+    if (file) {
+      event.preventDefault();
+      event.stopPropagation();
+      open(file);
+    }
+  };
+  zone.addEventListener("dragover", (event) => {
+    if (carriesFile(event)) {
+      event.preventDefault();
+      editor.classList.add("dropping");
+    }
+  });
+  zone.addEventListener("dragleave", () => editor.classList.remove("dropping"));
+  zone.addEventListener("drop", (event) => take(event, event.dataTransfer?.files[0]), true);
+  zone.addEventListener(
+    "paste",
+    // A copy from an office program carries a picture of the text too.
+    (event) =>
+      take(
+        event,
+        [...(event.clipboardData?.files ?? [])].find((file) => !file.type.startsWith("image/")),
+      ),
+    true,
+  );
+
+  for (const type of ["input", "click"]) {
+    form.addEventListener(type, (event) => {
+      needed ||=
+        held !== undefined && within(event, `${picker} [name]`)?.matches(type === "click" ? "button" : "*") === true;
+    });
+  }
+  editor.addEventListener("editor:edit", release);
+  form.addEventListener("live:restored", release);
+  form.addEventListener("live:post", ({ detail: data }) => {
+    data.delete(`${prefix}file`);
+    if (held && held.size > maxBytes) {
+      data.set(`${prefix}too-large`, held.name);
+    } else if (held && needed) {
+      data.set(`${prefix}file`, held);
+    } else if (held) {
+      data.set(`${prefix}held`, "1");
+    }
+  });
+  form.addEventListener("live:shown", () => {
+    needed = false;
+    if (!form.querySelector(`${picker} .picker-file`)) {
+      release();
+    }
+  });
+}
+
+export function startFiles(): void {
+  for (const editor of all("[data-editor]")) {
+    const form = editor.closest("form");
+    if (form) {
+      watch(editor, form);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Each history entry holds the fields of the page's live forms, so that Back,
+// Forward and a reload bring back what was typed, however long it is.
+
+import { all } from "./dom";
+import { type Fields, readFields, writeFields } from "./fields";
+import { refresh } from "./live";
+
+/** Browsers allow only a few history updates a second. */
+const saveMilliseconds = 350;
+
+const forms = all<HTMLFormElement>("form[data-live]");
+let timer = 0;
+/** The address for the fields as they are now; undefined until the server has answered for them. */
+let address: string | undefined = location.href;
+let settled: Fields[] = [];
+
+function snapshot(): Fields[] {
+  return forms.map(readFields);
+}
+
+function save(fields: Fields[] = snapshot()): void {
+  clearTimeout(timer);
+  timer = 0;
+  history.replaceState({ fields }, "", address ?? plainAddress());
+}
+
+/** An address that opens the page without a state, for a text that no link of a handy length holds. */
+function plainAddress(): string {
+  return forms.length === 1 && /\/[kcs]\/[^/]+$/.test(location.pathname)
+    ? (forms[0]?.getAttribute("action") ?? "")
+    : location.href;
+}
+
+function saveSoon(): void {
+  settled = snapshot();
+  timer ||= setTimeout(() => save(), saveMilliseconds);
+}
+
+function restore(): void {
+  const saved: Fields[] | undefined = history.state?.fields;
+  forms.forEach((form, i) => {
+    const fields = saved?.[i];
+    if (fields && JSON.stringify(fields) !== JSON.stringify(readFields(form))) {
+      writeFields(form, fields);
+      form.dispatchEvent(new Event("live:restored", { bubbles: true }));
+      refresh(form);
+    }
+  });
+}
+
+export function startHistory(): void {
+  if (forms.length === 0) {
+    return;
+  }
+  settled = snapshot();
+  document.body.addEventListener("live:change", (event) => {
+    if (event.detail.step) {
+      save(settled);
+      history.pushState({ fields: snapshot() }, "");
+    }
+    address = undefined;
+    saveSoon();
+  });
+  document.body.addEventListener("live:shown", (event) => {
+    address = event.detail || undefined;
+    saveSoon();
+  });
+  addEventListener("popstate", () => {
+    clearTimeout(timer);
+    timer = 0;
+    restore();
+  });
+  addEventListener("beforeunload", () => timer && save());
+  restore();
+}

@@ -1,0 +1,154 @@
+// A form with data-live is posted as it is edited. The reply is a list of regions,
+// each of which is morphed onto the element with the same id.
+
+import morphdom from "morphdom";
+import { all, within } from "./dom";
+import { setField } from "./fields";
+
+/** A step is a change that Back undoes. Typing and selecting are not steps. */
+export interface Change {
+  step: boolean;
+}
+
+declare global {
+  interface HTMLElementEventMap {
+    /** A live form's fields changed. */
+    "live:change": CustomEvent<Change>;
+    /** The form is about to be posted. Listeners may add to the data. */
+    "live:post": CustomEvent<FormData>;
+    /** The reply is on the page. The detail is the address that stands for it, if there is one. */
+    "live:shown": CustomEvent<string>;
+  }
+}
+
+/** Long texts wait for a pause in the typing; short ones go at once. */
+const pauseBytes = 30_000;
+const pauseMilliseconds = 25;
+
+const narrow = matchMedia("(width < 720px)");
+const pending = new WeakMap<HTMLFormElement, AbortController>();
+
+/** Posts the form and shows the reply. Whatever was on its way is dropped, so an old reply never lands on a new one. */
+export function refresh(form: HTMLFormElement, change: Change = { step: false }): void {
+  pending.get(form)?.abort();
+  const request = new AbortController();
+  pending.set(form, request);
+  form.dataset.pending = "";
+  form.dispatchEvent(new CustomEvent("live:change", { bubbles: true, detail: change }));
+  const long = all<HTMLTextAreaElement>("textarea", form).some((area) => area.textLength > pauseBytes);
+  setTimeout(() => void post(form, request.signal), long ? pauseMilliseconds : 0);
+}
+
+/** Gives fields new values, as a button named "set" does. */
+export function setFields(form: HTMLFormElement, values: Iterable<[string, string]>, change?: Change): void {
+  for (const [name, value] of values) {
+    setField(form, name, value);
+  }
+  refresh(form, change);
+}
+
+async function post(form: HTMLFormElement, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) {
+    return;
+  }
+  const data = new FormData(form);
+  data.set("live", narrow.matches ? "8" : "16");
+  form.dispatchEvent(new CustomEvent("live:post", { bubbles: true, detail: data }));
+  let problem = "";
+  try {
+    const reply = await fetch(form.getAttribute("action") ?? "", { method: "POST", body: data, signal });
+    const html = await reply.text();
+    signal.throwIfAborted();
+    if (reply.ok) {
+      show(form, html);
+    } else {
+      const page = new DOMParser().parseFromString(html, "text/html");
+      problem = page.querySelector("main h1")?.textContent ?? `The server answered with status ${reply.status}.`;
+    }
+  } catch (error) {
+    if (signal.aborted) {
+      return;
+    }
+    if (!(error instanceof TypeError)) {
+      throw error;
+    }
+    problem = "The server does not answer.";
+  }
+  delete form.dataset.pending;
+  report(form, problem);
+}
+
+function report(form: HTMLFormElement, problem: string): void {
+  form.querySelector(".offline")?.remove();
+  if (problem) {
+    const notice = Object.assign(document.createElement("p"), { className: "offline", role: "alert" });
+    const retry = Object.assign(document.createElement("button"), { className: "link", textContent: "Try again" });
+    notice.append(`${problem} The map is stale; your text is kept. `, retry);
+    form.append(notice);
+  }
+}
+
+function show(form: HTMLFormElement, html: string): void {
+  const reply = document.createElement("template");
+  reply.innerHTML = html;
+  let address = "";
+  for (const region of [...reply.content.children] as HTMLElement[]) {
+    const { title, load } = region.dataset;
+    const old = document.getElementById(region.id);
+    if (old) {
+      morphdom(old, region, { onBeforeElUpdated: needsUpdate });
+    } else if (load !== undefined) {
+      setField(form, load, (region as HTMLTextAreaElement).value);
+    } else if (title !== undefined) {
+      document.title = title;
+      address = region.dataset.address ?? "";
+    }
+  }
+  for (const carrier of all("[data-carried]", form)) {
+    carrier.remove();
+  }
+  form.dispatchEvent(new CustomEvent("live:shown", { bubbles: true, detail: address }));
+}
+
+function needsUpdate(old: HTMLElement, fresh: HTMLElement): boolean {
+  if (old instanceof HTMLDetailsElement) {
+    fresh.toggleAttribute("open", old.open);
+  }
+  // The server trims what it echoes, which must not eat a space that was just typed.
+  if (old === document.activeElement && old.matches("textarea, [type=text], [type=search]")) {
+    const [typed, echoed] = [old as HTMLInputElement, fresh as HTMLInputElement];
+    if (typed.value.trim() === echoed.value.trim()) {
+      echoed.value = typed.value;
+      return !(old instanceof HTMLTextAreaElement);
+    }
+  }
+  return old.matches("input, select, textarea") || !old.isEqualNode(fresh);
+}
+
+function onSubmit(form: HTMLFormElement, event: SubmitEvent): void {
+  const button = event.submitter;
+  if (button?.hasAttribute("formaction")) {
+    return; // leaves the page, as a plain form would
+  }
+  event.preventDefault();
+  if (button instanceof HTMLButtonElement && button.name === "set") {
+    const values = new URLSearchParams(button.value);
+    setFields(form, values, { step: ![...values.keys()].every((name) => /(^|-)(tab|sel|open)$/.test(name)) });
+  } else if (button instanceof HTMLButtonElement && button.name) {
+    setFields(form, [[button.name, button.value]], { step: true });
+  } else {
+    refresh(form);
+  }
+}
+
+export function startLiveForms(): void {
+  for (const form of all<HTMLFormElement>("form[data-live]")) {
+    form.addEventListener("submit", (event) => onSubmit(form, event));
+    form.addEventListener("input", (event) => {
+      if (within(event, "[name]:not([type=file])")) {
+        refresh(form, { step: within(event, "select, [type=checkbox], [type=radio]") !== null });
+      }
+    });
+    narrow.addEventListener("change", () => refresh(form));
+  }
+}

@@ -1,0 +1,91 @@
+// One selection lights up everywhere. An element names its fields in data-f, and
+// the nearest data-scope gives the prefix of the input that they belong to.
+
+import { all, within } from "./dom";
+import { getField, setField } from "./fields";
+import { refresh } from "./live";
+
+function scopeOf(element: Element): string {
+  return element.closest<HTMLElement>("[data-scope]")?.dataset.scope ?? "";
+}
+
+function light(form: HTMLFormElement, prefix: string, ids: string[], className: string): void {
+  const inScope = (element: Element): boolean => scopeOf(element) === prefix;
+  for (const element of all(`[data-f].${className}`, form).filter(inScope)) {
+    element.classList.remove(className);
+  }
+  for (const id of ids) {
+    for (const element of all(`[data-f~="${CSS.escape(id)}"]`, form).filter(inScope)) {
+      element.classList.add(className);
+    }
+  }
+}
+
+export function selected(form: HTMLFormElement, prefix: string): string[] {
+  return getField(form, `${prefix}sel`).split(" ").filter(Boolean);
+}
+
+/** Selects fields at once, and asks the server for the inspector. */
+export function select(form: HTMLFormElement, prefix: string, ids: string[]): void {
+  if (ids.join(" ") === selected(form, prefix).join(" ")) {
+    return;
+  }
+  setField(form, `${prefix}sel`, ids.join(" "));
+  light(form, prefix, ids, "on");
+  form.dispatchEvent(new Event("selection:change", { bubbles: true }));
+  refresh(form);
+}
+
+/** Selects the field that a button stands for. */
+export function pick(button: HTMLButtonElement): void {
+  if (button.form && button.name.endsWith("pick")) {
+    select(button.form, button.name.slice(0, -"pick".length), [button.value]);
+  }
+}
+
+/** Scrolls a map, where it has a scroll bar of its own, to the first selected field. */
+export function revealSelection(form: HTMLFormElement, prefix: string): void {
+  const cell = all(".cell.on", form).find((element) => scopeOf(element) === prefix && element.checkVisibility());
+  const pane = cell?.closest(".picture");
+  if (pane && pane.scrollHeight > pane.clientHeight) {
+    cell?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function preview(form: HTMLFormElement, element: HTMLElement | null): void {
+  for (const lit of all(".hover", form)) {
+    lit.classList.remove("hover");
+  }
+  const prefix = element && scopeOf(element);
+  const ids = element?.dataset.f?.split(" ").filter(Boolean) ?? [];
+  if (prefix !== null) {
+    light(form, prefix, ids, "hover");
+  }
+  const cell = element?.matches(".on") ? null : form.querySelector(".cell.hover");
+  for (const line of all(".inspector .preview", form)) {
+    line.textContent = (scopeOf(line) === prefix && cell?.getAttribute("aria-label")) || "";
+  }
+}
+
+export function startSelection(): void {
+  document.addEventListener("click", (event) => {
+    const button = within<HTMLButtonElement>(event, "form[data-live] button[name$=pick]");
+    if (button?.form) {
+      event.preventDefault();
+      pick(button);
+      preview(button.form, null);
+      if (!button.matches(".cell")) {
+        revealSelection(button.form, scopeOf(button));
+      }
+    }
+  });
+  for (const form of all<HTMLFormElement>("form[data-live]")) {
+    form.addEventListener("pointerover", (event) => {
+      if (event.pointerType !== "touch") {
+        preview(form, within(event, "[data-f]"));
+      }
+    });
+    form.addEventListener("pointerleave", () => preview(form, null));
+    revealSelection(form, "");
+  }
+}

@@ -1,0 +1,242 @@
+package templates
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+)
+
+// Input is one text with its options and its answer. A page can hold several.
+type Input struct {
+	// Prefix starts the names of its form fields and the ids of its elements: "" or "old-".
+	Prefix string
+	// Label tells it from the others on a page, for screen readers: "" or "Before".
+	Label   string
+	Text    string
+	Options engine.Options
+	// Selection holds the IDs of the selected fields, and Open the offsets of opened folds.
+	Selection []string
+	Open      []int
+	// RowBytes is the width of map that the browser needs, or 0 where that is not known.
+	RowBytes int
+
+	// Document is nil where the text could not be read. Index is the entry on show.
+	Document *engine.Document
+	Index    int
+	// One of these three is set, unless the text is only to be edited.
+	Kernel   *engine.Kernel
+	Function *engine.Function
+	Error    *diag.Diagnostic
+
+	Picker Picker
+	// Loaded says that the text came from a file or link in this request, so the editor must take it.
+	Loaded bool
+}
+
+// Picker lists the kernels to choose from.
+type Picker struct {
+	// File names the binary that the kernels come from, and CPUs the GPUs that it has code for.
+	File string
+	CPUs []string
+	CPU  string
+	// Held says that the browser holds that binary and did not send it, so its list must stay.
+	Held bool
+	// Current is the kernel on show. Choices are the first of the Matches that fit Find.
+	Current        string
+	Find           string
+	Choices        []Choice
+	Matches, Total int
+}
+
+// Choice is one line of the picker.
+type Choice struct {
+	engine.Entry
+	Demangled string
+	Current   bool
+}
+
+// Name gives the form name or element id of one of the input's parts.
+func (in *Input) Name(part string) string { return in.Prefix + part }
+
+// Set spells the value of a button named "set", which gives form fields new values: name, value, name, value.
+func (in *Input) Set(pairs ...string) string {
+	values := url.Values{}
+	for pair := range slices.Chunk(pairs, 2) {
+		values.Set(in.Name(pair[0]), pair[1])
+	}
+	return values.Encode()
+}
+
+// Selected gives the first selected field, or nil.
+func (in *Input) Selected() *layout.Field {
+	if in.Kernel == nil || len(in.Selection) == 0 {
+		return nil
+	}
+	return in.Kernel.Field(in.Selection[0])
+}
+
+// IsSelected reports whether the field is part of the selection.
+func (in *Input) IsSelected(f *layout.Field) bool {
+	return f != nil && slices.Contains(in.Selection, f.ID)
+}
+
+// Option gives the value of an option as its form field holds it.
+func (in *Input) Option(name string) string { return in.Options.Query().Get(name) }
+
+// Diagnostics lists every message on the input and its answer.
+func (in *Input) Diagnostics() []*diag.Diagnostic {
+	var all []*diag.Diagnostic
+	if in.Error != nil {
+		all = append(all, in.Error)
+	}
+	if in.Document != nil {
+		all = append(all, in.Document.Notes...)
+	}
+	if in.Kernel != nil {
+		all = append(all, in.Kernel.Notes...)
+	}
+	return all
+}
+
+func (in *Input) kind() engine.Kind {
+	if in.Document != nil {
+		return in.Document.Kind
+	}
+	return in.Options.Kind
+}
+
+func (in *Input) spoken(what string) string {
+	if in.Label == "" {
+		return what
+	}
+	return in.Label + ": " + what
+}
+
+// OpenList spells the opened folds as their form field holds them.
+func (in *Input) OpenList() string {
+	words := make([]string, len(in.Open))
+	for i, offset := range in.Open {
+		words[i] = strconv.Itoa(offset)
+	}
+	return strings.Join(words, " ")
+}
+
+// defaults spells the defaults that a link pinned, which must outlive edits of its text.
+func (in *Input) defaults() string {
+	d := in.Options.Defaults.Resolved()
+	if d == (engine.Defaults{}).Resolved() {
+		return ""
+	}
+	return d.CPU + " " + strconv.Itoa(d.LLVM) + " " + d.OS
+}
+
+func kindName(kind engine.Kind) string {
+	switch kind {
+	case engine.Assembly:
+		return "Assembly"
+	case engine.Object:
+		return "Code object"
+	case engine.HIP:
+		return "HIP"
+	case engine.OpenCL:
+		return "OpenCL C"
+	case engine.Host:
+		return "Host struct"
+	}
+	return "LLVM IR"
+}
+
+func (in *Input) status() string {
+	kernels := 0
+	for i := range in.Document.Entries {
+		if !in.Document.Entries[i].Callable {
+			kernels++
+		}
+	}
+	text := kindName(in.Document.Kind) + grid.Separator + diag.Count(kernels, "kernel")
+	if functions := len(in.Document.Entries) - kernels; functions > 0 {
+		text += ", " + diag.Count(functions, "function")
+	}
+	return text
+}
+
+// annotations is what the editor draws over the text. static/src/editor/annotations.ts reads it.
+func (in *Input) annotations() string {
+	type field struct {
+		ID string `json:"id"`
+		diag.Span
+		Hidden string `json:"hidden,omitempty"`
+		Offset int    `json:"offset"`
+		SGPRs  string `json:"sgprs,omitempty"`
+		ReadOn []int  `json:"readOn,omitempty"`
+	}
+	notes := struct {
+		Kind     engine.Kind        `json:"kind"`
+		Line     int                `json:"line,omitempty"`
+		Fields   []field            `json:"fields,omitempty"`
+		Messages []*diag.Diagnostic `json:"messages,omitempty"`
+	}{Kind: in.kind()}
+	for _, message := range in.Diagnostics() {
+		if message.Line > 0 && message.Severity != diag.Note {
+			notes.Messages = append(notes.Messages, message)
+		}
+	}
+	if in.Document != nil && in.Index < len(in.Document.Entries) {
+		notes.Line = in.Document.Entries[in.Index].Line
+	}
+	for i := 0; in.Kernel != nil && i < len(in.Kernel.Fields); i++ {
+		f := &in.Kernel.Fields[i]
+		if f.Span.Line == 0 && len(f.ReadOn) == 0 {
+			continue
+		}
+		entry := field{ID: f.ID, Span: f.Span, Offset: f.Offset, ReadOn: f.ReadOn}
+		if f.Kind != layout.Explicit {
+			entry.Hidden = f.Label
+		}
+		if f.Preloaded() {
+			entry.SGPRs = registers(f)
+		}
+		notes.Fields = append(notes.Fields, entry)
+	}
+	text, _ := json.Marshal(notes) // strings and numbers always marshal
+	return string(text)
+}
+
+// registers spells a field's SGPRs without their bit range.
+func registers(f *layout.Field) string {
+	if len(f.SGPRs) == 0 {
+		return ""
+	}
+	return layout.RegisterRange("s", f.SGPRs[0], len(f.SGPRs))
+}
+
+// Sentence gives a message a capital and a full stop. A first word that is code stays as it is.
+func Sentence(message string) string {
+	word, _, _ := strings.Cut(message, " ")
+	if first, size := utf8.DecodeRuneInString(message); isCommonOpening(word) {
+		message = string(unicode.ToUpper(first)) + message[size:]
+	}
+	if message != "" && !strings.ContainsAny(message[len(message)-1:], ".?!") {
+		message += "."
+	}
+	return message
+}
+
+// isCommonOpening lists words rather than testing for letters, since a message may open with an argument's name.
+func isCommonOpening(word string) bool {
+	switch word {
+	case "the", "this", "that", "these", "there", "an", "no", "nothing", "it", "its", "only", "with", "without",
+		"expected", "unknown", "unexpected", "code", "argument", "line", "too", "another", "some":
+		return true
+	}
+	return false
+}

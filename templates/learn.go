@@ -1,0 +1,4 @@
+package templates
+
+// learnTabs lists the tabs that teach.
+func learnTabs() []Tab { return nil }

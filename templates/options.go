@@ -1,0 +1,152 @@
+package templates
+
+import (
+	"strconv"
+
+	"kernmap/engine"
+	"kernmap/engine/target"
+)
+
+// menu is a select for one option. Its first entry leaves the choice to the input.
+type menu struct {
+	name, label string
+	// chosen is the user's value. automatic words what applies without one.
+	chosen, automatic string
+	origin            engine.Origin
+	disabled          bool
+	entries           []menuEntry
+}
+
+// menuEntry has a hint that shows only in the open list.
+type menuEntry struct{ value, label, hint string }
+
+// mostPreloaded is the highest preload count on offer: more arguments than any GPU has SGPRs for.
+const mostPreloaded = 32
+
+func (in *Input) setting(name string) engine.Setting {
+	if in.Kernel != nil {
+		for _, setting := range in.Kernel.Settings {
+			if setting.Name == name {
+				return setting
+			}
+		}
+	}
+	return engine.Setting{}
+}
+
+func (in *Input) menu(name, label string, entries []menuEntry) menu {
+	setting := in.setting(name)
+	m := menu{name: name, label: label, chosen: in.Option(name), automatic: "Auto", origin: setting.Origin, entries: entries}
+	if m.origin == engine.Fixed {
+		m.automatic = "n/a"
+		// A choice that was made stays open to change, and the GPU chooses among a text's targets.
+		m.disabled = m.chosen == "" && (name != "cpu" || len(in.Document.GPUs()) < 2)
+	}
+	if setting.Value != "" && setting.Origin != engine.FromUser {
+		m.automatic = setting.Value
+	}
+	listed := m.chosen == ""
+	for _, entry := range entries {
+		listed = listed || entry.value == m.chosen
+		if entry.value == m.automatic {
+			m.automatic = entry.label
+		}
+	}
+	if !listed {
+		m.entries = append(m.entries, menuEntry{value: m.chosen, label: m.chosen})
+	}
+	return m
+}
+
+func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }
+
+func (in *Input) isSource() bool { return in.kind() == engine.HIP || in.kind() == engine.OpenCL }
+
+func (in *Input) gpuMenu() menu {
+	entries := make([]menuEntry, len(target.GPUs))
+	for i, gpu := range target.GPUs {
+		entries[len(entries)-1-i] = menuEntry{gpu.Name, gpu.Name, gpu.Products}
+	}
+	return in.menu("cpu", "GPU", entries)
+}
+
+func (in *Input) releaseMenu() menu {
+	entries := make([]menuEntry, len(target.Releases))
+	for i, release := range target.Releases {
+		version := strconv.Itoa(release.Version)
+		entries[len(entries)-1-i] = menuEntry{version, version, "nearest ROCm: " + release.ROCm}
+	}
+	return in.menu("llvm", "LLVM", entries)
+}
+
+func (in *Input) codeObjectMenu() menu {
+	entries := make([]menuEntry, len(target.CodeObjects))
+	for i, version := range target.CodeObjects {
+		entries[len(entries)-1-i] = menuEntry{value: strconv.Itoa(version), label: "v" + strconv.Itoa(version)}
+	}
+	return in.menu("code-object", "Code object", entries)
+}
+
+func (in *Input) preloadMenu() menu {
+	entries := make([]menuEntry, mostPreloaded+1)
+	for count := range entries {
+		entries[count] = menuEntry{value: strconv.Itoa(count), label: strconv.Itoa(count)}
+	}
+	m := in.menu("preload", "Preload count", entries)
+	if m.origin != engine.Fixed && m.origin != engine.FromRunLine {
+		m.automatic = "As inreg"
+	}
+	return m
+}
+
+func (in *Input) osMenu() menu {
+	entries := make([]menuEntry, len(target.OSes))
+	for i, os := range target.OSes {
+		entries[i] = menuEntry{value: os.Name, label: os.Name}
+	}
+	return in.menu("os", "OS", entries)
+}
+
+func (in *Input) kindMenu() menu {
+	var entries []menuEntry
+	for _, kind := range engine.Kinds {
+		if kind != engine.Object {
+			entries = append(entries, menuEntry{value: string(kind), label: kindName(kind)})
+		}
+	}
+	m := in.menu("kind", "Read as", entries)
+	m.origin, m.automatic = "", "Auto"
+	return m
+}
+
+// originName is the caption under an option.
+func originName(origin engine.Origin) string {
+	switch origin {
+	case engine.Fixed:
+		return "fixed"
+	case engine.FromUser:
+		return "your choice"
+	case engine.FromModule:
+		return "module"
+	case engine.FromRunLine:
+		return "RUN line"
+	case engine.FromDefault:
+		return "default"
+	}
+	return ""
+}
+
+// asksForSourceOptions says that the macro and template fields are in use, or may mend an error.
+func (in *Input) asksForSourceOptions() bool {
+	return in.Options.Define != "" || in.Options.Template != "" || in.isSource() && in.Error != nil
+}
+
+func (p *Picker) count() string {
+	switch {
+	case p.Matches == 0:
+		return "No name holds that text."
+	case p.Matches > len(p.Choices):
+		return "The first " + strconv.Itoa(len(p.Choices)) + " are listed. Type to narrow them down."
+	}
+	return strconv.Itoa(p.Matches) + " of " + strconv.Itoa(p.Total)
+}

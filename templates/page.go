@@ -1,0 +1,49 @@
+// Package templates draws the pages. It takes the engine's results as they are,
+// and does no ABI arithmetic.
+package templates
+
+import "kernmap/static"
+
+// Section is an entry of the site's navigation. Its value is its path.
+type Section string
+
+// The sections.
+const (
+	ExploreSection   Section = "/"
+	CompareSection   Section = "/compare"
+	ExamplesSection  Section = "/examples"
+	LearnSection     Section = "/learn"
+	ReferenceSection Section = "/reference"
+)
+
+var navigation = [...]struct {
+	section Section
+	label   string
+}{
+	{ExploreSection, "Explore"}, {CompareSection, "Compare"}, {ExamplesSection, "Examples"},
+	{LearnSection, "Learn"}, {ReferenceSection, "Reference"},
+}
+
+// Page is what the shell needs to know.
+type Page struct {
+	// Base is the sub-path that the site is served under: "" or "/kernmap".
+	Base    string
+	Section Section
+	// Title and Description also make the preview of a link.
+	Title, Description string
+	// Shareable shows the Share button, which opens the page's popover with the id "share".
+	Shareable bool
+}
+
+// URL gives the address of one of the site's paths, which begins with a slash.
+func (p *Page) URL(path string) string { return p.Base + path }
+
+func (p *Page) asset(name string) string { return p.Base + static.Path(name) }
+
+// FullTitle is the title of the browser's tab.
+func (p *Page) FullTitle() string {
+	if p.Title == "" {
+		return "kernmap"
+	}
+	return p.Title + " · kernmap"
+}

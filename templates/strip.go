@@ -1,0 +1,113 @@
+package templates
+
+import (
+	"strconv"
+	"strings"
+
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+)
+
+// longStrip is the most registers that stay legible on one line.
+const longStrip = 20
+
+func stripClass(strip *grid.Strip) string {
+	if strip.Count() > longStrip {
+		return "strip wrapped"
+	}
+	return "strip"
+}
+
+func span(class string, registers int) string { return class + " n" + strconv.Itoa(registers) }
+
+func boxClass(box *grid.Box) string {
+	class := span("box", len(box.Registers)) + " " + string(box.Kind) + useClass(box.Use)
+	if box.Kind == "" {
+		class += "abi"
+	}
+	if box.Maybe {
+		class += " maybe"
+	}
+	return class
+}
+
+func partClass(part grid.Part) string {
+	class := "w" + strconv.Itoa(part.Size)
+	if part.Hollow {
+		return class + " hollow"
+	} else if part.Faint {
+		return class + " faint"
+	}
+	return class
+}
+
+func registerIDs(register *grid.Register) []string {
+	var fields []*layout.Field
+	for _, part := range register.Parts {
+		if part.Field != nil {
+			fields = append(fields, part.Field)
+		}
+	}
+	return valueIDs(fields)
+}
+
+func boxIDs(box *grid.Box) []string {
+	if box.Registers[0].Axis != "" {
+		return nil // each register holds a field of its own
+	}
+	return registerIDs(&box.Registers[0])
+}
+
+// boxLabel shortens the ABI's longest names to what fits their registers.
+func boxLabel(box *grid.Box, label string) string {
+	if box.Kind != "" {
+		return label
+	}
+	switch {
+	case label == layout.KernargSegmentPtr:
+		return "kernarg ptr"
+	case label == layout.ScratchWaveOffset:
+		return "wave_offset"
+	case len(box.Registers) == 1:
+		return strings.NewReplacer("workgroup_", "group_", "private_segment_", "scratch_").Replace(label)
+	}
+	return label
+}
+
+func spokenRegister(box *grid.Box, register *grid.Register) string {
+	what := register.Value
+	if what == "" {
+		what = strings.Join(box.Labels, ", ")
+		if register.Axis != "" {
+			what += "_" + register.Axis
+		}
+	}
+	if box.Maybe {
+		what += ", if the kernel uses scratch"
+	}
+	return register.Name + ": " + what
+}
+
+// stripStop is the register that Tab lands on: the first of the selection, else the first with a field.
+func (in *Input) stripStop(strip *grid.Strip) *grid.Register {
+	var first *grid.Register
+	for _, group := range strip.Groups {
+		for _, box := range group.Boxes {
+			for i := range box.Registers {
+				for _, part := range box.Registers[i].Parts {
+					if in.IsSelected(part.Field) {
+						return &box.Registers[i]
+					}
+					if first == nil && part.Field != nil {
+						first = &box.Registers[i]
+					}
+				}
+			}
+		}
+	}
+	return first
+}
+
+func atLimit(strip *grid.Strip, register *grid.Register) bool {
+	return strip.Limit > 0 && register.Number == strip.Limit-1
+}
