@@ -92,7 +92,7 @@ func (s *subject) resolveGPU(chosen string, run *kernel.RunLine, fallback string
 	}
 	if release := s.target.Release.Version; !known || !gpu.KnownTo(release) {
 		s.ignoreGPU(name, gpu, known)
-		gpu = s.target.OS.FallbackGPU()
+		gpu, _ = target.FindGPU("generic")
 	}
 	s.target.GPU = gpu.WithFeatures(features)
 	return Setting{"cpu", name, origin}

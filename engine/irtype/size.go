@@ -46,7 +46,7 @@ type Sizer struct {
 // Measure gives a type's size, or a diagnostic without a position.
 func (s *Sizer) Measure(t types.Type) (Size, error) {
 	if s.depth >= MaxDepth {
-		return Size{}, diag.Errorf(diag.TooLarge, "the type nests more than %d deep", MaxDepth)
+		return Size{}, TooDeep()
 	}
 	s.depth++
 	defer func() { s.depth-- }()
@@ -193,6 +193,11 @@ func pointerBits(space int) int {
 func unsized(t fmt.Stringer) error {
 	return diag.Errorf("unsized_type", "the type %s has no size in a kernarg segment", t).
 		Try("Pass an integer, float, pointer, vector, array or struct.")
+}
+
+// TooDeep refuses a type that nests past MaxDepth.
+func TooDeep() *diag.Diagnostic {
+	return diag.Errorf(diag.TooLarge, "the type nests more than %d deep", MaxDepth).Try("Flatten it: only its members' order and types matter.")
 }
 
 func tooLarge() error {

@@ -8,6 +8,7 @@
 package llvmir
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llir/llvm/ir/types"
@@ -170,29 +171,33 @@ func (r *reader) restOfLine(at int) int {
 }
 
 func (r *reader) keywordEntity(at int) int {
-	end := r.restOfLine(at)
+	end := r.lineEnd(at)
 	line := r.src[at:end]
 	r.seek(at)
 	switch first := r.tok; first.text {
 	case "define", "declare", "amdgpu_kernel":
 		// Prose around the code can start with these words too.
-		if strings.Contains(line, "@") || strings.Contains(line, "_kernel") || len(strings.Fields(line)) <= 2 {
+		if strings.Contains(line, "@") || strings.Contains(line, "_kernel") || len(line) < len("define protected ") {
 			return r.readFunction()
 		}
 	case "attributes":
 		r.next()
-		if name := r.next(); name.kind == group && r.accept("=") {
+		if name := r.next(); name.kind == group && r.accept("=") && r.tok.start < end {
 			r.module.groups[name.text] = &attributeGroup{at: r.tok.start}
+			if closing := strings.IndexByte(r.src[r.tok.start:end], '}'); closing >= 0 {
+				return r.tok.start + closing + 1
+			}
 		}
-	case "source_filename":
-		r.headerLine(1)
-	case "target":
-		r.next()
-		if what := r.next(); what.text == "datalayout" {
-			r.headerLine(2)
-		} else if what.text == "triple" && r.accept("=") {
-			r.headerLine(4)
-			r.module.triple = r.tok
+	case "source_filename", "target":
+		what := r.next().text
+		if what == "target" {
+			what = r.next().text
+		}
+		if bit := slices.Index([]string{"source_filename", "datalayout", "triple"}, what); bit >= 0 && r.accept("=") {
+			if r.headerLine(1 << bit); what == "triple" {
+				r.module.triple = r.tok
+			}
+			return r.tok.end()
 		}
 	default:
 		if strings.Contains(line, "amdgpu_kernel void @") {

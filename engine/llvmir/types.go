@@ -21,7 +21,7 @@ func (r *reader) nestedType(depth int) types.Type {
 	t := r.baseType(depth)
 	for ; ; depth++ {
 		if depth >= irtype.MaxDepth {
-			r.fail(r.tok, tooDeep())
+			r.fail(r.tok, irtype.TooDeep())
 		}
 		switch r.tok.text {
 		case "*":
@@ -41,13 +41,9 @@ func (r *reader) nestedType(depth int) types.Type {
 	}
 }
 
-func tooDeep() *diag.Diagnostic {
-	return diag.Errorf(diag.TooLarge, "the type nests more than %d deep", irtype.MaxDepth)
-}
-
 func (r *reader) baseType(depth int) types.Type {
 	if depth >= irtype.MaxDepth {
-		r.fail(r.tok, tooDeep())
+		r.fail(r.tok, irtype.TooDeep())
 	}
 	switch {
 	case r.tok.kind == local:

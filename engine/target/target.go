@@ -39,16 +39,6 @@ func FindOS(name string) (OS, bool) {
 	return OSes[len(OSes)-1], false
 }
 
-// FallbackGPU is what llc compiles for when it is given no processor that it knows.
-func (os OS) FallbackGPU() GPU {
-	name := "generic"
-	if os.HasMetadata {
-		name = "generic-hsa"
-	}
-	gpu, _ := FindGPU(name)
-	return gpu
-}
-
 // Target is everything outside the function that decides its layout.
 type Target struct {
 	// GPU has the function's target-features applied.

@@ -29,17 +29,44 @@ var ExoticTypes = []string{
 	"<{ i8, i32 }>", "[0 x i64]", "<3 x ptr addrspace(3)>", "fp128", "<64 x i32>",
 }
 
-type generator struct {
-	*rand.Rand
-	types []string
+// OddTypes lists further types that every release compiles, whose size or cutting into registers is easy to get wrong.
+var OddTypes = []string{
+	"i3", "i17", "i40", "i96", "ptr addrspace(6)", "ptr addrspace(8)", "ptr addrspace(99)", "<1 x i32>", "<7 x i8>", "<16 x i8>",
+	"<5 x i16>", "<4 x bfloat>", "<9 x i32>", "<33 x i16>", "<33 x i32>", "[0 x i64]", "{ double, i8 }", "[2 x <3 x i16>]",
 }
 
-// Kernels writes a module without a triple, whose kernels are named k0, k1 and so on.
+// Module describes a module without a triple, whose kernels are named k0, k1 and so on.
+type Module struct {
+	Seed    uint64
+	Kernels int
+	Types   []string
+	// Calls adds functions, and gives them and the kernels intrinsics, calls and far hidden loads.
+	Calls bool
+	// OneUse makes each kernel use at most one parameter, and nothing else.
+	OneUse bool
+}
+
+type generator struct {
+	*rand.Rand
+	Module
+}
+
+const callees = 3
+
+// Kernels writes a module of kernels alone.
 func Kernels(seed uint64, count int, types []string) string {
-	g := generator{rand.New(rand.NewPCG(seed, 0)), types}
+	return Module{Seed: seed, Kernels: count, Types: types}.Text()
+}
+
+// Text writes the module, always the same for a seed.
+func (m Module) Text() string {
+	g := generator{rand.New(rand.NewPCG(m.Seed, 0)), m}
 	var out strings.Builder
 	out.WriteString(header)
-	for i := range count {
+	for i := 0; m.Calls && i < callees; i++ {
+		fmt.Fprintf(&out, "define void @f%d() noinline {\n%s  ret void\n}\n", i, g.specialUses())
+	}
+	for i := range m.Kernels {
 		out.WriteString(g.kernel(i))
 	}
 	return out.String()
@@ -61,14 +88,18 @@ func (g generator) kernel(number int) string {
 		}
 		typ, attributes := g.param(i < inReg)
 		params = append(params, typ+attributes+" "+name)
-		if g.chance(80) {
+		if g.OneUse && body.Len() == 0 && g.chance(30) || !g.OneUse && g.chance(80) {
 			fmt.Fprintf(&body, "  store volatile %s %s, ptr addrspace(1) null\n", typ, name)
 		}
 	}
 	without := target.Input(g.Uint32()|g.Uint32()) & target.AllInputs
-	if g.chance(50) {
+	if !g.OneUse && g.chance(50) {
 		without &^= target.ImplicitArgPtr
 		body.WriteString(g.hiddenLoads())
+	}
+	if g.Calls && g.chance(40) {
+		without = 0
+		body.WriteString(g.specialUses())
 	}
 	attributes := ""
 	for input := range without.Each() {
@@ -78,7 +109,7 @@ func (g generator) kernel(number int) string {
 }
 
 func (g generator) param(inReg bool) (typ, attributes string) {
-	typ = g.pick(g.types...)
+	typ = g.pick(g.Types...)
 	if !inReg && g.chance(12) {
 		return g.pick("ptr addrspace(4)", "ptr addrspace(4)", "ptr addrspace(1)"), " byref(" + typ + ")" + g.pick("", " align 2", " align 32")
 	}
@@ -104,6 +135,25 @@ func (g generator) hiddenLoads() string {
 				"  %%%[1]s = load %[3]s, ptr addrspace(4) %%at.%[1]s\n  store volatile %[3]s %%%[1]s, ptr addrspace(1) null\n",
 				slot.Name, slot.Offset, slot.Type)
 		}
+	}
+	return text
+}
+
+// specialUses writes what the attributor looks for.
+func (g generator) specialUses() string {
+	text := ""
+	if g.chance(40) {
+		slots := hidden.Slots(4 + g.IntN(2))
+		slot := slots[g.IntN(len(slots))]
+		text += fmt.Sprintf("  %%far = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()\n"+
+			"  %%far.at = getelementptr i8, ptr addrspace(4) %%far, i64 %d\n  %%far.value = load volatile %s, ptr addrspace(4) %%far.at\n", max(32, slot.Offset), slot.Type)
+	}
+	if g.chance(40) {
+		text += "  %special = call " + g.pick("ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()", "ptr addrspace(4) @llvm.amdgcn.queue.ptr()",
+			"i64 @llvm.amdgcn.dispatch.id()", "i32 @llvm.amdgcn.workgroup.id.y()", "i32 @llvm.amdgcn.workitem.id.z()") + "\n"
+	}
+	if g.chance(40) {
+		text += fmt.Sprintf("  call void @f%d()\n", g.IntN(callees))
 	}
 	return text
 }
