@@ -21,7 +21,7 @@ type MapView struct {
 	Input *Input
 	Map   *grid.Map
 	// Marks numbers fields by their ID. Filled draws those marks solid rather than outlined.
-	Marks  map[string]int
+	Marks  map[string][]int
 	Filled bool
 	// Alternate says that the page also holds the map at the other width, and CSS shows the one that fits.
 	Alternate bool
@@ -93,7 +93,7 @@ func useClass(use grid.Use) string {
 func cellName(cell *grid.Cell) (name string, callout bool) {
 	room := cell.Size * charsPerByte
 	if cell.Kind != layout.Explicit && cell.Kind != layout.Hidden && cell.Kind != layout.Conflict {
-		if len(cell.Label) > room {
+		if len(cell.Label) > room && (cell.Size < 4 || len(cell.Label) > 2*room) {
 			return cell.Short, false
 		}
 		return cell.Label, false

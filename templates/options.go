@@ -38,12 +38,15 @@ func (in *Input) menu(name, label string, entries []menuEntry) menu {
 	setting := in.setting(name)
 	m := menu{name: name, label: label, chosen: in.Option(name), automatic: "Auto", origin: setting.Origin, entries: entries}
 	if m.origin == engine.Fixed {
-		m.automatic = "n/a"
+		m.automatic = "as built"
 		// A choice that was made stays open to change, and the GPU chooses among a text's targets.
 		m.disabled = m.chosen == "" && (name != "cpu" || len(in.Document.GPUs()) < 2)
 	}
 	if setting.Value != "" && setting.Origin != engine.FromUser {
 		m.automatic = setting.Value
+	}
+	if name == "cpu" && in.compiled() && setting.Origin == engine.FromDefault && setting.Value == "" {
+		m.origin, m.automatic = "", "not named"
 	}
 	listed := m.chosen == ""
 	for _, entry := range entries {
@@ -60,7 +63,9 @@ func (in *Input) menu(name, label string, entries []menuEntry) menu {
 
 func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }
 
-func (in *Input) isSource() bool { return in.kind() == engine.HIP || in.kind() == engine.OpenCL }
+func (in *Input) isSource() bool {
+	return in.kind() == engine.HIP || in.kind() == engine.OpenCL || in.kind() == engine.Host
+}
 
 func (in *Input) gpuMenu() menu {
 	entries := make([]menuEntry, len(target.GPUs))

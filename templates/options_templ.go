@@ -144,7 +144,7 @@ func Options(in *Input) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if in.isSource() && !in.asksForSourceOptions() {
+		if (in.isSource() || in.compiled()) && !in.asksForSourceOptions() {
 			templ_7745c5c3_Err = sourceOptions(in).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -7,6 +7,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/stated"
 	"kernmap/engine/target"
 )
 
@@ -50,6 +51,8 @@ func topicName(topic layout.Topic) string {
 		return "Arguments"
 	case layout.TopicHidden:
 		return "Hidden fields"
+	case stated.TopicSystem:
+		return "System registers"
 	case layout.TopicScratch:
 		return "Scratch wave offset"
 	}
@@ -88,6 +91,14 @@ func position(l *layout.Layout, f *layout.Field) string {
 }
 
 func hex(offset int) string { return "0x" + strconv.FormatInt(int64(offset), 16) }
+
+// heldIn spells a gap's registers whole, since its bits can straddle two.
+func heldIn(f *layout.Field) string {
+	if f.IsArgument() {
+		return f.Location
+	}
+	return registers(f)
+}
 
 func readsFrom(f *layout.Field) string {
 	switch f.Fetch.From {

@@ -4,8 +4,8 @@ import { EditorView } from "@codemirror/view";
 export const theme: Extension = EditorView.theme({
   "&": { height: "100%", fontSize: "12px" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "21px" },
-  ".cm-content": { padding: "12px 0", caretColor: "var(--ink)" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "20px" },
+  ".cm-content": { padding: "8px 0", caretColor: "var(--ink)" },
   ".cm-line": { padding: "0 14px 0 6px" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "11px" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 6px 0 8px" },
