@@ -31,19 +31,21 @@ func verifyCommand() command {
 }
 
 func setupVerify(c *call) action {
-	named := c.flags.String("llc", "", "the `PROGRAM` to compile with; by default llc on PATH, or else the newest llc-N")
+	named := c.flags.String("llc", "", "the `PROGRAM` to compile with; by default llc on PATH, or the newest llc-N where that is missing or too old")
 	opt := c.flags.String("opt", "", "the `PROGRAM` that --infer runs; by default the opt beside llc")
 	write := c.comparisonFormats()
 	chosen := c.optionFlags("", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer")
 	return func(operands []string) error {
-		llc, err := findLLC(*named, chosen["llvm"])
+		llc, err := c.findLLC(*named, chosen["llvm"])
 		if err != nil {
 			return err
 		}
-		release, err := c.releaseOf(llc, chosen["llvm"] != "")
-		if err != nil {
-			return err
+		release := min(max(llc.release, target.Releases[0].Version), target.Releases[len(target.Releases)-1].Version)
+		note := diag.Notef("compiler", "compiling with %s, %s", llc.path, llc.version)
+		if release != llc.release && chosen["llvm"] == "" {
+			note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)
 		}
+		c.warn(note)
 		in, err := c.open(operands[0], choices{"llvm": strconv.Itoa(release)}, chosen)
 		if err != nil {
 			return err
@@ -52,13 +54,13 @@ func setupVerify(c *call) action {
 		if err != nil {
 			return in.fault(err)
 		}
-		object, err := c.compile(build, llc, cmp.Or(*opt, optBeside(llc)))
+		object, err := c.compile(build, llc.path, cmp.Or(*opt, optBeside(llc.path)))
 		if err != nil {
 			return in.fault(err)
 		}
 		comparison, err := in.Verify(c.ctx, object)
 		if side, ok := engine.FaultySide(err); ok && side == engine.New {
-			return &inputError{name: "the output of " + llc, err: err}
+			return &inputError{name: "the output of " + llc.path, err: err}
 		} else if err != nil {
 			return in.fault(err)
 		}
@@ -69,21 +71,52 @@ func setupVerify(c *call) action {
 	}
 }
 
+// compiler is an llc, with the version that it reports.
+type compiler struct {
+	path, version string
+	release       int
+}
+
 // findLLC prefers the llc of the release that was asked for. Distributions install several, as llc-N.
-func findLLC(named, release string) (string, error) {
+func (c *call) findLLC(named, release string) (*compiler, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", diag.Errorf("no_llc", "%s is not a program that can be run", named).Try("Give --llc the path of an llc.")
+			return nil, diag.Errorf("no_llc", "%s is not a program that can be run", named).Try("Give --llc the path of an llc.")
 		}
-		return path, nil
+		return c.identify(path)
 	}
+	var newest *compiler
 	for _, name := range []string{"llc-" + release, "llc", newestLLC()} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		llc, err := c.identify(path)
+		if err != nil || llc.release >= target.Releases[0].Version {
+			return llc, err
+		}
+		if newest == nil || llc.release > newest.release {
+			newest = llc
 		}
 	}
-	return "", diag.Errorf("no_llc", "there is no llc on PATH").Try("Install LLVM, or name one with --llc, such as /opt/rocm/llvm/bin/llc.")
+	if newest == nil {
+		return nil, diag.Errorf("no_llc", "there is no llc on PATH").Try("Install LLVM, or name one with --llc, such as /opt/rocm/llvm/bin/llc.")
+	}
+	return newest, nil
+}
+
+func (c *call) identify(path string) (*compiler, error) {
+	output, err := c.execute(path, []string{"--version"}, nil)
+	if err != nil {
+		return nil, err
+	}
+	found := regexp.MustCompile(`LLVM version (\d+)\S*`).FindStringSubmatch(string(output))
+	if found == nil {
+		return nil, diag.Errorf("no_llc", "%s does not report an LLVM version", path).Try("Give --llc the path of an llc.")
+	}
+	release, _ := strconv.Atoi(found[1]) // a number too large to read comes back as the largest
+	return &compiler{path: path, version: found[0], release: release}, nil
 }
 
 func newestLLC() string {
@@ -103,26 +136,6 @@ func newestLLC() string {
 func optBeside(llc string) string {
 	folder, name := filepath.Split(llc)
 	return folder + "opt" + strings.TrimPrefix(name, "llc")
-}
-
-// releaseOf gives the modelled release that is nearest to llc's own, and says which llc is used.
-func (c *call) releaseOf(llc string, overridden bool) (int, error) {
-	output, err := c.execute(llc, []string{"--version"}, nil)
-	if err != nil {
-		return 0, err
-	}
-	found := regexp.MustCompile(`LLVM version (\d+)\S*`).FindSubmatch(output)
-	if found == nil {
-		return 0, diag.Errorf("no_llc", "%s does not report an LLVM version", llc).Try("Give --llc the path of an llc.")
-	}
-	version, _ := strconv.Atoi(string(found[1])) // a number too large to read comes back as the largest
-	nearest := min(max(version, target.Releases[0].Version), target.Releases[len(target.Releases)-1].Version)
-	note := diag.Notef("compiler", "compiling with %s, %s", llc, found[0])
-	if nearest != version && !overridden {
-		note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", nearest)
-	}
-	c.warn(note)
-	return nearest, nil
 }
 
 func (c *call) compile(build *engine.Build, llc, opt string) (object []byte, err error) {

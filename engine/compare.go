@@ -36,6 +36,8 @@ type ComparedKernel struct {
 	*diff.Kernel
 	// Entries indexes each Document's Entries, and is -1 where that side lacks the kernel.
 	Entries [2]int `json:"-"`
+	// Key identifies the kernel within its comparison.
+	Key string `json:"-"`
 }
 
 // SideError is an error in the Old or the New input.
@@ -72,6 +74,7 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Compari
 		return nil, diag.Errorf("no_kernel", "neither side defines a kernel")
 	}
 	var faults []error
+	severalGPUs := !slices.ContainsFunc(c.Documents[:], func(d *Document) bool { return d != nil && len(d.GPUs()) < 2 })
 	outcomes := make([]*diff.Kernel, len(pairs))
 	for n, entries := range pairs {
 		if err := ctx.Err(); err != nil {
@@ -80,7 +83,8 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Compari
 		if outcomes[n], err = c.compare(entries); err != nil {
 			faults = append(faults, err)
 		}
-		c.Kernels = append(c.Kernels, &ComparedKernel{outcomes[n], entries})
+		c.Kernels = append(c.Kernels, &ComparedKernel{Kernel: outcomes[n], Entries: entries})
+		c.identify(c.Kernels[n], severalGPUs)
 	}
 	if len(faults) == len(pairs) {
 		return nil, faults[0]
@@ -140,18 +144,21 @@ func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
 	return layouts
 }
 
-// Symbol identifies a compared kernel within its comparison.
-func (c *Comparison) Symbol(k *ComparedKernel) string {
+// identify gives a compared kernel its key, and tells it by its GPU from the same kernel for others.
+func (c *Comparison) identify(k *ComparedKernel, severalGPUs bool) {
 	side := New
 	if k.Entries[New] < 0 || k.Entries[Old] >= 0 && c.Documents[New].dialect() == diff.HostStruct {
 		side = Old
 	}
-	return c.Documents[side].Entries[k.Entries[side]].Name
+	entry := c.Documents[side].Entries[k.Entries[side]]
+	if k.Key = entry.Name; severalGPUs {
+		k.Key, k.Name = entry.Name+" "+entry.CPU, k.Name+" on "+entry.CPU
+	}
 }
 
-// Focus gives the kernel of that Symbol, or else the one with the gravest verdict.
-func (c *Comparison) Focus(symbol string) *ComparedKernel {
-	return c.Kernels[max(0, slices.IndexFunc(c.Kernels, func(k *ComparedKernel) bool { return c.Symbol(k) == symbol }))]
+// Focus gives the kernel with that Key, or else the one with the gravest verdict.
+func (c *Comparison) Focus(key string) *ComparedKernel {
+	return c.Kernels[max(0, slices.IndexFunc(c.Kernels, func(k *ComparedKernel) bool { return k.Key == key }))]
 }
 
 // FaultySide gives the side that an error of Compare is about.

@@ -27,14 +27,40 @@ func (c *Comparison) match() ([][2]int, error) {
 		}
 		chosen[side], searched = d.entriesWhere(func(e Entry) bool { return !e.Callable }), side
 	}
-	if c.Documents[Old] != nil && c.Documents[New] != nil {
-		for side, d := range c.Documents {
-			if d.dialect() == diff.HostStruct && c.Documents[1-side].dialect() != diff.HostStruct {
-				return c.matchStruct(side, chosen), nil
-			}
+	if c.Documents[Old] == nil || c.Documents[New] == nil {
+		return c.matchKernels(chosen, false), nil
+	}
+	for side := range c.Documents {
+		chosen[side] = c.forOtherGPU(side, chosen)
+	}
+	for side, d := range c.Documents {
+		if d.Kind == Host && c.Documents[1-side].Kind != Host {
+			return c.matchStruct(side, chosen), nil
 		}
 	}
-	return slices.DeleteFunc(c.matchKernels(chosen, searched < 0), func(pair [2]int) bool { return searched >= 0 && pair[1-searched] < 0 }), nil
+	pairs := c.matchKernels(chosen, searched < 0)
+	for side, d := range c.Documents {
+		if d.Options.Kernel == "" && c.Documents[1-side].Options.Kernel != "" {
+			searched = side
+		}
+	}
+	return slices.DeleteFunc(pairs, func(pair [2]int) bool { return searched >= 0 && pair[1-searched] < 0 }), nil
+}
+
+// forOtherGPU narrows a file for several GPUs to one, where the other side is for one:
+// to that GPU if the file has it, else to its first. The rest would count as added or removed.
+func (c *Comparison) forOtherGPU(side int, chosen [2][]int) []int {
+	d, other := c.Documents[side], c.Documents[1-side]
+	if len(d.GPUs()) < 2 || len(other.GPUs()) > 1 || len(chosen[side]) == 0 || len(chosen[1-side]) == 0 {
+		return chosen[side]
+	}
+	wanted := other.Entries[chosen[1-side][0]].CPU
+	if l, err := other.Layout(chosen[1-side][0]); err == nil && wanted == "" {
+		wanted = l.Target.CPU
+	}
+	first := max(0, slices.IndexFunc(chosen[side], func(i int) bool { return builtFor(d.Entries[i].CPU, wanted) }))
+	kept := d.Entries[chosen[side][first]].CPU
+	return slices.DeleteFunc(chosen[side], func(i int) bool { return d.Entries[i].CPU != kept })
 }
 
 func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int {

@@ -6,7 +6,7 @@ import (
 	"kernmap/engine"
 )
 
-// FocusKey is the key of a comparison's View that holds the symbol of the kernel in view.
+// FocusKey is the key of a comparison's View that holds the Key of the kernel in view.
 const FocusKey = "show"
 
 // OfComparison gives the state of a comparison. A binary's link holds one kernel's facts,

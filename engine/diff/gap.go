@@ -37,7 +37,7 @@ func topicWords(topic layout.Topic) string {
 	case GapKernel:
 		return "everything"
 	}
-	return string(topic)
+	return strings.ReplaceAll(string(topic), "_", " ")
 }
 
 // certain reports whether both sides are sure of a topic, and otherwise records the gap.
@@ -72,6 +72,8 @@ func (c *comparer) certain(topic layout.Topic) bool {
 func (s Side) doubtOn(topic layout.Topic) (state, cause string) {
 	doubt, doubted := s.Doubt(topic)
 	switch {
+	case topic == layout.TopicRegisters && !s.HasRegisters && doubted:
+		return "missing", doubt.Cause
 	case topic == layout.TopicRegisters && !s.HasRegisters:
 		return "missing", "Only a kernel descriptor states the registers, and the input has none."
 	case doubted:

@@ -22,9 +22,16 @@ func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake 
 	if namesake != nil {
 		if name, host, kernel, ok := movedMember(namesake.member, argument); ok && namesake.member.Offset == argument.Offset {
 			change.Old = namesake.place()
-			change.add(Retyped, HostChanged, fmt.Sprintf("the host puts member %s at +%d, and the kernel reads it at +%d", name, host, kernel))
+			change.add(Retyped, HostChanged, fmt.Sprintf("the host puts member %s at %s, and the kernel reads it at %s", name, host, kernel))
 			return
 		}
+	}
+	// A scalar of the argument's name is the argument, whatever the members beside it would make up for.
+	if namesake != nil && namesake.size != argument.Size && len(namesake.member.Members) == 0 && namesake.member.Elements == 0 && argument.Class == "" {
+		change.Old = namesake.place()
+		change.add(Resized, HostChanged, fmt.Sprintf("the kernel reads %s at %d, and the host has %s",
+			describe(argument.Type, argument.Size), argument.Offset, describe(namesake.typeName, namesake.size)))
+		return
 	}
 	result := agree
 	sweep(h.values[first:past], runsOf(argument, argument.Offset), argument.Offset, argument.End(), func(host, wanted *run, offset int) bool {
@@ -59,7 +66,7 @@ func (h *hostCheck) fills(host, wanted *run, argument *layout.Field, offset int,
 		return differ
 	case host.class == "":
 		return unsure
-	case host.isBytes() && host.end-host.offset > 1:
+	case host.isBytes() && host.end-host.offset > 1 && (host.offset >= argument.Offset || host.end > argument.End()):
 		return agree // storage for a type that C lacks, or that the host treats as opaque
 	case host.isInteger() && wanted.isInteger() && wanted.element > widestScalar && host.element == widestScalar:
 		return agree

@@ -117,8 +117,11 @@ func (c *comparer) impact() Verdict {
 	return impact
 }
 
-// compareSegment leaves out a size that the changes so far account for.
+// compareSegment leaves out what the changes so far account for.
 func (c *comparer) compareSegment(withAlignment bool) {
+	if c.impact() == HostChanged {
+		return
+	}
 	a, b := c.old.Segment, c.new.Segment
 	change := &Change{Subject: Segment, Label: "segment", Old: &Place{Size: a.Size}, New: &Place{Size: b.Size}}
 	if a.Size != b.Size && !c.impact().AtLeast(HiddenChanged) {

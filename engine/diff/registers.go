@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/stated"
 )
 
 const userSGPRs = "user SGPRs"
@@ -79,9 +80,14 @@ func preloadingNote(cause layout.Cause) string {
 
 // compareRegisters covers what the launch sets up beside the arguments.
 func (c *comparer) compareRegisters() {
-	withScratch, withWorkItems := c.certain(layout.TopicScratch), c.certain(layout.TopicWorkItems)
+	withSystem := c.certain(stated.TopicSystem)
+	withScratch, withWorkItems := withSystem && c.certain(layout.TopicScratch), withSystem && c.certain(layout.TopicWorkItems)
 	inputs := func(l *layout.Layout) []layout.Register {
-		return slices.DeleteFunc(slices.Concat(l.UserSGPRs, l.SystemSGPRs, l.TTMPs, l.VGPRs), func(r layout.Register) bool {
+		registers := slices.Clone(l.UserSGPRs)
+		if withSystem {
+			registers = slices.Concat(registers, l.SystemSGPRs, l.TTMPs, l.VGPRs)
+		}
+		return slices.DeleteFunc(registers, func(r layout.Register) bool {
 			return r.Name == layout.UnusedSGPRs || r.Name == layout.ScratchWaveOffset && !withScratch || r.File == "v" && !withWorkItems
 		})
 	}

@@ -128,7 +128,7 @@ func compareTypes(a, b *layout.Field, alike bool) (result agreement, detail stri
 		return agree, ""
 	}
 	if name, was, is, ok := movedMember(a, b); ok {
-		return differ, fmt.Sprintf("member %s moved from +%d to +%d", name, was, is)
+		return differ, fmt.Sprintf("member %s moved from %s to %s", name, was, is)
 	}
 	sweep(runsOf(a, 0), runsOf(b, 0), 0, a.Size, func(was, is *run, offset int) bool {
 		result = max(result, compareRuns(was, is, alike))
@@ -184,9 +184,9 @@ func compareRuns(a, b *run, alike bool) agreement {
 
 // movedMember finds a member that both sides name, and that is at another offset.
 // IR numbers its members, and a number is no name.
-func movedMember(a, b *layout.Field) (name string, was, is int, found bool) {
+func movedMember(a, b *layout.Field) (name, was, is string, found bool) {
 	if len(a.Members) == 0 || len(b.Members) == 0 {
-		return "", 0, 0, false
+		return "", "", "", false
 	}
 	before := make(map[string]layout.Member, len(a.Members))
 	for _, m := range a.Members {
@@ -195,9 +195,16 @@ func movedMember(a, b *layout.Field) (name string, was, is int, found bool) {
 		}
 	}
 	for _, m := range b.Members {
-		if old, ok := before[m.Name]; ok && old.Offset != m.Offset {
-			return strings.TrimPrefix(m.Name, "."), old.Offset, m.Offset, true
+		if old, ok := before[m.Name]; ok && (old.Offset != m.Offset || old.BitOffset != m.BitOffset) {
+			return strings.TrimPrefix(m.Name, "."), memberPlace(old), memberPlace(m), true
 		}
 	}
-	return "", 0, 0, false
+	return "", "", "", false
+}
+
+func memberPlace(m layout.Member) string {
+	if m.Bits > 0 {
+		return fmt.Sprintf("+%d bit %d", m.Offset, m.BitOffset)
+	}
+	return fmt.Sprintf("+%d", m.Offset)
 }
