@@ -15,11 +15,23 @@ type branch struct {
 	settled bool
 	// undecided is what an earlier arm's condition depended on.
 	undecided string
+	// undecidedAt is the index of the innermost branch, this one included, that is undecided itself.
+	undecidedAt int
 	// opened is false for the text itself and for an expansion, which no .endif closes.
 	opened bool
+	// mayHaveExited says that an undecided .exitm lies behind.
+	mayHaveExited bool
 }
 
 func (r *reader) branch() *branch { return &r.branches[len(r.branches)-1] }
+
+// undecidedSince gives what the statement depends on through the branches after the first n.
+func (r *reader) undecidedSince(n int) string {
+	if b := r.branch(); b.undecidedAt >= n {
+		return b.dependsOn
+	}
+	return ""
+}
 
 // conditional follows .if and its kin, and reports whether the statement was one of them.
 func (r *reader) conditional(s statement) bool {
@@ -49,7 +61,9 @@ func (r *reader) enterArm(condition value) {
 	b.skipped = b.settled || condition.known() && condition.n == 0
 	b.settled = b.settled || condition.known() && condition.n != 0
 	b.undecided = cmp.Or(b.undecided, condition.dependsOn)
-	b.dependsOn = cmp.Or(b.undecided, outer.dependsOn)
+	if b.dependsOn, b.undecidedAt = outer.dependsOn, outer.undecidedAt; b.undecided != "" {
+		b.dependsOn, b.undecidedAt = b.undecided, len(r.branches)-1
+	}
 }
 
 func (r *reader) condition(s statement) value {

@@ -12,6 +12,8 @@ import (
 type descriptorBlock struct {
 	start statement
 	half  *half
+	// branches is how many were open at the start. Any further ones are inside the block.
+	branches int
 	// omitted is what the directives that are not written depend on, if their defaults cannot be assumed.
 	omitted string
 }
@@ -21,9 +23,10 @@ func (r *reader) openDescriptor(s statement) error {
 		return diag.Errorf("bad_descriptor", ".amdhsa_kernel names no kernel").At(s.span())
 	}
 	h := &half{Kernel: stated.Kernel{
-		Symbol: unquote(s.rest), Span: s.restSpan(), Condition: r.branch().dependsOn, Descriptor: new(stated.Descriptor),
+		Symbol: strings.ToValidUTF8(unquote(s.rest), "\uFFFD"), Span: s.restSpan(),
+		Condition: asSymbol(r.branch().dependsOn), Descriptor: new(stated.Descriptor),
 	}}
-	r.descriptor = &descriptorBlock{start: s, half: h}
+	r.descriptor = &descriptorBlock{start: s, half: h, branches: len(r.branches)}
 	r.effects++
 	return nil
 }
@@ -54,12 +57,12 @@ func (r *reader) descriptorLine(s statement) error {
 func (r *reader) setDirective(directive stated.Directive, s statement) error {
 	h := r.descriptor.half
 	result := r.symbols.evaluate(s.rest)
-	conditional := r.branch().dependsOn != h.Condition
+	condition := r.undecidedSince(r.descriptor.branches)
 	switch earlier := h.Descriptor[directive]; {
 	case s.rest == "":
 		return diag.Errorf("bad_descriptor", "%s has no value", s.word).At(s.span())
-	case conditional:
-		result = value{dependsOn: r.branch().dependsOn}
+	case condition != "":
+		result = value{dependsOn: condition}
 	case !earlier.Absent():
 		return diag.Errorf("bad_descriptor", "%s is given twice, first on line %d", s.word, earlier.Line).At(s.span()).
 			Try("Remove one: the assembler refuses this too.")
@@ -74,13 +77,6 @@ func (r *reader) setDirective(directive stated.Directive, s statement) error {
 
 func fits(directive stated.Directive, v value) bool { return v.n >= 0 && v.n <= int64(directive.Max()) }
 
-func (v value) stated(line int) stated.Value {
-	if !v.known() {
-		return stated.Value{DependsOn: v.dependsOn, Line: line}
-	}
-	return stated.Value{N: int(v.n), Known: true, Line: line}
-}
-
 func (r *reader) closeDescriptor() {
 	block := r.descriptor
 	for i, written := range block.half.Descriptor {
@@ -88,7 +84,7 @@ func (r *reader) closeDescriptor() {
 		switch {
 		case !written.Absent():
 		case block.omitted != "":
-			*field = stated.Value{DependsOn: block.omitted, Line: block.start.line}
+			*field = value{dependsOn: block.omitted}.stated(block.start.line)
 		case directive == stated.UserSGPRCount && r.disassembled:
 			// llvm-objdump does not print the count, which may be above the registers in use.
 			*field = stated.Value{DependsOn: stated.LeftOut, Line: block.start.line}

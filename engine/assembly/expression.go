@@ -9,14 +9,6 @@ import (
 // maxNesting bounds parentheses, chains of symbols, and macros within macros.
 const maxNesting = 100
 
-// value is a number, unless it depends on something that the text does not decide.
-type value struct {
-	n         int64
-	dependsOn string
-}
-
-func (v value) known() bool { return v.dependsOn == "" }
-
 // parser evaluates one expression, with the operators and precedence of LLVM's assembler.
 type parser struct {
 	rest   string

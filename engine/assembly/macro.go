@@ -24,6 +24,8 @@ type expander struct {
 	// calls is the value of \@.
 	calls           int
 	depth, expanded int
+	// base is the index of the innermost expansion's branch.
+	base int
 	// effects counts what the statements have changed, so that a loop of instructions is read once.
 	effects int
 	// exiting says that .exitm is leaving an expansion.
@@ -148,28 +150,26 @@ func (r *reader) runExpansion(at statement, body source, arguments map[string]st
 		return diag.Errorf(diag.TooLarge, "macros and loops expand past the limit of %d MiB or %d levels", maxExpansion>>20, maxNesting).
 			At(at.span()).Try("Define the symbols that end the recursion, or assemble the file and give the object.")
 	}
-	outer := len(r.branches)
+	outerBase := r.base
+	r.base = len(r.branches)
 	r.branches = append(r.branches, branch{dependsOn: cmp.Or(dependsOn, r.branch().dependsOn)})
 	r.depth++
 	err := r.run(body)
 	r.depth--
-	r.branches, r.exiting = r.branches[:outer], false
+	r.branches, r.base, r.exiting = r.branches[:r.base], outerBase, false
 	return err
 }
 
 // exit leaves the expansion. Under an undecided condition, the rest of it is undecided.
 func (r *reader) exit() {
-	cause := ""
-	for i := len(r.branches) - 1; r.branches[i].opened; i-- {
-		cause = cmp.Or(cause, r.branches[i].undecided)
-		r.expanded++
+	if r.depth == 0 {
+		return
 	}
-	r.exiting = r.depth > 0 && cause == ""
-	for i := len(r.branches) - 1; r.depth > 0 && cause != ""; i-- {
-		r.branches[i].dependsOn = cause
-		if !r.branches[i].opened {
-			break
-		}
+	cause := r.undecidedSince(r.base)
+	r.exiting = cause == ""
+	for i := len(r.branches) - 1; cause != "" && i >= r.base && !r.branches[i].mayHaveExited; i-- {
+		b := &r.branches[i]
+		b.dependsOn, b.undecidedAt, b.mayHaveExited = cause, i, true
 	}
 }
 

@@ -14,6 +14,7 @@ type metadataBlock struct {
 	// bare says that no .amdgpu_metadata opened it, so that it ends where the YAML does.
 	bare      bool
 	condition string
+	branches  int
 	yaml      []byte
 	// lines holds the text's number of each line of yaml.
 	lines []int
@@ -32,7 +33,7 @@ func isKey(s statement, prefix string) bool {
 }
 
 func (r *reader) openMetadata(s statement, bare bool) {
-	r.metadata = &metadataBlock{start: s, bare: bare, condition: r.branch().dependsOn}
+	r.metadata = &metadataBlock{start: s, bare: bare, condition: asSymbol(r.branch().dependsOn), branches: len(r.branches)}
 	if bare {
 		r.metadata.add(s)
 	}
@@ -61,7 +62,7 @@ func (r *reader) metadataLine(s statement, src *source) (bool, error) {
 			return true, diag.Errorf("cut_short", "lines of the metadata are left out here, or it has no .end_amdgpu_metadata").
 				At(s.span()).Try("Give the whole block; for a diff, use git diff -U9999.")
 		}
-	case r.branch().dependsOn != block.condition || s.word == "#include":
+	case r.undecidedSince(block.branches) != "" || s.word == "#include":
 		return true, diag.Errorf("undecided_metadata", "this part of the metadata depends on %s, which the text does not decide",
 			cmp.Or(r.branch().dependsOn, s.rest)).At(s.span()).Try("Define it, or run the preprocessor first.")
 	default:

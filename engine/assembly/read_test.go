@@ -164,7 +164,7 @@ var undecided = []struct {
 	{"early exit", preloading(".macro m\n.if STOP\n.exitm\n.endif\nn = 2\n.endm\nn = 1\nm"), layout.TopicRegisters, "depends on STOP"},
 	{"cycle", preloading("n = m\nm = n"), layout.TopicRegisters, "depends on m"},
 	{"macro in the block", header + descriptor("USER_SGPRS\n") + metadata, layout.TopicRegisters, "depends on USER_SGPRS"},
-	{"placeholder", header + descriptor(".amdhsa_user_sgpr_count {{count}}\n"), "system_registers", "depends on {{count}}"},
+	{"placeholder", header + descriptor(".amdhsa_user_sgpr_count {{count}}\n"), "system_registers", "depends on \"{{count}}\""},
 	{"two descriptors", header + ".if A\n" + descriptor(pointer) + ".else\n" + descriptor("") + ".endif\n", layout.TopicRegisters, "depends on A"},
 	{"two argument lists", ".if A\n" + metadata + ".else\n" + strings.Replace(metadata, "16,", "20,", 1) + ".endif\n", layout.TopicArguments, "depends on A"},
 	{"gap in a diff", "@@ -7,2 +7,3 @@\n .amdhsa_kernel k\n+" + pointer + "@@ -40,2 +41,2 @@\n .end_amdhsa_kernel\n", layout.TopicRegisters, "leaves out"},
@@ -174,7 +174,7 @@ var undecided = []struct {
 	{"no target", descriptor(pointer) + metadata, "system_registers", "names no GPU"},
 	{"newer GPU", strings.Replace(preloading("n = 1"), "gfx942", "gfx9999", 1), "system_registers", "does not know gfx9999"},
 	{"unknown offset", strings.Replace(metadata, ".offset: 8", ".offset: OUT", 1), layout.TopicArguments, "out's .offset depends on OUT"},
-	{"unknown segment size", strings.Replace(metadata, "0x18", "${BYTES}", 1), layout.TopicHidden, "depends on ${BYTES}"},
+	{"unknown segment size", strings.Replace(metadata, "0x18", "${BYTES}", 1), layout.TopicHidden, "depends on \"${BYTES}\""},
 }
 
 func TestWhatTheTextDoesNotDecideIsUndetermined(t *testing.T) {
