@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"kernmap/engine"
+	"kernmap/permalink"
 )
 
 func TestMixedLoad(t *testing.T) {
@@ -34,7 +35,9 @@ func TestMixedLoad(t *testing.T) {
 		{"POST", "/api/v1/explain?llvm=x", kernelText, 400, "bad_option"},
 		{"POST", "/api/v1/link", noisyKernel(100 << 10), 200, "best"},
 		{"POST", "/api/v1/short", kernelText, 201, "delete_key"},
-		{"POST", "/api/v1/explain", server.URL + link[:len(link)/2], 400, "damaged"},
+		{"GET", link, "", 200, "confidential"},
+		{"GET", link[:len(link)/2], "", 400, "damaged"},
+		{"GET", linkPath(strings.Repeat("\n", permalink.MaxPayload)), "", 413, "33 MiB"},
 		{"GET", "/s/none", "", 404, "no such short link"},
 		{"GET", "/healthz", "", 200, "ok"},
 	}

@@ -87,12 +87,17 @@ func acceptsGzip(r *http.Request) bool {
 	return false
 }
 
+// content is the body as it is sent.
+func (p *reply) content() []byte {
+	if p.packed.Len() > 0 {
+		return p.packed.Bytes()
+	}
+	return p.body.Bytes()
+}
+
 // send writes the response out, and gives up on a reader that stalls.
 func (p *reply) send(w http.ResponseWriter) {
-	content := p.body.Bytes()
-	if p.packed.Len() > 0 {
-		content = p.packed.Bytes()
-	}
+	content := p.content()
 	for name, values := range p.header {
 		w.Header()[name] = values
 	}

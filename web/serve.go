@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -39,6 +41,7 @@ func Serve(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	tuneCollector()
 	server := &http.Server{
 		Handler: s, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelError),
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, WriteTimeout: 2 * transferTimeout, IdleTimeout: idleTimeout,
@@ -60,6 +63,14 @@ func Serve(ctx context.Context, config Config) error {
 		return server.Close()
 	}
 	return nil
+}
+
+// tuneCollector collects seldom while the heap is small, and eagerly once uploads fill it. The environment wins.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(memoryBudget + 160<<20)
+	}
 }
 
 func listen(addr string) (net.Listener, error) {

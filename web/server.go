@@ -29,6 +29,7 @@ type Server struct {
 	origins *http.CrossOriginProtection
 	gate    *gate
 	memory  *budget
+	pages   pageCache
 	log     *slog.Logger
 }
 
@@ -117,14 +118,27 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, held *claim, out
 	if err != nil {
 		return err
 	}
+	err = s.work(r, len(body), out)
+	if wasShort { // it can be deleted
+		out.header.Set("Cache-Control", "no-store")
+	}
+	return err
+}
+
+func (s *Server) work(r *http.Request, bodyBytes int, out *reply) error {
+	key, cacheable := keyOf(r)
+	if cacheable && s.pages.load(key, out) {
+		s.router.Match(chi.RouteContext(r.Context()), r.Method, r.URL.Path) // for the log
+		return nil
+	}
 	// A long link can expand to as much as a large upload.
-	large := len(body) > largeBytes || len(r.URL.Path) > permalink.ProxyLength
+	large := bodyBytes > largeBytes || len(r.URL.Path) > permalink.ProxyLength
 	return s.gate.run(r.Context(), large, func() {
 		s.router.ServeHTTP(out, r)
-		if wasShort { // it can be deleted
-			out.header.Set("Cache-Control", "no-store")
-		}
 		out.compress(r)
+		if cacheable && r.Context().Err() == nil { // a page stops short when its reader leaves
+			s.pages.store(key, out)
+		}
 	})
 }
 

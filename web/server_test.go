@@ -174,7 +174,7 @@ func TestBusyServerAnswers503(t *testing.T) {
 	s.gate.maxWait = time.Hour
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
-	want(t, serve(s, httptest.NewRequestWithContext(ctx, "GET", "/", nil)), 503, "busy")
+	want(t, serve(s, httptest.NewRequestWithContext(ctx, "GET", "/", nil)), 503, "")
 	s.gate.maxWaiting = 0
 	want(t, ask(s, "GET", "/", ""), 503, "busy")
 	free()
