@@ -7,6 +7,12 @@ import (
 	"kernmap/engine/layout"
 )
 
+// The most kernels and functions, and the most fields and members, of one Report. They bound its memory.
+const (
+	MaxReportEntries = 30_000
+	MaxReportFields  = 1_500_000
+)
+
 // Report is the whole answer for an input, and the JSON of explain.
 type Report struct {
 	Kind      Kind        `json:"input"`
@@ -90,13 +96,21 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(chosen) > MaxReportEntries {
+		return nil, tooManyFields(len(chosen))
+	}
 	report := &Report{Kind: d.Kind, Kernels: []*Kernel{}, Notes: d.Notes}
 	var kernelFault error
+	fields := 0
 	for _, i := range chosen {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := d.addEntry(report, i); err != nil {
+		if fields > MaxReportFields {
+			return nil, tooManyFields(len(chosen))
+		}
+		added, err := d.addEntry(report, i)
+		if fields += added; err != nil {
 			report.Refused = append(report.Refused, Refusal{Name: d.Entries[i].Name, Error: diag.From(err)})
 			if kernelFault == nil && !d.Entries[i].Callable {
 				kernelFault = err
@@ -112,20 +126,32 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	return report, nil
 }
 
-func (d *Document) addEntry(report *Report, i int) error {
+func tooManyFields(entries int) error {
+	return diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", entries).
+		Try("Choose fewer by name or pattern with the kernel option. kernmap list names them all.")
+}
+
+// addEntry returns how many fields and members it added.
+func (d *Document) addEntry(report *Report, i int) (int, error) {
 	if d.Entries[i].Callable {
 		function, err := d.Function(i)
-		if err == nil {
-			report.Functions = append(report.Functions, function)
+		if err != nil {
+			return 0, err
 		}
-		return err
+		report.Functions = append(report.Functions, function)
+		return len(function.Values) + len(function.Arguments), nil
 	}
 	k, err := d.Kernel(i)
 	if err == nil {
 		err = k.LaunchFault()
 	}
-	if err == nil {
-		report.Kernels = append(report.Kernels, k)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	report.Kernels = append(report.Kernels, k)
+	fields := len(k.Fields)
+	for i := range k.Fields {
+		fields += len(k.Fields[i].Members)
+	}
+	return fields, nil
 }

@@ -88,6 +88,7 @@ func (p *predictor) segmentSize(explicitEnd int) int {
 
 func (p *predictor) explicitFields() []layout.Field {
 	fields := make([]layout.Field, 0, len(p.params)+24)
+	members := 0
 	for i := range p.params {
 		declared, param := &p.function.Params[i], &p.params[i]
 		if p.isAppended(declared) {
@@ -97,20 +98,30 @@ func (p *predictor) explicitFields() []layout.Field {
 		field.Label = label(declared, i)
 		field.Align, field.ByRef, field.Span = param.Align, declared.ByRef != nil, declared.Span
 		field.ReadOn, field.Unread = declared.UsedOn, len(declared.UsedOn) == 0 && !p.function.Body.Cut
-		switch {
-		case declared.Declared != nil:
-			field.Content, field.Members = declared.Declared.Content, declared.Declared.Members
-		case field.ByRef:
-			field.Content, field.Members = p.loadSizer.Describe(declared.ByRef)
-		default:
-			field.Content, field.Members = p.sizer.Describe(declared.Type)
-		}
+		p.describe(&field, declared, members < layout.MaxKernelMembers)
+		members += len(field.Members)
 		field.ValueKind = valueKind(declared)
 		field.Traits = traits(declared, field.ValueKind)
 		field.Placement = p.placement(&field, fields, declared)
 		fields = append(fields, field)
 	}
 	return fields
+}
+
+func (p *predictor) describe(field *layout.Field, declared *kernel.Param, open bool) {
+	if declared.Declared != nil {
+		if field.Content = declared.Declared.Content; open {
+			field.Members = declared.Declared.Members
+		}
+		return
+	}
+	sizer := &p.sizer
+	if field.ByRef {
+		sizer = &p.loadSizer
+	}
+	if field.Content = sizer.Content(declared.Stored()); open && field.Class == layout.Aggregate {
+		field.Members = sizer.Members(declared.Stored())
+	}
 }
 
 func label(param *kernel.Param, index int) string {

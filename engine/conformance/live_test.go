@@ -17,19 +17,9 @@ import (
 )
 
 var (
-	liveReleases = flag.String("llvm", "19,22", "the releases whose llc the live tests run")
-	liveRounds   = flag.Int("rounds", 12, "modules of 20 kernels that each live test draws for each release")
-	liveSeed     = flag.Uint64("seed", 1, "the seed of those modules")
+	liveRounds = flag.Int("rounds", 12, "modules of 20 kernels that each live test draws for each release")
+	liveSeed   = flag.Uint64("seed", 1, "the seed of those modules")
 )
-
-func eachRelease(t *testing.T, test func(t *testing.T, llvm int)) {
-	for version := range strings.SplitSeq(*liveReleases, ",") {
-		t.Run("llvm"+version, func(t *testing.T) {
-			t.Parallel()
-			test(t, number(version))
-		})
-	}
-}
 
 func pick[T any](g *rand.Rand, items ...T) T { return items[g.IntN(len(items))] }
 
@@ -47,7 +37,7 @@ func drawBuild(g *rand.Rand, llvm int, cpus ...string) build {
 }
 
 func TestGeneratedKernelsAgreeWithLLC(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		g, compiled := rand.New(rand.NewPCG(*liveSeed, uint64(llvm))), 0
 		for range *liveRounds {
 			text, b := generated(g.Uint64(), 20).Text(), drawBuild(g, llvm, "gfx942", "gfx942", "gfx90a", "gfx950", "gfx1250", "gfx701", "gfx906", "gfx1030", "gfx1102", "gfx1201")
@@ -87,7 +77,7 @@ attributes #0 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-flat
 `
 
 func TestEveryGPUThatLLCKnows(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for i, gpu := range target.GPUs {
 			b := build{llvm: llvm, cpu: gpu.Name, codeObject: target.CodeObjects[i%3]}
 			if gpu.Has(target.NeedsV6) {
@@ -102,7 +92,7 @@ func TestEveryGPUThatLLCKnows(t *testing.T) {
 }
 
 func TestTableHoldsTheProcessorsOfLLC(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		llc := toolchain.Need(t, fmt.Sprint("llc-", llvm))
 		help := toolchain.Run(t, nil, "sh", "-c", `"$0" -mtriple=amdgcn -mcpu=help 2>&1`, llc)
 		var known []string
@@ -148,7 +138,7 @@ define amdgpu_kernel void @reads(i32 inreg %a, i32 %b) #0 {
   ret void
 }
 `
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for _, flags := range []string{
 			"-mcpu=gfx942 -O0 -amdgpu-kernarg-preload-count=2", "-mcpu=gfx942 -amdgpu-kernarg-preload-count=2", "-mcpu=gfx942 -global-isel",
 			"-mcpu=gfx1100 -mattr=+wavefrontsize64", "-mcpu=gfx900 -mattr=+enable-flat-scratch", "-mcpu=fiji -mattr=+enable-flat-scratch",
@@ -173,7 +163,7 @@ func TestOffsetsOnOtherSystems(t *testing.T) {
   store volatile ptr addrspace(4) %e, ptr addrspace(1) %b
   ret void
 }`
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for _, os := range target.OSes {
 			lowered := string(toolchain.Run(t, []byte(text), fmt.Sprint("opt-", llvm), "-S", "-mtriple=amdgcn-amd-"+os.Name, "-passes=amdgpu-lower-kernel-arguments"))
 			k := explainIR(t, text, engine.Options{LLVM: llvm, OS: os.Name}).Kernels[0]
@@ -193,7 +183,7 @@ var liveInPattern = regexp.MustCompile(`reg: '\$sgpr(\d+)(?:_sgpr\d+)*', virtual
 
 // Each kernel uses one parameter, so the preloaded registers that its machine code takes are that parameter's.
 func TestCodeReadsWhereKernmapSays(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		g, fromRegisters := rand.New(rand.NewPCG(*liveSeed, uint64(llvm))), 0
 		for range *liveRounds {
 			module := generated(g.Uint64(), 20)
@@ -228,7 +218,7 @@ func TestCodeReadsWhereKernmapSays(t *testing.T) {
 }
 
 func TestPrologueIsThatOfLLC(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for count := 1; count < 14; count += 3 {
 			text := "define amdgpu_kernel void @k(" + strings.Repeat("i32 inreg, ", count) + "i8 inreg) { ret void }"
 			b := build{llvm: llvm, cpu: "gfx942", codeObject: 5, infer: true}

@@ -7,6 +7,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/target"
+	"kernmap/internal/toolchain"
 )
 
 const leanAttributes = `"amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-flat-scratch-init"`
@@ -59,7 +60,7 @@ func TestKnownFaultsAreWarnedOfInTheirReleasesOnly(t *testing.T) {
 }
 
 func TestKnownFaultsAreRealInLLC(t *testing.T) {
-	eachRelease(t, func(t *testing.T, llvm int) {
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for _, fault := range compilerFaults {
 			assembly, err := build{llvm: llvm, cpu: "gfx942", codeObject: 5}.compile(t, fault.text, strings.Fields(fault.flags)...)
 			shows := fault.emits == "" && err != nil || fault.emits != "" && strings.Contains(assembly, fault.emits)

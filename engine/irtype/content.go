@@ -8,18 +8,18 @@ import (
 	"kernmap/engine/layout"
 )
 
-// Describe says how the bytes of a measured type are read, and opens an aggregate into members.
-func (s *Sizer) Describe(t types.Type) (layout.Content, []layout.Member) {
-	content := s.content(t)
-	if content.Class != layout.Aggregate {
-		return content, nil
+// Members opens a measured aggregate into its leaves. Any other type has none.
+func (s *Sizer) Members(t types.Type) []layout.Member {
+	if s.Content(t).Class != layout.Aggregate {
+		return nil
 	}
 	var members layout.MemberList
 	s.addLeaves(&members, t, "", 0)
-	return content, members.Finish(s.Known(t).Bytes)
+	return members.Finish(s.Known(t).Bytes)
 }
 
-func (s *Sizer) content(t types.Type) layout.Content {
+// Content says how the bytes of a measured type are read.
+func (s *Sizer) Content(t types.Type) layout.Content {
 	content := layout.Content{Type: t.String(), Class: class(t)}
 	var element types.Type
 	switch t := t.(type) {
@@ -74,7 +74,7 @@ func (s *Sizer) addLeaves(members *layout.MemberList, t types.Type, path string,
 		}
 		return
 	}
-	content := s.content(t)
+	content := s.Content(t)
 	array, ok := t.(*types.ArrayType)
 	if !ok || content.Class != layout.Aggregate {
 		members.Add(layout.Member{Name: path, Offset: offset, Size: size.Bytes, Content: content})

@@ -1,7 +1,11 @@
 package layout
 
 // MaxMembers bounds how far one aggregate is opened, so that a vast type stays cheap.
-const MaxMembers = 256
+// Once a kernel has MaxKernelMembers in all, its later aggregates stay closed.
+const (
+	MaxMembers       = 256
+	MaxKernelMembers = 8192
+)
 
 // Member is a leaf of an aggregate argument, or padding inside it.
 type Member struct {

@@ -27,7 +27,7 @@ func newUseIndex(text string) useIndex {
 		buckets:      make([]int32, 1<<bits.Len(uint(names/4))),
 		uses:         make([]use, 0, names),
 		instructions: make([]int32, 0, names/2),
-		seed:         rand.Uint32(), //nolint:gosec // Only keeps chosen names from colliding.
+		seed:         rand.Uint32(), // Only keeps chosen names from colliding.
 	}
 }
 

@@ -17,7 +17,7 @@ const Gap = " ..."
 // Decode reads UTF-8, or whatever a byte order mark announces, and ends lines with \n.
 func Decode(data []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	text := unsafe.String(unsafe.SliceData(decoded), len(decoded)) //nolint:gosec // decoded is a fresh copy that nothing else holds.
+	text := unsafe.String(unsafe.SliceData(decoded), len(decoded)) // decoded is a fresh copy that nothing else holds.
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
