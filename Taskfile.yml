@@ -15,9 +15,13 @@ tasks:
 
   dev:server:
     internal: true
+    vars:
+      PORT: "{{.PORT | default 7331}}"
+      SERVER_PORT: "{{add1 .PORT}}"
     cmd: >-
       go tool templ generate --watch --watch-pattern '(\.go|\.templ|static/dist/.+)$'
-      --cmd 'go run . serve --data bin/dev-data' --proxy http://127.0.0.1:8080 --open-browser=false
+      --cmd 'go run . serve --addr 127.0.0.1:{{.SERVER_PORT}} --data bin/dev-data --base-url http://127.0.0.1:{{.PORT}}'
+      --proxy http://127.0.0.1:{{.SERVER_PORT}} --proxyport {{.PORT}} --open-browser=false
 
   generate:
     desc: Rebuild the templ code and static/dist, which are committed

@@ -93,7 +93,7 @@ func (p *Printer) summary(k *engine.Kernel, _ bool) {
 		row("", k.Preload.Stop.Text)
 	}
 	if k.Preload.Stop.Cause == layout.NotAsked && k.Target.CanPreload && k.Basis != layout.Stated && counts.Arguments > 0 {
-		row("", fmt.Sprintf("Add --preload %d to see where the arguments would land.", counts.Arguments))
+		row("", fmt.Sprintf("Add --preload %d to ask for every argument.", counts.Arguments))
 	}
 	p.Heading("Summary")
 	p.Table(make([]Column, 2), rows)
