@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,11 +12,14 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/gzip"
+
+	"kernmap/handlers/request"
 )
 
 const (
 	minCompressed = 1 << 10
 	writeChunk    = 256 << 10
+	lingerTimeout = 5 * time.Second
 )
 
 var replies, gzipWriters sync.Pool
@@ -111,4 +115,15 @@ func (p *reply) send(w http.ResponseWriter) {
 		}
 		sent += len(chunk)
 	}
+}
+
+// sendMidUpload discards what is still arriving, for a while. Closing on it would reset the connection, and lose the reply.
+func (p *reply) sendMidUpload(w http.ResponseWriter, r *http.Request) {
+	connection := http.NewResponseController(w)
+	_ = connection.EnableFullDuplex()
+	p.header.Set("Connection", "close")
+	p.send(w)
+	_ = connection.Flush()
+	_ = connection.SetReadDeadline(time.Now().Add(lingerTimeout))
+	_, _ = io.CopyN(io.Discard, r.Body, 2*request.MaxBody)
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"kernmap/engine/diag"
+	"kernmap/handlers/request"
 )
 
 // start serves on a free port. It gives the URL that was printed, and a function that stops the server and waits for it.
@@ -57,6 +59,24 @@ func TestTakenPortIsNamed(t *testing.T) {
 	err := Serve(t.Context(), Config{Addr: addr})
 	if d := diag.From(err); d.Code != "port_taken" || !strings.Contains(d.Message, addr) || !strings.Contains(d.Hint, "--addr") {
 		t.Errorf("got %+v", d)
+	}
+}
+
+// Many clients read nothing until they have sent everything.
+func TestRefusalReachesAClientThatKeepsSending(t *testing.T) {
+	base, _ := start(t)
+	connection, err := net.Dial("tcp", strings.TrimPrefix(base, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer connection.Close()
+	const size = request.MaxBody + 1
+	_, _ = fmt.Fprintf(connection, "POST /api/v1/explain HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n", size)
+	if _, err := io.CopyN(connection, zeros{}, size); err != nil {
+		t.Fatal(err)
+	}
+	if reply, _ := io.ReadAll(connection); !strings.Contains(string(reply), "128 MiB") {
+		t.Errorf("got %q", reply)
 	}
 }
 

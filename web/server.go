@@ -96,7 +96,12 @@ func (s *Server) serveWork(w http.ResponseWriter, r *http.Request) {
 		s.refuse(out, r, err)
 		attributes = append(attributes, slog.String("refused", diag.From(err).Code))
 	}
-	out.send(w)
+	if err != nil && r.ContentLength != 0 {
+		held.resize(0)
+		out.sendMidUpload(w, r)
+	} else {
+		out.send(w)
+	}
 	s.log.LogAttrs(r.Context(), slog.LevelInfo, "request", append(attributes,
 		slog.Int("status", cmp.Or(out.status, http.StatusOK)), slog.Int64("bytes_in", r.ContentLength),
 		slog.Float64("ms", float64(time.Since(start).Microseconds())/1000))...)
