@@ -36,6 +36,14 @@ type Function struct {
 	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
 }
 
+// Heading gives the function as a kernel without fields, for what draws a name, settings, doubts and notes.
+func (f *Function) Heading() *Kernel {
+	return &Kernel{
+		Layout:    &layout.Layout{Name: f.Name, Target: f.Target, Doubts: f.Doubts, Notes: f.Notes},
+		Demangled: f.Demangled, Settings: f.Settings,
+	}
+}
+
 func (d *Document) addViews(k *Kernel) {
 	k.Values = callable.KernelValues(k.Layout)
 	text := metadata.Request{Layout: k.Layout, Proposal: d.Options.PreloadRegisters}

@@ -28,6 +28,14 @@ func (v Value) MaskText() string {
 	return "0x" + strconv.FormatUint(uint64(v.Mask), 16)
 }
 
+// Remark words what is special about the value, if anything.
+func (v Value) Remark() string {
+	if v.Off != "" {
+		return "Not passed. " + v.Off
+	}
+	return v.Note
+}
+
 func newValue(r layout.Register) Value {
 	class := "SGPR_"
 	switch r.File {

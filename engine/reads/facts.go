@@ -53,16 +53,17 @@ func (f Fact) Needs() string {
 	return ""
 }
 
-// Summary gives the value with all that qualifies it: "[2, 4), lower bound 2; needs an LLVM newer than 22".
-func (f Fact) Summary() string {
-	summary := f.Value
-	if f.LowerBound > 0 && f.Constant == nil {
-		summary += ", lower bound " + strconv.Itoa(f.LowerBound)
+// Spelled gives the value with its lower bound: "= 64", "in [2, 4), lower bound 2".
+func (f Fact) Spelled() string {
+	switch {
+	case f.Constant != nil:
+		return "= " + f.Value
+	case f.Range == nil:
+		return ""
+	case f.LowerBound > 0:
+		return "in " + f.Value + ", lower bound " + strconv.Itoa(f.LowerBound)
 	}
-	if needs := f.Needs(); needs != "" {
-		summary += "; " + needs
-	}
-	return summary
+	return "in " + f.Value
 }
 
 const (

@@ -49,7 +49,7 @@ func (e *explainer) touch(read *Read, base kernel.Base, start, size int) []hidde
 	if base == kernel.ImplicitArgs {
 		table, length, whole = hidden.Slots(e.Target.CodeObject), hidden.BlockSize(e.Target.CodeObject), "hidden block"
 		if e.Layout != nil {
-			length, whole = e.Layout.Segment.HiddenSize, "hidden block, and so of the segment"
+			length, whole = e.Layout.Segment.HiddenSize, "hidden block, which ends the segment,"
 		}
 	}
 	end := start + max(size, 1)
@@ -69,13 +69,14 @@ func (e *explainer) touch(read *Read, base kernel.Base, start, size int) []hidde
 		read.flag(BeforeStart, "it starts %s before the pointer", diag.Count(-start, "byte"))
 	}
 	if end > length {
-		read.flag(PastEnd, "it reads up to +%d, past the end of the %s, at +%d", end-1, whole, length)
+		read.flag(PastEnd, "it reads up to +%d, but the %s has only %s", end-1, whole, diag.Count(length, "byte"))
 	}
 	if unnamed > 0 {
 		read.flag(ReservedBytes, "it reads %s, which no field holds", diag.Count(unnamed, "reserved byte"))
 	}
 	if len(slots) > 1 {
-		read.flag(AcrossFields, "it reads across %s, so the optimiser and preloading pass it by", strings.Join(read.Fields, " and "))
+		read.flag(AcrossFields, "it reads across %d fields (%s), so it is neither folded nor preloaded",
+			len(slots), strings.Join(read.Fields[len(read.Fields)-len(slots):], ", "))
 	}
 	return slots
 }
@@ -94,9 +95,7 @@ func (e *explainer) checkSlot(read *Read, slot hidden.Slot) {
 	field := e.listed[slot.Name]
 	switch {
 	case field != nil:
-		if read.FieldID == "" {
-			read.FieldID = field.ID
-		}
+		read.InLayout = append(read.InLayout, field.ID)
 	case slot.Input != 0 && e.Function.Without.Has(slot.Input):
 		read.flag(SwitchedOff, "%q switches %s off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
 			Try("Remove the attribute.")

@@ -37,9 +37,9 @@ type Read struct {
 	// Offset counts from the pointer, and is nil where it is not a constant.
 	Offset *int   `json:"offset"`
 	Type   string `json:"type"`
-	// Fields names what the load touches. FieldID is the first one's ID in a kernel's layout.
-	Fields  []string `json:"fields"`
-	FieldID string   `json:"field_id,omitempty"`
+	// Fields names what the load touches. InLayout lists those that a kernel's layout has, whose IDs they are.
+	Fields   []string `json:"fields"`
+	InLayout []string `json:"field_ids,omitempty"`
 	// From and Source say where the code takes the value: "s13[15:0]", "s[0:1] + 0x60".
 	// Both are empty where the function has no such pointer.
 	From   layout.Source `json:"from,omitempty"`
@@ -60,6 +60,14 @@ func (r *Read) Place() string {
 		return name + "+?"
 	}
 	return fmt.Sprintf("%s%+d", name, *r.Offset)
+}
+
+// IDOf gives the ID of Fields[i] in a kernel's layout, or "".
+func (r *Read) IDOf(i int) string {
+	if slices.Contains(r.InLayout, r.Fields[i]) {
+		return r.Fields[i]
+	}
+	return ""
 }
 
 // Explanation joins the reason for the fact and the folds.

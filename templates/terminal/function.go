@@ -4,13 +4,12 @@ import (
 	"slices"
 
 	"kernmap/engine"
-	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )
 
 // function draws a callable function, title line included. named lists the sections asked for, and is nil by default.
 func (p *Printer) function(f *engine.Function, named []string) {
-	p.title(&engine.Kernel{Layout: &layout.Layout{Name: f.Name, Doubts: f.Doubts, Notes: f.Notes}, Demangled: f.Demangled, Settings: f.Settings})
+	p.title(f.Heading())
 	p.Paragraph(Plain.Of("A callable function: it has no kernarg segment."))
 	shows := func(section string) bool { return named == nil || slices.Contains(named, section) }
 	if shows("registers") {

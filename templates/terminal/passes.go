@@ -62,9 +62,13 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 	rows := make([][]Text, len(view.Reads))
 	for i := range view.Reads {
 		read := &view.Reads[i]
+		value := read.Fact.Spelled()
+		if needs := read.Fact.Needs(); needs != "" {
+			value += "; " + needs
+		}
 		rows[i] = []Text{
 			Plain.Of(strconv.Itoa(read.Line)), Plain.Of(read.Place()), Plain.Of(read.Type), Hidden.Of(strings.Join(read.Fields, ", ")),
-			Register.Of(read.Source), Plain.Of(read.Fact.Summary()),
+			Register.Of(read.Source), Plain.Of(value),
 		}
 	}
 	p.Table([]Column{{"line", true}, {Title: "at"}, {Title: "type"}, {Title: "field"}, {Title: "comes from"}, {Title: "value"}}, rows)
@@ -145,11 +149,11 @@ func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
 func (p *Printer) values(values []callable.Value) {
 	rows := make([][]Text, len(values))
 	for i, value := range values {
-		name, register, note := Plain, Register, value.Note
+		name, register := Plain, Register
 		if value.Off != "" {
-			name, register, note = Faint, Faint, "Not passed. "+value.Off
+			name, register = Faint, Faint
 		}
-		rows[i] = []Text{name.Of(value.Name), register.Of(value.Location), name.Of(value.Class), name.Of(value.MaskText()), Faint.Of(note)}
+		rows[i] = []Text{name.Of(value.Name), register.Of(value.Location), name.Of(value.Class), name.Of(value.MaskText()), Faint.Of(value.Remark())}
 	}
 	p.Table([]Column{{Title: "value"}, {Title: "register"}, {Title: "class"}, {Title: "mask"}, {}}, rows)
 }
