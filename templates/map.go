@@ -101,11 +101,26 @@ func cellName(cell *grid.Cell) (name string, callout bool) {
 	if len(cell.Label) <= room {
 		return cell.Label, false
 	}
-	fits := len(cell.Short) <= 2*room+2
+	// An aggregate is named in full at least once.
+	fits := len(cell.Short) <= 2*room+2 && (cell.Member == nil || !cell.First)
 	for part := range strings.SplitAfterSeq(cell.Short, "_") {
 		fits = fits && len(part) <= room
 	}
 	return cell.Short, !fits && !cell.Continued
+}
+
+// address is where an argument is loaded from. It is drawn where nothing is preloaded, beside a name that leaves room.
+func (v *MapView) address(cell *grid.Cell) string {
+	const addressBytes = 2
+	l := v.Map.Layout
+	room := (cell.Size - addressBytes) * charsPerByte
+	if cell.Use == grid.Unread {
+		room -= len(cell.Detail) // it shares the name's line
+	}
+	if !cell.First || cell.Kind != layout.Explicit || !l.HasRegisters || l.Preload.Length > 0 || v.Marks != nil || len(cell.Label) > room {
+		return ""
+	}
+	return cell.Field.Fetch.Address
 }
 
 func callouts(row *grid.Row) []*grid.Cell {

@@ -74,6 +74,16 @@ func boxLabel(box *grid.Box, label string) string {
 	return label
 }
 
+// groupLabel keeps only the telling word of a caption that is wider than its registers.
+func groupLabel(group *grid.Group) string {
+	const charsPerRegister = 8
+	if len(group.Label) <= charsPerRegister*group.Count() {
+		return group.Label
+	}
+	words := strings.Fields(group.Label)
+	return words[max(0, len(words)-2)]
+}
+
 func spokenRegister(box *grid.Box, register *grid.Register) string {
 	what := register.Value
 	if what == "" {

@@ -12,7 +12,7 @@ export const theme: Extension = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)", fontFamily: "var(--sans)", fontSize: "13px" },
 
   ".argument, .argument *": { color: "var(--explicit)", fontWeight: "600" },
-  ".argument.on": { margin: "0 -2px", padding: "1px 2px", borderRadius: "3px", background: "var(--selected)" },
+  ".argument.on": { margin: "0 -1px", padding: "1px", borderRadius: "3px", background: "var(--selected)" },
   ".argument.on, .argument.on *": { color: "var(--on-selected)" },
   ".cm-line.on": { background: "var(--explicit-fill)", boxShadow: "inset 3px 0 var(--selected)" },
 
