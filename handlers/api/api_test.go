@@ -104,7 +104,10 @@ func TestRefusalsAreDiagnostics(t *testing.T) {
 	for i := range maxEntries + 1 {
 		fmt.Fprintf(&many, "define amdgpu_kernel void @k%d() {\n  ret void\n}\n", i)
 	}
-	wide := "%s = type {" + strings.Repeat("i8, ", 199) + "i8}\ndefine amdgpu_kernel void @k(" + strings.Repeat("%s, ", maxRows/200) + "i8) {\n  ret void\n}\n"
+	wide := "%s = type {" + strings.Repeat("i8, ", 199) + "i8}\n"
+	for i := range maxRows / 200 {
+		wide += fmt.Sprintf("define amdgpu_kernel void @k%d(%%s) {\n  ret void\n}\n", i)
+	}
 	link := linkTo(engine.Options{}, scaleText)
 	for _, c := range []struct {
 		sample

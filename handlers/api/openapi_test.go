@@ -23,6 +23,11 @@ func samples() []sample {
 		{target: "/explain?infer&grid=1000&group=256", body: scaleText + "define void @helper(i32 %n) {\n  ret void\n}\n"},
 		{target: "/explain?llvm=19&preload=4", body: scaleText + "define amdgpu_kernel void @refused(%unknown %u) {\n  ret void\n}\n"},
 
+		{target: "/diff", parts: map[string]string{"old": scaleText, "new": strings.Replace(scaleText, "i8 inreg %mode, ", "i64 %n, i8 %mode, ", 1)}},
+		{target: "/diff?new-llvm=19&format=markdown", body: scaleText},
+		{target: "/diff?new-cpu=gfx900&format=svg", body: scaleText},
+		{target: "/markdown", body: scaleText},
+		{target: "/svg", body: scaleText},
 		{target: "/link", body: scaleText},
 		{target: "/short", body: scaleText},
 		{method: http.MethodGet, target: "/openapi.json"},
