@@ -58,7 +58,7 @@ func (d *Document) readAssembly(clean string) error {
 
 // stateFrom makes the Document answer from stated facts. Of a file for several GPUs it keeps the chosen one's kernels.
 func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
-	cpu, gpus := d.Options.CPU, gpusOf(d.Entries, func(e Entry) string { return e.CPU })
+	cpu, gpus := d.Options.CPU, d.GPUs()
 	if _, known := target.FindGPU(cpu); cpu != "" && !known && len(gpus) == 0 {
 		return badOption("cpu", cpu, "a GPU such as gfx942")
 	}

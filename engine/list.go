@@ -55,6 +55,11 @@ func (d *Document) List(demangle bool) (*Listing, error) {
 	return listing, nil
 }
 
+// GPUs lists the target ids that the Entries were built for, sorted.
+func (d *Document) GPUs() []string {
+	return gpusOf(d.Entries, func(entry Entry) string { return entry.CPU })
+}
+
 // gpusOf gives the kernels' target ids, each once and sorted.
 func gpusOf[T any](kernels []T, targetID func(T) string) []string {
 	seen := map[string]bool{}

@@ -28,7 +28,7 @@ func (r *reader) openDescriptor(s statement) error {
 	}}
 	r.descriptor = &descriptorBlock{start: s, half: h, branches: len(r.branches)}
 	r.effects++
-	return nil
+	return r.blocks.spend(1, s.span())
 }
 
 func (r *reader) descriptorLine(s statement) error {

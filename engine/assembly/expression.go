@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// maxNesting bounds parentheses, chains of symbols, and macros within macros.
-const maxNesting = 100
-
 // parser evaluates one expression, with the operators and precedence of LLVM's assembler.
 type parser struct {
 	rest   string

@@ -9,13 +9,6 @@ import (
 	"kernmap/engine/diag"
 )
 
-const (
-	// maxExpansion bounds the text that macros and loops produce in all.
-	maxExpansion = 16 << 20
-	// expansionCost is charged for each expansion, so that empty ones are bounded too.
-	expansionCost = 32
-)
-
 // expander is the state of macros and loops.
 type expander struct {
 	// macros has several definitions of a name where undecided conditions choose between them.
@@ -54,6 +47,7 @@ func (r *reader) expand(s statement, src *source) (bool, error) {
 		definitions := r.macros[s.word]
 		for _, m := range definitions {
 			m.used = true
+			r.expanded += expansionCost * len(m.parameters)
 			if err := r.runExpansion(s, m.body, r.bind(m.parameters, s.rest), m.dependsOn); err != nil {
 				return true, err
 			}
@@ -129,11 +123,11 @@ func (r *reader) loop(s statement, src *source) error {
 func (r *reader) loopOver(s statement, body source) error {
 	name := leadingSymbol(s.rest)
 	list := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s.rest[len(name):]), ","))
-	items := splitArguments(list)
+	items := slices.Values(splitArguments(list))
 	if s.word == ".irpc" {
-		items = strings.Split(unquote(list), "")
+		items = strings.SplitSeq(unquote(list), "")
 	}
-	for _, item := range items {
+	for item := range items {
 		if err := r.runExpansion(s, body, map[string]string{name: item}, ""); err != nil {
 			return err
 		}
@@ -142,7 +136,7 @@ func (r *reader) loopOver(s statement, body source) error {
 }
 
 func (r *reader) runExpansion(at statement, body source, arguments map[string]string, dependsOn string) error {
-	r.expanded += expansionCost*(1+len(arguments)) + len(at.rest) + len(body.text)
+	r.expanded += expansionCost + len(at.rest) + len(body.text)
 	if arguments != nil {
 		body.text = r.substitute(body.text, arguments)
 	}

@@ -84,7 +84,10 @@ func (b *metadataBlock) continuesBare(s statement) bool {
 func (r *reader) closeMetadata() error {
 	block, u := r.metadata, r.unit()
 	r.metadata = nil
-	document, halves, err := decodeYAML(block, r.symbols)
+	if err := cmp.Or(r.blocks.spend(1, block.start.span()), r.values.spend(mostValues(block.yaml), block.start.span())); err != nil {
+		return err
+	}
+	document, halves, err := r.decodeYAML(block)
 	if err != nil {
 		return err
 	}

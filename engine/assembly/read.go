@@ -23,6 +23,7 @@ type reader struct {
 	symbols  symbols
 	branches []branch
 	expander
+	blocks, values allowance
 
 	// units has one entry for each file that the text joins. The last is being read.
 	units []*unit
@@ -44,7 +45,10 @@ type reader struct {
 // Read reads assembly, the output of llvm-readelf --notes, or metadata alone.
 // The definitions, such as "N=4 DEBUG", set symbols as llvm-mc's --defsym does.
 func Read(text, definitions string) (*File, error) {
-	r := &reader{symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}}}
+	r := &reader{
+		symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}},
+		blocks: blockAllowance(len(text)), values: valueAllowance(len(text)),
+	}
 	for definition := range strings.FieldsSeq(definitions) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(definition, "-D"), "=")
 		r.symbols.assign(name, cmp.Or(value, "1"), "")
@@ -74,6 +78,9 @@ func (r *reader) run(src source) error {
 		s, ok := src.next()
 		if !ok {
 			break
+		}
+		if len(r.branches) > maxBranches {
+			return diag.Errorf(diag.TooLarge, "conditionals nest past the limit of %d levels", maxBranches).At(s.span())
 		}
 		if r.conditional(s) || r.branch().skipped {
 			continue

@@ -16,12 +16,13 @@ import (
 type yamlDecoder struct {
 	lines   []int
 	symbols symbols
+	blocks  *allowance
 	fault   *diag.Diagnostic
 }
 
 // decodeYAML reads a whole document, or an excerpt: a list of kernels, one kernel, or a list of arguments.
-func decodeYAML(block *metadataBlock, s symbols) (document stated.Document, halves []*half, err error) {
-	d := &yamlDecoder{lines: block.lines, symbols: s}
+func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, halves []*half, err error) {
+	d := &yamlDecoder{lines: block.lines, symbols: r.symbols, blocks: &r.blocks}
 	var tree yaml.Node
 	if err := yaml.Unmarshal(block.yaml, &tree); err != nil {
 		return document, nil, d.syntaxError(err)
@@ -113,6 +114,10 @@ func (d *yamlDecoder) document(root *yaml.Node) stated.Document {
 
 func (d *yamlDecoder) kernels(list *yaml.Node) []*half {
 	if !d.expect(list, yaml.SequenceNode, stated.KernelsKey) {
+		return nil
+	}
+	if err := d.blocks.spend(len(list.Content), d.span(list)); err != nil {
+		d.fail(list, diag.From(err))
 		return nil
 	}
 	var halves []*half

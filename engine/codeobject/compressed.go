@@ -100,8 +100,8 @@ type inflater struct {
 }
 
 func newInflater(fileSize uint64) inflater {
-	const least = 256 << 20
-	return inflater{each: max(least, 4*fileSize), left: least + 100*fileSize}
+	each := min(16<<20+1000*fileSize, max(256<<20, 4*fileSize))
+	return inflater{each: each, left: each + 100*fileSize}
 }
 
 func (in *inflater) admit(b *compressedBundle) *diag.Diagnostic {

@@ -13,7 +13,7 @@ import (
 	"kernmap/engine/stated"
 )
 
-const maxKernels = 1 << 21
+const maxKernels = 1 << 20
 
 func tooManyKernels() *diag.Diagnostic {
 	return diag.Errorf(diag.TooLarge, "the file has more than the limit of %d kernels", maxKernels)
@@ -38,12 +38,12 @@ type File struct {
 	loadedIndex int32
 	inflater    inflater
 	// metadataLeft bounds the work that a small compressed file can ask for.
-	metadataLeft int64
+	metadataLeft uint64
 }
 
 // Open lists the kernels of a binary, which must stay readable while the File is used.
 func Open(data io.ReaderAt, size int64) (*File, error) {
-	f := &File{inflater: newInflater(uint64(size)), metadataLeft: 8<<20 + 200*size}
+	f := &File{inflater: newInflater(uint64(size)), metadataLeft: 2<<20 + 200*uint64(size)}
 	if err := f.scan(region{data: data, size: uint64(size)}); err != nil {
 		return nil, err
 	}
@@ -181,15 +181,15 @@ func (f *File) addObject(file *elfFile) error {
 		f.skip(file.place(elf.EI_OSABI, refusal))
 		return nil
 	}
+	if err := f.admit(file); err != nil {
+		return err
+	}
 	o, err := indexObject(file)
 	if err != nil {
 		return err
 	}
 	if len(f.Entries)+len(o.kernels) > maxKernels {
 		return file.place(0, tooManyKernels())
-	}
-	if f.metadataLeft -= int64(o.metadataBytes); f.metadataLeft < 0 {
-		return file.place(0, diag.Errorf(diag.TooLarge, "the metadata is past the limit of 200 times the file's size").Try(unbundleHint))
 	}
 	index := int32(len(f.objects))
 	for i := range o.kernels {
@@ -200,5 +200,20 @@ func (f *File) addObject(file *elfFile) error {
 		place.data = nil
 	}
 	f.objects, f.loaded, f.loadedIndex = append(f.objects, place), o, index
+	return nil
+}
+
+// admit charges an object's notes and symbols, which take more memory indexed than they do in the file.
+func (f *File) admit(file *elfFile) error {
+	for _, section := range file.sections {
+		if kind := elf.SectionType(section.Type); kind != elf.SHT_NOTE && kind != elf.SHT_SYMTAB && kind != elf.SHT_DYNSYM {
+			continue
+		}
+		size := min(section.Size, file.size)
+		if size > f.metadataLeft {
+			return file.place(0, diag.Errorf(diag.TooLarge, "the metadata is past the limit of 200 times the file's size").Try(unbundleHint))
+		}
+		f.metadataLeft -= size
+	}
 	return nil
 }

@@ -28,8 +28,6 @@ type object struct {
 	gpu      target.GPU
 	kernels  []indexedKernel
 	symbols  map[string][]descriptorSymbol
-	// metadataBytes is the size of all its kernels' metadata.
-	metadataBytes int
 }
 
 type indexedKernel struct {
@@ -96,7 +94,6 @@ func (o *object) indexNotes() error {
 	notes, err := o.metadataNotes()
 	for i := range notes {
 		c, document := &notes[i], &stated.Document{}
-		o.metadataBytes += len(c.data) - c.at
 		c.document(document, func() {
 			if len(o.kernels) == maxKernels {
 				c.refuse(c.at, tooManyKernels())

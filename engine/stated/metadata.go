@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 )
 
 // MaxArguments is the most entries that one kernel's .args may have.
-const MaxArguments = 1 << 16
+const MaxArguments = kernel.MaxParams
 
 // The keys that are not in a Keys list, after "Code Object V3 Metadata" in LLVM's AMDGPUUsage.
 const (
