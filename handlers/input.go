@@ -65,6 +65,11 @@ func postedInput(form request.Fields, prefix string) *templates.Input {
 		err = loadLink(in)
 	default:
 		err = answer(in)
+		if err != nil && in.Options.Kernel != "" && in.Document != nil && len(in.Document.Entries) == 1 {
+			// The only kernel may have been renamed, and there is no picker to choose it again.
+			in.Options.Kernel = ""
+			err = answer(in)
+		}
 	}
 	setError(in, err)
 	return in
@@ -147,10 +152,7 @@ func answer(in *templates.Input) error {
 		return err
 	}
 	in.Document = d
-	if in.Index, err = d.First(); err != nil && len(d.Entries) == 1 {
-		// The only kernel was renamed after it was chosen.
-		in.Options.Kernel, d.Options.Kernel, err = "", "", nil
-	}
+	in.Index, err = d.First()
 	if in.Picker.File == "" && !in.Picker.Held {
 		current := in.Index
 		if err != nil {

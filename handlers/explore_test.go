@@ -1,0 +1,178 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/go-chi/chi/v5"
+
+	"kernmap/engine"
+	"kernmap/permalink"
+)
+
+func site(base string) http.Handler {
+	router := chi.NewRouter()
+	New(Config{Base: base}).Pages(router)
+	return router
+}
+
+func getPage(h http.Handler, path string) *httptest.ResponseRecorder {
+	w := httptest.NewRecorder()
+	h.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+	return w
+}
+
+func postForm(h http.Handler, form url.Values) string {
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader(form.Encode()))
+	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	h.ServeHTTP(w, r)
+	return w.Body.String()
+}
+
+func linkTo(text string, options engine.Options) string {
+	return permalink.State{Sides: []permalink.Side{{Text: text, Options: options}}}.Path()
+}
+
+func wantParts(t *testing.T, html string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(html, part) {
+			t.Errorf("the reply lacks %q", part)
+		}
+	}
+}
+
+func manyKernels(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "define amdgpu_kernel void @_ZN3lib6k%05dEi(i32 %%n) {\n  ret void\n}\n", i)
+	}
+	return text.String()
+}
+
+func TestLinkPreviewSumsTheKernelUp(t *testing.T) {
+	// llc 22 gives the example kernarg_size 288 and user_sgpr_count 14.
+	html := getPage(site(""), linkTo(exampleText, engine.Options{})).Body.String()
+	wantParts(t, html, `"og:title" content="blend on gfx942"`, "6 arguments, 288 bytes, 8 bytes of padding, 14 of 16 user SGPRs")
+}
+
+func TestDamagedLinkGetsAPageWithoutAMap(t *testing.T) {
+	link := linkTo(exampleText, engine.Options{})
+	for _, path := range []string{link[:len(link)-9], link[:20] + "A" + link[20:], "/k/", "/k/x/y"} {
+		if w := getPage(site(""), path); w.Code != http.StatusBadRequest || strings.Contains(w.Body.String(), "Byte map") {
+			t.Errorf("%.30s: status %d", path, w.Code)
+		}
+	}
+}
+
+func TestLinkToAMissingKernelShowsNoOther(t *testing.T) {
+	html := getPage(site(""), linkTo(exampleText, engine.Options{Kernel: "other"})).Body.String()
+	if !strings.Contains(html, "No kernel is named") || strings.Contains(html, "Byte map") {
+		t.Error("the page shows a kernel that the link does not name")
+	}
+}
+
+func TestPinnedDefaultsOutliveAnEdit(t *testing.T) {
+	link := linkTo(exampleText, engine.Options{Defaults: engine.Defaults{CPU: "gfx90a", LLVM: 20, OS: "amdhsa"}})
+	wantParts(t, getPage(site(""), link).Body.String(), `name="defaults" value="gfx90a 20 amdhsa"`)
+	wantParts(t, postForm(site(""), url.Values{"source": {exampleText}, "defaults": {"gfx90a 20 amdhsa"}}), "blend on gfx90a")
+}
+
+func TestEveryAddressIsUnderTheSubPath(t *testing.T) {
+	html := getPage(site("/tools/km"), "/").Body.String()
+	addresses := regexp.MustCompile(` (?:href|src|action)="([^"]*)"`).FindAllStringSubmatch(html, -1)
+	for _, address := range addresses {
+		if !strings.HasPrefix(address[1], "/tools/km/") {
+			t.Errorf("%s", address[0])
+		}
+	}
+	if len(addresses) < 8 {
+		t.Errorf("only %d addresses", len(addresses))
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `<img src=x onerror=alert(1)>\22'`
+	text := `define amdgpu_kernel void @"` + name + `"(i32 inreg %"` + name + `", i64 %b) { ret void }
+define amdgpu_kernel void @second() { ret void }
+; </textarea><img>`
+	for _, selection := range []string{"arg0", "arg1", "<img>"} {
+		html := postForm(site(""), url.Values{"source": {text}, "sel": {selection}, "tab": {"<img>"}, "find": {"<img"}})
+		if wantParts(t, html, "Byte map"); strings.Count(html, "<img") != 1 { // the logo
+			t.Errorf("markup from the input reached the page with %s selected", selection)
+		}
+	}
+}
+
+func TestLiveReplyToBrokenTextLeavesTheMap(t *testing.T) {
+	html := postForm(site(""), url.Values{"source": {"define amdgpu_kernel void @k(%nope %a)"}, "live": {"16"}})
+	if wantParts(t, html, `id="failure"`, "%nope"); strings.Contains(html, `id="picture"`) {
+		t.Error("the reply replaces the map")
+	}
+}
+
+func TestBadOptionLosesNoText(t *testing.T) {
+	wantParts(t, postForm(site(""), url.Values{"source": {exampleText}, "llvm": {"7"}}), "llvm cannot be", "%gain")
+}
+
+func TestPickerSearchesDemangledNames(t *testing.T) {
+	form := url.Values{"source": {manyKernels(10000)}, "live": {"16"}}
+	html := postForm(site(""), form)
+	if n := strings.Count(html, "<li><button"); n != maxChoices {
+		t.Errorf("%d choices", n)
+	}
+	form.Set("find", "LIB::k09999")
+	if html = postForm(site(""), form); strings.Count(html, "<li><button") != 1 || !strings.Contains(html, "lib::k09999(int)") {
+		t.Error("the search does not give the one kernel")
+	}
+}
+
+func TestPastedLinkFillsTheEditor(t *testing.T) {
+	link := "https://example.org" + linkTo(exampleText, engine.Options{CPU: "gfx90a"})
+	wantParts(t, postForm(site(""), url.Values{"source": {link + "\r\n"}, "live": {"16"}}), `data-load="source"`, "%gain", "blend on gfx90a")
+}
+
+func TestVastArgumentMakesASmallPage(t *testing.T) {
+	form := url.Values{"source": {"define amdgpu_kernel void @k([1000000000 x i32] %a) { ret void }"}, "open": {strings.Repeat("16 ", 1e4)}}
+	if html := postForm(site(""), form); len(html) > 200<<10 || !strings.Contains(html, "rows folded") {
+		t.Errorf("%d bytes", len(html))
+	}
+}
+
+func FuzzPostedForm(f *testing.F) {
+	f.Add(exampleText, "sel=arg2+grid_dims&open=160&tab=table&cpu=gfx90a&preload=3")
+	f.Add("struct S { char c; long l; }; __global__ void k(S s) {}", "live=8&pick=arg0&set=tab%3Dlaunch")
+	f.Add(manyKernels(3), "find=lib&kernel=*&defaults=gfx90a+19+amdpal&held=1")
+	f.Fuzz(func(t *testing.T, text, query string) {
+		form, _ := url.ParseQuery(query)
+		if form.Set("source", text); postForm(site(""), form) == "" {
+			t.Error("no reply")
+		}
+	})
+}
+
+func BenchmarkPermalinkPage(b *testing.B) {
+	h, link := site(""), linkTo(exampleText, engine.Options{})
+	b.ReportAllocs()
+	for b.Loop() {
+		b.SetBytes(int64(getPage(h, link).Body.Len()))
+	}
+}
+
+func BenchmarkLiveUpdate(b *testing.B) {
+	wide := "define amdgpu_kernel void @k(" + strings.Repeat("i8, i64, ", 999) + "i8, i64) { ret void }"
+	for _, c := range []struct{ name, text string }{{"small", exampleText}, {"2000 arguments", wide}, {"10000 kernels", manyKernels(10000)}} {
+		b.Run(c.name, func(b *testing.B) {
+			h, form := site(""), url.Values{"source": {c.text}, "live": {"16"}}
+			b.ReportAllocs()
+			for b.Loop() {
+				postForm(h, form)
+			}
+		})
+	}
+}
