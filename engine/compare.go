@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ianlancetaylor/demangle"
 
@@ -179,4 +180,20 @@ func (r *Report) Layouts() ([]*layout.Layout, error) {
 		layouts[i] = k.Layout
 	}
 	return layouts, nil
+}
+
+// MaxFacts is the most kernels of a binary whose facts go into one text.
+const MaxFacts = 500
+
+// Facts gives one text that stands for several kernels of a binary, and the options to read it under.
+func (d *Document) Facts(entries []int) (string, Options, error) {
+	texts := make([]string, len(entries))
+	var options Options
+	for n, i := range entries {
+		var err error
+		if texts[n], options, err = d.LayoutOnly(i); err != nil {
+			return "", options, err
+		}
+	}
+	return strings.Join(texts, "\n"), options, nil
 }

@@ -2,6 +2,7 @@ package permalink
 
 import (
 	"net/url"
+	"slices"
 
 	"kernmap/engine"
 )
@@ -9,21 +10,38 @@ import (
 // FocusKey is the key of a comparison's View that holds the Key of the kernel in view.
 const FocusKey = "show"
 
-// OfComparison gives the state of a comparison. A binary's link holds one kernel's facts,
-// so where a side is binary and there are several kernels, it is the state of k alone.
+// OfComparison gives the state of a comparison. A binary's side holds the facts of its compared
+// kernels. Where those are too many, it is the state of k alone.
 func OfComparison(c *engine.Comparison, k *engine.ComparedKernel, view url.Values) (State, error) {
-	state := State{View: view}
-	for _, d := range c.Documents {
+	if tooManyFacts(c) {
+		return ofKernel(c, k, view, (*engine.Document).Shareable)
+	}
+	state := State{View: view, Sides: []Side{{Text: engine.Absent}, {Text: engine.Absent}}}
+	for side, d := range c.Documents {
+		var entries []int
+		for _, compared := range c.Kernels {
+			if i := compared.Entries[side]; i >= 0 {
+				entries = append(entries, i)
+			}
+		}
 		switch {
-		case d == nil:
-			state.Sides = append(state.Sides, Side{Text: engine.Absent})
-		case d.Kind == engine.Object:
-			return ofKernel(c, k, view, (*engine.Document).Shareable)
-		default:
-			state.Sides = append(state.Sides, Side{Text: d.Text, Options: d.Options})
+		case d != nil && d.Kind != engine.Object:
+			state.Sides[side] = Side{Text: d.Text, Options: d.Options}
+		case len(entries) > 0:
+			slices.Sort(entries)
+			text, options, err := d.Facts(entries)
+			if err != nil {
+				return State{}, err
+			}
+			state.Sides[side] = Side{Text: text, Options: options}
 		}
 	}
 	return state, nil
+}
+
+func tooManyFacts(c *engine.Comparison) bool {
+	return len(c.Kernels) > engine.MaxFacts &&
+		slices.ContainsFunc(c.Documents[:], func(d *engine.Document) bool { return d != nil && d.Kind == engine.Object })
 }
 
 func ofKernel(c *engine.Comparison, k *engine.ComparedKernel, view url.Values, reduce func(*engine.Document, int) (string, engine.Options, error)) (State, error) {
@@ -57,13 +75,9 @@ func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel
 		}
 		return made
 	}
-	binary := false
-	for _, d := range c.Documents {
-		binary = binary || d != nil && d.Kind == engine.Object
-	}
 	full, err := OfComparison(c, k, view)
 	reduced, fault := ofKernel(c, k, view, (*engine.Document).LayoutOnly)
-	return rank(link(full, err, binary), link(reduced, fault, true))
+	return rank(link(full, err, tooManyFacts(c)), link(reduced, fault, true))
 }
 
 // rank puts the layout-only link first where the full one is long and it is shorter.

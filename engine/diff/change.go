@@ -91,6 +91,14 @@ func placeOf(f *layout.Field, registers string) *Place {
 	return &Place{Field: f.ID, Name: f.Name, Type: f.Type, Offset: new(f.Offset), Size: f.Size, Registers: registers}
 }
 
+// FieldOn gives the ID of the field that carries the change on the old (0) or the new (1) map, or "".
+func (c *Change) FieldOn(side int) string {
+	if place := [...]*Place{c.Old, c.New}[side]; place != nil {
+		return place.Field
+	}
+	return ""
+}
+
 // Is reports whether kind is one of the change's kinds.
 func (c *Change) Is(kind Kind) bool { return slices.Contains(c.Kinds, kind) }
 

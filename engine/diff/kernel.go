@@ -148,8 +148,8 @@ func (c *comparer) compareSymbols() {
 func (k *Kernel) Marks(side int) map[string][]int {
 	marks := map[string][]int{}
 	for _, change := range k.Changes {
-		if place := [...]*Place{change.Old, change.New}[side]; place != nil && place.Field != "" {
-			marks[place.Field] = append(marks[place.Field], change.Number)
+		if field := change.FieldOn(side); field != "" {
+			marks[field] = append(marks[field], change.Number)
 		}
 	}
 	return marks

@@ -2,21 +2,42 @@
 
 import { within } from "./dom";
 import { refresh } from "./live";
+import { startShortLinks } from "./short";
 
 const confirmMilliseconds = 1500;
 
+/** Waits until the form has no request on its way. */
+function settled(form: HTMLFormElement | null): Promise<void> {
+  return new Promise((resolve) => {
+    const watcher = new MutationObserver(check);
+    function check(): void {
+      if (!form?.hasAttribute("data-pending")) {
+        watcher.disconnect();
+        resolve();
+      }
+    }
+    if (form) {
+      watcher.observe(form, { attributeFilter: ["data-pending"] });
+    }
+    check();
+  });
+}
+
 async function copy(button: HTMLElement): Promise<void> {
-  const form = button.closest("form[data-pending]");
-  if (form) {
-    await new Promise((resolve) => form.addEventListener("live:shown", resolve, { once: true }));
+  await settled(button.closest("form"));
+  const source = document.getElementById(button.dataset.copy ?? "") as HTMLInputElement | null;
+  if (!source) {
+    return;
   }
-  const source = document.getElementById(button.dataset.copy ?? "") as HTMLInputElement;
-  source.select();
   // Pages served over plain HTTP from another host have no clipboard API.
   const copied = await navigator.clipboard?.writeText(source.value).then(
     () => true,
     () => false,
   );
+  if (!copied) {
+    source.focus();
+    source.select();
+  }
   button.dataset.label ??= button.textContent;
   button.textContent = copied ? "Copied" : "Press Ctrl+C";
   setTimeout(() => {
@@ -36,10 +57,16 @@ export function startShare(): void {
   if (!sheet || !form) {
     return;
   }
-  sheet.addEventListener("beforetoggle", (event) => event.newState === "open" && refresh(form));
+  sheet.addEventListener("beforetoggle", (event) => {
+    if (event.newState === "open") {
+      refresh(form);
+      void settled(form).then(() => sheet.querySelector<HTMLElement>("[data-copy]")?.focus());
+    }
+  });
   form.addEventListener("live:post", ({ detail: data }) => {
     if (sheet.matches(":popover-open")) {
       data.set("share", "1");
     }
   });
+  startShortLinks(sheet, () => settled(form));
 }

@@ -1,0 +1,41 @@
+package templates
+
+import (
+	"net/url"
+	"strconv"
+
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// alternative is a second side for the kernel on show. Its fields replace those of the first.
+type alternative struct{ label, fields string }
+
+// maxOtherGPUs keeps the alternatives on one line.
+const maxOtherGPUs = 2
+
+func (in *Input) alternatives() []alternative {
+	var list []alternative
+	add := func(label, name, value string) {
+		list = append(list, alternative{label, url.Values{name: {value}}.Encode()})
+	}
+	current := in.Kernel.Target
+	// A GPU of each kind: CDNA 3 preloads, CDNA 2 does so after more user SGPRs, and RDNA 3 cannot.
+	gpus := []string{"gfx942", "gfx90a", "gfx1100"}
+	if in.Kernel.Basis == layout.Stated {
+		gpus = nil
+	}
+	for _, gpu := range gpus {
+		if gpu != current.CPU && len(list) < maxOtherGPUs {
+			add(gpu, "cpu", gpu)
+		}
+	}
+	prefix := "LLVM "
+	for _, release := range target.Releases {
+		if version := strconv.Itoa(release.Version); current.LLVM != 0 && release.Version != current.LLVM {
+			add(prefix+version, "llvm", version)
+			prefix = ""
+		}
+	}
+	return append(list, alternative{label: "an edit"})
+}
