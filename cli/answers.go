@@ -1,3 +1,151 @@
 package cli
 
-func answerCommands() []command { return nil }
+import (
+	"io"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/decode"
+	"kernmap/engine/reorder"
+)
+
+func answerCommands() []command {
+	return []command{{
+		name: "reorder", operands: "FILE",
+		summary: "find the argument order with the fewest bytes and the most preloaded",
+		details: "It moves as few arguments as it can, says whether the order is proven best, and prints the rewritten signature. " +
+			"Name an argument by its name or its position from 0.",
+		examples: []string{
+			"kernmap reorder kernel.ll",
+			"kernmap reorder --pin out --must-preload lhs,rhs kernel.ll",
+			"kernmap reorder --rewrite kernel.ll | kernmap diff kernel.ll -",
+		},
+		setup: setupReorder,
+	}, {
+		name: "host", operands: "FILE",
+		summary: "write the struct that a launcher must fill, in C, Rust or Python",
+		details: "Padding is explicit, and assertions check each offset and the size. To check a struct that you have, use kernmap diff.",
+		examples: []string{
+			"kernmap host --lang c kernel.ll",
+			"kernmap host --lang python --hidden --kernel gemm library.so",
+		},
+		setup: setupHost,
+	}, {
+		name: "lookup", operands: "FILE QUERY...",
+		summary: "name the field at an offset, in a register, or behind an s_load",
+		details: "A query is an offset (0x1c), an offset in the hidden block (+64), a register (s9, s[4:5]), a name, or an s_load line.",
+		examples: []string{
+			"kernmap lookup kernel.ll 0x1c",
+			"kernmap lookup kernel.ll +64",
+			"kernmap lookup kernel.s 's_load_dwordx4 s[4:7], s[0:1], 0x10'",
+		},
+		setup: setupLookup,
+	}, {
+		name: "decode", operands: "FILE DUMP",
+		summary: "read each field's value from a dump of a kernarg buffer",
+		details: "DUMP is a file, or - for the standard input, with plain hex or the output of xxd, hexdump -C or gdb's x/x.",
+		examples: []string{
+			"kernmap decode kernel.ll dump.txt",
+			"xxd kernarg.bin | kernmap decode kernel.ll -",
+		},
+		setup: setupDecode,
+	}}
+}
+
+// answer prints a reply as JSON or by draw, and then names the kernels that it leaves out.
+func (c *call) answer(in *input, asJSON bool, reply any, refused []engine.Refusal, draw func()) error {
+	if !asJSON {
+		draw()
+	} else if err := c.json(reply); err != nil {
+		return err
+	}
+	c.warnRefused(in, refused)
+	return nil
+}
+
+func setupReorder(c *call) action {
+	asJSON := c.flags.Bool("json", false, "print JSON")
+	pin := c.flags.StringSlice("pin", nil, "keep these `ARGUMENTS` at their positions")
+	must := c.flags.StringSlice("must-preload", nil, "put these `ARGUMENTS` inside the preload window")
+	rewrite := c.flags.Bool("rewrite", false, "print the whole input, with the first chosen kernel in its new order")
+	chosen := c.optionFlags("", layoutOptions()...)
+	return func(operands []string) error {
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		constraints := reorder.Constraints{Pin: *pin, Must: *must}
+		if *rewrite {
+			text, err := in.Reordered(constraints)
+			if err != nil {
+				return in.fault(err)
+			}
+			_, err = io.WriteString(c.stdout, text)
+			return err
+		}
+		all, err := in.ReorderAll(c.ctx, constraints)
+		if err != nil {
+			return in.fault(err)
+		}
+		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Reorderings(all.Kernels) })
+	}
+}
+
+func setupHost(c *call) action {
+	language := c.flags.String("lang", "c", "the `LANGUAGE`: c, rust or python")
+	withHidden := c.flags.Bool("hidden", false, "add the hidden block, for a launcher that writes dispatch packets itself")
+	chosen := c.optionFlags("", layoutOptions()...)
+	return func(operands []string) error {
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		code, err := in.HostAll(c.ctx, *language, *withHidden)
+		if err != nil {
+			return in.fault(err)
+		}
+		_, err = io.WriteString(c.stdout, code.Code)
+		c.warnRefused(in, code.Refused)
+		return err
+	}
+}
+
+func setupLookup(c *call) action {
+	asJSON := c.flags.Bool("json", false, "print JSON")
+	chosen := c.optionFlags("", layoutOptions()...)
+	return func(operands []string) error {
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		all, err := in.LookUpAll(c.ctx, strings.Join(operands[1:], " "))
+		if err != nil {
+			return in.fault(err)
+		}
+		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Lookups(all.Kernels) })
+	}
+}
+
+func setupDecode(c *call) action {
+	asJSON := c.flags.Bool("json", false, "print JSON")
+	chosen := c.optionFlags("", layoutOptions()...)
+	return func(operands []string) error {
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		text, err := c.readText(operands[1])
+		if err != nil {
+			return err
+		}
+		dump, err := decode.Parse(text)
+		if err != nil {
+			return &inputError{displayName(operands[1]), text, err}
+		}
+		all, err := in.DecodeAll(c.ctx, dump)
+		if err != nil {
+			return in.fault(err)
+		}
+		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Decodings(all.Kernels) })
+	}
+}

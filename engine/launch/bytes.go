@@ -14,10 +14,11 @@ import (
 // Cell is the value of a field, or of one member of it.
 type Cell struct {
 	// Field is the field's ID.
-	Field  string `json:"field"`
-	Label  string `json:"label"`
-	Offset int    `json:"offset"`
-	Text   string `json:"text"`
+	Field  string      `json:"field"`
+	Kind   layout.Kind `json:"kind"`
+	Label  string      `json:"label"`
+	Offset int         `json:"offset"`
+	Text   string      `json:"text"`
 	// Hex is the bytes in memory order: "e8 03 00 00".
 	Hex string `json:"bytes"`
 }
@@ -56,11 +57,11 @@ func (launch *Launch) place(l *layout.Layout, entries []entry) {
 	launch.byField = make(map[string]Cell, len(entries))
 	preloaded := map[int]byte{}
 	for _, e := range entries {
-		cell := Cell{Field: e.Field.ID, Label: e.Label(), Offset: e.Offset(), Text: value.Format(e.Content(), e.data), Hex: value.Hex(e.data)}
+		cell := Cell{Field: e.Field.ID, Kind: e.Field.Kind, Label: e.Label(), Offset: e.Offset(), Text: value.Format(e.Content(), e.data), Hex: value.Hex(e.data)}
 		launch.Cells = append(launch.Cells, cell)
 		if e.Member != nil {
 			before := launch.byField[cell.Field].Text
-			cell = Cell{Field: cell.Field, Label: e.Field.Label, Offset: e.Field.Offset,
+			cell = Cell{Field: cell.Field, Kind: cell.Kind, Label: e.Field.Label, Offset: e.Field.Offset,
 				Text: strings.TrimSpace(before + " " + e.Member.Name + "=" + cell.Text)}
 		}
 		launch.byField[cell.Field] = cell

@@ -23,6 +23,18 @@ type Axis struct {
 	Groups      uint64 `json:"groups"`
 }
 
+// String says how the work-items fall into groups.
+func (a Axis) String() string {
+	items, whole := diag.Count(int(a.Items), "work-item"), int(a.WholeGroups)
+	switch {
+	case a.Remainder == 0:
+		return fmt.Sprintf("%s in %s of %d.", items, diag.Count(whole, "group"), a.GroupSize)
+	case whole == 0:
+		return fmt.Sprintf("%s in one partial group, which has room for %d.", items, a.GroupSize)
+	}
+	return fmt.Sprintf("%s in %d groups: %d whole of %d, and a partial last one of %d.", items, a.Groups, whole, a.GroupSize, a.Remainder)
+}
+
 // sizes has one number for each dimension that was given.
 type sizes []uint64
 

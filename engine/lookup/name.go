@@ -1,4 +1,3 @@
-// Package lookup answers "which field is this?" for an offset, a register, a name or a load.
 package lookup
 
 import (
@@ -9,50 +8,6 @@ import (
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
 )
-
-// Place is an argument, or one member of it.
-type Place struct {
-	Field *layout.Field
-	// Member is nil for the whole field.
-	Member *layout.Member
-}
-
-// Offset is where the place starts in the segment.
-func (p Place) Offset() int {
-	if p.Member != nil {
-		return p.Field.Offset + p.Member.Offset
-	}
-	return p.Field.Offset
-}
-
-// Size counts the place's bytes.
-func (p Place) Size() int {
-	if p.Member != nil {
-		return p.Member.Size
-	}
-	return p.Field.Size
-}
-
-// Content says how the place's bytes are read.
-func (p Place) Content() layout.Content {
-	if p.Member != nil {
-		return p.Member.Content
-	}
-	return p.Field.Content
-}
-
-// Label names the place: "shape", "shape.rows", "tile[2].0".
-func (p Place) Label() string {
-	switch {
-	case p.Member == nil:
-		return p.Field.Label
-	case p.Member.Padding:
-		return "padding in " + p.Field.Label
-	case strings.HasPrefix(p.Member.Name, ".") || strings.HasPrefix(p.Member.Name, "["):
-		return p.Field.Label + p.Member.Name
-	}
-	return p.Field.Label + "." + p.Member.Name
-}
 
 // Names finds places by what users call them.
 type Names struct {

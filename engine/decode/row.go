@@ -1,0 +1,99 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// row is one line of a dump that has addresses.
+type row struct {
+	line    int
+	address uint64
+	format  string
+	// groups are runs of hex digits, and characters is the text column after them.
+	groups     []string
+	characters string
+	// afterRepeat says that a "*" came before: the row above fills the gap.
+	afterRepeat bool
+}
+
+// readRow reads a line that starts with an address. One that has nothing else only ends a dump.
+func readRow(line string, inDump bool) (r row, ok bool) {
+	digits := strings.TrimPrefix(line, "0x")
+	rest := strings.TrimLeft(digits, "0123456789abcdefABCDEF")
+	digits = digits[:len(digits)-len(rest)]
+	var err error
+	if r.address, err = strconv.ParseUint(digits, 16, 64); err != nil {
+		return r, false
+	}
+	if end := strings.LastIndex(rest, ">:"); strings.HasPrefix(rest, " <") && end >= 0 {
+		rest = rest[end+1:]
+	}
+	data, hasColon := strings.CutPrefix(rest, ":")
+	switch {
+	case hasColon && (strings.HasPrefix(strings.TrimSpace(data), "0x") || strings.HasPrefix(data, "\t")):
+		r.format = formatGDB
+		// gdb breaks off with a message where the memory ends.
+		data, _, _ = strings.Cut(data, "Cannot access memory")
+		r.groups = strings.Fields(data)
+	case hasColon:
+		r.format = formatXXD
+		r.groups, r.characters = splitXXD(data)
+		// "e8:03:00" is bytes with colons between them.
+		return r, strings.HasPrefix(data, " ")
+	case rest == "":
+		return r, inDump
+	default:
+		r.format = formatHexdump
+		data, _, _ = strings.Cut(strings.ReplaceAll(data, ">", "|"), "|")
+		r.groups = strings.Fields(data)
+		// od without -A x counts in octal, in seven digits.
+		return r, len(digits) >= 6 && len(digits)%2 == 0 && rest[0] <= ' ' && len(r.groups) > 0 &&
+			!slices.ContainsFunc(r.groups, func(group string) bool { return len(group) != 2 })
+	}
+	return r, true
+}
+
+// splitXXD parts the groups from the text column, which has one character for each byte
+// and may itself look like hex. Two blanks part them, but xxd -e also pads inside a short row.
+func splitXXD(data string) (groups []string, characters string) {
+	columns, characters, _ := strings.Cut(strings.TrimLeft(data, " "), "  ")
+	groups = strings.Fields(columns)
+	if last, rest, ok := strings.Cut(strings.TrimLeft(characters, " "), "  "); ok && len(groups) > 0 && len(last) < len(groups[0]) {
+		whole := row{groups: append(slices.Clip(groups), last), characters: strings.TrimSpace(rest)}
+		if whole.characters != "" && whole.agrees(true) {
+			return whole.groups, whole.characters
+		}
+	}
+	return groups, strings.TrimSpace(characters)
+}
+
+func (r row) bytes(littleEndian bool) ([]byte, error) {
+	var data []byte
+	for _, group := range r.groups {
+		digits, hasPrefix := strings.CutPrefix(group, "0x")
+		unit, err := hex.DecodeString(digits)
+		if err != nil || r.format == formatGDB && (!hasPrefix || len(group) != len(r.groups[0])) {
+			return nil, notHex(group, r.line)
+		}
+		if littleEndian {
+			slices.Reverse(unit)
+		}
+		data = append(data, unit...)
+	}
+	return data, nil
+}
+
+// agrees reports whether the text column fits the bytes.
+func (r row) agrees(littleEndian bool) bool {
+	data, _ := r.bytes(littleEndian)
+	for i, b := range data {
+		if b < ' ' || b > '~' {
+			data[i] = '.'
+		}
+	}
+	return string(bytes.TrimSpace(data)) == r.characters
+}

@@ -1,0 +1,90 @@
+package host
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/layout"
+)
+
+// File collects the structs of one or more kernels.
+type File struct {
+	dialect    *dialect
+	withHidden bool
+	types      scope
+	code       strings.Builder
+}
+
+// NewFile starts a file. With withHidden its structs cover the whole segment.
+func NewFile(language string, withHidden bool) (*File, error) {
+	d, err := dialectOf(language)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{dialect: d, withHidden: withHidden, types: newScope()}
+	f.code.WriteString(d.prelude)
+	return f, nil
+}
+
+// Add writes the struct KERNEL_args, and gives the name that it got.
+func (f *File) Add(kernel string, l *layout.Layout) (string, error) {
+	name := identifier(kernel)
+	// Inside a class, Python would mangle a nested struct's name that starts so.
+	if strings.HasPrefix(name, "__") {
+		name = identifier(strings.TrimLeft(name, "_"))
+	}
+	r, err := recordOf(f.types.claim(name+"_args"), l, f.withHidden)
+	if err != nil {
+		return "", err
+	}
+	for _, m := range r.members {
+		if m.nested != nil {
+			m.nested.name = f.types.claim(identifier(m.nested.name))
+			f.write(m.nested)
+		}
+	}
+	f.write(r)
+	return r.name, nil
+}
+
+func (f *File) String() string { return f.code.String() }
+
+// commentColumn bounds how far one long declaration pushes the comments of the others.
+const commentColumn = 52
+
+func (f *File) write(r *record) {
+	d, out := f.dialect, &f.code
+	r.settleNames(d)
+	out.WriteString("\n")
+	for _, comment := range r.comments {
+		fmt.Fprintf(out, "%s %s\n", d.comment, plainComment(comment))
+	}
+	fmt.Fprintf(out, d.open, r.name)
+	lines, width := make([]string, len(r.members)), 0
+	for i, m := range r.members {
+		switch {
+		case m.nested != nil:
+			lines[i] = d.declare(m.name, fmt.Sprintf(d.nested, m.nested.name), 0)
+		case m.isArray:
+			lines[i] = d.declare(m.name, d.scalar(m.element), m.size/m.element.size)
+		default:
+			lines[i] = d.declare(m.name, d.scalar(m.element), 0)
+		}
+		width = max(width, min(len(lines[i]), commentColumn))
+	}
+	for i, m := range r.members {
+		comment := strconv.Itoa(m.offset)
+		if m.comment != "" {
+			comment += ": " + plainComment(m.comment[:min(len(m.comment), maxName)])
+		}
+		fmt.Fprintf(out, "%-*s  %s %s\n", width, lines[i], d.comment, comment)
+	}
+	out.WriteString(d.close)
+	for _, m := range r.members {
+		if !m.filler {
+			fmt.Fprintf(out, d.checkOffset, r.name, m.name, m.offset)
+		}
+	}
+	fmt.Fprintf(out, d.checkSize, r.name, r.size)
+}

@@ -1,0 +1,101 @@
+package reorder
+
+import (
+	"slices"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Stated finds an order for a compiled kernel, whose metadata has offsets and sizes but no alignments.
+// Each is taken to be the largest that the file allows. Where that leaves no padding, any smaller one gives the same offsets.
+func Stated(l *layout.Layout, c Constraints) (*Result, error) {
+	fields := l.OfKind(layout.Explicit)
+	items, err := itemsOf(l, fields, c)
+	if err != nil {
+		return nil, err
+	}
+	// What the compiler chose to preload is all that is known to be preloadable.
+	p := problem{items: items}
+	if l.Preload.Offset == 0 {
+		p.window = l.Preload.End()
+	}
+	end, certain := l.Segment.ExplicitBase, true
+	for i, field := range fields {
+		least, most := alignmentRange(l, field, end)
+		if least > most {
+			return nil, diag.Errorf("cannot_reorder", "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
+				Try("Paste the kernel's IR or source instead.")
+		}
+		items[i].align, end, certain = most, field.End(), certain && least == most
+		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
+			items[i].preloadBefore = len(items)
+		} else if items[i].must {
+			return nil, diag.Errorf("cannot_preload", "a compiled kernel does not say whether %s could be preloaded", field.Label).
+				Try("Paste the kernel's IR or source instead.")
+		}
+	}
+	if slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Kind == layout.Unknown && f.Offset < max(end, 1) }) {
+		return nil, diag.Errorf("cannot_reorder", "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
+	}
+	found := p.solve(fullEffort)
+	if found.order == nil {
+		return nil, unmet(p, found.proof.Bytes)
+	}
+	total := 0
+	for _, it := range items {
+		total += it.size
+	}
+	found.proof.Bytes = found.proof.Bytes && (certain || found.goal.bytes == total)
+	found.proof.Preloaded = found.goal.preloaded == len(items) || l.HasRegisters && l.Preload.Length == 0
+	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
+	r := newResult(l, fields, p, found)
+	r.placeStated(l, p, found.goal)
+	return r, nil
+}
+
+// alignmentRange bounds an argument's alignment by its size, its offset and the padding since the previous end.
+func alignmentRange(l *layout.Layout, field *layout.Field, previousEnd int) (least, most int) {
+	offset := field.Offset - l.Segment.ExplicitBase
+	if field.Offset < previousEnd {
+		return 1, 0
+	}
+	for least = 1; least <= field.Offset-previousEnd; {
+		least *= 2
+	}
+	if field.Class == layout.Pointer && field.Size > 0 && offset%field.Size == 0 && least <= field.Size {
+		least = lowestBit(field.Size)
+	}
+	most = max(least, lowestBit(field.Size))
+	if offset > 0 {
+		most = min(most, lowestBit(offset))
+	}
+	if l.Segment.Align > 0 {
+		most = min(most, max(least, lowestBit(l.Segment.Align)))
+	}
+	return least, most
+}
+
+func lowestBit(n int) int { return n & -n }
+
+// placeStated fills in the new offsets. Without the source the compiler's rules cannot be run, so the rest is carried over.
+func (r *Result) placeStated(l *layout.Layout, p problem, achieved goal) {
+	end := 0
+	for position := range r.Arguments {
+		argument := &r.Arguments[position]
+		it := p.items[argument.Index]
+		end = layout.AlignUp(end, it.align) + it.size
+		argument.Offset = l.Segment.ExplicitBase + end - it.size
+		if position < achieved.preloaded {
+			_, argument.Location = l.Locate(argument.Offset, it.size)
+		}
+	}
+	r.After = r.Before
+	if r.Moves == 0 {
+		return
+	}
+	r.After = Score{ExplicitBytes: achieved.bytes, Preloaded: achieved.preloaded}
+	r.Notes = append(r.Notes, diag.Notef("alignments_assumed",
+		"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow. "+
+			"Paste the IR or source for the new segment size, the registers and a rewritten signature."))
+}
