@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 	"kernmap/engine/llvmir"
@@ -22,8 +24,9 @@ func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic)
 	places, repeated := map[string]int{}, -1
 	for _, module := range modules {
 		notes = append(notes, module.Notes...)
+		definesKernel := slices.ContainsFunc(module.Functions, func(f *kernel.Function) bool { return f.IsKernel() && f.Body != nil })
 		for _, f := range module.Functions {
-			if !f.IsKernel() && (f.Body == nil || f.Convention != kernel.Callable) {
+			if f.Body == nil && (definesKernel || !f.IsKernel()) || !f.IsKernel() && f.Convention != kernel.Callable {
 				continue
 			}
 			place, seen := places[f.Name]

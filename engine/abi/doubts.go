@@ -37,8 +37,8 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 		}
 	}
 	for i := 0; i <= plan.selected.index && i < len(p.params) && l.Target.CanPreload; i++ {
-		if declared := &p.function.Params[i]; plan.params[i].InReg && p.hasIrregularVector(declared.Type, map[*types.StructType]bool{}) {
-			doubt(layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the width of its vector elements.", declared.Type)
+		if declared := &p.function.Params[i]; plan.params[i].InReg && p.hasIrregularPart(declared.Type, map[*types.StructType]bool{}) {
+			doubt(layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the unusual width of its parts.", declared.Type)
 			break
 		}
 	}

@@ -80,22 +80,24 @@ func repeat(offset, count, each int, yield func(offset, size int) bool) bool {
 	return true
 }
 
-// hasIrregularVector reports whether a type holds a vector whose cutting is not modelled:
-// one whose elements are neither i1 nor 8, 16, 32 or 64 bits wide.
-func (p *predictor) hasIrregularVector(t types.Type, seen map[*types.StructType]bool) bool {
+// hasIrregularPart reports whether a type holds one whose cutting is not modelled: x86's
+// long double, or a vector whose elements are neither i1 nor 8, 16, 32 or 64 bits wide.
+func (p *predictor) hasIrregularPart(t types.Type, seen map[*types.StructType]bool) bool {
 	switch t := t.(type) {
 	case *types.VectorType:
 		width := p.loadSizer.Known(t.ElemType).Bits
 		return width != 1 && (width < 8 || width > 64 || bits.OnesCount(uint(width)) != 1)
+	case *types.FloatType:
+		return t.Kind == types.FloatKindX86_FP80
 	case *types.ArrayType:
-		return p.hasIrregularVector(t.ElemType, seen)
+		return p.hasIrregularPart(t.ElemType, seen)
 	case *types.StructType:
 		if seen[t] {
 			return false
 		}
 		seen[t] = true
 		for _, field := range t.Fields {
-			if p.hasIrregularVector(field, seen) {
+			if p.hasIrregularPart(field, seen) {
 				return true
 			}
 		}

@@ -85,9 +85,9 @@ var pastedForms = []struct {
 	{"newer syntax", replacing("  ret void", "  %x = frobnicate exact b32 %flag { a, \"}\" }, !new !{}\n  /* } */ ret void", "#0 {", "newattr(1, x: y) #0 {")},
 }
 
-func onlyLayout(t *testing.T, text string, options engine.Options) *layout.Layout {
+func onlyLayout(t *testing.T, text string) *layout.Layout {
 	t.Helper()
-	report := explainIR(t, text, options)
+	report := explainIR(t, text, engine.Options{})
 	if len(report.Kernels) != 1 {
 		t.Fatalf("%d kernels in\n%s", len(report.Kernels), text)
 	}
@@ -95,10 +95,10 @@ func onlyLayout(t *testing.T, text string, options engine.Options) *layout.Layou
 }
 
 func TestPastedFormsGiveTheCleanAnswer(t *testing.T) {
-	want := essence(onlyLayout(t, cleanKernel, engine.Options{}))
+	want := essence(onlyLayout(t, cleanKernel))
 	for _, form := range pastedForms {
 		t.Run(form.name, func(t *testing.T) {
-			if got := essence(onlyLayout(t, form.make(cleanKernel), engine.Options{})); got != want {
+			if got := essence(onlyLayout(t, form.make(cleanKernel))); got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 		})
@@ -106,7 +106,7 @@ func TestPastedFormsGiveTheCleanAnswer(t *testing.T) {
 }
 
 func TestPlacesAreThoseOfThePastedText(t *testing.T) {
-	l := onlyLayout(t, "Look:\r\n"+prefixed("> ", "```\n"+cleanKernel+"```"), engine.Options{})
+	l := onlyLayout(t, "Look:\r\n"+prefixed("> ", "```\n"+cleanKernel+"```"))
 	if out := l.Field("arg1"); out.Span != (diag.Span{Line: 8, Column: 30, Length: 4}) || !slices.Equal(out.ReadOn, []int{10}) {
 		t.Errorf("%%out is at %+v and read on %v", out.Span, out.ReadOn)
 	}
@@ -114,7 +114,7 @@ func TestPlacesAreThoseOfThePastedText(t *testing.T) {
 
 func TestTypedPointersAndQuotedNames(t *testing.T) {
 	l := onlyLayout(t, `%"class.a<b>" = type <{ i8, %opaque addrspace(3)* }>
-define protected amdgpu_kernel void @"ker!\22"(%"class.a<b>" %"x::y", void (i32)* %0, i8 addrspace(3)*, float addrspace(1)* addrspace(4)* %p) { ret void }`, engine.Options{})
+define protected amdgpu_kernel void @"ker!\22"(%"class.a<b>" %"x::y", void (i32)* %0, i8 addrspace(3)*, float addrspace(1)* addrspace(4)* %p) { ret void }`)
 	var got []string
 	for _, field := range l.OfKind(layout.Explicit) {
 		got = append(got, fmt.Sprint(field.Label, "@", field.Offset, "+", field.Size))
@@ -145,7 +145,7 @@ func TestWhatTheTextDoesNotDecideIsSaid(t *testing.T) {
 		{leanKernel("i32 %a", chain+use("i32 %y")), layout.TopicRegisters, ""},
 		{"define amdgpu_kernel void @k(i32 %a) !dbg !9", layout.TopicRegisters, ""},
 	} {
-		doubt, found := onlyLayout(t, test.text, engine.Options{}).Doubt(test.topic)
+		doubt, found := onlyLayout(t, test.text).Doubt(test.topic)
 		if found != (test.cause != "") || !strings.Contains(doubt.Cause, test.cause) {
 			t.Errorf("%s\n%s: %q, want %q", test.text, test.topic, doubt.Cause, test.cause)
 		}
@@ -167,7 +167,7 @@ define amdgpu_kernel void @k() "target-cpu"="gfx90a" { ret void }
 	if note := noteOf(k, "flag_not_applied"); !strings.Contains(note, "-amdgpu-ir-lower-kernel-arguments=0") {
 		t.Errorf("note: %q", note)
 	}
-	if cpu := onlyLayout(t, "target triple = \"amdgpu9.0a-amd-amdhsa\"\ndefine amdgpu_kernel void @k()", engine.Options{}).Target.CPU; cpu != "gfx90a" {
+	if cpu := onlyLayout(t, "target triple = \"amdgpu9.0a-amd-amdhsa\"\ndefine amdgpu_kernel void @k()").Target.CPU; cpu != "gfx90a" {
 		t.Errorf("the triple's GPU is read as %s", cpu)
 	}
 }
@@ -225,7 +225,7 @@ func TestVastTypesStaySmall(t *testing.T) {
 		"define amdgpu_kernel void @k([1000000000 x { i8, i16 }] inreg %a)":          4e9,
 		"define amdgpu_kernel void @k([1000000000 x [1000000000 x {}]] inreg %none)": 0,
 	} {
-		if field := onlyLayout(t, text, engine.Options{}).Field("arg0"); field.Size != size || len(field.Members) > layout.MaxMembers+2 {
+		if field := onlyLayout(t, text).Field("arg0"); field.Size != size || len(field.Members) > layout.MaxMembers+2 {
 			t.Errorf("%.80s: %d bytes in %d members", text, field.Size, len(field.Members))
 		}
 	}
@@ -244,7 +244,8 @@ func TestInputsSayWhatKeepsThem(t *testing.T) {
 	for _, input := range explainIR(t, text, engine.Options{Kernel: "recursion"}).Kernels[0].Inputs {
 		kept[input.Name] = input
 	}
-	line := 1 + strings.Count(text[:strings.Index(text, "@llvm.amdgcn.dispatch.id")], "\n")
+	before, _, _ := strings.Cut(text, "@llvm.amdgcn.dispatch.id")
+	line := 1 + strings.Count(before, "\n")
 	if id := kept["dispatch_id"]; id.Removable || !strings.Contains(id.KeptBy, fmt.Sprintf("@ping, and line %d calls llvm.amdgcn.dispatch.id", line)) {
 		t.Errorf("%+v", id)
 	}
@@ -253,5 +254,12 @@ func TestInputsSayWhatKeepsThem(t *testing.T) {
 	}
 	if block := kept["hidden block"]; !block.Removable || block.FreesBytes != 256 {
 		t.Errorf("%+v", block)
+	}
+}
+
+func TestDeclaredKernelsShowOnlyWhereNoneIsDefined(t *testing.T) {
+	const declared = "declare amdgpu_kernel void @elsewhere(i32)\n"
+	if alone, beside := onlyLayout(t, declared).Name, onlyLayout(t, cleanKernel+declared).Name; alone != "elsewhere" || beside != "k" {
+		t.Errorf("alone: @%s; beside a definition: @%s", alone, beside)
 	}
 }

@@ -20,7 +20,7 @@ func whyOpaque(f *kernel.Function) string {
 		return "reaches @" + f.Name + ", which is optnone or naked and so is not analysed"
 	case f.Convention == kernel.Graphics:
 		return "reaches @" + f.Name + ", which has a graphics calling convention"
-	case f.Replaceable && f.Convention != kernel.AMDGPUKernel && !f.HasAttr("alwaysinline"):
+	case f.Replaceable && f.Convention != kernel.AMDGPUKernel:
 		return "reaches @" + f.Name + ", which the linker may replace"
 	}
 	return ""

@@ -131,7 +131,7 @@ func (r *reader) parseGroup(g *attributeGroup) {
 		r.seek(g.at)
 		r.expect("{")
 		for !r.accept("}") {
-			if r.tok.kind != word && r.tok.kind != quoted || r.tok.text == "..." || r.startsLine() && r.startsEntity(r.tok.start) {
+			if r.tok.kind != word && r.tok.kind != quoted || r.tok.text == "..." || r.atEntity() {
 				r.unexpected(`an attribute or "}"`, "Separate attributes with spaces, and close the group.")
 			}
 			r.readFunctionAttribute(&g.attrs, &g.without)

@@ -38,7 +38,7 @@ func (r *reader) readArguments() []argument {
 	for !r.accept(")") {
 		a := argument{spelling: r.parseType().String()}
 		for depth := 0; depth > 0 || r.tok.text != "," && r.tok.text != ")"; {
-			if r.tok.kind == endOfText || r.startsLine() && r.startsEntity(r.tok.start) {
+			if r.tok.kind == endOfText || r.atEntity() {
 				r.unexpected(`")"`, "")
 			}
 			a.value = r.next()

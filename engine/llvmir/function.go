@@ -64,7 +64,7 @@ func (r *reader) addFunction(f *function, name token) {
 func (r *reader) skipToBody(from int) {
 	for r.seek(from); r.tok.kind != endOfText; {
 		r.next()
-		if r.startsLine() && r.startsEntity(r.tok.start) {
+		if r.atEntity() {
 			return
 		}
 		if after := r.byteAt(r.skipBlanks(r.tok.end())); r.tok.text == "{" && (after == '\n' || after == ';') {
@@ -81,7 +81,7 @@ func (r *reader) readPrefix(f *function) token {
 			r.readAttachment(f)
 		case f.Return == nil && r.startsType():
 			f.Return = r.parseType()
-		case f.Return == nil && r.tok.kind == word && !(r.startsLine() && r.startsEntity(r.tok.start)):
+		case f.Return == nil && r.tok.kind == word && !r.atEntity():
 			r.readPrefixWord(f)
 		case f.Return == nil && (r.tok.kind == quoted || r.tok.text == "="):
 			r.next()

@@ -71,7 +71,7 @@ func (r *reader) tuple(at, limit int) (operands []token, missing string) {
 		return nil, ""
 	}
 	var last token
-	for depth := 1; r.tok.kind != endOfText && !(r.startsLine() && r.startsEntity(r.tok.start)); {
+	for depth := 1; r.tok.kind != endOfText && !r.atEntity(); {
 		t := r.next()
 		depth += nesting(t)
 		if depth == 0 && last.text == "" {

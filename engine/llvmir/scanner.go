@@ -193,13 +193,16 @@ func (s *scanner) startsLine() bool {
 	return strings.IndexByte(s.src[s.previousEnd:s.tok.start], '\n') >= 0
 }
 
+// atEntity reports whether the current token starts the next part of the module, where a fragment ends.
+func (s *scanner) atEntity() bool { return s.startsLine() && s.startsEntity(s.tok.start) }
+
 // skipParentheses steps over "( ... )" if that comes next.
 func (s *scanner) skipParentheses() {
 	if s.tok.text != "(" {
 		return
 	}
 	for depth := 0; ; {
-		if s.tok.kind == endOfText || s.startsLine() && s.startsEntity(s.tok.start) {
+		if s.tok.kind == endOfText || s.atEntity() {
 			s.unexpected(`")"`, "Close the parenthesis.")
 		}
 		switch s.next().text {

@@ -38,8 +38,8 @@ func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release,
 		names: map[*kernel.Function]string{f: Identifier(f.Name)}, seen: map[any]bool{},
 	}
 	s.writeFunction(f, true)
-	for i := 0; i < len(s.pending); i++ {
-		s.writeFunction(s.pending[i], false)
+	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
+		s.writeFunction(s.pending[0], false)
 	}
 	s.writeModuleMetadata(f)
 
@@ -84,7 +84,7 @@ func (s *skeleton) spell(t types.Type) string {
 func (s *skeleton) name(callee *kernel.Function) string {
 	if s.names[callee] == "" {
 		s.pending = append(s.pending, callee)
-		s.names[callee] = "callee." + strconv.Itoa(len(s.pending))
+		s.names[callee] = "callee." + strconv.Itoa(len(s.names))
 	}
 	return s.names[callee]
 }

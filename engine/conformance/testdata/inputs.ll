@@ -35,12 +35,14 @@ define void @fills_scratchpad() {
 
 define void @nothing() { ret void }
 define weak_odr void @replaceable() { ret void }
+define linkonce_odr void @inlined_but_replaceable() alwaysinline { ret void }
 define void @inlined() alwaysinline { ret void }
 
 define amdgpu_kernel void @recursion() { call void @ping(i1 true) ret void }
 define amdgpu_kernel void @declared_callee() { call void @elsewhere() ret void }
 define amdgpu_kernel void @lean_callee() { call void @elsewhere_but_lean() ret void }
 define amdgpu_kernel void @replaceable_callee() { call void @replaceable() ret void }
+define amdgpu_kernel void @inlined_replaceable_callee() { call void @inlined_but_replaceable() ret void }
 define amdgpu_kernel void @inlined_callee() { call void @inlined() ret void }
 define amdgpu_kernel void @unknown_intrinsic() { call i32 @llvm.amdgcn.never.heard.of() ret void }
 define amdgpu_kernel void @dynamic_lds_in_callee() { call void @fills_scratchpad() ret void }
