@@ -17,6 +17,8 @@ type View struct {
 	// Proposal says that YAML holds .preload_registers, which no release writes.
 	Proposal bool     `json:"proposal,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
+	// LeftOut says what llc writes beside this.
+	LeftOut string `json:"left_out,omitempty"`
 }
 
 // Request is what the text is written from.
@@ -62,7 +64,7 @@ func Write(r Request) *View {
 	if l.HasRegisters {
 		view.Directives = directives(l, r.GPU)
 	}
-	view.Notes = append(view.Notes, omissions(l))
+	view.LeftOut = omissions(l)
 	return view
 }
 

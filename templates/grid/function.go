@@ -28,7 +28,7 @@ func FunctionStrip(abi *callable.ABI) *Strip {
 			ids = append(ids, register)
 		}
 	}
-	s.Add("work-item", ids)
+	s.Add("VGPR", ids)
 	return s
 }
 

@@ -136,6 +136,9 @@ func (p *Printer) metadata(k *engine.Kernel, _ bool) {
 		p.Code(view.Directives)
 	}
 	p.remarks(view.Notes)
+	if view.LeftOut != "" {
+		p.remarks([]string{view.LeftOut})
+	}
 }
 
 func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
