@@ -1,0 +1,152 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/source/preprocess"
+	"kernmap/engine/source/token"
+)
+
+// Declaration is an outermost declaration of the text. A library's has none, and nil stands for it.
+type Declaration struct {
+	Range
+	scope *scope
+	// linkage stands for an extern "C" block around it.
+	linkage string
+	names   []string
+	uses    []*Declaration
+	// omitted are the parts that no layout depends on, such as member functions and bodies.
+	omitted []omission
+}
+
+type omission struct {
+	Range
+	// standIn is written in its place.
+	standIn string
+}
+
+// begin opens the outermost declaration at a token. Call the result at its end.
+func (p *parser) begin(start int) (end func()) {
+	if !p.inText() {
+		return func() {}
+	}
+	d := &Declaration{Range: Range{Start: start}, scope: p.scope}
+	p.declaration = d
+	return func() {
+		d.Stop, p.declaration = p.At, nil
+		slices.SortStableFunc(d.omitted, func(a, b omission) int { return cmp.Compare(a.Start, b.Start) })
+	}
+}
+
+func (d *Declaration) use(other *Declaration) {
+	if d != nil && other != nil && other != d && (len(d.uses) == 0 || d.uses[len(d.uses)-1] != other) {
+		d.uses = append(d.uses, other)
+	}
+}
+
+func (d *Declaration) declares(name string) {
+	if d != nil {
+		d.names = append(d.names, name)
+	}
+}
+
+func (p *parser) omit(part Range, standIn string) {
+	if p.declaration != nil && p.instantiating == 0 && part.Stop > part.Start {
+		p.declaration.omitted = append(p.declaration.omitted, omission{part, standIn})
+	}
+}
+
+// needed lists a declaration and all that it rests on, in the order of the text.
+func (f *File) needed(root *Declaration) []*Declaration {
+	var found []*Declaration
+	seen := map[*Declaration]bool{}
+	for pending := append([]*Declaration{root}, f.directives...); len(pending) > 0; pending = pending[1:] {
+		if d := pending[0]; !seen[d] {
+			seen[d] = true
+			if pending = append(pending, d.uses...); d.Stop > d.Start {
+				found = append(found, d)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *Declaration) int { return cmp.Compare(a.Start, b.Start) })
+	return found
+}
+
+// parts calls keep for each run of tokens that matters, and drop for each omission between them.
+func (d *Declaration) parts(keep func(Range), drop func(omission)) {
+	at := d.Start
+	for _, o := range d.omitted {
+		if o.Start >= at && o.Stop <= d.Stop {
+			keep(Range{at, o.Start})
+			drop(o)
+			at = o.Stop
+		}
+	}
+	keep(Range{at, max(at, d.Stop)})
+}
+
+// Assumed lists the assumptions under which a declaration, or one that it rests on, could read differently.
+func (f *File) Assumed(root *Declaration) []*preprocess.Assumption {
+	if !f.Any() {
+		return nil
+	}
+	var found []*preprocess.Assumption
+	for _, d := range f.needed(root) {
+		d.parts(func(kept Range) { found = append(found, f.Within(kept.Start, kept.Stop)...) }, func(o omission) {
+			if o.Stop < d.Stop {
+				// A conditional next to a member function may hold a data member.
+				found = append(append(found, f.Before(o.Start)...), f.Before(o.Stop)...)
+			}
+		})
+		for _, name := range d.names {
+			if rival := f.Hiding(name); rival != nil && f.Tokens[d.Start].Assumed {
+				found = append(found, rival)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *preprocess.Assumption) int { return cmp.Compare(a.Macro, b.Macro) })
+	return slices.CompactFunc(found, func(a, b *preprocess.Assumption) bool { return a.Macro == b.Macro })
+}
+
+// Excerpt writes a declaration and those that it rests on, with macros expanded and without code.
+// An edit is written before the token at its index, or in place of a body that starts there.
+func (f *File) Excerpt(root *Declaration, edits map[int]string) string {
+	var out strings.Builder
+	pack := uint8(0)
+	keep := func(kept Range) {
+		start := kept.Start
+		for i := start; i < kept.Stop; i++ {
+			edit := edits[i]
+			if t := f.Tokens[i]; t.Pack != pack {
+				pack, edit = t.Pack, edit+"\n#pragma pack("+strings.TrimPrefix(strconv.Itoa(int(t.Pack)), "0")+")\n"
+			}
+			if edit != "" {
+				token.Write(&out, f.Tokens[start:i])
+				out.WriteString(edit)
+				start = i
+			}
+		}
+		token.Write(&out, f.Tokens[start:kept.Stop])
+	}
+	for _, d := range f.needed(root) {
+		closer := openBlocks(&out, d.scope)
+		out.WriteString(d.linkage)
+		d.parts(keep, func(o omission) { out.WriteString(cmp.Or(edits[o.Start], o.standIn, " ")) })
+		out.WriteString(closer + "\n")
+	}
+	return out.String()
+}
+
+func openBlocks(out *strings.Builder, s *scope) (closer string) {
+	if s == nil {
+		return ""
+	}
+	if closer = openBlocks(out, s.parent); s.opener == "" {
+		return closer
+	}
+	out.WriteString(s.opener + " { ")
+	return closer + " }"
+}

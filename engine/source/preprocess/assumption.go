@@ -1,0 +1,61 @@
+package preprocess
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Assumption is a conditional that was decided by a macro which the text does not define.
+type Assumption struct {
+	Macro string
+	Line  int
+}
+
+// Assumptions tells which parts of the text could read differently under other macros.
+type Assumptions struct {
+	marks []mark
+	// macroDoubts holds the macros that an assumed branch, taken or not, defines or undefines.
+	macroDoubts  map[string]*Assumption
+	skippedWords map[string]*Assumption
+}
+
+// mark is a place in the tokens at which an assumption had an effect.
+type mark struct {
+	// place is 2i for the directive before token i, and 2i+1 for the token itself.
+	place int
+	*Assumption
+}
+
+func (p *preprocessor) mark(assumption *Assumption, directive bool) {
+	place := 2 * len(p.Tokens)
+	if !directive {
+		place++
+	}
+	p.marks = append(p.marks, mark{place, assumption})
+}
+
+// Any reports whether anything was assumed.
+func (a *Assumptions) Any() bool { return len(a.marks) > 0 }
+
+// Within lists the assumptions that shaped the tokens from start up to stop.
+func (a *Assumptions) Within(start, stop int) []*Assumption { return a.between(2*start+1, 2*stop) }
+
+// Before lists the assumptions of the conditionals that stand just before a token.
+func (a *Assumptions) Before(i int) []*Assumption { return a.between(2*i, 2*i+1) }
+
+func (a *Assumptions) between(start, stop int) []*Assumption {
+	first, _ := slices.BinarySearchFunc(a.marks, start, func(m mark, place int) int { return cmp.Compare(m.place, place) })
+	var found []*Assumption
+	for _, m := range a.marks[first:] {
+		if m.place >= stop {
+			break
+		}
+		found = append(found, m.Assumption)
+	}
+	return found
+}
+
+// Hiding gives an assumption under which a branch that names or defines the word was skipped, or nil.
+func (a *Assumptions) Hiding(word string) *Assumption {
+	return cmp.Or(a.skippedWords[word], a.macroDoubts[word])
+}

@@ -1,0 +1,202 @@
+// Package preprocess expands macros, follows conditionals and tracks #pragma pack. It reads no
+// header, so a macro that the text does not define is taken as undefined, and that is recorded.
+package preprocess
+
+import (
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/source/token"
+)
+
+// The limits.
+const (
+	// MaxTokens bounds the text after preprocessing.
+	MaxTokens = 4 << 20
+	// MaxExpansion bounds the tokens that macros take and produce, in all.
+	MaxExpansion = 1 << 20
+)
+
+// Environment is what the compiler knows before it reads the text.
+type Environment struct {
+	// Macros are spelled as after #define: "N 4".
+	Macros []string
+	// NeverDefined reports whether a macro's absence is certain.
+	NeverDefined func(name string) bool
+}
+
+// Result is a preprocessed text.
+type Result struct {
+	Tokens []token.Token
+	Places *token.Places
+	// Notes has the first #error that was reached.
+	Notes []*diag.Diagnostic
+	Assumptions
+}
+
+type preprocessor struct {
+	*Result
+	scanner *token.Scanner
+	// ahead is the scanner's next token.
+	ahead        token.Token
+	neverDefined func(string) bool
+	macros       map[string]*macro
+	// undefined holds the names that the text #undefs for certain.
+	undefined    map[string]bool
+	conditionals []conditional
+	// using is the assumption behind the macros expanded since it was last cleared.
+	using *Assumption
+	packing
+	expanded, depth int
+}
+
+// Run preprocesses a text.
+func Run(text string, environment Environment) (*Result, error) {
+	p := &preprocessor{
+		Result:  &Result{Places: token.NewPlaces(text), Tokens: make([]token.Token, 0, min(len(text)/5+16, MaxTokens))},
+		scanner: token.NewScanner(text), neverDefined: environment.NeverDefined,
+		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{},
+	}
+	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
+	for _, definition := range environment.Macros {
+		p.define(token.Scan(definition))
+	}
+	p.ahead = p.scanner.Next()
+	if fault := token.Catch(p.run); fault != nil {
+		return nil, fault
+	}
+	if open := p.scanner.OpenComment; open != nil {
+		p.Notes = append(p.Notes, diag.Warnf("open_comment", "this comment is never closed, so it hides the rest of the text").
+			At(p.Places.Span(*open)).Try("Close it with */."))
+	}
+	return p.Result, nil
+}
+
+func (p *preprocessor) run() {
+	in := &input{more: p.nextOfText}
+	for t := p.expandNext(in); t.Kind != token.End; t = p.expandNext(in) {
+		if t.Text == "_Pragma" {
+			p.pragmaOperator(in)
+			continue
+		}
+		if len(p.Tokens) >= MaxTokens {
+			token.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+				At(p.Places.Span(t)).Try("Cut it down to the kernel and the types that it takes."))
+		}
+		if t.Text == "{" && p.packDoubt != nil {
+			p.using = p.packDoubt
+		}
+		if p.using != nil {
+			p.mark(p.using, false)
+			p.using = nil
+		}
+		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
+		p.Tokens = append(p.Tokens, t)
+	}
+}
+
+func (p *preprocessor) scan() token.Token {
+	t := p.ahead
+	p.ahead = p.scanner.Next()
+	return t
+}
+
+// nextOfText gives the next token that is neither in a directive nor in a skipped branch.
+func (p *preprocessor) nextOfText() token.Token {
+	for {
+		switch t := p.scan(); {
+		case t.First && t.Text == "#":
+			var line []token.Token
+			for !p.ahead.First {
+				line = append(line, p.scan())
+			}
+			if len(line) > 0 {
+				p.directive(line[0], line[1:])
+			}
+		case t.Kind == token.End || p.active():
+			return t
+		case t.Kind == token.Word && p.enclosing() != nil:
+			p.skippedWords[t.Text] = p.enclosing()
+		}
+	}
+}
+
+func (p *preprocessor) directive(name token.Token, rest []token.Token) {
+	switch name.Text {
+	case "if", "ifdef", "ifndef":
+		p.open(name, rest)
+	case "elif", "elifdef", "elifndef", "else":
+		p.branch(name, rest)
+	case "endif":
+		p.close()
+	case "define", "undef":
+		if len(rest) > 0 {
+			p.defineOrUndefine(name.Text == "define", rest)
+		}
+	case "pragma":
+		p.pragma(rest)
+	case "error":
+		if p.active() && len(p.Notes) == 0 {
+			p.Notes = append(p.Notes, diag.Warnf("error_directive", "the compiler would stop at this #error: %.200s", token.Join(rest)).
+				At(p.Places.Span(name)).Try("Define the macros that your build passes with -D."))
+		}
+	}
+}
+
+func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
+	name := rest[0].Text
+	if p.active() && define && len(rest) == 1 {
+		p.spotIncludeGuard(name)
+	}
+	doubt := p.enclosing()
+	if doubt != nil || p.active() {
+		p.macroDoubts[name] = doubt
+	}
+	switch {
+	case !p.active():
+	case define:
+		p.define(rest)
+	default:
+		delete(p.macros, name)
+		p.undefined[name] = true
+	}
+}
+
+// Definitions splits what a user types, such as "N=4 T=unsigned int -DFAST", into macros as #define spells them.
+func Definitions(list string) []string {
+	var macros []string
+	continues := false
+	for _, field := range strings.Fields(strings.ReplaceAll(list, ";", " ")) {
+		field, flagged := strings.CutPrefix(strings.TrimSuffix(field, ","), "-D")
+		field = strings.NewReplacer(`"`, "", "'", "").Replace(field)
+		name, value, assigns := strings.Cut(field, "=")
+		words := token.Scan(name)
+		switch {
+		case field == "":
+			continues = false
+		case assigns && name != "":
+			macros, continues = append(macros, name+" "+value), true
+		case assigns && len(macros) > 0:
+			last := &macros[len(macros)-1]
+			*last, continues = strings.TrimSuffix(*last, " 1")+" "+value, true
+		case continues && !flagged && (len(words) != 1 || !startsMacro(words[0], macros[len(macros)-1])):
+			macros[len(macros)-1] += " " + field
+		default:
+			macros, continues = append(macros, name+" 1"), false
+		}
+	}
+	return macros
+}
+
+// startsMacro tells the FAST of "N=4 FAST" from the int of "T=unsigned int".
+func startsMacro(word token.Token, before string) bool {
+	switch word.Text {
+	case "char", "short", "int", "long", "float", "double", "unsigned", "const", "__int128":
+		return false
+	}
+	last := before[strings.LastIndexByte(before, ' ')+1:]
+	if last == "" || last == "struct" || last == "const" || strings.ContainsAny(last[len(last)-1:], "+-/<(") {
+		return false
+	}
+	return word.Kind == token.Word
+}
