@@ -1,8 +1,158 @@
 package engine
 
-import "errors"
+import (
+	"cmp"
+	"slices"
 
-// sourceKind tells HIP from OpenCL, and gives "" for text that is neither.
-func sourceKind(text string) Kind { return "" }
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+	"kernmap/engine/source"
+	"kernmap/engine/source/builtin"
+	"kernmap/engine/source/ctype"
+	"kernmap/engine/target"
+)
 
-func (d *Document) readSource(clean string) error { return errors.New("source code is not read yet") }
+// sourceKinds is indexed by language.
+var sourceKinds = []Kind{ctype.HIP: HIP, ctype.OpenCL: OpenCL, ctype.Host: Host}
+
+// sourceKind tells HIP, OpenCL and a host struct apart, and gives "" for text that is none of them.
+func sourceKind(text string) Kind {
+	if language, recognised := source.Recognise(text); recognised {
+		return sourceKinds[language]
+	}
+	return ""
+}
+
+// sourceReader answers for HIP and OpenCL kernels: a prediction from their estimated IR.
+type sourceReader struct {
+	predicted *predicted
+	kernels   *source.Kernels
+	language  ctype.Language
+	options   Options
+}
+
+func (d *Document) readSource(clean string) error {
+	if d.Kind == Host {
+		return d.readHostStruct(clean)
+	}
+	defaults := d.Options.Defaults.Resolved()
+	gpu, _ := target.FindGPU(cmp.Or(d.Options.CPU, defaults.CPU))
+	release, _ := target.FindRelease(cmp.Or(d.Options.LLVM, defaults.LLVM))
+	r := &sourceReader{language: ctype.Language(slices.Index(sourceKinds, d.Kind)), options: d.Options}
+	var err error
+	if r.kernels, err = source.ReadKernels(clean, source.Options{
+		Language: r.language, Define: d.Options.Define, Template: d.Options.Template,
+		GPU: gpu, CodeObject: cmp.Or(d.Options.CodeObject, release.CodeObject),
+	}); err != nil {
+		return err
+	}
+	if r.predicted, err = d.predictFrom(r.kernels.Module, clean); err != nil {
+		return err
+	}
+	// An optimising clang always runs the attributor.
+	r.predicted.options.Infer = true
+	d.reader = r
+	return nil
+}
+
+func (r *sourceReader) kernel(i int) (*Kernel, error) {
+	r.kernels.Complete(i)
+	k, err := r.predicted.kernel(i)
+	if err != nil {
+		return nil, err
+	}
+	for j := range k.Settings {
+		if k.Settings[j].Name == "infer" {
+			k.Settings[j].Origin = Fixed
+		}
+	}
+	source.Qualify(k.Layout, r.kernels.Assumed(i))
+	basis := "the built-ins that the body names"
+	if !r.kernels.HasBody(i) {
+		basis = "a body that uses " + builtin.Usual(r.language) + ", since the whole of the real one is not in the text"
+		for _, field := range k.OfKind(layout.Explicit) {
+			field.Unread = false
+		}
+	}
+	k.AddDoubt(layout.Doubt{Topic: layout.TopicHidden, Certainty: layout.Estimated,
+		Cause: "Which hidden fields are present is estimated from " + basis + "."})
+	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Estimated,
+		Cause: "Which user SGPRs are present is estimated from " + basis + "."})
+	k.Notes = append(k.Notes, diag.Notef("estimated", "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
+		Try("For an exact answer, paste the IR from: %s", r.kernels.Command(k.subject.target.PreloadCount)))
+	return k, nil
+}
+
+func (r *sourceReader) layoutOnly(i int) (string, Options, error) {
+	k, err := r.kernel(i)
+	if err != nil {
+		return "", Options{}, err
+	}
+	text, options := r.kernels.Excerpt(i), r.options
+	options.Kind, options.Kernel, options.Define = "", "", ""
+	// The declarations that come along can hold other kernels, such as overloads.
+	if excerpt, err := openText(text, options); err != nil || len(excerpt.Entries) > 1 {
+		options.Kernel = k.Name
+	}
+	return text, options, nil
+}
+
+// hostReader answers for the one struct that is chosen of a host's code.
+type hostReader struct {
+	host    *source.Host
+	chosen  int
+	options Options
+}
+
+func (d *Document) readHostStruct(clean string) error {
+	host, err := source.ReadHost(clean, d.Options.Define)
+	if err != nil {
+		return err
+	}
+	d.Notes = append(d.Notes, host.Notes...)
+	chosen, err := d.chooseStruct(host)
+	if err != nil {
+		return err
+	}
+	name := host.Names[chosen]
+	if d.Options.Kernel != "" {
+		d.Options.Kernel = name
+	}
+	d.Entries, d.reader = []Entry{{Name: name, Line: host.Span(chosen).Line}}, &hostReader{host, chosen, d.Options}
+	return nil
+}
+
+// chooseStruct takes the kernel option as a struct's name, or as that of the kernel which the struct is for.
+func (d *Document) chooseStruct(host *source.Host) (int, error) {
+	last, name := len(host.Names)-1, d.Options.Kernel
+	if name == "" || last == 0 {
+		if last > 0 {
+			d.Notes = append(d.Notes, diag.Notef("struct_chosen", "the text defines %d structs, and %s, the last, is shown", last+1, host.Names[last]).
+				At(host.Span(last)).Try("Choose another by its name, with the kernel option."))
+		}
+		return last, nil
+	}
+	for _, candidate := range []string{name, ShortName(name) + "_args"} {
+		if found := host.Find(candidate); found >= 0 {
+			return found, nil
+		}
+	}
+	return 0, diag.Errorf("no_such_kernel", "no struct is named %q", name).Try("The last one in the text is %s.", host.Names[last])
+}
+
+func (r *hostReader) kernel(int) (*Kernel, error) {
+	l, err := r.host.Layout(r.chosen)
+	if err != nil {
+		return nil, err
+	}
+	return &Kernel{Layout: l, Settings: []Setting{}}, nil
+}
+
+func (r *hostReader) layoutOnly(int) (string, Options, error) {
+	if _, err := r.host.Layout(r.chosen); err != nil {
+		return "", Options{}, err
+	}
+	options := r.options
+	options.Kind, options.Kernel, options.Define = "", r.host.Names[r.chosen], ""
+	return r.host.Excerpt(r.chosen), options, nil
+}

@@ -11,8 +11,8 @@ type head struct {
 	start  int
 	header *templateHead
 	// name is the word before the first bracket that is no attribute's.
-	name                           string
-	externC, static, device, macro bool
+	name                                   string
+	externC, static, device, shared, macro bool
 }
 
 // block is an open brace of a namespace, a linkage specification or, in host code, a function.
@@ -89,6 +89,14 @@ func (t *topLevel) passToken() {
 		t.note()
 	case "__device__", "constexpr":
 		t.device = true
+	case "__shared__":
+		t.shared = true
+	case "[":
+		if t.shared && t.start >= 0 {
+			// Naming an array of dynamic LDS has the effect of its declaration.
+			t.file.Functions = append(t.file.Functions, Function{t.Ahead(-1).Text, Range{t.start, t.At}})
+			t.shared = false
+		}
 	case "(":
 		if before := t.Ahead(-1); t.name == "" && !isDecoration(before.Text) && !before.LooksLikeMacro() {
 			t.name = before.Text

@@ -1,0 +1,121 @@
+// Package source reads HIP and OpenCL kernels, and the structs of host code, without a compiler or headers.
+//
+// The text goes through preprocess and parse, which build ctype's types. This package then passes
+// each parameter as clang does, and package builtin estimates the rest from the body.
+package source
+
+import (
+	"strconv"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/source/ctype"
+	"kernmap/engine/source/parse"
+	"kernmap/engine/source/preprocess"
+	"kernmap/engine/source/token"
+	"kernmap/engine/target"
+)
+
+// Options stand for the compiler's command line.
+type Options struct {
+	Language ctype.Language
+	// Define lists macros, and Template holds a template kernel's arguments, as the user typed them.
+	Define, Template string
+	GPU              target.GPU
+	CodeObject       int
+}
+
+// Recognise gives the language of a text's kernels, else Host where it defines a struct.
+func Recognise(text string) (language ctype.Language, recognised bool) {
+	var before, word token.Token
+	inRecordHead := false
+	for s := token.NewScanner(text); ; {
+		after := s.Next()
+		if marked, marks := parse.KernelLanguage(before.Text, word.Text, after.Text); marks && marked == ctype.HIP {
+			return marked, true
+		} else if marks {
+			// A header for both languages is read as HIP, so the search goes on.
+			language, recognised = marked, true
+		}
+		switch word.Text {
+		case "struct", "class", "union":
+			inRecordHead = true
+		case ";", "=":
+			inRecordHead = false
+		case "{":
+			if inRecordHead && !recognised {
+				language, recognised = ctype.Host, true
+			}
+		}
+		if before, word = word, after; word.Kind == token.End {
+			return language, recognised
+		}
+	}
+}
+
+func read(text string, o Options) (*parse.File, error) {
+	preprocessed, err := preprocess.Run(text, preprocess.Environment{
+		Macros:       append(predefined(o), preprocess.Definitions(o.Define)...),
+		NeverDefined: neverDefined,
+	})
+	if err != nil {
+		return nil, err
+	}
+	template := token.Scan(o.Template)
+	if last := len(template) - 1; last > 0 && template[0].Text == "<" && template[last].Text == ">" {
+		template = template[1:last]
+	}
+	return parse.Read(preprocessed, o.Language, template)
+}
+
+// predefined lists the macros of clang and of the language's own headers that code tends to test.
+func predefined(o Options) []string {
+	macros := []string{"__clang__ 1", "__GNUC__ 4", "__LP64__ 1"}
+	if o.Language == ctype.OpenCL {
+		macros = append(macros, "cl_khr_fp16 1", "cl_khr_fp64 1", "__IMAGE_SUPPORT__ 1", "__ENDIAN_LITTLE__ 1")
+	} else {
+		macros = append(macros, "__cplusplus 201703L", "__linux__ 1", "__x86_64__ 1", "__HIP_PLATFORM_AMD__ 1",
+			"__align__(n) __attribute__((aligned(n)))")
+	}
+	if o.Language == ctype.HIP {
+		macros = append(macros, "__HIP__ 1", "__HIPCC__ 1", "__HIP_DEVICE_COMPILE__ 1")
+	}
+	if o.Language != ctype.Host {
+		macros = append(macros, "__AMDGCN__ 1", "__AMDGPU__ 1", "__AMD__ 1",
+			"__"+strings.ReplaceAll(o.GPU.Name, "-", "_")+"__ 1", "__GFX"+strconv.Itoa(o.GPU.Generation)+"__ 1")
+	}
+	return macros
+}
+
+// neverDefined knows the macros of other GPUs and other systems.
+func neverDefined(name string) bool {
+	switch name {
+	case "_WIN32", "_WIN64", "_MSC_VER", "__APPLE__", "__NVCC__", "__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_NVCC__", "__cplusplus":
+		return true
+	}
+	return strings.HasPrefix(name, "__gfx") || strings.HasPrefix(name, "__GFX")
+}
+
+// assumedWarning says that a declaration rests on conditionals which the text does not decide, or gives nil.
+func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diagnostic {
+	if len(assumed) == 0 {
+		return nil
+	}
+	const mostNamed = 8
+	var names []string
+	for _, each := range assumed[:min(len(assumed), mostNamed)] {
+		names = append(names, ctype.Abbreviate(each.Macro)+" (line "+strconv.Itoa(each.Line)+")")
+	}
+	return diag.Warnf("needs_definition", "%s depends on %s, which the text tests before it is defined; shown as if no header or -D flag defines it",
+		subject, strings.Join(names, ", ")).At(diag.Span{Line: assumed[0].Line}).
+		Try("If your build defines it, define it here too. If not, #undef it at the top to say so.")
+}
+
+// keepAssumptions writes conditionals that raise the same warning in an excerpt, and that refuse the other answer.
+func keepAssumptions(assumed []*preprocess.Assumption) string {
+	var out strings.Builder
+	for _, each := range assumed {
+		out.WriteString("\n#ifdef " + strings.ReplaceAll(each.Macro, " ", "_") + "\n...\n#endif\n")
+	}
+	return out.String()
+}
