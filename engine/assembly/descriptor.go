@@ -57,6 +57,7 @@ func (r *reader) descriptorLine(s statement) error {
 func (r *reader) setDirective(directive stated.Directive, s statement) error {
 	h := r.descriptor.half
 	result := r.symbols.evaluate(s.rest)
+	r.computed = r.computed || len(r.branches) > 1 || !symbols(nil).evaluate(s.rest).known()
 	condition := r.undecidedSince(r.descriptor.branches)
 	switch earlier := h.Descriptor[directive]; {
 	case s.rest == "":

@@ -37,6 +37,7 @@ func (r *reader) openMetadata(s statement, bare bool) {
 	if bare {
 		r.metadata.add(s)
 	}
+	r.computed = r.computed || len(r.branches) > 1
 	r.effects++
 }
 

@@ -40,6 +40,8 @@ type reader struct {
 	notes []*diag.Diagnostic
 	// firstInclude is the first .include, which cannot be followed.
 	firstInclude statement
+	// computed says that symbols, conditionals or macros had a part in what was read.
+	computed bool
 }
 
 // Read reads assembly, the output of llvm-readelf --notes, or metadata alone.

@@ -203,6 +203,17 @@ func TestDefinitionsDecide(t *testing.T) {
 	}
 }
 
+func TestAnIncludeIsNamedWhereItCouldMatter(t *testing.T) {
+	const include = ".include \"a.inc\"\n"
+	for text, notes := range map[string]int{
+		include + assemblable["defaults"]: 0, preloading("n = 2\n" + include): 1, include + descriptor(pointer): 1,
+	} {
+		if file, err := assembly.Read(text, ""); err != nil || len(file.Notes) != notes {
+			t.Errorf("got %v and %v, want %d notes for:\n%s", file, err, notes, text)
+		}
+	}
+}
+
 func TestMetadataAlone(t *testing.T) {
 	const arguments = "      - .offset: 0\n        .size: 4\n        .value_kind: by_value\n"
 	const kernel = "  - .args:\n" + arguments + "    .kernarg_segment_size: 4\n    .name: k\n"

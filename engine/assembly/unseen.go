@@ -10,6 +10,8 @@ import (
 	"kernmap/engine/stated"
 )
 
+const includeHint = "Put its text in place of this line, or assemble the file and give the object."
+
 // observe remembers what may explain a missing kernel, or a missing half of one.
 func (r *reader) observe(s statement) {
 	var cause *diag.Diagnostic
@@ -39,7 +41,7 @@ func (r *reader) observe(s statement) {
 	}
 }
 
-// noteUnseen names the places where a descriptor or metadata may hide, if one is missed.
+// noteUnseen names the places where a descriptor or metadata may hide, or be changed out of sight.
 func (r *reader) noteUnseen() {
 	var descriptors, metadata bool
 	for _, unit := range r.units {
@@ -48,6 +50,10 @@ func (r *reader) noteUnseen() {
 		}
 	}
 	if descriptors && metadata {
+		if s := r.firstInclude; s.word != "" && r.computed {
+			r.notes = append(r.notes, diag.Warnf("missing_include", "%s is not part of the input; symbols are taken as this text sets them, "+
+				"though it or its macros could change them", s.rest).At(s.span()).Try(includeHint))
+		}
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.macros)) {
@@ -60,7 +66,7 @@ func (r *reader) noteUnseen() {
 	}
 	if s := r.firstInclude; s.word != "" {
 		r.notes = append(r.notes, diag.Notef("missing_include", "%s is not part of the input, and may hold what is missing", s.rest).
-			At(s.span()).Try("Put its text in place of this line, or assemble the file and give the object."))
+			At(s.span()).Try(includeHint))
 	}
 }
 
