@@ -64,7 +64,7 @@ func (s sample) send(router http.Handler) *httptest.ResponseRecorder {
 	return w
 }
 
-func decode[T any](t *testing.T, w *httptest.ResponseRecorder, status int) T {
+func replyOf[T any](t *testing.T, w *httptest.ResponseRecorder, status int) T {
 	t.Helper()
 	var reply T
 	if err := json.Unmarshal(w.Body.Bytes(), &reply); err != nil || w.Code != status {
@@ -129,7 +129,7 @@ func TestRefusalsAreDiagnostics(t *testing.T) {
 		{sample{target: "/short", body: "hello"}, 422, "no_kernel"},
 		{sample{method: http.MethodDelete, target: "/short/none"}, 404, permalink.NoSuchLink},
 	} {
-		if got := decode[failure](t, c.send(newRouter(t)), c.status); got.Error.Code != c.code {
+		if got := replyOf[failure](t, c.send(newRouter(t)), c.status); got.Error.Code != c.code {
 			t.Errorf("%s: got %+v, want %s", c.target, got.Error, c.code)
 		}
 	}
@@ -141,7 +141,7 @@ func TestLinkHoldsBothSidesAndTheView(t *testing.T) {
 		{body: linkTo(engine.Options{}, scaleText, scaleText)},
 	} {
 		s.target = "/link?cpu=gfx950&old-cpu=gfx90a&view=tab%3Dtable"
-		offers := decode[permalink.Offers](t, s.send(newRouter(t)), http.StatusOK)
+		offers := replyOf[permalink.Offers](t, s.send(newRouter(t)), http.StatusOK)
 		state, err := permalink.Parse(offers.URL)
 		if err != nil || !strings.HasPrefix(offers.URL, testBase+permalink.ComparePath) {
 			t.Fatalf("%+v: %v", offers, err)
@@ -155,7 +155,7 @@ func TestLinkHoldsBothSidesAndTheView(t *testing.T) {
 
 func TestOnlyTheCreatorDeletesAShortLink(t *testing.T) {
 	router := newRouter(t)
-	made := decode[shortLink](t, sample{target: "/short", body: scaleText}.send(router), http.StatusCreated)
+	made := replyOf[shortLink](t, sample{target: "/short", body: scaleText}.send(router), http.StatusCreated)
 	if made.URL != testBase+"/s/"+made.ID {
 		t.Errorf("got %+v", made)
 	}
@@ -192,8 +192,8 @@ func TestRateLimitStopsOnlyShortLinks(t *testing.T) {
 	a.Routes(router)
 	a.limiter.spend("", allowance*unitBytes, time.Now())
 	w := sample{target: "/short", body: scaleText}.send(router)
-	if decode[failure](t, w, http.StatusTooManyRequests); w.Header().Get("Retry-After") == "" {
+	if replyOf[failure](t, w, http.StatusTooManyRequests); w.Header().Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
-	decode[permalink.Offers](t, sample{target: "/link", body: scaleText}.send(router), http.StatusOK)
+	replyOf[permalink.Offers](t, sample{target: "/link", body: scaleText}.send(router), http.StatusOK)
 }

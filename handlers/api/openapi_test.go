@@ -28,7 +28,7 @@ func samples() []sample {
 		{target: "/diff?new-cpu=gfx900&format=svg", body: scaleText},
 		{target: "/markdown", body: scaleText},
 		{target: "/svg", body: scaleText},
-		{target: "/reorder?pin=0&must-preload=1,2", body: scaleText},
+		{target: "/reorder?pin=0&must-preload=0,1", body: scaleText},
 		{target: "/host?lang=rust&hidden", body: scaleText},
 		{target: "/lookup?query=s[0:9]", body: scaleText},
 		{target: "/decode", parts: map[string]string{"input": scaleText, "dump": "00 10 00 00 12 7f 00 00 01"}},
@@ -59,7 +59,7 @@ type jsonSchema struct {
 }
 
 func served(t *testing.T, router http.Handler) description {
-	return decode[description](t, sample{method: http.MethodGet, target: "/openapi.json"}.send(router), http.StatusOK)
+	return replyOf[description](t, sample{method: http.MethodGet, target: "/openapi.json"}.send(router), http.StatusOK)
 }
 
 // check is stricter than JSON Schema: it refuses a key that is not described.
