@@ -73,7 +73,7 @@ func AllOptions() []Option {
 		{"preload", "N", "llc's -amdgpu-kernarg-preload-count", func(o *Options) any { return &o.Preload }},
 		{"infer", "", "run amdgpu-attributor first, which switches unused inputs off", func(o *Options) any { return &o.Infer }},
 		{"preload-registers", "", "add the proposed .preload_registers to the metadata", func(o *Options) any { return &o.PreloadRegisters }},
-		{"define", "MACROS", "macros for source code, such as 'N=4 T=float'", func(o *Options) any { return &o.Define }},
+		{"define", "MACROS", "macros for source code or symbols for assembly, such as 'N=4 T=float'", func(o *Options) any { return &o.Define }},
 		{"template", "ARGS", "a template kernel's arguments, such as 'float, 4'", func(o *Options) any { return &o.Template }},
 		{"grid", "X,Y,Z", "a launch's grid size", func(o *Options) any { return &o.Grid }},
 		{"group", "X,Y,Z", "a launch's workgroup size", func(o *Options) any { return &o.Group }},

@@ -35,8 +35,15 @@ func (d *Document) Select() ([]int, error) {
 	}
 	pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.TrimPrefix(name, "@")))
 	if glob, err := regexp.Compile("(?s)^" + pattern + "$"); err == nil {
+		// A library has each symbol once for every GPU, and demangling is the slow part.
+		matches := map[string]bool{}
 		chosen = d.entriesWhere(func(e Entry) bool {
-			return glob.MatchString(e.Name) || glob.MatchString(ShortName(e.Name)) || glob.MatchString(Demangle(e.Name))
+			match, known := matches[e.Name]
+			if !known {
+				match = glob.MatchString(e.Name) || glob.MatchString(ShortName(e.Name)) || glob.MatchString(Demangle(e.Name))
+				matches[e.Name] = match
+			}
+			return match
 		})
 	}
 	if len(chosen) == 0 {
