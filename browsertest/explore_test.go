@@ -170,6 +170,9 @@ func TestPickerFindsAKernel(t *testing.T) {
 	p.Press("lib::gemm" + kb.Enter)
 	p.Expect(".picker summary", "lib::gemm(double)")
 	p.Expect(".map", "beta")
+	p.FocusEditor("")
+	p.Press("define amdgpu_kernel void @third(i8 %typed)")
+	p.Expect(".map", "typed")
 }
 
 func TestBinaryKeepsItsOtherKernelsInReach(t *testing.T) {

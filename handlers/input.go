@@ -64,7 +64,8 @@ func postedInput(form request.Fields, prefix string) *templates.Input {
 	case permalink.IsLink(strings.TrimSpace(in.Text)):
 		err = loadLink(in)
 	default:
-		err = answer(in)
+		line, _ := strconv.Atoi(values.Get("line"))
+		err = answerAt(in, line)
 		if err != nil && in.Options.Kernel != "" && in.Document != nil && len(in.Document.Entries) == 1 {
 			// The only kernel may have been renamed, and there is no picker to choose it again.
 			in.Options.Kernel = ""
@@ -146,13 +147,21 @@ func loadLink(in *templates.Input) error {
 }
 
 // answer opens the input's text and lays out the one entry on show.
-func answer(in *templates.Input) error {
+func answer(in *templates.Input) error { return answerAt(in, 0) }
+
+// answerAt is answer with the caret on a line. A kernel that begins there becomes the one on show.
+func answerAt(in *templates.Input, line int) error {
 	d, err := engine.Open([]byte(in.Text), in.Options)
 	if err != nil {
 		return err
 	}
 	in.Document = d
 	in.Index, err = d.First()
+	at := slices.IndexFunc(d.Entries, func(entry engine.Entry) bool { return line > 0 && entry.Line == line && !entry.Callable })
+	if at >= 0 && len(d.Entries) > 1 && (err != nil || d.Entries[in.Index].Line != line) {
+		in.Index, err, in.Selection, in.Open = at, nil, nil, nil
+		in.Options.Kernel, d.Options.Kernel = d.Entries[at].Name, d.Entries[at].Name
+	}
 	if in.Picker.File == "" && !in.Picker.Held {
 		current := in.Index
 		if err != nil {

@@ -3,8 +3,11 @@ package templates
 import (
 	"strconv"
 
+	"github.com/a-h/templ"
+
 	"kernmap/engine"
 	"kernmap/engine/target"
+	"kernmap/templates/grid"
 )
 
 // menu is a select for one option. Its first entry leaves the choice to the input.
@@ -59,6 +62,19 @@ func (in *Input) menu(name, label string, entries []menuEntry) menu {
 		m.entries = append(m.entries, menuEntry{value: m.chosen, label: m.chosen})
 	}
 	return m
+}
+
+func (menu *menu) choices() templ.Component {
+	return drawn(func(m *markup) {
+		for _, entry := range menu.entries {
+			chosen := entry.value == menu.chosen
+			m.raw("<option").attribute("value", entry.value).when(chosen, " selected").raw(">").text(entry.label)
+			if entry.hint != "" && !chosen {
+				m.raw(grid.Separator).text(entry.hint)
+			}
+			m.raw("</option>")
+		}
+	})
 }
 
 func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }

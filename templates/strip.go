@@ -1,8 +1,9 @@
 package templates
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/a-h/templ"
 
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
@@ -11,34 +12,68 @@ import (
 // longStrip is the most registers that stay legible on one line.
 const longStrip = 20
 
-func stripClass(strip *grid.Strip) string {
-	if strip.Count() > longStrip {
-		return "strip wrapped"
-	}
-	return "strip"
+func stripGroups(in *Input, strip *grid.Strip) templ.Component {
+	return drawn(func(m *markup) {
+		v := stripView{in: in, strip: strip, tabStop: in.stripStop(strip)}
+		for g := range strip.Groups {
+			group := &strip.Groups[g]
+			m.raw(`<div class="group n`).number(group.Count()).raw(`">`)
+			for b := range group.Boxes {
+				v.box(m, &group.Boxes[b])
+			}
+			m.raw(`<span class="brace"><span>`).text(groupLabel(group)).raw("</span></span></div>")
+		}
+	})
 }
 
-func span(class string, registers int) string { return class + " n" + strconv.Itoa(registers) }
-
-func boxClass(box *grid.Box) string {
-	class := span("box", len(box.Registers)) + " " + string(box.Kind) + useClass(box.Use)
-	if box.Kind == "" {
-		class += "abi"
-	}
-	if box.Maybe {
-		class += " maybe"
-	}
-	return class
+type stripView struct {
+	in      *Input
+	strip   *grid.Strip
+	tabStop *grid.Register
 }
 
-func partClass(part grid.Part) string {
-	class := "w" + strconv.Itoa(part.Size)
-	if part.Hollow {
-		return class + " hollow"
-	} else if part.Faint {
-		return class + " faint"
+func (v *stripView) box(m *markup, box *grid.Box) {
+	ids := boxIDs(box)
+	m.raw(`<div class="box n`).number(len(box.Registers)).raw(" ").text(string(box.Kind)).when(box.Kind == "", "abi").use(box.Use).
+		when(box.Maybe, " maybe").when(v.in.anySelected(ids), " on").raw(`"`).attribute("data-f", strings.Join(ids, " ")).
+		raw(`><b aria-hidden="true">`)
+	for _, label := range box.Labels {
+		m.raw("<span>").breakable(boxLabel(box, label)).raw("</span>")
 	}
-	return class
+	m.raw("</b>")
+	for i := range box.Registers {
+		register := &box.Registers[i]
+		spoken := spokenRegister(box, register)
+		if ids := registerIDs(register); ids != nil {
+			m.raw(`<button class="register`).when(v.in.anySelected(ids), " on").raw(`"`).picks(v.in, ids[0]).
+				attribute("data-f", strings.Join(ids, " ")).attribute("aria-label", spoken).when(register != v.tabStop, ` tabindex="-1"`).raw(">")
+			v.face(m, register).raw("</button>")
+		} else {
+			m.raw(`<span class="register" role="img"`).attribute("title", spoken).raw(">")
+			v.face(m, register).raw("</span>")
+		}
+	}
+	m.raw("</div>")
+}
+
+func (v *stripView) face(m *markup, register *grid.Register) *markup {
+	m.raw("<code>").text(register.Name).raw("</code>")
+	if register.Axis != "" {
+		m.raw("<small>").text(register.Axis).raw("</small>")
+	}
+	m.raw(`<span class="foot">`)
+	if k := v.in.Kernel; k != nil && k.Launch.SGPR(register.Number) != "" {
+		m.raw("<samp>").text(strings.TrimPrefix(k.Launch.SGPR(register.Number), "0x")).raw("</samp>")
+	}
+	m.raw(`<span class="bar">`)
+	for _, part := range register.Parts {
+		m.raw(`<i class="w`).number(part.Size).when(part.Hollow, " hollow").when(part.Faint && !part.Hollow, " faint").raw(`"></i>`)
+	}
+	m.raw("</span></span>")
+	if register.Number == v.strip.Limit-1 {
+		m.raw(`<span class="limit">user SGPR limit: `).number(v.strip.Limit).raw("</span>")
+	}
+	return m
 }
 
 func registerIDs(register *grid.Register) []string {
@@ -68,8 +103,8 @@ func boxLabel(box *grid.Box, label string) string {
 		return "kernarg ptr"
 	case label == layout.ScratchWaveOffset:
 		return "wave_offset"
-	case len(box.Registers) == 1:
-		return strings.NewReplacer("workgroup_", "group_", "private_segment_", "scratch_").Replace(label)
+	case len(box.Registers) == 1 && !strings.HasPrefix(label, "workitem"):
+		return strings.Replace(strings.TrimPrefix(label, "work"), "private_segment_", "scratch_", 1)
 	}
 	return label
 }
@@ -116,8 +151,4 @@ func (in *Input) stripStop(strip *grid.Strip) *grid.Register {
 		}
 	}
 	return first
-}
-
-func atLimit(strip *grid.Strip, register *grid.Register) bool {
-	return strip.Limit > 0 && register.Number == strip.Limit-1
 }

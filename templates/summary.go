@@ -92,24 +92,6 @@ func position(l *layout.Layout, f *layout.Field) string {
 
 func hex(offset int) string { return "0x" + strconv.FormatInt(int64(offset), 16) }
 
-// heldIn spells a gap's registers whole, since its bits can straddle two.
-func heldIn(f *layout.Field) string {
-	if f.IsArgument() {
-		return f.Location
-	}
-	return registers(f)
-}
-
-func readsFrom(f *layout.Field) string {
-	switch f.Fetch.From {
-	case layout.FromRegister:
-		return f.Fetch.Registers
-	case layout.FromBoth:
-		return f.Fetch.Registers + " and " + f.Fetch.Address
-	}
-	return f.Fetch.Address
-}
-
 // before gives the field whose end a field's place follows from, and the padding between them.
 func before(l *layout.Layout, f *layout.Field) (previous, padding *layout.Field) {
 	if f.Kind != layout.Explicit || f.Placement.After == "" {

@@ -22,6 +22,8 @@ class Editor {
   private edited = false;
   /** A new text, or another kernel, is scrolled to. */
   private replaced = true;
+  /** The line that was typed or clicked on since the last reply. A kernel that begins there is shown. */
+  private visited = 0;
 
   constructor(
     private readonly box: HTMLElement,
@@ -38,6 +40,7 @@ class Editor {
     }
     area.hidden = true;
     area.addEventListener("set", () => this.take(area.value));
+    form.addEventListener("live:post", ({ detail: data }) => data.set(`${prefix}line`, String(this.visited)));
     form.addEventListener("live:shown", () => this.readReply());
     form.addEventListener("selection:change", () => this.showSelection());
     form.addEventListener("selection:jump", (event) => this.owns(event) && this.jump(this.selectedSpan()));
@@ -77,6 +80,11 @@ class Editor {
     return (within(event, "[data-scope]")?.dataset.scope ?? "") === this.prefix;
   }
 
+  /** Compare shows whole modules, so only a page with one editor follows the caret. */
+  private hasChoices(): boolean {
+    return this.prefix === "" && this.form.querySelector("[data-picker] details") !== null;
+  }
+
   private take(text: string): void {
     this.replaced = true;
     const changes = { from: 0, to: this.view.state.doc.length, insert: text };
@@ -94,6 +102,9 @@ class Editor {
       if (id) {
         select(this.form, this.prefix, [id]);
         revealSelection(this.form, this.prefix);
+      } else if (transactions.some((transaction) => transaction.isUserEvent("select.pointer")) && this.hasChoices()) {
+        this.visited = state.doc.lineAt(head).number;
+        refresh(this.form);
       }
     }
     const caret = this.box.parentElement?.querySelector(".caret");
@@ -113,6 +124,7 @@ class Editor {
         setField(this.form, this.prefix + name, "");
       }
     }
+    this.visited = whole || this.prefix ? 0 : update.state.doc.lineAt(update.state.selection.main.head).number;
     this.area.value = update.state.doc.toString();
     this.box.dispatchEvent(new Event("editor:edit"));
     refresh(this.form, { step: whole && before > 1 });
@@ -121,7 +133,7 @@ class Editor {
   private readReply(): void {
     const old = this.annotations;
     this.annotations = JSON.parse(document.getElementById(`${this.prefix}status`)?.dataset.annotations ?? "{}");
-    this.edited = false;
+    [this.edited, this.visited] = [false, 0];
     if (this.annotations.kind && this.annotations.kind !== old.kind) {
       this.view.dispatch({ effects: this.syntax.reconfigure(language(this.annotations.kind)) });
     }

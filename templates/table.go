@@ -1,0 +1,62 @@
+package templates
+
+import (
+	"github.com/a-h/templ"
+
+	"kernmap/engine/layout"
+	"kernmap/templates/grid"
+)
+
+// FieldButton is a field's name in its hue. It selects the field, and lights up with it.
+func FieldButton(in *Input, f *layout.Field) templ.Component {
+	return drawn(func(m *markup) { m.fieldButton(in, f) })
+}
+
+func (m *markup) fieldButton(in *Input, f *layout.Field) *markup {
+	return m.raw(`<button class="name `).text(string(f.Kind)).when(in.IsSelected(f), " on").raw(`"`).
+		picks(in, f.ID).attribute("data-f", f.ID).raw(">").text(f.Label).raw("</button>")
+}
+
+func tableRows(in *Input) templ.Component {
+	return drawn(func(m *markup) {
+		for i := range in.Kernel.Fields {
+			m.tableRow(in, &in.Kernel.Fields[i])
+		}
+	})
+}
+
+func (m *markup) tableRow(in *Input, f *layout.Field) {
+	m.raw("<tr><td>").number(f.Offset).raw("</td><td>").number(f.Size).raw("</td><td>").fieldButton(in, f).
+		raw("</td><td>").text(heldIn(f)).raw("</td>")
+	switch {
+	case f.Unread && f.Kind == layout.Hidden:
+		m.raw(`<td class="muted">not read</td>`)
+	case f.Unread:
+		m.raw(`<td class="muted" title="The kernel does not read it">(`).text(readsFrom(f)).raw(`)<span class="spoken">, if it were read</span></td>`)
+	default:
+		m.raw("<td>").text(readsFrom(f)).raw("</td>")
+	}
+	m.raw("<td>")
+	if f.HiddenOffset != nil {
+		m.raw("+").number(*f.HiddenOffset).raw(" ")
+	}
+	m.text(grid.TypeOf(f)).raw("</td></tr>")
+}
+
+// heldIn spells a gap's registers whole, since its bits can straddle two.
+func heldIn(f *layout.Field) string {
+	if f.IsArgument() {
+		return f.Location
+	}
+	return registers(f)
+}
+
+func readsFrom(f *layout.Field) string {
+	switch f.Fetch.From {
+	case layout.FromRegister:
+		return f.Fetch.Registers
+	case layout.FromBoth:
+		return f.Fetch.Registers + " and " + f.Fetch.Address
+	}
+	return f.Fetch.Address
+}
