@@ -75,11 +75,8 @@ tasks:
     silent: true
     cmd: |
       set -e
-      for package in $(go list ./...); do
-        for target in $(go test -list '{{.ONLY}}' "$package" | grep '^Fuzz'); do
-          echo "== $package $target"
-          go test -run '^$' -fuzz "^$target\$" -fuzztime '{{.TIME}}' "$package"
-        done
+      git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | grep '{{.ONLY}}' | while read -r file target; do
+        go test -run '^$' -fuzz "^$target\$" -fuzztime '{{.TIME}}' -fuzzminimizetime 1s "./${file%/*}"
       done
 
   bench:
