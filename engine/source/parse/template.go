@@ -74,8 +74,8 @@ func (p *parser) readTemplateHead() *templateHead {
 // readTypeTemplate notes where a class template, a specialisation of one, or an alias template is.
 func (p *parser) readTypeTemplate(h *templateHead) {
 	h.declaration = p.declaration
-	bodyAt, alias := p.At, p.Next().Text == "using"
-	name := ""
+	bodyAt, alias, name := p.At, p.Is("using"), ""
+	p.Next()
 	for !p.atBoundary() && !p.Is("{") && !p.Is(":") && !p.Is("<") && !p.Is("=") {
 		if word := p.Peek(); word.Kind == token.Word && !isDecoration(word.Text) && p.Ahead(1).Text != "(" {
 			if name = word.Text; alias {
