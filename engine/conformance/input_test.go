@@ -61,6 +61,7 @@ var pastedForms = []struct {
 	{"non-breaking spaces", replacing(" ", "\u00a0")},
 	{"zero-width spaces", replacing(",", ",\u200b")},
 	{"curly quotes", replacing(` "`, " “", `"="`, "”=“", `"`, "”")},
+	{"colour codes", replacing("define", "\x1b[1;31mdefine\x1b[0m\x1b[K")},
 	{"tabs", replacing("  ", "\t")},
 	{"one line", replacing("\n", " ")},
 	{"indented", func(s string) string { return prefixed("    ", s) }},

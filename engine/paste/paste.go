@@ -3,6 +3,7 @@
 package paste
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -24,7 +25,7 @@ func Decode(data []byte) (string, error) {
 	return text, err
 }
 
-// Clean removes typographic characters, "> " quoting and Markdown fences. Of a diff it keeps the new side.
+// Clean removes colour codes, typographic characters, "> " quoting and Markdown fences. Of a diff it keeps the new side.
 func Clean(text string) string {
 	text = unwrap(text)
 	if isDiff(text) {
@@ -43,7 +44,15 @@ func Sides(text string) (before, after string, ok bool) {
 }
 
 func unwrap(text string) string {
-	return unfence(unquote(plainCharacters(text)))
+	return unfence(unquote(plainCharacters(uncolour(text))))
+}
+
+// uncolour drops the colour codes that text copied from a terminal's log keeps.
+func uncolour(text string) string {
+	if strings.IndexByte(text, '\x1b') < 0 {
+		return text
+	}
+	return regexp.MustCompile("\x1b\\[[0-9;]*[mK]").ReplaceAllString(text, "")
 }
 
 func plainCharacters(text string) string {
