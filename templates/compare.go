@@ -126,6 +126,14 @@ func (v *Compare) unanswered() (headline, summary string) {
 	return "Nothing to compare yet", "fill in " + strings.Join(empty, " and ")
 }
 
+// hue gives the class that colours the name of a field.
+func hue(subject diff.Subject) string {
+	if subject == diff.Argument || subject == diff.Hidden {
+		return string(subject)
+	}
+	return "other"
+}
+
 func verdictIcon(verdict diff.Verdict) string {
 	switch {
 	case verdict == diff.HostChanged:

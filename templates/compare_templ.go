@@ -87,7 +87,7 @@ func ComparePage(v *Compare) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = shareSheet(&v.Sharing, "comparison", v.Live).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = shareSheet(&v.Page, &v.Sharing, "comparison", v.Live).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -165,7 +165,7 @@ func CompareRegions(v *Compare) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = shareSheet(&v.Sharing, "comparison", v.Live).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shareSheet(&v.Page, &v.Sharing, "comparison", v.Live).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -158,11 +158,11 @@ func TestModulesAreMatchedKernelByKernel(t *testing.T) {
 		define("_Z1tIdEvi", "i32 %n", lean) + define("_Z1tIiEvl", "i64 %n", lean) + define("bad", "i32 %a", lean)
 	c := compare(t, before, after)
 	want := "axpy with other arguments; t<int> with other arguments; gone removed; t<float> removed; " +
-		"fresh added; t<double> added; bad not compared; same the same"
+		"fresh added; t<double> added; bad not compared; same unchanged"
 	if got := verdicts(c); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if c.Verdict != diff.HostChanged || !hasGap(c, diff.GapKernel) || !strings.HasPrefix(c.Summary, "of 8 kernels, 2 with other arguments, 2 removed") {
+	if c.Verdict != diff.HostChanged || !hasGap(c, diff.GapKernel) || !strings.HasPrefix(c.Summary, "2 kernels with other arguments, 2 removed") {
 		t.Errorf("got %+v", c.Outcome)
 	}
 	for name, want := range map[string]string{"_Z4axpyi": "axpy with other arguments", "gone": "gone removed", "fresh": "fresh added"} {

@@ -65,18 +65,20 @@ func Summarise(kernels []*Kernel) Outcome {
 	}
 	var phrases []string
 	for _, status := range statuses {
-		if n := counts[status]; n > 0 {
+		if n := counts[status]; n > 0 && phrases == nil {
+			phrases = append(phrases, diag.Count(n, "kernel")+" "+status)
+		} else if n > 0 {
 			phrases = append(phrases, fmt.Sprintf("%d %s", n, status))
 		}
 	}
 	gaps := moduleGaps(kernels)
 	headline, advice := wording(impact, gaps, built)
-	return outcome(impact, headline, "of "+diag.Count(len(kernels), "kernel")+", "+strings.Join(phrases, ", "), advice, gaps)
+	return outcome(impact, headline, strings.Join(phrases, ", "), advice, gaps)
 }
 
 var statuses = [...]string{
-	"with other arguments", "removed", "with another hidden part", "with other registers", "added",
-	"not compared", "with no known change", "the same",
+	"not matching the struct", "with other arguments", "removed", "with another hidden part", "with other registers", "added",
+	"not compared", "matching the struct", "with no known change", "unchanged",
 }
 
 // Status words a kernel's verdict for a count: "3 with other registers".
@@ -88,6 +90,10 @@ func (k *Kernel) Status() string {
 		return "removed"
 	case k.Old == nil:
 		return "added"
+	case k.Old.HostStruct != k.New.HostStruct && k.Verdict == HostChanged:
+		return "not matching the struct"
+	case k.Old.HostStruct != k.New.HostStruct && k.Verdict == Same:
+		return "matching the struct"
 	case k.Verdict == HostChanged:
 		return "with other arguments"
 	case k.Verdict == HiddenChanged:
@@ -97,7 +103,7 @@ func (k *Kernel) Status() string {
 	case k.Verdict == NoKnownChange:
 		return "with no known change"
 	}
-	return "the same"
+	return "unchanged"
 }
 
 // moduleGaps counts the kernels' gaps by topic, and keeps the first cause of each.

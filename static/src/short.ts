@@ -10,8 +10,7 @@ interface ShortLink {
 }
 
 const storageKey = "kernmap.short-links";
-/** The site's root, from this script's own address under static/. */
-const api = new URL("../api/v1/short", import.meta.url).href;
+const api = document.getElementById("share")?.dataset.shortApi ?? "";
 
 /** Where storage is switched off or full, the links last as long as the page. */
 let unsaved: ShortLink[] | undefined;
