@@ -2,6 +2,7 @@ package assembly
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -34,6 +35,8 @@ func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, hal
 	case root.Kind == yaml.SequenceNode && len(root.Content) > 0 && isArgument(root.Content[0]):
 		halves = []*half{{Kernel: stated.Kernel{Span: d.span(root), Metadata: &stated.Metadata{Arguments: d.arguments(root)}}}}
 	case root.Kind == yaml.SequenceNode:
+		// Other YAML has lists of dotted keys too, as the metadata for amdpal does.
+		root.Content = slices.DeleteFunc(root.Content, func(node *yaml.Node) bool { return !isKernel(node) })
 		halves = d.kernels(root)
 	case child(root, stated.ArgumentsKey) != nil:
 		halves = []*half{d.kernel(root)}
@@ -91,6 +94,10 @@ func child(node *yaml.Node, key string) *yaml.Node {
 		}
 	}
 	return nil
+}
+
+func isKernel(node *yaml.Node) bool {
+	return child(node, stated.ArgumentsKey) != nil || child(node, ".kernarg_segment_size") != nil
 }
 
 func isArgument(node *yaml.Node) bool {

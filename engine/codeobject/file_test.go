@@ -122,6 +122,16 @@ func TestNoteIsJoinedWithDescriptor(t *testing.T) {
 	}
 }
 
+// The expected values are from llc 15's assembly.
+func TestVersion3ObjectInAVersion1Bundle(t *testing.T) {
+	l := mustRead(t, fixture(t, "old.hipfb"))[0]
+	fields, registers := statedtest.Describe(l)
+	if l.Target.CodeObject != 3 || fields != "mode@0+1 padding@1+7 out@8+8" ||
+		registers != "private_segment_buffer=s[0:3] kernarg_segment_ptr=s[4:5] workgroup_id_x=s6 workitem_id_x=v0" {
+		t.Errorf("got v%d with %s and %s", l.Target.CodeObject, fields, registers)
+	}
+}
+
 func TestBundlesOfEveryFormFollowOneAnother(t *testing.T) {
 	object := fixture(t, "gfx942.hsaco")
 	want, plain := mustRead(t, object), plainBundle(object, object)
@@ -210,7 +220,7 @@ func TestEveryTruncationIsRefusedWithAnOffset(t *testing.T) {
 	object := fixture(t, "gfx942.hsaco")
 	plain := plainBundle(object)
 	for _, data := range [][]byte{object, plain, fixture(t, "three.hipfb"), compressed(t, plain, 1, zlibMethod), compressed(t, plain, 1, zstdMethod)} {
-		for size := range len(data) {
+		for size := range data {
 			if _, err := layouts(t, data[:size]); err == nil || diag.From(err).Offset == nil {
 				t.Fatalf("%q cut to %d bytes: %v", data[:4], size, err)
 			}

@@ -51,6 +51,20 @@ func TestThirtyTwoUserSGPRsOfLLVM22(t *testing.T) {
 	}
 }
 
+func TestCodeForAnotherOSIsNamed(t *testing.T) {
+	for system, code := range map[string]string{"amdpal": "not_amdhsa", "mesa3d": "amd_kernel_code_t", "unknown": "no_kernel"} {
+		llc := func(form string) []byte {
+			return toolchain.Run(t, fixture(t, "old.ll"), "llc-22", "-mtriple=amdgcn-amd-"+system, "-mcpu=gfx906", "-filetype="+form)
+		}
+		if _, err := assembly.Read(string(llc("asm")), ""); err == nil || diag.From(err).Code != code {
+			t.Errorf("%s assembly: got %v, want %s", system, err, code)
+		}
+		if _, err := layouts(t, llc("obj")); err == nil || !strings.Contains(err.Error(), "the OS "+system) {
+			t.Errorf("%s object: got %v", system, err)
+		}
+	}
+}
+
 func build(t *testing.T, program string, args ...string) (path string, data []byte) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "out.o")
