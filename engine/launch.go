@@ -22,6 +22,12 @@ func (v *LaunchView) LaunchFault() error {
 	return v.LaunchError
 }
 
+// WithoutLaunch gives the options that decide the layout alone.
+func (o Options) WithoutLaunch() Options {
+	o.Grid, o.Group, o.GridUnit, o.DynamicLDS, o.Values = "", "", "", "", ""
+	return o
+}
+
 func (d *Document) addLaunch(k *Kernel) {
 	o := &d.Options
 	request := launch.Request{Grid: o.Grid, Group: o.Group, Unit: o.GridUnit, DynamicLDS: o.DynamicLDS, Values: o.Values}

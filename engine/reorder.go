@@ -92,7 +92,7 @@ func (d *Document) reorderable(k *Kernel) reorder.Kernel {
 }
 
 func (d *Document) rewrite(r *Reordering, i int, k *Kernel) error {
-	options, write := d.Options, reorder.RewriteIR
+	options, write := d.Options.WithoutLaunch(), reorder.RewriteIR
 	if d.Kind != IR {
 		write = reorder.RewriteSource
 	}
@@ -101,7 +101,6 @@ func (d *Document) rewrite(r *Reordering, i int, k *Kernel) error {
 		return err
 	}
 	options.Kernel = k.Name
-	options.Grid, options.Group, options.GridUnit, options.DynamicLDS, options.Values = "", "", "", "", ""
 	old, changed := Variant{rewritten.Before, options}, Variant{rewritten.After, options}
 	if d.Kind != IR && r.Marked > 0 {
 		changed.Options.Preload = &r.Marked

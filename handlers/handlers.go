@@ -31,6 +31,7 @@ func (h *Handlers) Pages(r chi.Router) {
 	r.Post("/", h.posted)
 	r.Get(permalink.KernelPath+"*", h.linked)
 	h.compareRoutes(r)
+	h.answerRoutes(r)
 	h.learnRoutes(r)
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	"kernmap/engine/decode"
+	dumps "kernmap/engine/decode"
 	"kernmap/engine/diag"
 	"kernmap/engine/host"
 	"kernmap/engine/paste"
@@ -96,7 +96,7 @@ func decodeDump(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	dump, err := decode.Parse(text)
+	dump, err := dumps.Parse(text)
 	if err != nil {
 		return nil, err
 	}
