@@ -10,9 +10,9 @@ import (
 // They stay text until they are laid over a link's options, so that --infer=false can unset one.
 type choices map[string]string
 
-// layoutOptions names the options that decide a layout, and then any others.
-func layoutOptions(others ...string) []string {
-	return append([]string{"kind", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer", "define", "template"}, others...)
+// layoutOptions names the options that decide a layout.
+func layoutOptions() []string {
+	return []string{"kind", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer", "define", "template"}
 }
 
 // optionFlags declares a flag, with a prefix such as "old-", for each named option, or for all without names.
