@@ -15,7 +15,7 @@ import (
 
 // Views show what each compiler pass does to a kernel.
 type Views struct {
-	// Lowered and Reads are nil for a compiled kernel, which has no IR.
+	// Lowered and Reads are nil for a compiled kernel or a host struct, which have no IR.
 	Lowered  *lower.View      `json:"lowered,omitempty"`
 	Reads    *reads.View      `json:"hidden_reads,omitempty"`
 	Metadata *metadata.View   `json:"metadata"`
@@ -46,6 +46,10 @@ func (f *Function) Heading() *Kernel {
 
 func (d *Document) addViews(k *Kernel) {
 	k.Values = callable.KernelValues(k.Layout)
+	if d.Kind == Host {
+		k.Metadata = &metadata.View{Notes: []string{"A host struct is not a kernel, so it has no metadata."}}
+		return
+	}
 	text := metadata.Request{Layout: k.Layout, Proposal: d.Options.PreloadRegisters}
 	if s := k.subject; s == nil {
 		text.GPU, _ = target.FindGPU(k.Target.CPU)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"kernmap/internal/irgen"
 )
 
 // BenchmarkViews times the views alone, for a kernel that uses its arguments and reads two hidden fields.
@@ -35,4 +37,27 @@ func BenchmarkViews(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Whatever the reader accepts, every view can be built, and covers the whole signature.
+func FuzzViews(f *testing.F) {
+	f.Add(irgen.Kernels(1, 2, irgen.Types), uint8(0))
+	f.Add(irgen.Kernels(2, 2, irgen.ExoticTypes), uint8(3))
+	f.Add(`define [40 x i32] @f(<3 x half> inreg %v, ptr addrspace(5) byval({ i8 }) %s, ...) "amdgpu-max-num-workgroups"="1,2,3"
+  !reqd_work_group_size !{i32 1, i32 2, i32 3} {
+  %h = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  %at = getelementptr i8, ptr addrspace(4) %h, i64 12
+  %size = load i16, ptr addrspace(4) %at, !range !{i16 1, i16 9}
+}`, uint8(7))
+	f.Fuzz(func(t *testing.T, text string, choice uint8) {
+		report, err := Explain([]byte(text), Options{Kind: IR, LLVM: 19 + int(choice%4), CodeObject: 4 + int(choice%3), PreloadRegisters: true})
+		if err != nil {
+			return
+		}
+		for _, k := range report.Kernels {
+			if k.Metadata == nil || len(k.Lowered.Arguments) < k.Summary().Arguments {
+				t.Errorf("%s: %+v", k.Name, k.Views)
+			}
+		}
+	})
 }

@@ -191,7 +191,7 @@ func readsTab(v *Explore) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(view.Reads) == 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p>No load goes through the implicit-argument or dispatch pointer.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p>The text shows no load through the implicit-argument or dispatch pointer.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

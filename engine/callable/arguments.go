@@ -65,7 +65,7 @@ func (p *placer) placeAll(abi *ABI, f *kernel.Function) error {
 		abi.Arguments = append(abi.Arguments, argument)
 	}
 	if f.Variadic {
-		rest := p.place("...", irtype.Ptr(irtype.Private), false)
+		rest := p.place("...", irtype.Ptr(irtype.Generic), false)
 		rest.Note = "llc packs the variable arguments into a buffer and passes its address."
 		abi.Arguments = append(abi.Arguments, rest)
 	}
@@ -90,20 +90,24 @@ func (p *placer) placeParam(param *kernel.Param) (Argument, error) {
 	if name == "" {
 		name = "%" + strconv.Itoa(param.Number)
 	}
-	if param.ByValType == nil {
+	copied := param.ByValType
+	if typed, ok := param.Type.(*types.PointerType); ok && copied == nil && param.Has(kernel.ByVal) {
+		copied = typed.ElemType // old IR leaves the type out of byval
+	}
+	if copied == nil {
 		if _, err := p.sizer.Measure(param.Type); err != nil {
 			return Argument{}, err
 		}
 		return p.place(name, param.Type, param.Has(kernel.InReg)), nil
 	}
-	size, err := p.sizer.Measure(param.ByValType)
+	size, err := p.sizer.Measure(copied)
 	if err != nil {
 		return Argument{}, err
 	}
 	if param.Align > 0 {
 		size.Align = param.Align
 	}
-	argument := Argument{Name: name, Type: "byval(" + param.ByValType.String() + ")", Note: "The caller copies it to the stack."}
+	argument := Argument{Name: name, Type: "byval(" + copied.String() + ")", Note: "The caller copies it to the stack."}
 	p.push(&argument, layout.AlignUp(max(size.Bytes, 4), 4), max(size.Align, 4))
 	argument.Location = argument.spell()
 	return argument, nil

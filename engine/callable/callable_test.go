@@ -77,3 +77,10 @@ func TestMissingAttributesLeaveRegistersUndetermined(t *testing.T) {
 		t.Errorf("%+v", f.Doubts)
 	}
 }
+
+func TestOldByValTakesItsTypeFromThePointer(t *testing.T) {
+	argument := functions(t, "define void @f([3 x i32] addrspace(5)* byval %x) { ret void }", engine.Options{})[0].Arguments[0]
+	if argument.Location != "stack +0 to +11" {
+		t.Errorf("%+v", argument)
+	}
+}

@@ -194,3 +194,20 @@ func TestWorkgroupIDIsReadWhereItIsListed(t *testing.T) {
 		}
 	})
 }
+
+func TestVariableArgumentsComeAsOnePointer(t *testing.T) {
+	const module = `declare void @llvm.va_start.p5(ptr addrspace(5))
+define void @f(i32 %first, ...) {
+  %list = alloca ptr, addrspace(5)
+  call void @llvm.va_start.p5(ptr addrspace(5) %list)
+  %rest = load ptr, ptr addrspace(5) %list
+  store volatile ptr %rest, ptr addrspace(1) null
+  ret void
+}`
+	eachTarget(t, func(t *testing.T, options engine.Options) {
+		rest, want := functions(t, module, options)[0].Arguments[1], registersIn(liveIns.FindString(machineFunctions(t, module, options)[0]))
+		if !slices.Equal(singly(rest.Registers...), want) {
+			t.Errorf("%s: got %s, and llc has %v", options.CPU, rest.Location, want)
+		}
+	})
+}

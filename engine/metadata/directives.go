@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/stated"
 	"kernmap/engine/target"
 )
 
@@ -26,19 +27,32 @@ func directives(l *layout.Layout, gpu target.GPU) string {
 	}
 	d.WriteString(".amdhsa_kernel " + name + "\n")
 	d.number("kernarg_size", "", l.Segment.Size)
+	if _, unknown := l.Doubt(stated.TopicSystem); unknown {
+		d.userSGPRs(l, gpu)
+		d.WriteString("  ; the user SGPR count and the system registers are undetermined\n")
+	} else {
+		d.userSGPRCount(l)
+		d.userSGPRs(l, gpu)
+		d.systemRegisters(l, gpu)
+	}
+	d.WriteString(".end_amdhsa_kernel\n")
+	return d.String()
+}
+
+func (d *directiveWriter) userSGPRCount(l *layout.Layout) {
 	if l.UserSGPRCount == userSGPRCountLimit && l.Basis != layout.Stated {
 		d.WriteString("  .amdhsa_user_sgpr_count 0 ; a compiler bug: 32 overflows the field\n")
 	} else {
 		d.number("user_sgpr_count", "", l.UserSGPRCount)
 	}
-	d.userSGPRs(l, gpu)
+}
+
+func (d *directiveWriter) systemRegisters(l *layout.Layout, gpu target.GPU) {
 	d.scratch(l, gpu)
 	for _, name := range [...]string{"workgroup_id_x", "workgroup_id_y", "workgroup_id_z", "workgroup_info"} {
 		d.flag("system_sgpr_", name, holds(l.SystemSGPRs, name) || holds(l.TTMPs, name))
 	}
-	d.number("system_vgpr_workitem_id", "", max(0, len(l.VGPRs)-1))
-	d.WriteString(".end_amdhsa_kernel\n")
-	return d.String()
+	d.number("system_vgpr_workitem_id", "", len(l.VGPRs)-1)
 }
 
 func (d *directiveWriter) userSGPRs(l *layout.Layout, gpu target.GPU) {

@@ -60,12 +60,18 @@ func documents(assembly string) []string {
 	return found
 }
 
-func compareWithLLC(t *testing.T, module string, options engine.Options) {
+// compareWithLLC checks the text that is predicted for the module, and gives llc's assembly.
+func compareWithLLC(t *testing.T, module string, options engine.Options) string {
 	t.Helper()
 	flags := []string{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + options.CPU, fmt.Sprint("--amdhsa-code-object-version=", options.CodeObject)}
 	assembly := string(toolchain.Run(t, []byte(module), toolchain.Versioned("llc", options.LLVM), flags...))
+	compare(t, explain(t, module, options), assembly)
+	return assembly
+}
+
+func compare(t *testing.T, kernels []*engine.Kernel, assembly string) {
+	t.Helper()
 	yaml, directives := documents(assembly), descriptor.FindAllString(assembly, -1)
-	kernels := explain(t, module, options)
 	if len(kernels) != len(yaml) || len(kernels) != len(directives) {
 		t.Fatalf("%d kernels, and llc has %d", len(kernels), len(yaml))
 	}
@@ -74,7 +80,7 @@ func compareWithLLC(t *testing.T, module string, options engine.Options) {
 		wantLines := strings.Split(want, "\n")
 		for n, line := range strings.Split(got, "\n") {
 			if n >= len(wantLines) || line != wantLines[n] {
-				t.Fatalf("llc %v, %s, line %d: got %q, want %q", flags, k.Name, n+1, line, wantLines[min(n, len(wantLines)-1)])
+				t.Fatalf("%+v, %s, line %d: got %q, want %q", k.Target, k.Name, n+1, line, wantLines[min(n, len(wantLines)-1)])
 			}
 		}
 	}
@@ -85,7 +91,8 @@ func TestGeneratedKernelsMatchLLC(t *testing.T) {
 		for i, cpu := range []string{"gfx700", "gfx900", "gfx90a", "gfx942", "gfx942", "gfx1030", "gfx1100", "gfx1200", "gfx1250"} {
 			if gpu, _ := target.FindGPU(cpu); gpu.KnownTo(release) {
 				options := engine.Options{LLVM: release, CPU: cpu, CodeObject: target.CodeObjects[i%3]}
-				compareWithLLC(t, irgen.Kernels(uint64(i), 30, irgen.Types), options)
+				assembly := compareWithLLC(t, irgen.Kernels(uint64(i), 30, irgen.Types), options)
+				compare(t, explain(t, assembly, engine.Options{}), assembly)
 			}
 		}
 	})

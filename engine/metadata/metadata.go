@@ -54,7 +54,11 @@ func Write(r Request) *View {
 	}
 
 	y := yamlWriter{Request: r, proposal: view.Proposal}
-	view.YAML = y.document()
+	if _, inDoubt := l.Doubt(layout.TopicArguments); inDoubt && l.Basis == layout.Stated && len(l.OfKind(layout.Explicit)) == 0 {
+		view.Proposal, view.Notes = false, append(view.Notes, "The input does not list the arguments, so there is no .args to write.")
+	} else {
+		view.YAML = y.document()
+	}
 	if view.Proposal {
 		view.Notes = append(view.Notes, "Proposal: .preload_registers and version 1.3 come from LLVM pull request 134666. No release writes them.")
 	}

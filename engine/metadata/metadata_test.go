@@ -90,6 +90,14 @@ func TestScratchIsMarkedNotInvented(t *testing.T) {
 	}
 }
 
+func TestWhatAFileDoesNotStateIsNotWritten(t *testing.T) {
+	const namesNoGPU = ".amdhsa_kernel k\n.amdhsa_kernarg_size 16\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n"
+	view := explain(t, namesNoGPU, engine.Options{})[0].Metadata
+	if view.YAML != "" || strings.Contains(view.Directives, "workgroup_id") || !strings.Contains(view.Directives, "kernarg_segment_ptr 1") {
+		t.Errorf("%+v", view)
+	}
+}
+
 // A name stays one string of the document, whatever it holds.
 func FuzzNameSurvivesYAML(f *testing.F) {
 	for _, name := range []string{"k", "n", "0x10", "a: b", "a\n.size: 1", "'", "\"\\\u2028", " #"} {

@@ -30,7 +30,7 @@ func passSections() []Section {
 
 func (p *Printer) needsIR(heading string) {
 	p.Heading(heading)
-	p.Paragraph(Plain.Of("This takes IR or source, and the input is already compiled."))
+	p.Paragraph(Plain.Of("This takes a kernel's IR or source."))
 }
 
 func (p *Printer) remarks(notes []string) {
@@ -57,7 +57,7 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 	}
 	p.Heading("Hidden reads" + qualifier)
 	if len(view.Reads) == 0 {
-		p.Paragraph(Plain.Of("No load goes through the implicit-argument or dispatch pointer."))
+		p.Paragraph(Plain.Of("The text shows no load through the implicit-argument or dispatch pointer."))
 	}
 	rows := make([][]Text, len(view.Reads))
 	for i := range view.Reads {
@@ -85,7 +85,7 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 }
 
 func (p *Printer) inputs(k *engine.Kernel, _ bool) {
-	if k.Basis == layout.Stated {
+	if k.Lowered == nil {
 		p.needsIR("Inputs")
 		return
 	}
