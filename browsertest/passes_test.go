@@ -64,7 +64,8 @@ func TestProposalSwitchOutlivesTheTabAndTheLink(t *testing.T) {
 	p.Expect(tabPanel, "No release writes them")
 	p.Click("#tab-table")
 	p.Click("#tab-metadata")
-	p.Go(Eval[string](p, `location.href`))
+	p.Click("#share-button")
+	p.Go(p.Value("#share-link"))
 	if !proposed() {
 		t.Errorf("no %s in\n%s", key, p.Value("#metadata-yaml"))
 	}
