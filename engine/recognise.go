@@ -42,7 +42,9 @@ func kindOfLine(line string) Kind {
 		starts("target triple", "target datalayout", "; ModuleID", "amdgpu_kernel "):
 		return IR
 	case starts(".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
-		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", "- .args", ".args:", "- .offset", ".kernarg_segment_", "s_endpgm"):
+		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".args:", ".kernarg_segment_", "s_endpgm"),
+		starts("-", ".", "{") && (strings.Contains(line, ".value_kind") || strings.Contains(line, ".args:")),
+		starts("AMD") && strings.Contains(line, "NT_AMD"):
 		return Assembly
 	}
 	return ""

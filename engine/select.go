@@ -40,7 +40,7 @@ func (d *Document) Select() ([]int, error) {
 		chosen = d.entriesWhere(func(e Entry) bool {
 			match, known := matches[e.Name]
 			if !known {
-				match = glob.MatchString(e.Name) || glob.MatchString(ShortName(e.Name)) || glob.MatchString(Demangle(e.Name))
+				match = fits(glob, e.Name)
 				matches[e.Name] = match
 			}
 			return match
@@ -51,6 +51,12 @@ func (d *Document) Select() ([]int, error) {
 			Try("Use * for any characters, or see the names with kernmap list.")
 	}
 	return chosen, nil
+}
+
+// fits tries a symbol as it is, and demangled: whole, bare, and with template arguments.
+func fits(glob *regexp.Regexp, symbol string) bool {
+	return glob.MatchString(symbol) || glob.MatchString(ShortName(symbol)) || glob.MatchString(Demangle(symbol)) ||
+		strings.Contains(glob.String(), "<") && glob.MatchString(demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits)))
 }
 
 // First gives the one entry to show: the first chosen kernel, else the first chosen function.

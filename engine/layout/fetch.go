@@ -18,13 +18,19 @@ func (l *Layout) Locate(offset, size int) (sgprs []int, location string) {
 	return sgprs, SpellBytes(sgprs[0], start%4, end-start)
 }
 
-// SpellBytes names size bytes that begin at a byte of an SGPR: "s8[23:16]", "s[4:5]".
+// SpellBytes names size bytes that begin at a byte of an SGPR: "s8[23:16]", "s[4:5]", "s4[31:8], s5".
 func SpellBytes(sgpr, firstByte, size int) string {
-	name := RegisterRange("s", sgpr, (firstByte+size+3)/4)
-	if firstByte == 0 && size%4 == 0 {
+	name, count, taken := "", 1, min(size, 4-firstByte)
+	if taken == 4 {
+		count, taken = size/4, size-size%4
+		name = RegisterRange("s", sgpr, count)
+	} else {
+		name = RegisterRange("s", sgpr, 1) + bitRange(8*firstByte, 8*(firstByte+taken))
+	}
+	if taken == size {
 		return name
 	}
-	return name + bitRange(8*firstByte, 8*(firstByte+size))
+	return name + ", " + SpellBytes(sgpr+count, 0, size-taken)
 }
 
 // Address spells the base register and offset from which a byte of the segment is loaded.
