@@ -66,6 +66,8 @@ func toggled(in *Input, name string, ids []string, id string) string {
 type reorderRow struct {
 	field *layout.Field
 	after *reorder.Argument
+	// place is the new position, from 1.
+	place int
 }
 
 // reorderRows keeps the present order, so that no row jumps away when it is pinned.
@@ -80,7 +82,7 @@ func (v *Explore) reorderRows() []reorderRow {
 	}
 	if v.Reordering != nil {
 		for position, i := range v.Reordering.Order {
-			rows[i].after = &v.Reordering.Arguments[position]
+			rows[i].after, rows[i].place = &v.Reordering.Arguments[position], position+1
 		}
 	}
 	return rows
