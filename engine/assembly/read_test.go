@@ -271,6 +271,7 @@ var refused = []struct {
 	{"amdhsa.kernels:\n- &k {.name: k}\n- *k\n", "bad_metadata", 3},
 	{".text\n.hsa_code_object_version 2,1\n.amd_kernel_code_t\n", "code_object_v2", 2},
 	{"s_endpgm\n.amdgpu_pal_metadata\n---\namdpal.pipelines:\n  - .hardware_stages:\n      .cs: {}\n...\n", "not_amdhsa", 2},
+	{"Kernels:\n  - Name: k\n    SymbolName: 'k@kd'\n", "code_object_v2", 3},
 	{"s_endpgm\n", "no_kernel", 0},
 	{"\n.macro kernel\n" + descriptor("") + ".endm\n", "no_kernel", 2},
 	{".include \"kernel.inc\"\n", "no_kernel", 1},

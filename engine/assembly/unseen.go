@@ -22,7 +22,7 @@ func (r *reader) observe(s statement) {
 		r.disassembled = true
 	case s.word == ".include" || s.word == "#include":
 		r.firstInclude = cmp.Or(r.firstInclude, s)
-	case s.word == ".hsa_code_object_version" || s.word == ".amd_amdgpu_hsa_metadata" || isKey(s, "Kernels"):
+	case s.word == ".hsa_code_object_version" || s.word == ".amd_amdgpu_hsa_metadata" || strings.HasSuffix(s.rest, "@kd'"):
 		cause = stated.RefuseV2()
 	case s.word == ".amd_kernel_code_t":
 		cause = diag.Errorf("amd_kernel_code_t", "the kernel has an .amd_kernel_code_t, as code object v2 and Mesa do, which lists no arguments").
