@@ -95,8 +95,24 @@ func (p *Page) Middle(selector string) (x, y float64) {
 // Press types keys, such as "abc" or kb.ArrowRight, and settles.
 func (p *Page) Press(keys string, modifiers ...chromedp.Modifier) {
 	p.T.Helper()
-	p.Do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	for i, run := range strings.Split(keys, kb.Enter) {
+		if i > 0 {
+			p.pressEnter()
+		}
+		p.Do(chromedp.KeyEvent(run, chromedp.KeyModifiers(modifiers...)))
+	}
 	p.Settle()
+}
+
+// pressEnter sends the key and its character as one event, as a keyboard does. chromedp
+// sends two, so its character arrives even when the page has cancelled the key.
+func (p *Page) pressEnter() {
+	p.T.Helper()
+	for _, event := range []input.DispatchKeyEventParams{{Type: kb.KeyDown, Text: kb.Enter}, {Type: kb.KeyUp}} {
+		event.Key, event.Code, event.WindowsVirtualKeyCode = "Enter", "Enter", 13
+		_, err := chromedp.Call(p.Context, input.DispatchKeyEvent, event)
+		p.check(err)
+	}
 }
 
 // Fill replaces the text of a field, and settles.

@@ -32,7 +32,7 @@ func TestPasteChangeSelectShareAndOpen(t *testing.T) {
 		p := Start(t, Site{SubPath: subPath})
 		p.Go("/")
 		p.Paste("", axpy)
-		p.Expect(".counts", "4 bytes padding", "7 of 16 user SGPRs", "3 of 3 args preloaded")
+		p.Expect(".counts", "20 bytes", "7 of 16 user SGPRs", "3 of 3 args preloaded")
 		p.Choose("cpu", "gfx90a")
 		p.Click(".cell[data-f=arg1]")
 		p.Click("#share-button")
@@ -85,7 +85,7 @@ func TestSlowReplyNeverOverwritesANewerOne(t *testing.T) {
 	p.Do(chromedp.KeyEvent(" "))
 	<-arrived
 	p.Do(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
-	p.Press("define amdgpu_kernel void @k(i32 %a)")
+	p.Press("define amdgpu_kernel void @k(i32)")
 	close(release)
 	<-sent
 	Eval[bool](p, `fetch("healthz").then(reply => reply.ok)`)
@@ -123,6 +123,7 @@ func TestWorksAsAPlainForm(t *testing.T) {
 	p.Follow(".cell[data-f=arg1]")
 	p.Expect(".inspector", "s[8:9]")
 	p.Click("#share-button")
+	p.Follow("#share .unscripted")
 	link := p.Value("#share-link")
 
 	p.Upload("file", absolute(t, fatBinary))
@@ -183,9 +184,10 @@ func TestBinaryKeepsItsOtherKernelsInReach(t *testing.T) {
 	p.Click(".picker summary")
 	p.Click(".picker li:last-child button")
 	second := p.Value("#source")
-	p.Choose("file-cpu", "gfx1100")
+	p.Choose("file-cpu", "gfx90a:xnack-")
 	third := p.Value("#source")
-	if first == second || !strings.Contains(second, "gfx942") || !strings.Contains(third, "gfx1100") || p.Count("[name=llvm]:disabled") != 1 {
+	if first == second || !strings.Contains(second, "gfx1100") || !strings.Contains(third, "gfx90a:xnack-") ||
+		!strings.Contains(third, "kernel count") || p.Count("[name=llvm]:disabled") != 1 {
 		t.Errorf("the editor held:\n%s\nthen:\n%s\nthen:\n%s", first, second, third)
 	}
 	p.Audit()

@@ -101,10 +101,18 @@ func (in *Input) Diagnostics() []*diag.Diagnostic {
 	if in.Document != nil {
 		all = append(all, in.Document.Notes...)
 	}
-	if in.Kernel != nil {
-		all = append(all, in.Kernel.Notes...)
+	if k := in.heading(); k != nil {
+		all = append(all, k.Notes...)
 	}
 	return all
+}
+
+// heading gives the settings, doubts and notes of the kernel or function on show, or nil.
+func (in *Input) heading() *engine.Kernel {
+	if in.Function != nil {
+		return in.Function.Heading()
+	}
+	return in.Kernel
 }
 
 func (in *Input) kind() engine.Kind {

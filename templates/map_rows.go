@@ -60,16 +60,16 @@ func (v *MapView) cell(m *markup, cell *grid.Cell, isTabStop bool) (fits bool) {
 	in, f := v.Input, cell.Field
 	m.raw(`<button class="cell w`).number(cell.Size).raw(" ").text(string(cell.Kind)).use(cell.Use).
 		when(cell.Member != nil, " member").when(in.IsSelected(f), " on").raw(`"`).
-		picks(in, f.ID).attribute("data-f", f.ID).attribute("aria-label", spokenCell(cell)).when(!isTabStop, ` tabindex="-1"`).raw("><b>")
+		picks(in, f.ID).attribute("data-f", f.ID).when(!isTabStop, ` tabindex="-1"`).raw("><b>")
 	name, fits := cellName(cell)
 	if fits && cell.Size <= 4 {
 		m.breakable(name)
 	} else {
 		m.text(name)
 	}
-	m.raw("</b>")
+	m.raw(`</b><span class="spoken">`).text(spokenRest(cell)).raw("</span>")
 	if v.showsAddress(cell) {
-		m.raw("<code>").text(f.Fetch.Address).raw("</code>")
+		m.raw(`<code aria-hidden="true">`).text(f.Fetch.Address).raw("</code>")
 	}
 	var marks []int
 	if cell.First {
@@ -80,7 +80,7 @@ func (v *MapView) cell(m *markup, cell *grid.Cell, isTabStop bool) (fits bool) {
 		for _, number := range marks {
 			m.mark(number, v.Filled)
 		}
-		m.raw("<span>").text(cell.Detail).raw("</span></small>")
+		m.raw(`<span aria-hidden="true">`).text(cell.Detail).raw("</span></small>")
 	}
 	if cell.First && in.Kernel != nil {
 		if value, ok := in.Kernel.Launch.Cell(f.ID); ok {
@@ -159,14 +159,20 @@ func (v *MapView) showsAddress(cell *grid.Cell) bool {
 	return cell.First && cell.Kind == layout.Explicit && l.HasRegisters && l.Preload.Length == 0 && v.Marks == nil && len(cell.Label) <= room
 }
 
-func spokenCell(cell *grid.Cell) string {
-	switch {
-	case cell.First:
-		return grid.Spoken(cell.Field)
+// spokenRest is what a screen reader says after the cell's name.
+func spokenRest(cell *grid.Cell) string {
+	switch f := cell.Field; {
+	case cell.Continued && f.IsArgument():
+		return ", continued"
 	case cell.Continued:
-		return cell.Field.Label + ", continued"
+		return ""
+	case cell.Member != nil && cell.First:
+		return ", first member of " + grid.Spoken(f)
+	case cell.Member != nil:
+		return ", in " + f.Label + ", at byte " + strconv.Itoa(cell.Offset)
+	default:
+		return strings.TrimPrefix(grid.Spoken(f), f.Label)
 	}
-	return cell.Label + ", at " + strconv.Itoa(cell.Offset)
 }
 
 // valueIDs lists the fields that are more than a gap, or the first gap where there is nothing else.

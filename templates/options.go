@@ -1,11 +1,13 @@
 package templates
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 	"kernmap/engine/target"
 	"kernmap/templates/grid"
 )
@@ -27,8 +29,8 @@ type menuEntry struct{ value, label, hint string }
 const mostPreloaded = 32
 
 func (in *Input) setting(name string) engine.Setting {
-	if in.Kernel != nil {
-		for _, setting := range in.Kernel.Settings {
+	if k := in.heading(); k != nil {
+		for _, setting := range k.Settings {
 			if setting.Name == name {
 				return setting
 			}
@@ -157,9 +159,11 @@ func originName(origin engine.Origin) string {
 	return ""
 }
 
-// asksForSourceOptions says that the macro and template fields are in use, or may mend an error.
+// asksForSourceOptions says that the macro and template fields are in use, or that a message asks for them.
 func (in *Input) asksForSourceOptions() bool {
-	return in.Options.Define != "" || in.Options.Template != "" || in.isSource() && in.Error != nil
+	return in.Options.Define != "" || in.Options.Template != "" || slices.ContainsFunc(in.Diagnostics(), func(message *diag.Diagnostic) bool {
+		return message.Code == "needs_template" || message.Code == "needs_definition"
+	})
 }
 
 func (p *Picker) count() string {

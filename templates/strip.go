@@ -43,13 +43,13 @@ func (v *stripView) box(m *markup, box *grid.Box) {
 	m.raw("</b>")
 	for i := range box.Registers {
 		register := &box.Registers[i]
-		spoken := spokenRegister(box, register)
+		contents := spokenContents(box, register)
 		if ids := registerIDs(register); ids != nil {
 			m.raw(`<button class="register`).when(v.in.anySelected(ids), " on").raw(`"`).picks(v.in, ids[0]).
-				attribute("data-f", strings.Join(ids, " ")).attribute("aria-label", spoken).when(register != v.tabStop, ` tabindex="-1"`).raw(">")
-			v.face(m, register).raw("</button>")
+				attribute("data-f", strings.Join(ids, " ")).when(register != v.tabStop, ` tabindex="-1"`).raw(">")
+			v.face(m, register).raw(`<span class="spoken">`).text(contents).raw("</span></button>")
 		} else {
-			m.raw(`<span class="register" role="img"`).attribute("title", spoken).raw(">")
+			m.raw(`<span class="register" role="img"`).attribute("title", register.Name+contents).raw(">")
 			v.face(m, register).raw("</span>")
 		}
 	}
@@ -59,7 +59,7 @@ func (v *stripView) box(m *markup, box *grid.Box) {
 func (v *stripView) face(m *markup, register *grid.Register) *markup {
 	m.raw("<code>").text(register.Name).raw("</code>")
 	if register.Axis != "" {
-		m.raw("<small>").text(register.Axis).raw("</small>")
+		m.raw(`<small aria-hidden="true">`).text(register.Axis).raw("</small>")
 	}
 	m.raw(`<span class="foot">`)
 	if k := v.in.Kernel; k != nil && k.Launch.SGPR(register.Number) != "" {
@@ -71,7 +71,7 @@ func (v *stripView) face(m *markup, register *grid.Register) *markup {
 	}
 	m.raw("</span></span>")
 	if register.Number == v.strip.Limit-1 {
-		m.raw(`<span class="limit">user SGPR limit: `).number(v.strip.Limit).raw("</span>")
+		m.raw(`<span class="limit" aria-hidden="true">user SGPR limit: `).number(v.strip.Limit).raw("</span>")
 	}
 	return m
 }
@@ -119,7 +119,8 @@ func groupLabel(group *grid.Group) string {
 	return words[max(0, len(words)-2)]
 }
 
-func spokenRegister(box *grid.Box, register *grid.Register) string {
+// spokenContents follows the name of a register.
+func spokenContents(box *grid.Box, register *grid.Register) string {
 	what := register.Value
 	if what == "" {
 		what = strings.Join(box.Labels, ", ")
@@ -130,7 +131,7 @@ func spokenRegister(box *grid.Box, register *grid.Register) string {
 	if box.Maybe {
 		what += ", if the kernel uses scratch"
 	}
-	return register.Name + ": " + what
+	return ": " + what
 }
 
 // stripStop is the register that Tab lands on: the first of the selection, else the first with a field.

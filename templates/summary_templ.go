@@ -359,8 +359,8 @@ func Notes(in *Input) templ.Component {
 				}
 			}
 		}
-		if in.Kernel != nil {
-			for _, doubt := range in.Kernel.Doubts {
+		if k := in.heading(); k != nil {
+			for _, doubt := range k.Doubts {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<p class=\"message\" data-severity=\"doubt\"><b>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -10,5 +10,7 @@ export function within<E extends Element = HTMLElement>(event: Event, selector: 
 
 /** Reports whether a key press is text being typed, rather than a shortcut. */
 export function isTyping(event: KeyboardEvent): boolean {
-  return within(event, "input:not([type=checkbox], [type=radio]), textarea, select, [data-editor]") !== null;
+  return (
+    within(event, "input:not([type=checkbox], [type=radio], [type=file]), textarea, select, [data-editor]") !== null
+  );
 }

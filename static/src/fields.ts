@@ -44,7 +44,7 @@ export function setField(form: HTMLFormElement, name: string, value: string): vo
 
 export function readFields(form: HTMLFormElement): Fields {
   const fields: Fields = {};
-  for (const control of controls(form, "[name]")) {
+  for (const control of controls(form, "[name]:enabled")) {
     fields[control.name] ||= valueAmong([control]);
   }
   return fields;

@@ -62,8 +62,9 @@ function preview(form: HTMLFormElement, element: HTMLElement | null): void {
     light(form, prefix, ids, "hover");
   }
   const cell = element?.matches(".on") ? null : form.querySelector(".cell.hover");
+  const words = cell ? all(":scope > :is(b, .spoken)", cell).map((part) => part.textContent) : [];
   for (const line of all(".inspector .preview", form)) {
-    line.textContent = (scopeOf(line) === prefix && cell?.getAttribute("aria-label")) || "";
+    line.textContent = scopeOf(line) === prefix ? words.join("") : "";
   }
 }
 

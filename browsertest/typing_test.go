@@ -1,0 +1,56 @@
+package browsertest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// BenchmarkKeystrokeToPaint types into an argument's name, and times each key until the frame with the new map is drawn.
+func BenchmarkKeystrokeToPaint(b *testing.B) {
+	var body, arguments, kernels strings.Builder
+	for i := 0; body.Len() < 250_000; i++ {
+		fmt.Fprintf(&body, "  %%p%d = getelementptr float, ptr addrspace(1) %%x, i64 %d\n  store float %%a, ptr addrspace(1) %%p%[1]d\n", i, i)
+	}
+	for i := range 2000 {
+		fmt.Fprintf(&arguments, ",\n  i32 %%a%d", i)
+	}
+	for i := range 10000 {
+		fmt.Fprintf(&kernels, "define amdgpu_kernel void @k%d(i32 %%n) {\n  ret void\n}\n", i)
+	}
+	for _, c := range []struct{ name, text string }{
+		{"small", axpy},
+		{"250KB", strings.Replace(axpy, "  ret", body.String()+"  ret", 1)},
+		{"2000 arguments", strings.Replace(axpy, "%n)", "%n"+arguments.String()+")", 1)},
+		{"10000 kernels", axpy + kernels.String()},
+	} {
+		b.Run(c.name, func(b *testing.B) { benchmarkTyping(b, c.text) })
+	}
+}
+
+func benchmarkTyping(b *testing.B, text string) {
+	p := Open(b, "/")
+	p.Paste("", text)
+	p.Click(".cell[data-f=arg2]")
+	p.Press(kb.Enter + kb.ArrowRight) // jump to the name, and step over its %
+	Eval[bool](p, `(document.addEventListener("keydown", key => {
+		window.painted = new Promise(done => document.addEventListener("live:shown",
+			() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - key.timeStamp))), {once: true}));
+	}, true), true)`)
+	var times []float64
+	for b.Loop() {
+		p.Do(chromedp.KeyEvent([]string{"z", kb.Backspace}[len(times)%2]))
+		times = append(times, Eval[float64](p, `window.painted`))
+		if len(times) == 1 {
+			p.Expect(".cell.on", "zn")
+		}
+	}
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2], "p50-ms")
+	b.ReportMetric(times[len(times)*95/100], "p95-ms")
+}
