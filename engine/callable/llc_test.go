@@ -189,7 +189,7 @@ func TestWorkgroupIDIsReadWhereItIsListed(t *testing.T) {
 	eachTarget(t, func(t *testing.T, options engine.Options) {
 		id := functions(t, module, options)[0].Values[5]
 		name := strings.Replace(id.Location, "s", "sgpr", 1)
-		if machine := machineFunctions(t, module, options)[0]; !strings.Contains(machine[strings.Index(machine, "\nbody:"):], "$"+name) {
+		if _, machine, _ := strings.Cut(machineFunctions(t, module, options)[0], "\nbody:"); !strings.Contains(machine, "$"+name) {
 			t.Errorf("%s: %s is in %s, and llc has\n%s", options.CPU, id.Name, id.Location, machine)
 		}
 	})

@@ -45,7 +45,8 @@ func documents(assembly string) []string {
 	_, yaml, _ := strings.Cut(assembly, "amdhsa.kernels:\n")
 	version := yaml[strings.Index(yaml, "\namdhsa.version:")+1 : strings.LastIndex(yaml, "...\n")+4]
 	var found []string
-	for _, kernel := range strings.Split("\n"+yaml[:strings.Index(yaml, "\namdhsa.")], "\n  - ")[1:] {
+	kernels, _, _ := strings.Cut(yaml, "\namdhsa.")
+	for _, kernel := range strings.Split("\n"+kernels, "\n  - ")[1:] {
 		text, keeping := "", false
 		for line := range strings.Lines("    " + kernel + "\n") {
 			if line[4] == '.' {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
 	"kernmap/engine/kernel"
 	"kernmap/engine/target"
@@ -160,8 +161,8 @@ func (e *explainer) groupSize(read *Read, load *kernel.Load, axis int) Fact {
 	case len(required) == 3 && isInteger:
 		return constant(int64(required[axis])&(1<<integer.BitSize-1), "!reqd_work_group_size fixes it.")
 	case len(required) == 3:
-		read.flag(WrongTypeFold, "the optimiser replaces this %s with an integer constant, and the IR no longer verifies", read.Type).
-			Try("Load it as i16.")
+		read.flag(diag.Warnf(WrongTypeFold, "the optimiser replaces this %s with an integer constant, and the IR no longer verifies", read.Type).
+			Try("Load it as i16."))
 		return Fact{}
 	case load.Base == kernel.DispatchPacket || !types.I16.Equal(load.Type) || load.Range != nil:
 		return nothing(load, "With !reqd_work_group_size an integer load of it would be a constant.")

@@ -37,10 +37,8 @@ var packet = []hidden.Slot{
 	{Name: "completion_signal", Offset: 56, Size: 8},
 }
 
-func (r *Read) flag(code, format string, args ...any) *diag.Diagnostic {
-	flag := diag.Warnf(code, format, args...).At(diag.Span{Line: r.Line})
-	r.Flags = append(r.Flags, flag)
-	return flag
+func (r *Read) flag(warning *diag.Diagnostic) {
+	r.Flags = append(r.Flags, warning.At(diag.Span{Line: r.Line}))
 }
 
 // touch names the fields under a load, flags what is wrong with its place, and gives their slots.
@@ -66,17 +64,17 @@ func (e *explainer) touch(read *Read, base kernel.Base, start, size int) []hidde
 		}
 	}
 	if start < 0 {
-		read.flag(BeforeStart, "it starts %s before the pointer", diag.Count(-start, "byte"))
+		read.flag(diag.Warnf(BeforeStart, "it starts %s before the pointer", diag.Count(-start, "byte")))
 	}
 	if end > length {
-		read.flag(PastEnd, "it reads up to +%d, but the %s has only %s", end-1, whole, diag.Count(length, "byte"))
+		read.flag(diag.Warnf(PastEnd, "it reads up to +%d, but the %s has only %s", end-1, whole, diag.Count(length, "byte")))
 	}
 	if unnamed > 0 {
-		read.flag(ReservedBytes, "it reads %s, which no field holds", diag.Count(unnamed, "reserved byte"))
+		read.flag(diag.Warnf(ReservedBytes, "it reads %s, which no field holds", diag.Count(unnamed, "reserved byte")))
 	}
 	if len(slots) > 1 {
-		read.flag(AcrossFields, "it reads across %d fields (%s), so it is neither folded nor preloaded",
-			len(slots), strings.Join(read.Fields[len(read.Fields)-len(slots):], ", "))
+		read.flag(diag.Warnf(AcrossFields, "it reads across %d fields (%s), so it is neither folded nor preloaded",
+			len(slots), strings.Join(read.Fields[len(read.Fields)-len(slots):], ", ")))
 	}
 	return slots
 }
@@ -97,11 +95,11 @@ func (e *explainer) checkSlot(read *Read, slot hidden.Slot) {
 	case field != nil:
 		read.InLayout = append(read.InLayout, field.ID)
 	case slot.Input != 0 && e.Function.Without.Has(slot.Input):
-		read.flag(SwitchedOff, "%q switches %s off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
-			Try("Remove the attribute.")
+		read.flag(diag.Warnf(SwitchedOff, "%q switches %s off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
+			Try("Remove the attribute."))
 	case e.listed != nil,
 		slot.Condition == hidden.WithPrintf && !e.Module.Printf,
 		slot.Condition == hidden.WithoutAperture && e.Target.GPU.HasApertureRegisters():
-		read.flag(ReservedBytes, "the slot of %s is reserved here: it is listed %s", slot.Name, slot.ListedWhen())
+		read.flag(diag.Warnf(ReservedBytes, "the slot of %s is reserved here: it is listed %s", slot.Name, slot.ListedWhen()))
 	}
 }

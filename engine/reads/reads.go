@@ -174,7 +174,7 @@ func (e *explainer) source(read *Read, load *kernel.Load) {
 		input = target.DispatchPtr
 	}
 	if e.Function.Without.Has(input) {
-		read.flag(SwitchedOff, "the function has %q, so nothing is set up behind the pointer", input.Attribute()).Try("Remove the attribute.")
+		read.flag(diag.Warnf(SwitchedOff, "the function has %q, so nothing is set up behind the pointer", input.Attribute()).Try("Remove the attribute."))
 		return
 	}
 	name, registers := read.Pointer, e.Inputs
