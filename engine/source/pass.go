@@ -117,10 +117,10 @@ func describeForOpenCL(param *kernel.Param, t *ctype.Type) {
 
 func openCLName(t *ctype.Type) string {
 	switch {
-	case t.Alias != "":
-		return t.Alias
 	case t.Kind == ctype.Pointer:
 		return openCLName(t.Elem) + "*"
+	case t.Alias != "":
+		return t.Alias
 	case t.Kind == ctype.Array:
 		return openCLName(t.Elem) + "[" + strconv.Itoa(t.Len) + "]"
 	case t.Tag != nil:

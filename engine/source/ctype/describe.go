@@ -99,6 +99,15 @@ func (t *Type) Named(alias string) *Type {
 	return &u
 }
 
+// WithoutAliases gives the type as it is spelled with no typedef.
+func (t *Type) WithoutAliases() *Type {
+	u := t.Named("")
+	if t.Elem != nil {
+		u.Elem = t.Elem.WithoutAliases()
+	}
+	return u
+}
+
 // Content says how the bytes of a measured type are read.
 func (t *Type) Content() layout.Content {
 	content := t.reading()

@@ -78,8 +78,8 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 	case f.Base:
 		p.placeBase(f, inner)
 	default:
-		// Since release 16, clang does not pack a member that is more than a C struct.
-		if f.Packed || p.Rules.Packed && (!inner.notPOD || inner.packed) {
+		// Since release 16, clang does not pack a member that is more than a C struct, unless it is an array of them.
+		if f.Packed || p.Rules.Packed && (!inner.notPOD || inner.packed || f.Type.Kind == Array) {
 			size.Align = 1
 		}
 		p.placeBytes(f, size.Bytes, max(size.Align, f.Aligned))

@@ -29,7 +29,7 @@ func (p *parser) instance(t *template) *ctype.Type {
 	key := argumentsKey(b.arguments)
 	p.charge(len(key) / 16)
 	if t.instances[key] == nil {
-		t.instances[key] = p.newInstance(t, b)
+		t.instances[key] = p.newInstance(t, b.arguments)
 	}
 	return t.instances[key]
 }
@@ -42,7 +42,13 @@ func argumentsKey(arguments []ctype.Argument) string {
 	return key.String()
 }
 
-func (p *parser) newInstance(t *template, b *binding) *ctype.Type {
+func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Type {
+	// Every use shares the instance, so it must not be spelled with the typedefs of the first.
+	b := t.bind()
+	for _, argument := range arguments {
+		argument.Type = argument.Type.WithoutAliases()
+		b.add(argument)
+	}
 	name := &ctype.Name{Parent: t.name.Parent, Text: t.name.Text, Template: t.name, Arguments: b.arguments}
 	// Spelling it now keeps a long chain of instances from being spelled by recursion.
 	spelling := name.String()
