@@ -57,7 +57,7 @@ func deviceLibraries(t *testing.T, codeObject int) (flags []string) {
 	for library := range strings.FieldsSeq(fmt.Sprintf("opencl hip ocml ockl oclc_abi_version_%d00 oclc_isa_version_90a oclc_wavefrontsize64_on", codeObject)) {
 		flags = append(flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder+library+".bc")
 	}
-	return append(flags, fmt.Sprint("-mcode-object-version=", codeObject), "-mllvm", "-amdgpu-kernarg-preload-count=4")
+	return flags
 }
 
 func registers(l *layout.Layout) (names []string) {
@@ -71,17 +71,23 @@ func registers(l *layout.Layout) (names []string) {
 
 func TestEstimatesMatchClang(t *testing.T) {
 	for _, c := range []struct {
-		kind engine.Kind
-		text string
+		kind   engine.Kind
+		text   string
+		linked bool
 	}{
-		{engine.HIP, hipBodies},
-		{engine.OpenCL, openCLBodies},
-		{engine.OpenCL, openCLBodies + `kernel void prints(global int* p) { printf("%d", p[0]); }`},
+		{engine.HIP, hipBodies, true},
+		{engine.OpenCL, openCLBodies, true},
+		// Debian's library defines a printf of its own, which would keep clang from lowering the call.
+		{engine.OpenCL, `kernel void prints(global int* p) { printf("%d", p[0]); }
+			kernel void beside(global int* p) { p[0] = __builtin_amdgcn_workgroup_size_x(); }`, false},
 	} {
 		for _, codeObject := range []int{4, 5} {
 			t.Run(fmt.Sprint(c.kind, codeObject), func(t *testing.T) {
 				t.Parallel()
-				flags := append(clangFlags(c.kind), deviceLibraries(t, codeObject)...)
+				flags := append(clangFlags(c.kind), fmt.Sprint("-mcode-object-version=", codeObject), "-mllvm", "-amdgpu-kernarg-preload-count=4")
+				if c.linked {
+					flags = append(flags, deviceLibraries(t, codeObject)...)
+				}
 				if c.kind == engine.OpenCL {
 					flags = append(flags, "-cl-std=CL1.2")
 				}

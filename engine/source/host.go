@@ -62,7 +62,7 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 	l := &layout.Layout{Name: h.Names[i], Basis: layout.Predicted, Span: h.Span(i)}
 	var members hostMembers
 	if s.Type.Tag.Keyword == "union" {
-		members.add(layout.Argument(0, "", 0, size.Bytes), size.Align, s.Type.Content(), s.Type.Members())
+		members.add(layout.Argument(0, "", 0, size.Bytes), size.Align, s.Type.Content(), members.Members(s.Type))
 	} else {
 		members.addFields(s.Type.Tag.Fields, 0)
 	}
@@ -75,7 +75,7 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 			fmt.Sprintf("The members end at %d, and the struct's size is rounded up to its alignment of %d.", end, size.Align))
 	}
 	l.Fill(members.fields)
-	Qualify(l, assumedWarning("the struct", h.file.Assumed(s.Declaration)))
+	Qualify(l, assumedWarning("the struct", s.Assumed()))
 	return l, nil
 }
 
@@ -91,11 +91,12 @@ func Qualify(l *layout.Layout, warning *diag.Diagnostic) {
 // Excerpt writes a text with only a struct and the declarations that it needs.
 func (h *Host) Excerpt(i int) string {
 	d := h.file.Structs[i].Declaration
-	return h.file.Excerpt(d, map[int]string{d.Start + 1: keepAssumptions(h.file.Assumed(d))})
+	return h.file.Excerpt(d, map[int]string{d.Start + 1: keepAssumptions(d.Assumed())})
 }
 
 // hostMembers turns a struct's members into fields.
 type hostMembers struct {
+	ctype.Opener
 	fields []layout.Field
 	// last is the latest that is not padding, and count how many there are of those.
 	last  layout.Field
@@ -127,7 +128,7 @@ func (m *hostMembers) addFields(fields []ctype.Field, base int) {
 		default:
 			field := layout.Argument(m.count, f.Name, base+offset, bytes)
 			field.Span = f.Span
-			m.add(field, f.Align, f.Type.Content(), f.Type.Members())
+			m.add(field, f.Align, f.Type.Content(), m.Members(f.Type))
 		}
 	}
 }

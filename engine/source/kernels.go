@@ -24,7 +24,9 @@ type Kernels struct {
 
 	file    *parse.File
 	options Options
-	uses    map[int]builtin.Uses
+	// uses and usedOn are kept for each body, since the instances of a template share one.
+	uses   map[int]builtin.Uses
+	usedOn map[parse.Range]map[string][]int
 }
 
 // ReadKernels reads the kernels of a text.
@@ -37,6 +39,7 @@ func ReadKernels(text string, options Options) (*Kernels, error) {
 		return nil, noKernel(file)
 	}
 	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, file: file, options: options}
+	s.usedOn = map[parse.Range]map[string][]int{}
 	s.Module.Printf = options.Language == ctype.OpenCL &&
 		slices.ContainsFunc(file.Tokens, func(t token.Token) bool { return t.Text == builtin.Printf })
 	taken := map[string]int{}
@@ -100,8 +103,9 @@ func (s *Kernels) Complete(i int) {
 		return
 	}
 	f.Params = make([]kernel.Param, len(k.Parameters))
+	var opener ctype.Opener
 	for j, parameter := range k.Parameters {
-		if f.Params[j], f.Fault = s.pass(parameter); f.Fault != nil {
+		if f.Params[j], f.Fault = s.pass(parameter, &opener); f.Fault != nil {
 			f.Fault = s.blame(f.Fault, parameter, j)
 			return
 		}
@@ -109,7 +113,7 @@ func (s *Kernels) Complete(i int) {
 	}
 	s.locate(f, k)
 	f.RequiredGroupSize = k.GroupSize
-	f.Body = s.usesOf(k).Body(builtin.Launch{CodeObject: s.options.CodeObject, FixedGroupSize: k.GroupSize != nil})
+	f.Body = s.usesOf(k).Body(s.options.CodeObject, k.GroupSize != nil)
 	if s.file.Language == ctype.HIP {
 		f.Attrs = map[string]string{"uniform-work-group-size": "true"}
 	}
@@ -137,28 +141,41 @@ func (s *Kernels) usesOf(k *parse.Kernel) builtin.Uses {
 	return s.uses[k.Body.Start].WithUsual(s.file.Language, s.file.Places.Line(k.NameToken))
 }
 
-// locate finds each parameter's text, unless a macro or a conditional shapes the list, and the lines that use it.
+// locate finds each parameter's text, unless a macro makes several of them, and the lines that use it.
 func (s *Kernels) locate(f *kernel.Function, k *parse.Kernel) {
-	const mostLines = 8
-	tokens, byName := s.file.Tokens, make(map[string]*kernel.Param, len(f.Params))
+	tokens := s.file.Tokens
 	end, apart := tokens[k.Opening].Stop, true
-	for j, parameter := range k.Parameters {
+	for _, parameter := range k.Parameters {
 		apart = apart && tokens[parameter.Start].Start >= end && tokens[parameter.Stop].Start >= tokens[parameter.Stop-1].Stop
 		end = tokens[parameter.Stop].Stop
-		byName[parameter.Name.Text] = &f.Params[j]
 	}
-	for j := 0; apart && j < len(k.Parameters); j++ {
-		f.Params[j].Start, f.Params[j].End = int(tokens[k.Parameters[j].Start].Start), int(tokens[k.Parameters[j].Stop-1].Stop)
+	if s.usedOn[k.Body] == nil {
+		s.usedOn[k.Body] = s.findUses(k)
+	}
+	for j, parameter := range k.Parameters {
+		if f.Params[j].UsedOn = s.usedOn[k.Body][parameter.Name.Text]; apart {
+			f.Params[j].Start, f.Params[j].End = int(tokens[parameter.Start].Start), int(tokens[parameter.Stop-1].Stop)
+		}
+	}
+}
+
+// findUses lists the first lines of a body that name each parameter.
+func (s *Kernels) findUses(k *parse.Kernel) map[string][]int {
+	const mostLines = 8
+	tokens, usedOn := s.file.Tokens, make(map[string][]int, len(k.Parameters))
+	for _, parameter := range k.Parameters {
+		usedOn[parameter.Name.Text] = nil
 	}
 	for at := k.Body.Start + 1; at < k.Body.Stop; at++ {
-		param := byName[tokens[at].Text]
-		if param == nil || len(param.UsedOn) == mostLines || tokens[at-1].Text == "." || tokens[at-1].Text == "->" {
+		lines, isParameter := usedOn[tokens[at].Text]
+		if !isParameter || len(lines) == mostLines || tokens[at-1].Text == "." || tokens[at-1].Text == "->" {
 			continue
 		}
-		if line := s.file.Places.Line(tokens[at]); !slices.Contains(param.UsedOn, line) {
-			param.UsedOn = append(param.UsedOn, line)
+		if line := s.file.Places.Line(tokens[at]); !slices.Contains(lines, line) {
+			usedOn[tokens[at].Text] = append(lines, line)
 		}
 	}
+	return usedOn
 }
 
 // HasBody reports whether all of a kernel's body is in the text.
@@ -166,13 +183,13 @@ func (s *Kernels) HasBody(i int) bool { return s.file.Kernels[i].Whole }
 
 // Assumed warns that a kernel's signature rests on a macro which the text does not define, or gives nil.
 func (s *Kernels) Assumed(i int) *diag.Diagnostic {
-	return assumedWarning("the signature", s.file.Assumed(s.file.Kernels[i].Declaration))
+	return assumedWarning("the signature", s.file.Kernels[i].Assumed())
 }
 
 // Excerpt writes a text with the same layout as a kernel: its signature, the declarations that this needs, and no code.
 func (s *Kernels) Excerpt(i int) string {
 	k := s.file.Kernels[i]
-	edits := map[int]string{k.Opening + 1: keepAssumptions(s.file.Assumed(k.Declaration))}
+	edits := map[int]string{k.Opening + 1: keepAssumptions(k.Assumed())}
 	if k.Body.Stop > 0 {
 		edits[k.Body.Start] = " { " + s.usesOf(k).Statements() + "}"
 	}

@@ -17,7 +17,7 @@ import (
 
 // pass gives a parameter the IR type that clang gives it for amdgpu_kernel: a struct that one
 // scalar fills goes as that scalar, and any other lies in the segment itself, by reference.
-func (s *Kernels) pass(parameter parse.Parameter) (kernel.Param, *diag.Diagnostic) {
+func (s *Kernels) pass(parameter parse.Parameter, opener *ctype.Opener) (kernel.Param, *diag.Diagnostic) {
 	declared := parameter.Type
 	param := kernel.Param{Name: parameter.Name.Text, Span: s.file.Places.Span(parameter.Name), Flags: kernel.NoUndef}
 	// A typedef's alignment does not reach a parameter.
@@ -25,7 +25,7 @@ func (s *Kernels) pass(parameter parse.Parameter) (kernel.Param, *diag.Diagnosti
 	if fault = cmp.Or(fault, s.checkSpace(declared)); fault != nil {
 		return param, fault
 	}
-	param.Declared = &kernel.Declared{Content: declared.Content(), Members: declared.Members()}
+	param.Declared = &kernel.Declared{Content: declared.Content(), Members: opener.Members(declared)}
 	switch {
 	case declared.Kind != ctype.Record:
 		param.Type = s.irType(declared)

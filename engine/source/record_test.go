@@ -44,7 +44,7 @@ func TestGeneratedRecordsMatchClang(t *testing.T) {
 			want[found[1]] = strings.Join(found[2:], " ")
 		}
 
-		preprocessed, _ := preprocess.Run(g.String(), preprocess.Environment{})
+		preprocessed, _ := preprocess.Run(g.String(), preprocess.Environment{NeverDefined: func(string) bool { return true }})
 		file, err := parse.Read(preprocessed, language, nil)
 		if err != nil {
 			t.Fatal(err)

@@ -48,16 +48,26 @@ func Recognise(text string) (language ctype.Language, recognised bool) {
 			}
 		}
 		if before, word = word, after; word.Kind == token.End {
-			return language, recognised
+			break
 		}
 	}
+	// The reader can say why a kernel in a comment or a string does not count.
+	if !recognised && strings.Contains(text, "__kernel") {
+		return ctype.OpenCL, true
+	}
+	return language, recognised || strings.Contains(text, "__global__")
 }
 
 func read(text string, o Options) (*parse.File, error) {
-	preprocessed, err := preprocess.Run(text, preprocess.Environment{
-		Macros:       append(predefined(o), preprocess.Definitions(o.Define)...),
-		NeverDefined: neverDefined,
-	})
+	environment := preprocess.Environment{
+		Macros: append(predefined(o), preprocess.Definitions(o.Define)...), NeverDefined: neverDefined,
+		Keywords: []string{"__global__", "__device__", "__shared__"},
+	}
+	if o.Language == ctype.OpenCL {
+		environment.Guessed = []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}
+		environment.Keywords = []string{"__kernel", "kernel", "__global", "global", "__local", "local", "__constant", "constant"}
+	}
+	preprocessed, err := preprocess.Run(text, environment)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +82,8 @@ func read(text string, o Options) (*parse.File, error) {
 func predefined(o Options) []string {
 	macros := []string{"__clang__ 1", "__GNUC__ 4", "__LP64__ 1"}
 	if o.Language == ctype.OpenCL {
-		macros = append(macros, "cl_khr_fp16 1", "cl_khr_fp64 1", "__IMAGE_SUPPORT__ 1", "__ENDIAN_LITTLE__ 1")
+		macros = append(macros, "cl_khr_fp16 1", "cl_khr_fp64 1", "__IMAGE_SUPPORT__ 1", "__ENDIAN_LITTLE__ 1",
+			"CL_VERSION_1_0 100", "CL_VERSION_1_1 110", "CL_VERSION_1_2 120", "CL_VERSION_2_0 200", "CL_VERSION_3_0 300")
 	} else {
 		macros = append(macros, "__cplusplus 201703L", "__linux__ 1", "__x86_64__ 1", "__HIP_PLATFORM_AMD__ 1",
 			"__align__(n) __attribute__((aligned(n)))")
@@ -101,21 +112,20 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	if len(assumed) == 0 {
 		return nil
 	}
-	const mostNamed = 8
 	var names []string
-	for _, each := range assumed[:min(len(assumed), mostNamed)] {
+	for _, each := range assumed {
 		names = append(names, ctype.Abbreviate(each.Macro)+" (line "+strconv.Itoa(each.Line)+")")
 	}
-	return diag.Warnf("needs_definition", "%s depends on %s, which the text tests before it is defined; shown as if no header or -D flag defines it",
+	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if no header or -D flag sets it",
 		subject, strings.Join(names, ", ")).At(diag.Span{Line: assumed[0].Line}).
 		Try("If your build defines it, define it here too. If not, #undef it at the top to say so.")
 }
 
-// keepAssumptions writes conditionals that raise the same warning in an excerpt, and that refuse the other answer.
+// keepAssumptions writes conditionals that raise the same warning in an excerpt.
 func keepAssumptions(assumed []*preprocess.Assumption) string {
 	var out strings.Builder
 	for _, each := range assumed {
-		out.WriteString("\n#ifdef " + strings.ReplaceAll(each.Macro, " ", "_") + "\n...\n#endif\n")
+		out.WriteString("\n#if " + strings.ReplaceAll(each.Macro, " ", "_") + "\n#endif\n")
 	}
 	return out.String()
 }

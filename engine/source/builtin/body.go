@@ -10,14 +10,7 @@ import (
 	"kernmap/engine/kernel"
 )
 
-// Launch is what else decides the code that a built-in becomes.
-type Launch struct {
-	CodeObject int
-	// FixedGroupSize says that reqd_work_group_size makes the group's size a constant.
-	FixedGroupSize bool
-}
-
-// The offsets of workgroup_size_x and grid_size_x in HSA's kernel dispatch packet.
+// The offsets of setup, workgroup_size_x and grid_size_x in HSA's kernel dispatch packet.
 const (
 	packetSetup     = 2
 	packetGroupSize = 4
@@ -26,13 +19,14 @@ const (
 
 type bodyWriter struct {
 	kernel.Body
-	Launch
-	line int
+	codeObject, line int
+	// fixedGroupSize is reqd_work_group_size. clang folds the load from the packet, and leaves that of a hidden field.
+	fixedGroupSize bool
 }
 
 // Body gives the record that the IR reader would make of the optimised code.
-func (u Uses) Body(launch Launch) *kernel.Body {
-	w := &bodyWriter{Launch: launch}
+func (u Uses) Body(codeObject int, fixedGroupSize bool) *kernel.Body {
+	w := &bodyWriter{codeObject: codeObject, fixedGroupSize: fixedGroupSize}
 	for _, each := range slices.SortedStableFunc(slices.Values(u), func(a, b use) int { return cmp.Compare(a.line, b.line) }) {
 		b := builtins[each.row]
 		w.line = each.line
@@ -57,7 +51,7 @@ func (w *bodyWriter) addAlongAxis(e effect, axis int) {
 	if e&groupCount != 0 && !w.loadHidden("block_count_"+name) {
 		e |= packetGridSize | groupSize
 	}
-	if e&groupSize != 0 && !w.FixedGroupSize && !w.loadHidden("group_size_"+name) {
+	if e&groupSize != 0 && !w.loadHidden("group_size_"+name) && !w.fixedGroupSize {
 		w.load(kernel.DispatchPacket, packetGroupSize+2*axis, 2)
 	}
 	if e&packetGridSize != 0 {
@@ -97,7 +91,7 @@ func (w *bodyWriter) call(name string, callee *kernel.Function) {
 
 // loadHidden reports false where the code object version has no such field.
 func (w *bodyWriter) loadHidden(name string) bool {
-	for _, slot := range hidden.Slots(w.CodeObject) {
+	for _, slot := range hidden.Slots(w.codeObject) {
 		if slot.Name == name {
 			w.load(kernel.ImplicitArgs, slot.Offset, slot.Size)
 			return true

@@ -134,14 +134,18 @@ func (t *Type) reading() layout.Content {
 	return layout.Content{Class: layout.Aggregate}
 }
 
-// Members opens a measured aggregate into its leaves, and gives nil for any other type.
-func (t *Type) Members() []layout.Member {
-	if t.reading().Class != layout.Aggregate {
+// Opener opens the aggregates of one kernel or struct, until they have layout.MaxKernelMembers in all.
+type Opener struct{ opened int }
+
+// Members gives the leaves of a measured aggregate, and nil for any other type.
+func (o *Opener) Members(t *Type) []layout.Member {
+	if t.reading().Class != layout.Aggregate || o.opened >= layout.MaxKernelMembers {
 		return nil
 	}
 	size, _ := t.Measure()
 	var found leaves
 	found.open(t, "", 0)
+	o.opened += len(found)
 	return found.tile(size.Bytes)
 }
 

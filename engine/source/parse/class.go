@@ -161,8 +161,9 @@ func (p *parser) skipMethod(class *classBody, start int, name token.Token) {
 	open := p.At
 	p.skipGroup()
 	parameters := Range{open, p.At}
+	misfit := !p.mayFollowParameters() || p.Ahead(open+1-p.At).Kind == token.Number
 	body := p.skipFunction()
-	if !special && (open == start+1 || name.LooksLikeMacro() && body.Stop == 0) {
+	if !special && (open == start+1 || misfit || name.LooksLikeMacro() && body.Stop == 0) {
 		// It is an undefined macro, which may hold members or attributes.
 		token.Fail(p.undeclared(name, name.Text))
 	}
@@ -181,5 +182,17 @@ func (p *parser) skipMethod(class *classBody, start int, name token.Token) {
 			name.Text = class.Text
 		}
 		p.file.Functions = append(p.file.Functions, Function{name.Text, body})
+	}
+}
+
+// mayFollowParameters tells the end of a function from the v of "vector(3) v;".
+func (p *parser) mayFollowParameters() bool {
+	switch word := p.Peek(); word.Text {
+	case "const", "volatile", "override", "throw", "requires", "try":
+		return true
+	case "*":
+		return false
+	default:
+		return word.Kind != token.Word || isDecoration(word.Text) || word.LooksLikeMacro()
 	}
 }

@@ -20,6 +20,9 @@ type Declaration struct {
 	uses    []*Declaration
 	// omitted are the parts that no layout depends on, such as member functions and bodies.
 	omitted []omission
+	// assumed and users are filled in by spreadAssumptions.
+	assumed []*preprocess.Assumption
+	users   []*Declaration
 }
 
 type omission struct {
@@ -28,12 +31,18 @@ type omission struct {
 	standIn string
 }
 
+func (p *parser) newDeclaration(start int) *Declaration {
+	d := &Declaration{Range: Range{start, start}, scope: p.scope}
+	p.file.declarations = append(p.file.declarations, d)
+	return d
+}
+
 // begin opens the outermost declaration at a token. Call the result at its end.
 func (p *parser) begin(start int) (end func()) {
 	if !p.inText() {
 		return func() {}
 	}
-	d := &Declaration{Range: Range{Start: start}, scope: p.scope}
+	d := p.newDeclaration(start)
 	p.declaration = d
 	return func() {
 		d.Stop, p.declaration = p.At, nil
@@ -86,29 +95,6 @@ func (d *Declaration) parts(keep func(Range), drop func(omission)) {
 		}
 	}
 	keep(Range{at, max(at, d.Stop)})
-}
-
-// Assumed lists the assumptions under which a declaration, or one that it rests on, could read differently.
-func (f *File) Assumed(root *Declaration) []*preprocess.Assumption {
-	if !f.Any() {
-		return nil
-	}
-	var found []*preprocess.Assumption
-	for _, d := range f.needed(root) {
-		d.parts(func(kept Range) { found = append(found, f.Within(kept.Start, kept.Stop)...) }, func(o omission) {
-			if o.Stop < d.Stop {
-				// A conditional next to a member function may hold a data member.
-				found = append(append(found, f.Before(o.Start)...), f.Before(o.Stop)...)
-			}
-		})
-		for _, name := range d.names {
-			if rival := f.Hiding(name); rival != nil && f.Tokens[d.Start].Assumed {
-				found = append(found, rival)
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b *preprocess.Assumption) int { return cmp.Compare(a.Macro, b.Macro) })
-	return slices.CompactFunc(found, func(a, b *preprocess.Assumption) bool { return a.Macro == b.Macro })
 }
 
 // Excerpt writes a declaration and those that it rests on, with macros expanded and without code.

@@ -21,7 +21,7 @@ func (p *parser) readDeclaration(class *classBody) {
 		return
 	}
 	p.addStruct(s, before)
-	if fault := token.Catch(func() { p.readDeclarators(s, nil) }); fault != nil {
+	if fault := p.attempt(func() { p.readDeclarators(s, nil) }); fault != nil {
 		// What follows the closing brace may be an attribute in a macro.
 		s.defined.Fault = cmp.Or(s.defined.Fault, fault)
 		p.salvageTypedef(s)
@@ -43,14 +43,12 @@ func (p *parser) addStruct(s *specifiers, before token.Token) {
 	p.file.Structs = append(p.file.Structs, found)
 }
 
-// salvageTypedef declares the last word of a typedef that could not be read, so that its users get the true cause.
+// salvageTypedef declares the words of a typedef that could not be read, so that its users get the true cause.
 func (p *parser) salvageTypedef(s *specifiers) {
-	if !s.typedef {
-		return
-	}
-	p.skipStatement()
-	if name := p.Ahead(-2); name.Kind == token.Word {
-		p.declare(name.Text, &entity{typ: s.typ.Named(name.Text)})
+	for ; s.typedef && !p.atBoundary(); p.skipOne() {
+		if name := p.Peek(); name.Kind == token.Word && p.scope.names[name.Text] == nil {
+			p.declare(name.Text, &entity{typ: s.typ.Named(name.Text)})
+		}
 	}
 }
 
@@ -113,7 +111,11 @@ func (p *parser) readUsing() {
 	p.Take("typename")
 	e, _ := p.qualifiedName(false)
 	name := p.Ahead(-1).Text
-	p.skipStatement()
+	if p.scope.class != nil {
+		p.skipStatement()
+	} else {
+		p.Expect(";")
+	}
 	switch {
 	case !directive && (p.scope.class == nil || e.typ != nil):
 		p.declare(name, new(*e))

@@ -34,7 +34,8 @@ type File struct {
 	// Unread is a kernel's qualifier that belongs to no declaration which could be read, or End.
 	Unread token.Token
 	// directives are the using-directives, on which any name may depend.
-	directives []*Declaration
+	directives   []*Declaration
+	declarations []*Declaration
 }
 
 // Function is a body, by the name that leads to it.
@@ -92,6 +93,7 @@ func Read(text *preprocess.Result, language ctype.Language, template []token.Tok
 	if p.fatal != nil {
 		return nil, p.fatal
 	}
+	p.file.spreadAssumptions()
 	return p.file, nil
 }
 

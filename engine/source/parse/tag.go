@@ -20,7 +20,9 @@ func (p *parser) atTagDeclaration() bool {
 		case p.Is("{"):
 			return true
 		case p.Is(":"):
-			return !isEnum || words < 2 && p.Ahead(1).Kind != token.Number
+			// Neither a bit-field of an enum, nor prose that ends in "this struct:".
+			p.Next()
+			return !p.startsDeclaration() && (p.Is("::") || p.Peek().Kind == token.Word) && (!isEnum || words < 2)
 		case p.Is(";"):
 			return words == 1
 		case p.Is("<"):
@@ -128,7 +130,7 @@ func (p *parser) declareTag(keyword, name token.Token) *ctype.Type {
 		e := p.declare(name.Text, &entity{typ: t})
 		if e.declaration == nil && p.inText() {
 			// It has no text of its own, and leads to the definition when that comes.
-			e.declaration = &Declaration{}
+			e.declaration = p.newDeclaration(p.At)
 		}
 		if p.scope.tags = addTo(p.scope.tags, name.Text, e); ordinary != nil && !p.cPlusPlus() {
 			p.scope.names[name.Text] = ordinary

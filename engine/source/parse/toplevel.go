@@ -151,12 +151,12 @@ func (t *topLevel) readNamespace() {
 	}
 	t.readAttributes(&attributes{})
 	names := []string{""}
-	for t.Peek().Kind == token.Word && !t.atKernel() {
-		if names[len(names)-1] = t.Next().Text; t.Take("::") {
-			names = append(names, "")
+	if t.Peek().Kind == token.Word && !t.startsDeclaration() {
+		for names[0] = t.Next().Text; t.Take("::"); {
+			names = append(names, t.Next().Text)
 		}
-		t.readAttributes(&attributes{})
 	}
+	t.readAttributes(&attributes{})
 	if t.Is("{") {
 		t.openBlock()
 		for _, name := range names {

@@ -158,7 +158,7 @@ func (p *preprocessor) assumptionOn(macro string, line int) *Assumption {
 	if doubt := p.macroDoubts[macro]; doubt != nil {
 		return doubt
 	}
-	if p.macros[macro] != nil || p.undefined[macro] || p.neverDefined(macro) {
+	if p.macros[macro] != nil || p.undefined[macro] || p.environment.NeverDefined(macro) {
 		return nil
 	}
 	return &Assumption{Macro: macro, Line: line}

@@ -10,9 +10,9 @@ import (
 
 type macro struct {
 	// parameters maps names to positions. It is nil for a macro without brackets.
-	parameters map[string]int
-	variadic   bool
-	body       []token.Token
+	parameters        map[string]int
+	variadic, guessed bool
+	body              []token.Token
 	// expanding keeps a macro from expanding inside itself.
 	expanding bool
 }
@@ -85,6 +85,9 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 		if m == nil || m.expanding {
 			t.Final = m != nil
 			return t
+		}
+		if m.guessed {
+			p.using = &Assumption{Macro: t.Text, Line: p.Places.Line(t)}
 		}
 		var arguments [][]token.Token
 		if m.parameters != nil {

@@ -3,7 +3,7 @@
 package preprocess
 
 import (
-	"strings"
+	"slices"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/source/token"
@@ -21,6 +21,10 @@ const (
 type Environment struct {
 	// Macros are spelled as after #define: "N 4".
 	Macros []string
+	// Guessed are macros that are certainly defined, but whose values depend on the build.
+	Guessed []string
+	// Keywords keep their meaning, even where the text defines them away for an editor or another compiler.
+	Keywords []string
 	// NeverDefined reports whether a macro's absence is certain.
 	NeverDefined func(name string) bool
 }
@@ -38,9 +42,9 @@ type preprocessor struct {
 	*Result
 	scanner *token.Scanner
 	// ahead is the scanner's next token.
-	ahead        token.Token
-	neverDefined func(string) bool
-	macros       map[string]*macro
+	ahead       token.Token
+	environment Environment
+	macros      map[string]*macro
 	// undefined holds the names that the text #undefs for certain.
 	undefined    map[string]bool
 	conditionals []conditional
@@ -54,10 +58,15 @@ type preprocessor struct {
 func Run(text string, environment Environment) (*Result, error) {
 	p := &preprocessor{
 		Result:  &Result{Places: token.NewPlaces(text), Tokens: make([]token.Token, 0, min(len(text)/5+16, MaxTokens))},
-		scanner: token.NewScanner(text), neverDefined: environment.NeverDefined,
+		scanner: token.NewScanner(text), environment: environment,
 		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{},
 	}
 	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
+	for _, definition := range environment.Guessed {
+		line := token.Scan(definition)
+		p.define(line)
+		p.macros[line[0].Text].guessed = true
+	}
 	for _, definition := range environment.Macros {
 		p.define(token.Scan(definition))
 	}
@@ -110,7 +119,11 @@ func (p *preprocessor) nextOfText() token.Token {
 			for !p.ahead.First {
 				line = append(line, p.scan())
 			}
-			if len(line) > 0 {
+			if len(line) > 0 && line[0].Text == "include" && p.active() {
+				// It stays, since inside a declaration it may stand for members or parameters.
+				t.Text, t.Stop = token.Include, line[0].Stop
+				return t
+			} else if len(line) > 0 {
 				p.directive(line[0], line[1:])
 			}
 		case t.Kind == token.End || p.active():
@@ -130,7 +143,7 @@ func (p *preprocessor) directive(name token.Token, rest []token.Token) {
 	case "endif":
 		p.close()
 	case "define", "undef":
-		if len(rest) > 0 {
+		if len(rest) > 0 && !slices.Contains(p.environment.Keywords, rest[0].Text) {
 			p.defineOrUndefine(name.Text == "define", rest)
 		}
 	case "pragma":
@@ -160,43 +173,4 @@ func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
 		delete(p.macros, name)
 		p.undefined[name] = true
 	}
-}
-
-// Definitions splits what a user types, such as "N=4 T=unsigned int -DFAST", into macros as #define spells them.
-func Definitions(list string) []string {
-	var macros []string
-	continues := false
-	for _, field := range strings.Fields(strings.ReplaceAll(list, ";", " ")) {
-		field, flagged := strings.CutPrefix(strings.TrimSuffix(field, ","), "-D")
-		field = strings.NewReplacer(`"`, "", "'", "").Replace(field)
-		name, value, assigns := strings.Cut(field, "=")
-		words := token.Scan(name)
-		switch {
-		case field == "":
-			continues = false
-		case assigns && name != "":
-			macros, continues = append(macros, name+" "+value), true
-		case assigns && len(macros) > 0:
-			last := &macros[len(macros)-1]
-			*last, continues = strings.TrimSuffix(*last, " 1")+" "+value, true
-		case continues && !flagged && (len(words) != 1 || !startsMacro(words[0], macros[len(macros)-1])):
-			macros[len(macros)-1] += " " + field
-		default:
-			macros, continues = append(macros, name+" 1"), false
-		}
-	}
-	return macros
-}
-
-// startsMacro tells the FAST of "N=4 FAST" from the int of "T=unsigned int".
-func startsMacro(word token.Token, before string) bool {
-	switch word.Text {
-	case "char", "short", "int", "long", "float", "double", "unsigned", "const", "__int128":
-		return false
-	}
-	last := before[strings.LastIndexByte(before, ' ')+1:]
-	if last == "" || last == "struct" || last == "const" || strings.ContainsAny(last[len(last)-1:], "+-/<(") {
-		return false
-	}
-	return word.Kind == token.Word
 }

@@ -86,6 +86,9 @@ func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 	case t.Kind == End:
 		return diag.Errorf("cut_short", "the text ends where %s should follow", want).At(c.Span()).
 			Try("Paste the whole declaration.")
+	case t.Text == Include:
+		return diag.Errorf("needs_definition", "the declaration goes on in an #include, and headers are not read").At(c.Span()).
+			Try("Paste the file in its place.")
 	case t.Kind == Gap || t.Text == "...":
 		return diag.Errorf("cut_short", `the declaration is not whole: "..." stands for a part that is left out`).At(c.Span()).
 			Try("Paste all of it. For a diff, ask for more context, as with git diff -U100.")

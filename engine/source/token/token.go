@@ -18,6 +18,9 @@ const (
 	Gap
 )
 
+// Include is the text of the token that stands for an #include.
+const Include = "#include"
+
 // UnknownPack is the Pack of tokens after a #pragma pack that could not be read.
 const UnknownPack = 255
 
