@@ -66,3 +66,9 @@ func TestPassesAreInTheJSON(t *testing.T) {
 	wantContains(t, string(report.Functions[0]["preloaded_values"]), "lds_kernel_id")
 	wantContains(t, string(report.Functions[0]["arguments"]), "v[0:1]")
 }
+
+func TestViewsOfSourceAreCalledEstimates(t *testing.T) {
+	for _, section := range []string{"lowered", "reads"} {
+		wantContains(t, succeed(t, "__global__ void k(int* p) { *p = blockDim.x; }", "explain", "--show", section, "-"), "Estimated from")
+	}
+}

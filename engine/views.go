@@ -61,6 +61,11 @@ func (d *Document) addViews(k *Kernel) {
 			Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, Preloaded: s.prediction.Replaced,
 		})
 	}
+	if d.Kind == HIP || d.Kind == OpenCL {
+		k.Lowered.Notes = append(k.Lowered.Notes,
+			"Estimated from source: offsets are exact, but clang's own IR may spell types and attributes otherwise, and may drop uses.")
+		k.Reads.Notes = append(k.Reads.Notes, "Estimated from the built-ins that the source names. Clang's IR has the exact loads.")
+	}
 	k.Metadata = metadata.Write(text)
 }
 
