@@ -108,7 +108,7 @@ func patched(data []byte, offset int, with ...byte) []byte {
 func TestNoteIsJoinedWithDescriptor(t *testing.T) {
 	all := mustRead(t, fixture(t, "gfx942.hsaco"))
 	fields, registers := statedtest.Describe(all[0])
-	if want := "arg0@0+1=s2[7:0] padding@1+7=s[2:3][63:8] arg1@8+8=s[4:5] arg2@16+2=s6[15:0] padding@18+6=s6[31:16] arg3@24+8"; fields != want {
+	if want := "arg0@0+1=s2[7:0] padding@1+7=s2[31:8], s3 arg1@8+8=s[4:5] arg2@16+2=s6[15:0] padding@18+6=s6[31:16] arg3@24+8"; fields != want {
 		t.Errorf("got %s, want %s", fields, want)
 	}
 	if want := "kernarg_segment_ptr=s[0:1] workgroup_id_x=s7 workitem_id_x=v0[9:0]"; registers != want {
