@@ -58,7 +58,7 @@ func TestCompareStepsAndSwaps(t *testing.T) {
 	p.Settle()
 	p.Expect("#old-head", "280")
 	p.Click(".old .fold")
-	p.Expect(".new .map", "heap_v1")
+	p.Expect(".new .cell", "heap_v1")
 	p.Audit()
 	p.ExpectNoSidewaysScroll()
 }
@@ -109,7 +109,7 @@ func TestCompareUploadsModules(t *testing.T) {
 	p.Expect("h2.verdict", "n resized")
 	p.Click(".kernel-list li:last-child button")
 	p.Expect("h2.verdict", "Same")
-	p.Expect(".new .map", "p")
+	p.Expect(".new .cell", "p")
 	p.Audit()
 	p.Click("#new-picker summary")
 	p.Click("#new-picker li:last-child button")

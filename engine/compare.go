@@ -95,6 +95,9 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Compari
 	return c, nil
 }
 
+// maxInputNotes bounds how many notes on a whole input each of its kernels repeats.
+const maxInputNotes = 8
+
 func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 	var sides [2]diff.Side
 	for side, i := range entries {
@@ -107,6 +110,7 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 		if err != nil {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}
+		l.Notes = slices.Concat(d.Notes[:min(len(d.Notes), maxInputNotes)], l.Notes)
 		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name}
 	}
 	if c.verifying {

@@ -11,6 +11,7 @@ import (
 const (
 	GapNames  layout.Topic = "names"
 	GapTypes  layout.Topic = "types"
+	GapBytes  layout.Topic = "undescribed_bytes"
 	GapKernel layout.Topic = "kernel"
 )
 

@@ -7,7 +7,11 @@ import (
 	"kernmap/engine/layout"
 )
 
-const hiddenBlock = "hidden block"
+const (
+	hiddenBlock = "hidden block"
+	// hiddenNone is the value kind of an entry that only holds a place.
+	hiddenNone = "hidden_none"
+)
 
 // compareHidden measures from the start of the block, so that a block that moves is one change.
 func (c *comparer) compareHidden() {
@@ -59,11 +63,10 @@ func (c *comparer) compareHiddenFields(before, after []*layout.Field) {
 	}
 }
 
-// listedHidden leaves out hidden_none, which only holds a place.
 func listedHidden(l *layout.Layout) []*layout.Field {
 	var fields []*layout.Field
 	for _, f := range l.OfKind(layout.Hidden) {
-		if f.ValueKind != "hidden_none" {
+		if f.ValueKind != hiddenNone {
 			fields = append(fields, f)
 		}
 	}

@@ -149,7 +149,7 @@ func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
 	case namesake != nil && namesake.offset != argument.Offset:
 		h.claim(namesake.offset, namesake.offset+namesake.size)
 		change.Old = namesake.place()
-		change.add(Moved, HostChanged, fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", namesake.offset, argument.Offset))
+		change.add(Moved, HostChanged, misplaced(namesake.offset, argument.Offset))
 	default:
 		h.checkBytes(change, argument, namesake)
 		if namesake == nil && len(change.Kinds) == 0 {
@@ -157,61 +157,6 @@ func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
 		}
 	}
 	h.record(change)
-}
-
-// checkRest looks at the host's values that no argument takes. end is where the arguments end.
-func (h *hostCheck) checkRest(end int) {
-	segment := h.kernel.Segment
-	tail := layout.AlignUp(end, 4)
-	if _, doubted := h.kernel.Doubt(layout.TopicHidden); segment.HiddenSize > 0 && !doubted {
-		tail = segment.HiddenBase
-	}
-	slots := map[string]*layout.Field{}
-	for i := range h.kernel.Fields {
-		if f := &h.kernel.Fields[i]; f.HiddenOffset != nil && f.Name != "" {
-			slots[f.Name] = f
-		}
-	}
-	var previous *layout.Field
-	for i, value := range h.values {
-		part := h.part(i)
-		if h.claimed[value.offset] || h.isPadding(i) || value.offset < segment.ExplicitBase || part.member == previous {
-			continue
-		}
-		change := &Change{Subject: Argument, Label: part.label, Old: part.place()}
-		switch slot := slots[strings.TrimPrefix(part.label[strings.LastIndexByte(part.label, '.')+1:], "hidden_")]; {
-		case slot != nil && slot.Offset != part.offset:
-			change.Subject, change.New = Hidden, placeOf(slot, "")
-			change.add(Moved, HostChanged, fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", part.offset, slot.Offset))
-		case slot != nil && slot.Size != part.size:
-			change.Subject, change.New = Hidden, placeOf(slot, "")
-			change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %d", diag.Count(part.size, "byte"), slot.Size))
-		case slot != nil:
-			continue
-		case value.end <= tail:
-			change.add(Extra, Same, "it lies in the kernel's padding, and is never read")
-		default:
-			change.add(Extra, HostChanged, fmt.Sprintf("the host puts it at %d, but the kernel's arguments end at %d", part.offset, end))
-		}
-		previous = part.member
-		h.record(change)
-	}
-}
-
-func (h *hostCheck) isPadding(i int) bool {
-	name := h.values[i].name
-	return isPaddingName(h.owners[i].Name) || isPaddingName(name[strings.LastIndexByte(name, '.')+1:])
-}
-
-// isPaddingName recognises "pad", "_pad0", "reserved_12" and "_p3", but not a convolution's "pad_h".
-func isPaddingName(name string) bool {
-	switch strings.ToLower(strings.Trim(name, "_0123456789[]")) {
-	case "pad", "padding", "gap", "reserved", "rsvd", "unused", "dummy", "filler", "spare":
-		return true
-	case "p":
-		return name[0] == '_'
-	}
-	return false
 }
 
 func (h *hostCheck) judge() Outcome {

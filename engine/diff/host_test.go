@@ -28,6 +28,8 @@ func TestHostStruct(t *testing.T) {
 			metadata(32, "m 0 4", "pad 4 12", "k 16 4", "pad 20 12"), ""},
 		{"slots by alignment", "struct A { alignas(16) int m; alignas(16) int k; };", metadata(32, "m 0 4", "pad 4 12", "k 16 4", "pad 20 12"), ""},
 		{"hidden block", "struct A { long n; uint32_t hidden_block_count_x, block_count_y; };", define("k", "i64 %n", ""), ""},
+		{"whole segment under other names", "struct A { long n; uint32_t blocks[3]; uint16_t sizes[6]; char rest[232]; };", define("k", "i64 %n", ""), ""},
+		{"bytes that the kernel does not describe", "struct A { int n; int more[7]; };", metadata(32, "n 0 4"), ""},
 
 		{"packed", "struct __attribute__((packed)) A { float a; void* x; int n; };", kernel(axpy), "first mismatch is x: the host puts it at 4, and the kernel reads it at 8"},
 		{"swapped", "struct A { int cols, rows; };", kernel("i32 %rows, i32 %cols"), "first mismatch is rows"},

@@ -1,0 +1,111 @@
+package diff
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// checkRest looks at the host's values that no argument takes. end is where the arguments end.
+func (h *hostCheck) checkRest(end int) {
+	slots := map[string]*layout.Field{}
+	for i := range h.kernel.Fields {
+		if f := &h.kernel.Fields[i]; f.HiddenOffset != nil && f.Name != "" && f.ValueKind != hiddenNone {
+			slots[slotKey(f.Name)] = f
+		}
+	}
+	var reported *layout.Field
+	undescribed := 0
+	for i, value := range h.values {
+		if h.claimed[value.offset] || h.isPadding(i) || h.owners[i] == reported {
+			continue
+		}
+		part, under := h.part(i), h.fieldAt(value.offset)
+		change := &Change{Subject: Argument, Label: part.label, Old: part.place()}
+		switch slot := slots[slotKey(part.label)]; {
+		case slot != nil:
+			checkSlot(change, part, slot)
+		case under != nil && under.Kind == layout.Unknown:
+			undescribed++
+		case under != nil && h.fillsABIBytes(value, under):
+		case value.end <= h.paddedEnd(end):
+			change.add(Extra, Same, "it lies in the kernel's padding, and is never read")
+		default:
+			change.add(Extra, HostChanged, fmt.Sprintf("the host puts it at %d, but the kernel's arguments end at %d", part.offset, end))
+		}
+		if len(change.Kinds) > 0 {
+			reported = part.member
+			h.record(change)
+		}
+	}
+	if undescribed > 0 {
+		h.gaps = append(h.gaps, Gap{Topic: GapBytes, What: diag.Count(undescribed, "member") + " in bytes that the kernel does not describe",
+			Cause: "The kernel's segment has these bytes, but its metadata lists nothing there."})
+	}
+}
+
+// slotKey is the same for "block_count_x", "hidden_block_count_x" and "implicit.blockCountX".
+func slotKey(name string) string {
+	name = strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '.')+1:], "_", ""))
+	return strings.TrimPrefix(name, "hidden")
+}
+
+func checkSlot(change *Change, part *hostPart, slot *layout.Field) {
+	change.Subject, change.New = Hidden, placeOf(slot, "")
+	if slot.Offset != part.offset {
+		change.add(Moved, HostChanged, misplaced(part.offset, slot.Offset))
+	} else if slot.Size != part.size {
+		change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %d", diag.Count(part.size, "byte"), slot.Size))
+	}
+}
+
+func misplaced(host, kernel int) string {
+	return fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", host, kernel)
+}
+
+func (h *hostCheck) fieldAt(offset int) *layout.Field {
+	fields := h.kernel.Fields
+	if i := sort.Search(len(fields), func(i int) bool { return fields[i].End() > offset }); i < len(fields) {
+		return &fields[i]
+	}
+	return nil
+}
+
+// fillsABIBytes accepts, under any name, what a launcher that builds the whole segment puts around the arguments.
+// In a shorter struct, such a member is rather an argument too many.
+func (h *hostCheck) fillsABIBytes(value run, under *layout.Field) bool {
+	segment := h.kernel.Segment
+	if value.offset < segment.ExplicitBase {
+		return true
+	}
+	whole := under.HiddenOffset != nil && h.host.Segment.Size >= segment.Size
+	return whole && (under.Kind == layout.Reserved || under.ValueKind == hiddenNone || value.isBytes() ||
+		value.offset == under.Offset && value.element == under.Size)
+}
+
+// paddedEnd is how far the padding after the arguments is known to reach.
+func (h *hostCheck) paddedEnd(end int) int {
+	if _, doubted := h.kernel.Doubt(layout.TopicHidden); h.kernel.Segment.HiddenSize > 0 && !doubted {
+		return h.kernel.Segment.HiddenBase
+	}
+	return layout.AlignUp(end, 4)
+}
+
+func (h *hostCheck) isPadding(i int) bool {
+	name := h.values[i].name
+	return isPaddingName(h.owners[i].Name) || isPaddingName(name[strings.LastIndexByte(name, '.')+1:])
+}
+
+// isPaddingName recognises "pad", "_pad0", "reserved_12" and "_p3", but not a convolution's "pad_h".
+func isPaddingName(name string) bool {
+	switch strings.ToLower(strings.Trim(name, "_0123456789[]")) {
+	case "pad", "padding", "gap", "reserved", "rsvd", "unused", "dummy", "filler", "spare":
+		return true
+	case "p":
+		return name[0] == '_'
+	}
+	return false
+}
