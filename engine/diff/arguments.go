@@ -65,7 +65,7 @@ func describe(typeName string, size int) string {
 	if typeName == "" {
 		return diag.Count(size, "byte")
 	}
-	return typeName + ", " + diag.Count(size, "byte")
+	return diag.Count(size, "byte") + " of " + typeName
 }
 
 func (c *comparer) compareArgument(change *Change, a, b *layout.Field) {

@@ -112,6 +112,7 @@ func TestSourceChanges(t *testing.T) {
 	for _, test := range []struct{ before, after, changes string }{
 		{"__global__ void k(int n) {}", kernel("i32 %n"), ""},
 		{"__global__ void k(int n) {}", kernel("float %n"), "Retyped n 0"},
+		{"__global__ void k(hip_bfloat16 n) {}", strings.ReplaceAll(metadata(8, "n 0 2"), ": k", ": _Z1k12hip_bfloat16"), ""},
 		{"__global__ void k(unsigned n) {}", "__global__ void k(int n) {}", "Retyped n 0; Renamed kernel"},
 		{`extern "C" __global__ void k(float* p) {}`, `extern "C" __global__ void k(double* p) {}`, "Respelled p 0"},
 		{"struct S { int w, h; }; __global__ void k(S s) {}", "struct S { int h, w; }; __global__ void k(S s) {}", "Retyped s 0"},

@@ -159,7 +159,7 @@ func (k *Kernel) Targets() string {
 	var sentences []string
 	for _, column := range k.Columns() {
 		if text := column.Totals.TargetText(); text != "" {
-			sentences = append(sentences, column.Title+": "+text+".")
+			sentences = append(sentences, strings.Replace(column.Title, "Kernel", "Target", 1)+": "+text+".")
 		}
 	}
 	return strings.Join(sentences, " ")

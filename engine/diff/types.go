@@ -168,15 +168,13 @@ func compareRuns(a, b *run, alike bool) agreement {
 	case a.class == b.class:
 		return agree
 	}
-	if b.class == layout.Integer {
+	if !a.isInteger() || b.class == layout.Integer {
 		a, b = b, a
 	}
 	switch {
-	case a.class != layout.Integer:
-		return differ
-	case b.isInteger() || !alike && b.class == layout.Bool:
+	case a.class == layout.Integer && (b.isInteger() || !alike && b.class == layout.Bool):
 		return agree
-	case !alike && b.element <= 2:
+	case !alike && a.isInteger() && b.element <= 2 && (b.class == layout.Float || b.class == layout.BFloat):
 		return unsure // HIP's headers keep some small floats in integers
 	}
 	return differ
