@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -229,9 +227,11 @@ func registers(f *layout.Field) string {
 
 // Sentence gives a message a capital and a full stop. A first word that is code stays as it is.
 func Sentence(message string) string {
-	word, _, _ := strings.Cut(message, " ")
-	if first, size := utf8.DecodeRuneInString(message); isCommonOpening(word) {
-		message = string(unicode.ToUpper(first)) + message[size:]
+	word, rest, _ := strings.Cut(message, " ")
+	// In "a is read from..." the first word is a name.
+	next, _, _ := strings.Cut(rest, " ")
+	if isCommonOpening(word) && (word != "a" || !strings.HasSuffix(next, "s")) {
+		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	if message != "" && !strings.ContainsAny(message[len(message)-1:], ".?!") {
 		message += "."
@@ -242,8 +242,8 @@ func Sentence(message string) string {
 // isCommonOpening lists words rather than testing for letters, since a message may open with an argument's name.
 func isCommonOpening(word string) bool {
 	switch word {
-	case "the", "this", "that", "these", "there", "an", "no", "nothing", "it", "its", "only", "with", "without",
-		"expected", "unknown", "unexpected", "code", "argument", "line", "too", "another", "some":
+	case "the", "this", "that", "these", "there", "a", "an", "no", "not", "nothing", "neither", "it", "its", "one", "only",
+		"with", "without", "from", "expected", "cannot", "too", "another", "several", "macro", "macros", "lines", "hidden":
 		return true
 	}
 	return false

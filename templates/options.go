@@ -166,6 +166,11 @@ func (in *Input) asksForSourceOptions() bool {
 	})
 }
 
+// isMidEdit says that the text has a fault which no option mends, so the options on show may stay.
+func (in *Input) isMidEdit() bool {
+	return in.Error != nil && in.Error.Line > 0 && !in.Loaded && in.Options.Kind == "" && !in.compiled() && !in.asksForSourceOptions()
+}
+
 func (p *Picker) count() string {
 	switch {
 	case p.Matches == 0:

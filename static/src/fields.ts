@@ -55,4 +55,17 @@ export function writeFields(form: HTMLFormElement, fields: Fields): void {
   for (const name of new Set([...Object.keys(readFields(form)), ...Object.keys(fields)])) {
     setField(form, name, fields[name] ?? "");
   }
+  for (const carrier of form.querySelectorAll<HTMLElement>("[data-carried]")) {
+    carrier.dataset.carried = "restored";
+  }
+}
+
+/** Drops the carriers that a reply has answered. Restored state waits until the page has a place for it. */
+export function dropCarriers(form: HTMLFormElement): void {
+  for (const carrier of controls(form, "[data-carried]")) {
+    const placed = controls(form, `[name="${CSS.escape(carrier.name)}"]`).length > 1;
+    if (placed || carrier.value === "" || carrier.dataset.carried !== "restored") {
+      carrier.remove();
+    }
+  }
 }

@@ -3,7 +3,7 @@
 
 import morphdom from "morphdom";
 import { all, within } from "./dom";
-import { setField } from "./fields";
+import { dropCarriers, setField } from "./fields";
 
 /** A step is a change that Back undoes. Typing and selecting are not steps. */
 export interface Change {
@@ -104,9 +104,7 @@ function show(form: HTMLFormElement, html: string): void {
       address = region.dataset.address ?? "";
     }
   }
-  for (const carrier of all("[data-carried]", form)) {
-    carrier.remove();
-  }
+  dropCarriers(form);
   form.dispatchEvent(new CustomEvent("live:shown", { bubbles: true, detail: address }));
 }
 

@@ -81,12 +81,22 @@ export function startSelection(): void {
     }
   });
   for (const form of all<HTMLFormElement>("form[data-live]")) {
+    let wasOpen = false;
     form.addEventListener("pointerover", (event) => {
       if (event.pointerType !== "touch") {
         preview(form, within(event, "[data-f]"));
       }
     });
     form.addEventListener("pointerleave", () => preview(form, null));
+    form.addEventListener("keydown", () => preview(form, null));
+    // The inspector takes room from the map when it opens, and must not cover what it describes.
+    form.addEventListener("live:shown", () => {
+      const open = form.querySelector(".inspector:not(.idle)") !== null;
+      if (open && !wasOpen) {
+        form.querySelector(".cell:focus")?.scrollIntoView({ block: "nearest" });
+      }
+      wasOpen = open;
+    });
     revealSelection(form, "");
   }
 }

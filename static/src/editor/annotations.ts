@@ -32,6 +32,10 @@ export interface Annotations {
   messages?: Message[];
 }
 
+export function isError(message: Message): boolean {
+  return message.severity === "error";
+}
+
 /** Labels a line at its right end, or under it. */
 class Label extends WidgetType {
   constructor(
@@ -93,7 +97,8 @@ function nameMarks(doc: Text, field: Field, on: boolean): Range<Decoration>[] {
 }
 
 /** Labels each line that declares one argument, or reads hidden fields. */
-function lineLabels(doc: Text, fields: Field[], selection: string[]): Range<Decoration>[] {
+function lineLabels(doc: Text, annotations: Annotations, selection: string[]): Range<Decoration>[] {
+  const fields = annotations.fields ?? [];
   const byLine = new Map<number, Field[]>();
   for (const field of fields) {
     for (const line of new Set(field.hidden ? field.readOn : [field.line ?? 0])) {
@@ -102,8 +107,18 @@ function lineLabels(doc: Text, fields: Field[], selection: string[]): Range<Deco
       }
     }
   }
-  const width = Math.max(0, ...fields.map((field) => (field.hidden ? 0 : (field.sgprs?.length ?? 0))));
-  return [...byLine].flatMap(([number, found]) => {
+  const width = Math.max(
+    0,
+    ...fields.map(({ hidden, sgprs }) => (hidden || !sgprs ? 0 : Math.max(sgprs.length, "SGPR".length))),
+  );
+  const place = (offset: string, sgprs: string): Label =>
+    new Label("place", width ? `${offset}  ${sgprs.padEnd(width)}` : offset);
+  const top = annotations.line ?? 0;
+  const headed = top >= 1 && !byLine.has(top) && byLine.get(top + 1)?.length === 1 && !byLine.get(top + 1)?.[0]?.hidden;
+  const heading = headed
+    ? [Decoration.widget({ widget: place("offset", "SGPR"), side: 1 }).range(doc.line(top).to)]
+    : [];
+  const labels = [...byLine].flatMap(([number, found]) => {
     const [first] = found;
     if (!first || (!first.hidden && found.length > 1)) {
       return [];
@@ -111,11 +126,12 @@ function lineLabels(doc: Text, fields: Field[], selection: string[]): Range<Deco
     const line = doc.line(number);
     const widget = first.hidden
       ? new Label("reads", `● ${first.hidden}${found.length > 1 ? ` +${found.length - 1}` : ""}`)
-      : new Label("place", `${first.offset}${width ? "  " : ""}${(first.sgprs ?? "").padEnd(width)}`);
+      : place(String(first.offset), first.sgprs ?? "");
     const label = Decoration.widget({ widget, side: 1, id: first.id }).range(line.to);
     const on = found.some((field) => selection.includes(field.id));
     return on ? [Decoration.line({ class: "on" }).range(line.from), label] : [label];
   });
+  return [...heading, ...labels];
 }
 
 function complaints(doc: Text, message: Message): Range<Decoration>[] {
@@ -124,18 +140,20 @@ function complaints(doc: Text, message: Message): Range<Decoration>[] {
   const end = to > from ? to : Math.min(message.column ? from + 1 : line.to, line.to);
   const marks =
     end > from
-      ? [Decoration.mark({ class: message.severity, attributes: { title: message.message } }).range(from, end)]
+      ? [Decoration.mark({ message, class: message.severity, attributes: { title: message.message } }).range(from, end)]
       : [];
-  if (message.severity === "error") {
+  if (isError(message)) {
     marks.push(
-      Decoration.widget({ widget: new Label("complaint", message.message), block: true, side: 2 }).range(line.to),
+      Decoration.widget({ message, widget: new Label("complaint", message.message), block: true, side: 2 }).range(
+        line.to,
+      ),
     );
   }
   return marks;
 }
 
-/** Replaces the decorations. The annotations must be those of the text as it is now. */
-export const annotate = StateEffect.define<{ annotations: Annotations; selection: string[] }>();
+/** Replaces the decorations, for the text as it is now. With keepFields, only the messages are replaced. */
+export const annotate = StateEffect.define<{ annotations: Annotations; selection: string[]; keepFields: boolean }>();
 
 export const decorations = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -143,12 +161,16 @@ export const decorations = StateField.define<DecorationSet>({
     const doc = transaction.newDoc;
     for (const effect of transaction.effects) {
       if (effect.is(annotate)) {
-        const { annotations, selection } = effect.value;
+        const { annotations, selection, keepFields } = effect.value;
+        const messages = (annotations.messages ?? []).flatMap((message) => complaints(doc, message));
+        if (keepFields) {
+          return set.update({ filter: (_from, _to, { spec }) => !spec.message, add: messages, sort: true });
+        }
         const fields = annotations.fields ?? [];
         const ranges = [
           ...fields.flatMap((field) => nameMarks(doc, field, selection.includes(field.id))),
-          ...lineLabels(doc, fields, selection),
-          ...(annotations.messages ?? []).flatMap((message) => complaints(doc, message)),
+          ...lineLabels(doc, annotations, selection),
+          ...messages,
         ];
         return Decoration.set(ranges, true);
       }

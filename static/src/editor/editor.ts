@@ -7,7 +7,7 @@ import { all, within } from "../dom";
 import { setField } from "../fields";
 import { refresh } from "../live";
 import { revealSelection, select, selected } from "../selection";
-import { type Annotations, annotate, decorations, fieldAt, locate, type Span, spanOf } from "./annotations";
+import { type Annotations, annotate, decorations, fieldAt, isError, locate, type Span, spanOf } from "./annotations";
 import { colours, language } from "./syntax";
 import { theme } from "./theme";
 
@@ -138,8 +138,7 @@ class Editor {
       this.view.dispatch({ effects: this.syntax.reconfigure(language(this.annotations.kind)) });
     }
     this.decorate();
-    const line =
-      this.annotations.messages?.find((message) => message.severity === "error")?.line ?? this.annotations.line;
+    const line = this.annotations.messages?.find(isError)?.line ?? this.annotations.line;
     if (line && (this.replaced || (line !== old.line && !this.view.hasFocus))) {
       this.scrollTo({ line }, "start");
     }
@@ -147,8 +146,11 @@ class Editor {
   }
 
   private decorate(): void {
+    const { annotations } = this;
+    // Text that is being typed is often broken, and its labels should not flicker.
+    const keepFields = !this.replaced && (annotations.messages?.some(isError) ?? false);
     this.view.dispatch({
-      effects: annotate.of({ annotations: this.annotations, selection: selected(this.form, this.prefix) }),
+      effects: annotate.of({ annotations, selection: selected(this.form, this.prefix), keepFields }),
     });
   }
 

@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 export const theme: Extension = EditorView.theme({
   "&": { height: "100%", fontSize: "12px" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "20px" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "19px" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--ink)" },
   ".cm-line": { padding: "0 14px 0 6px" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "11px" },
