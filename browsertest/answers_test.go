@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// For loose, llc 22 gives offsets 0, 8, 16, 24 and 32, the hidden block at 40, and ten preloaded dwords from s2.
+// For loose, llc 22 gives offsets 0, 8, 16, 24 and 32, the hidden block at 40, and nine preloaded dwords from s2.
 const loose = `define amdgpu_kernel void @loose(i8 inreg %mode, ptr addrspace(1) inreg %out, i16 inreg %"<b>n",
     ptr addrspace(1) inreg %in, float inreg %gain) #0 {
   ret void
@@ -23,14 +23,15 @@ func openLoose(t *testing.T) *Page {
 
 // reopen follows the address bar's link in place of reloading, so that only the link can carry the state.
 func reopen(p *Page) {
-	link := Eval[string](p, "location.href")
+	// The address follows typing after a pause, or at once when the page is about to be left.
+	link := Eval[string](p, `dispatchEvent(new Event("beforeunload")), location.href`)
 	p.Go("/")
 	p.Go(link)
 }
 
 func TestHintOpensTheNewOrderInCompare(t *testing.T) {
 	p := openLoose(t)
-	p.Expect("#hint", "Reorder to save 16 bytes and 4 SGPRs")
+	p.Expect("#hint", "Reorder to save 16 bytes and 3 SGPRs")
 	p.Follow("#hint")
 	if path := Eval[string](p, "location.pathname"); !strings.HasPrefix(path, "/c/") {
 		t.Fatalf("the hint led to %s", path)
@@ -81,7 +82,7 @@ func TestHostStructIsWrittenAndChecked(t *testing.T) {
 	p.Click("#tab-table")
 	p.Click("#tab-host")
 	p.Follow("#check-struct .primary")
-	p.Expect("main", "does not match", "gain")
+	p.Expect("main", "first mismatch is gain", "too short")
 }
 
 func TestLaunchFillsMapAndRegisters(t *testing.T) {
@@ -119,15 +120,15 @@ func TestDecodeReadsADump(t *testing.T) {
 	p.Expect(".cell.on", "out")
 	p.Audit()
 	p.Fill("#dump", "00 01\nzz")
-	p.Expect("#panel-decode .message", `line 2: "zz"`)
+	p.Expect("#panel-decode .message", `Line 2: "zz"`)
 }
 
 func TestLookUpSelectsFields(t *testing.T) {
 	p := openLoose(t)
 	p.Click(".counts")
-	p.Press("/+64")
-	p.Expect(".cell.on", "grid_dims")
-	for query, want := range map[string]string{"0x1c": "in", "s6": "<b>n", "gain": "gain"} {
+	p.Press("/")
+	p.Wait(`document.activeElement.id == "lookup-query"`)
+	for query, want := range map[string]string{"+64": "grid_dims", "0x1c": "in", "s6": "<b>n", "gain": "gain"} {
 		p.Fill("#lookup-query", query)
 		p.Expect(".cell.on", want)
 	}

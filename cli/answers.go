@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/decode"
+	"kernmap/engine/diag"
 	"kernmap/engine/reorder"
 )
 
@@ -74,14 +75,12 @@ func setupReorder(c *call) action {
 		if err != nil {
 			return err
 		}
+		if *rewrite && *asJSON {
+			return diag.Errorf(usageCode, "--json and --rewrite cannot be combined")
+		}
 		constraints := reorder.Constraints{Pin: *pin, Must: *must}
 		if *rewrite {
-			text, err := in.Reordered(constraints)
-			if err != nil {
-				return in.fault(err)
-			}
-			_, err = io.WriteString(c.stdout, text)
-			return err
+			return c.printReordered(in, constraints)
 		}
 		all, err := in.ReorderAll(c.ctx, constraints)
 		if err != nil {
@@ -89,6 +88,22 @@ func setupReorder(c *call) action {
 		}
 		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Reorderings(all.Kernels) })
 	}
+}
+
+func (c *call) printReordered(in *input, constraints reorder.Constraints) error {
+	text, notes, err := in.Reordered(constraints)
+	if err != nil {
+		return in.fault(err)
+	}
+	if isTerminal(c.unbuffered) {
+		c.out.Code(text)
+	} else {
+		_, err = io.WriteString(c.stdout, text)
+	}
+	for _, note := range notes {
+		c.warn(note)
+	}
+	return err
 }
 
 func setupHost(c *call) action {

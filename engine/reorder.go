@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -50,32 +51,32 @@ func (d *Document) Reorder(i int, k *Kernel, c reorder.Constraints) (*Reordering
 	if result.Changes() {
 		if err := d.rewrite(r, i, k); err != nil {
 			fault := diag.From(err)
-			r.Notes = append(r.Notes, diag.Warnf("not_rewritten", "%s", fault.Message).Try("%s", fault.Hint))
+			fault.Severity, r.Notes = diag.Warning, append(r.Notes, fault)
 		}
 	}
 	return r, nil
 }
 
-// Reordered gives the whole input with the first chosen kernel in its best order.
-func (d *Document) Reordered(c reorder.Constraints) (string, error) {
+// Reordered gives the whole input with the first chosen kernel in its best order, and the notes on that.
+func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic, error) {
 	i, err := d.First()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	k, err := d.reader.kernel(i)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if k.subject == nil {
-		return "", diag.Errorf("not_rewritten", "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
+		return "", nil, diag.Errorf("not_rewritten", "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
 	}
 	result, err := d.reorderable(k).Best(c)
 	if err != nil || !result.Changes() {
-		return d.Text, err
+		return d.Text, nil, err
 	}
 	r := &Reordering{Result: result}
 	err = d.rewrite(r, i, k)
-	return r.New.Text, err
+	return r.New.Text, r.Notes, err
 }
 
 // ReorderHint words what another order would gain, or gives "". It is cheap enough for every keystroke.
@@ -106,22 +107,27 @@ func (d *Document) rewrite(r *Reordering, i int, k *Kernel) error {
 		changed.Options.Preload = &r.Marked
 	}
 	// A mangled name spells the parameter types, so it changes with their order.
-	if changed.Options.Kernel, err = changed.confirm(i, r.Result); err != nil {
+	if changed.Options.Kernel, err = changed.confirm(i, d.Entries[i].Line, r.Result); err != nil {
 		return err
 	}
 	r.Signature, r.Old, r.New, r.Notes = rewritten.Signature, old, changed, append(r.Notes, rewritten.Notes...)
 	return nil
 }
 
-// confirm reads a rewritten text, and gives the name of entry i if that has the promised offsets.
-func (v Variant) confirm(i int, promised *reorder.Result) (string, error) {
+// confirm reads a rewritten text, and gives the name of the kernel on the line if that has the promised offsets.
+func (v Variant) confirm(i, line int, promised *reorder.Result) (string, error) {
 	refusal := diag.Errorf("not_rewritten", "the signature is not rewritten, since its parameters do not mean the same in another order").
 		Try("Put them in the new order yourself.")
 	d, err := openText(v.Text, v.Options)
-	if err != nil || i >= len(d.Entries) {
+	if err != nil {
 		return "", refusal
 	}
-	l, err := d.Layout(i)
+	// A declaration in the old order has become an overload, and so an entry of its own.
+	later := slices.IndexFunc(d.Entries[min(i, len(d.Entries)):], func(e Entry) bool { return e.Line == line })
+	if later < 0 {
+		return "", refusal
+	}
+	l, err := d.Layout(i + later)
 	if err != nil {
 		return "", refusal
 	}

@@ -120,6 +120,36 @@ func TestPythonStructGivesTheBytesOfTheArguments(t *testing.T) {
 	}
 }
 
+func TestGeneratedStructPassesItsOwnCheck(t *testing.T) {
+	text := shapes + irgen.Kernels(4, 40, irgen.Types)
+	module, err := engine.Open([]byte(text), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, entry := range module.Entries {
+		k, err := module.Kernel(i)
+		if err != nil || k.Segment.ExplicitEnd == 0 {
+			continue
+		}
+		code, err := k.Host("c", i%2 == 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		mine, err := engine.Open([]byte(code), engine.Options{Kind: engine.Host})
+		if err != nil {
+			t.Fatal(err)
+		}
+		module.Options.Kernel = entry.Name
+		comparison, err := engine.Compare(t.Context(), mine, module)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if comparison.Verdict.Differs() {
+			t.Errorf("%s: %s", entry.Name, comparison.Sentence())
+		}
+	}
+}
+
 func TestVastArgumentStaysShort(t *testing.T) {
 	if code := write(t, "define amdgpu_kernel void @k([1000000000 x i8] %a, [100000000 x { i8, i16 }] %b)", "c", false); len(code) > 40_000 {
 		t.Errorf("%d bytes of code", len(code))

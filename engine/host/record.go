@@ -152,7 +152,7 @@ func hostType(content layout.Content, size, offset int) (element scalar, isArray
 		element.class = layout.Signed
 	case class == layout.Signed && element.size <= 8, class == layout.Bool && element.size == 1:
 	case class == layout.Float && (element.size == 4 || element.size == 8), class == layout.Pointer && element.size == 8:
-	case class == layout.Aggregate, class == "" && element.size > 8:
+	case class == layout.Aggregate, element.size > 8 && class != layout.Integer && class != layout.Signed && class != layout.Unsigned:
 		element.size = 0
 	default:
 		element = scalar{layout.Unsigned, min(element.size, 8)}

@@ -104,7 +104,10 @@ func (r *Result) findLoad(line string) error {
 	for i := range r.Matches {
 		match := &r.Matches[i]
 		from, to := max(match.Offset, ld.offset), min(match.Offset+match.Size, end)
-		if parts[i] = match.Label; to-from < match.Size && match.Kind != layout.Padding && match.Kind != layout.Reserved {
+		if parts[i] = match.Label; match.isFiller() {
+			continue
+		}
+		if to-from < match.Size {
 			parts[i] = "part of " + match.Label
 		}
 		if ld.hasDestination {

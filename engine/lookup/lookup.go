@@ -30,6 +30,8 @@ type Match struct {
 	LoadedInto string `json:"loaded_into,omitempty"`
 }
 
+func (m Match) isFiller() bool { return m.Kind == layout.Padding || m.Kind == layout.Reserved }
+
 // Result is the answer to a query.
 type Result struct {
 	Name    string  `json:"name"`
@@ -154,7 +156,7 @@ func (r *Result) findOffset(offset int) error {
 		where += fmt.Sprintf(", hidden +%d", offset-s.HiddenBase)
 	}
 	inside := ""
-	if first := r.Matches[0]; len(r.Matches) == 1 && first.Offset < offset && first.Kind != layout.Padding && first.Kind != layout.Reserved {
+	if first := r.Matches[0]; len(r.Matches) == 1 && first.Offset < offset && !first.isFiller() {
 		inside = fmt.Sprintf("byte %d of ", offset-first.Offset)
 	}
 	r.Summary = fmt.Sprintf("Offset %d (%s) is %s%s.", offset, where, inside, listed(r.Matches))

@@ -87,7 +87,7 @@ func (r *Result) findRegisters(wanted registers) error {
 	}
 	for _, match := range r.Matches {
 		name := match.Label
-		if match.Preloaded != wanted.String() {
+		if match.Preloaded != wanted.String() && !match.isFiller() {
 			name += " (" + match.Preloaded + ")"
 		}
 		before = append(before, name)

@@ -88,7 +88,7 @@ func (k Kernel) problem(fields []*layout.Field, c Constraints) (p problem, marks
 	byCount := k.probe(min(k.Target.PreloadCount, n), 0)
 	marksAll = len(c.Must) > 0 && byCount == 0
 	asked := marksAll || slices.ContainsFunc(k.Function.Params, func(param kernel.Param) bool { return param.Has(kernel.InReg) })
-	if byCount > 0 || asked && k.probe(1, kernel.InReg) > 0 {
+	if byCount > 0 || asked && (k.Layout.Preload.Length > 0 || k.probe(1, kernel.InReg) > 0) {
 		p.window = 4 * k.Layout.Preload.Budget
 	} else if len(c.Must) > 0 {
 		return p, false, diag.Errorf("cannot_preload", "no argument can be preloaded here. %s", k.Layout.Preload.Stop.Text)
@@ -135,8 +135,9 @@ func (k Kernel) cutsOddly(p problem) bool {
 		}
 		t := k.Function.Params[i].Type
 		vector, isVector := t.(*types.VectorType)
-		if irtype.IsAggregate(t) || isVector && it.size < 2*int(vector.Len) || isVector && types.I8.Equal(vector.ElemType) && it.size > int(vector.Len) ||
-			irtype.IsPointerTo(t, irtype.BufferFat) || irtype.IsPointerTo(t, irtype.BufferStrided) {
+		// A vector of narrow elements costs a byte for each, whatever its size.
+		if irtype.IsAggregate(t) || irtype.IsPointerTo(t, irtype.BufferFat) || irtype.IsPointerTo(t, irtype.BufferStrided) ||
+			isVector && it.size < 2*int(vector.Len) && (it.size != int(vector.Len) || !types.I8.Equal(vector.ElemType)) {
 			return true
 		}
 	}
@@ -209,6 +210,11 @@ func (k Kernel) addNotes(r *Result, after *layout.Layout) {
 	}
 	if r.After.Preloaded < r.Before.Preloaded && !slices.ContainsFunc(r.Arguments, func(a Argument) bool { return a.Must }) {
 		note("preloading_lost", "Fewer bytes come first. To keep an argument preloaded, mark it.")
+	}
+	readsSegment := func(call kernel.Call) bool { return call.Name == "llvm.amdgcn.kernarg.segment.ptr" }
+	if body := k.Function.Body; r.Moves > 0 && body != nil && slices.ContainsFunc(body.Calls, readsSegment) {
+		r.Notes = append(r.Notes, diag.Warnf("fixed_offsets", "The body reads the segment at fixed offsets, which do not follow the new order.").
+			Try("Reorder the source, or the IR from before amdgpu-lower-kernel-arguments."))
 	}
 	if doubt, ok := k.Layout.Doubt(layout.TopicRegisters); ok && after.Preload.Length > 0 {
 		note("registers_in_doubt", "The registers are %s, and so is the preload window. %s", doubt.Certainty, doubt.Cause)

@@ -293,6 +293,19 @@ func TestSourceIsRewrittenWithItsCount(t *testing.T) {
 	}
 }
 
+func TestWhatARewriteCannotMendIsWarnedOf(t *testing.T) {
+	for text, code := range map[string]string{
+		"__global__ void k(char, float *, int);\n__global__ void k(char a, float *p, int n = 3) {}":                                     "default_argument",
+		"define amdgpu_kernel void @k(i8 %a, ptr %p) {\n  %s = call ptr addrspace(4) @llvm.amdgcn.kernarg.segment.ptr()\n  ret void\n}": "fixed_offsets",
+		"%0 = type { i8 }\ndefine amdgpu_kernel void @k(%0 %0, ptr %1) {\n  ret void\n}":                                                "not_rewritten",
+	} {
+		got := mustBest(t, text, engine.Options{}, reorder.Constraints{})
+		if len(got.Notes) == 0 || got.Notes[len(got.Notes)-1].Code != code || (got.Signature == "") != (code == "not_rewritten") {
+			t.Errorf("%s: got %v and signature %q", text, got.Notes, got.Signature)
+		}
+	}
+}
+
 func FuzzRewrite(f *testing.F) {
 	f.Add(define("k", "i8 %0", "i64 inreg %1", "i16 /* c */") + lean)
 	f.Add("define amdgpu_kernel void @k(i8, ptr %p) !kernel_arg_name !0 !kernel_arg_type !{!\"a\", !\"b\"}\n!0 = !{!\"x\", !\"y\"}")
@@ -312,22 +325,4 @@ func FuzzRewrite(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkHint(b *testing.B) {
-	for _, n := range []int{8, 200} {
-		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			d, err := engine.Open([]byte(define("k", randomParams(rand.New(rand.NewPCG(1, 2)), n, 100)...)+lean), engine.Options{})
-			if err != nil {
-				b.Fatal(err)
-			}
-			k, err := d.Kernel(0)
-			if err != nil {
-				b.Fatal(err)
-			}
-			for b.Loop() {
-				d.ReorderHint(k)
-			}
-		})
-	}
 }

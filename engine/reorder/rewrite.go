@@ -1,6 +1,7 @@
 package reorder
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -53,9 +54,12 @@ func RewriteSource(text string, f *kernel.Function, result *Result) (*Rewritten,
 		param := f.Params[result.Order[position]]
 		return text[param.Start:param.End]
 	})
-	return &Rewritten{
-		Before: text, After: text[:list.start] + head + text[list.end:], Signature: strings.TrimSpace(head), Notes: list.notes(),
-	}, nil
+	notes := list.notes()
+	if result.Moves > 0 && slices.ContainsFunc(f.Params, func(p kernel.Param) bool { return strings.Contains(text[p.Start:p.End], "=") }) {
+		notes = append(notes, diag.Warnf("default_argument", "A parameter has a default value, which C++ allows only at the end of the list.").
+			Try("Pin it, or drop the default."))
+	}
+	return &Rewritten{Before: text, After: text[:list.start] + head + text[list.end:], Signature: strings.TrimSpace(head), Notes: notes}, nil
 }
 
 // paramList is a signature with its parameters cut out.

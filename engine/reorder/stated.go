@@ -51,11 +51,18 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
 	r := newResult(l, fields, p, found)
 	r.placeStated(l, p, found.goal)
+	if r.Moves > 0 && !certain {
+		r.Notes = append(r.Notes, diag.Notef("alignments_assumed",
+			"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow."))
+	}
 	return r, nil
 }
 
 // alignmentRange bounds an argument's alignment by its size, its offset and the padding since the previous end.
 func alignmentRange(l *layout.Layout, field *layout.Field, previousEnd int) (least, most int) {
+	if field.Align > 0 {
+		return field.Align, field.Align
+	}
 	offset := field.Offset - l.Segment.ExplicitBase
 	if field.Offset < previousEnd {
 		return 1, 0
@@ -95,7 +102,5 @@ func (r *Result) placeStated(l *layout.Layout, p problem, achieved goal) {
 		return
 	}
 	r.After = Score{ExplicitBytes: achieved.bytes, Preloaded: achieved.preloaded}
-	r.Notes = append(r.Notes, diag.Notef("alignments_assumed",
-		"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow. "+
-			"Paste the IR or source for the new segment size, the registers and a rewritten signature."))
+	r.Notes = append(r.Notes, diag.Notef("not_rewritten", "Paste the kernel's IR or source for the new segment size, the registers and a rewritten signature."))
 }
