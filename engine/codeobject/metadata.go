@@ -3,6 +3,8 @@ package codeobject
 import (
 	"debug/elf"
 
+	"github.com/tinylib/msgp/msgp"
+
 	"kernmap/engine/stated"
 )
 
@@ -62,7 +64,7 @@ func (c *cursor) document(into *stated.Document, visit func()) {
 		case stated.VersionKey:
 			parts := into.Version[:]
 			c.items(stated.VersionKey, func() {
-				if n := c.expect(integerToken, stated.VersionKey); len(parts) > 0 {
+				if n := read(c, msgp.ReadInt64Bytes, stated.VersionKey); len(parts) > 0 {
 					parts[0], parts = int(uint8(n)), parts[1:]
 				}
 			})
@@ -100,7 +102,7 @@ func (c *cursor) value(keys []stated.Key, key []byte) {
 	case *string:
 		*field = text(c.bytes(string(key)))
 	case *bool:
-		*field = c.expect(boolToken, string(key)) != 0
+		*field = read(c, msgp.ReadBoolBytes, string(key))
 	case *stated.Value:
 		*field = c.number(string(key))
 	case *[]int:
@@ -112,7 +114,7 @@ func (c *cursor) value(keys []stated.Key, key []byte) {
 
 func (c *cursor) number(key string) stated.Value {
 	at := c.at
-	value, fault := stated.MetadataNumber(key, c.expect(integerToken, key))
+	value, fault := stated.MetadataNumber(key, read(c, msgp.ReadInt64Bytes, key))
 	c.refuse(at, fault)
 	return value
 }
