@@ -64,9 +64,9 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 	if s.Type.Tag.Keyword == "union" {
 		members.add(layout.Argument(0, "", 0, size.Bytes), size.Align, s.Type.Content(), members.Members(s.Type))
 	} else {
-		members.addFields(s.Type.Tag.Fields, 0)
+		members.addFields(s.Type.Tag.Data, 0)
 	}
-	if len(members.fields) > parse.MaxParameters {
+	if members.visited > parse.MaxParameters {
 		return nil, diag.Errorf(diag.TooLarge, "the struct has more than the limit of %d members", parse.MaxParameters).At(l.Span)
 	}
 	l.Segment = layout.Segment{Size: size.Bytes, Align: size.Align, ExplicitEnd: members.last.End(), HiddenBase: size.Bytes}
@@ -101,6 +101,8 @@ type hostMembers struct {
 	// last is the latest that is not padding, and count how many there are of those.
 	last  layout.Field
 	count int
+	// visited counts bases and anonymous structs too, which can repeat without adding a field.
+	visited int
 }
 
 func (m *hostMembers) end() int {
@@ -110,19 +112,19 @@ func (m *hostMembers) end() int {
 	return m.fields[len(m.fields)-1].End()
 }
 
-func (m *hostMembers) addFields(fields []ctype.Field, base int) {
-	for i := 0; i < len(fields) && len(m.fields) <= parse.MaxParameters; i++ {
-		f := &fields[i]
+func (m *hostMembers) addFields(fields []*ctype.Field, base int) {
+	for i := 0; i < len(fields) && m.visited <= parse.MaxParameters; i++ {
+		m.visited++
+		f := fields[i]
 		offset, bytes := f.Extent()
 		switch {
-		case f.IsPadding() || f.IsEmptyBase():
 		case f.BitField:
 			run := bitFieldRun(fields[i:])
-			i += len(run) - 1
+			i, m.visited = i+len(run)-1, m.visited+len(run)-1
 			m.addBitFields(run, base)
 		case f.Name == "" && f.Type.Tag.Keyword != "union":
 			// The members of a base or of an anonymous struct are the struct's own.
-			m.addFields(f.Type.Tag.Fields, base+offset)
+			m.addFields(f.Type.Tag.Data, base+offset)
 		case isFiller(f):
 			m.addPadding(base+offset, bytes, layout.PadsArgument, fmt.Sprintf("The struct declares these bytes as %.80s.", f.Name))
 		default:
@@ -134,18 +136,16 @@ func (m *hostMembers) addFields(fields []ctype.Field, base int) {
 }
 
 // bitFieldRun gives the bit-fields that stand together at the start.
-func bitFieldRun(fields []ctype.Field) []ctype.Field {
+func bitFieldRun(fields []*ctype.Field) []*ctype.Field {
 	n := 1
-	for i := 1; i < len(fields) && fields[i].BitField; i++ {
-		if !fields[i].IsPadding() {
-			n = i + 1
-		}
+	for n < len(fields) && fields[n].BitField {
+		n++
 	}
 	return fields[:n]
 }
 
 // addBitFields makes one field of a run, since its members share bytes.
-func (m *hostMembers) addBitFields(run []ctype.Field, base int) {
+func (m *hostMembers) addBitFields(run []*ctype.Field, base int) {
 	start, _ := run[0].Extent()
 	offset, bytes := run[len(run)-1].Extent()
 	field := layout.Argument(m.count, "", base+start, offset+bytes-start)
@@ -165,12 +165,10 @@ func isFiller(f *ctype.Field) bool {
 }
 
 func (m *hostMembers) addPadding(offset, bytes int, rule layout.PlacementRule, text string) {
-	if bytes > 0 {
-		m.fields = append(m.fields, layout.Field{
-			ID: string(layout.Padding) + strconv.Itoa(offset), Kind: layout.Padding, Label: string(layout.Padding),
-			Offset: offset, Size: bytes, Placement: layout.Placement{Rule: rule, AfterEnd: offset, Text: text},
-		})
-	}
+	m.fields = append(m.fields, layout.Field{
+		ID: string(layout.Padding) + strconv.Itoa(offset), Kind: layout.Padding, Label: string(layout.Padding),
+		Offset: offset, Size: bytes, Placement: layout.Placement{Rule: rule, AfterEnd: offset, Text: text},
+	})
 }
 
 func (m *hostMembers) add(field layout.Field, align int, content layout.Content, members []layout.Member) {

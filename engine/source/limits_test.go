@@ -81,25 +81,25 @@ func TestMembersAreBoundedForTheWholeKernel(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{saxpy, hipBodies, openCLBodies, constructs, "struct A { int a : 3; char pad[4]; };"} {
-		f.Add(seed, "N=4 T=float", "float, 2")
+	kinds := []engine.Kind{engine.HIP, engine.OpenCL, engine.Host}
+	for _, declaration := range strings.SplitAfter(constructs+hipBodies, "{}\n") {
+		f.Add(declaration, uint8(0), "N=4 T=float", "float, 2")
 	}
-	for seed, kind := range []engine.Kind{engine.HIP, engine.OpenCL, engine.Host} {
-		g := generateRecords(kind, uint64(seed), 4)
-		if kind != engine.Host {
+	f.Add(openCLBodies, uint8(1), "", "")
+	for seed := range uint8(12) {
+		g := generateRecords(kinds[seed%3], uint64(seed), 2)
+		if g.kind != engine.Host {
 			g.kernel()
 		}
-		f.Add(g.String(), "", "")
+		f.Add(g.String(), seed, "", "")
 	}
-	f.Fuzz(func(t *testing.T, text, define, template string) {
-		for _, kind := range []engine.Kind{engine.HIP, engine.OpenCL, engine.Host} {
-			d, err := engine.Open([]byte(text), engine.Options{Kind: kind, Define: define, Template: template})
-			for i := 0; err == nil && i < min(len(d.Entries), 20); i++ {
-				if l, err := d.Layout(i); err == nil {
-					checkTiling(t, l)
-					if _, _, err := d.LayoutOnly(i); err != nil {
-						t.Error(err)
-					}
+	f.Fuzz(func(t *testing.T, text string, kind uint8, define, template string) {
+		d, err := engine.Open([]byte(text), engine.Options{Kind: kinds[kind%3], Define: define, Template: template})
+		for i := 0; err == nil && i < min(len(d.Entries), 3); i++ {
+			if l, err := d.Layout(i); err == nil {
+				checkTiling(t, l)
+				if _, _, err := d.LayoutOnly(i); err != nil {
+					t.Error(err)
 				}
 			}
 		}

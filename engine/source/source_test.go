@@ -76,6 +76,9 @@ namespace { __global__ void unnamed(Plain p) {} }
 struct Holder { static __global__ void member(Plain p, Holder* h) {} static constexpr auto n = sizeof(Plain) / 2; char c[n]; };
 namespace declared { __global__ void later(Holder); }
 __global__ void declared::later(Holder h) {}
+static const int Rows = 2; unsigned char const Columns = 200; size_t const Planes{Rows * 2};
+struct Grid { char cells[Planes][Rows][Columns / 50]; }; enum Side { left }; using Named = enum Side;
+__global__ void constants(Grid g, Named n) {}
 struct Forward; typedef Forward Early; struct Forward { Early* next; int i; };
 __global__ void forward(Early e) {}
 enum class Mode : char { fast, exact };

@@ -37,7 +37,7 @@ func (t *Type) spell(inner string) string {
 	case Pointer:
 		return t.Elem.spell("*" + inner)
 	case Reference:
-		return t.Elem.spell("&" + inner)
+		return t.Elem.spell(strings.Repeat("&", 1+t.Len) + inner)
 	case Function:
 		return t.Elem.spell(inner + "(…)")
 	case Array:
@@ -150,7 +150,7 @@ func (o *Opener) Members(t *Type) []layout.Member {
 }
 
 // BitFields describes a run of bit-fields as the members of the bytes from offset on.
-func BitFields(fields []Field, offset, bytes int) []layout.Member {
+func BitFields(fields []*Field, offset, bytes int) []layout.Member {
 	var found leaves
 	found.addFields(fields, "", -offset)
 	return found.tile(bytes)
@@ -173,9 +173,6 @@ func (l *leaves) tile(bytes int) []layout.Member {
 // add gives at least one leaf for whatever has bytes, so the walk is bounded.
 func (l *leaves) add(t *Type, path string, offset int) {
 	size, _ := t.Measure()
-	if size.Bytes == 0 {
-		return
-	}
 	before := len(*l)
 	if t.reading().Class == layout.Aggregate {
 		l.open(t, path, offset)
@@ -191,7 +188,7 @@ func (l *leaves) add(t *Type, path string, offset int) {
 
 func (l *leaves) open(t *Type, path string, offset int) {
 	if t.Kind == Record {
-		l.addFields(t.Tag.Fields, path, offset)
+		l.addFields(t.Tag.Data, path, offset)
 		return
 	}
 	element, _ := t.Elem.Measure()
@@ -200,20 +197,18 @@ func (l *leaves) open(t *Type, path string, offset int) {
 	}
 }
 
-func (l *leaves) addFields(fields []Field, path string, offset int) {
+func (l *leaves) addFields(fields []*Field, path string, offset int) {
 	for i := 0; i < len(fields) && !l.full(); i++ {
-		f := &fields[i]
+		f := fields[i]
 		name := path + Abbreviate(f.Name)
 		if path != "" && f.Name != "" {
 			name = Abbreviate(path + "." + f.Name)
 		}
-		switch start, bytes := f.Extent(); {
-		case f.IsPadding() || f.IsEmptyBase():
-		case f.BitField:
+		if start, bytes := f.Extent(); f.BitField {
 			*l = append(*l, layout.Member{
 				Name: name, Offset: offset + start, Size: bytes, Content: f.Type.Content(), BitOffset: f.BitOffset % 8, Bits: f.Bits,
 			})
-		default:
+		} else {
 			l.add(f.Type, name, offset+start)
 		}
 	}

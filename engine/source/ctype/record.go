@@ -48,6 +48,11 @@ func (tag *Tag) Define(rules Rules) {
 	}
 	tag.holdsEmpty = tag.holdsEmpty || tag.empty
 	tag.Sole = p.sole()
+	for i := range tag.Fields {
+		if f := &tag.Fields[i]; f.HoldsData() {
+			tag.Data = append(tag.Data, f)
+		}
+	}
 }
 
 // Placed gives a fault that has a place: its own, or else span.
@@ -94,7 +99,7 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 	p.notPOD = p.notPOD || inner.notPOD || f.Base || f.Type.Kind == Reference
 	p.empty = p.empty && (f.Base && inner.empty || f.BitField && f.Bits == 0)
 	if p.depth = max(p.depth, inner.depth+f.Type.depth+1); p.depth > irtype.MaxDepth {
-		return tooDeep()
+		return tooDeep(irtype.MaxDepth)
 	}
 	if p.end/8 > layout.MaxSegment {
 		return tooLarge()

@@ -84,6 +84,8 @@ type Tag struct {
 	Underlying *Type
 	// Fields are the bases and then the members.
 	Fields []Field
+	// Data lists those that hold any.
+	Data []*Field
 	// Sole is the one scalar that fills the record, which clang passes in its place, or nil.
 	Sole *Type
 
@@ -140,5 +142,8 @@ func (f *Field) Extent() (offset, bytes int) {
 // IsPadding reports whether the field is a bit-field without a name.
 func (f *Field) IsPadding() bool { return f.BitField && f.Name == "" }
 
-// IsEmptyBase reports whether the field is a base class that takes no bytes.
-func (f *Field) IsEmptyBase() bool { return f.Base && f.Type.Tag.empty }
+// HoldsData is false for padding, an empty base and a member of no size.
+func (f *Field) HoldsData() bool {
+	_, bytes := f.Extent()
+	return bytes > 0 && !f.IsPadding() && (!f.Base || !f.Type.Tag.empty)
+}

@@ -42,6 +42,9 @@ const (
 	Handle
 )
 
+// maxDerived bounds the pointers and array dimensions of one type.
+const maxDerived = 32
+
 // Unbounded is the Len of an array whose length is not written.
 const Unbounded = -1
 
@@ -66,7 +69,7 @@ type Type struct {
 	Class layout.Class
 	// Bytes is the size of a scalar.
 	Bytes int
-	// Elem is what a pointer, array, vector or pipe holds, and Len how many.
+	// Elem is what a pointer, array, vector or pipe holds, and Len how many. An rvalue reference has Len 1.
 	Elem *Type
 	Len  int
 	Tag  *Tag
@@ -86,8 +89,8 @@ func Faulty(name string, fault *diag.Diagnostic) *Type { return &Type{Name: name
 
 // Derive makes a pointer, reference, array, vector, function or pipe from t.
 func (t *Type) Derive(kind Kind, length int) *Type {
-	if t.depth >= irtype.MaxDepth {
-		return Faulty("type", tooDeep())
+	if t.depth >= maxDerived {
+		return Faulty("type", tooDeep(maxDerived))
 	}
 	return &Type{Kind: kind, Elem: t, Len: length, depth: t.depth + 1}
 }
@@ -251,6 +254,6 @@ func tooLarge() *diag.Diagnostic {
 		Try("Pass a pointer to the data instead.")
 }
 
-func tooDeep() *diag.Diagnostic {
-	return diag.Errorf(diag.TooLarge, "the type nests more than %d deep", irtype.MaxDepth)
+func tooDeep(limit int) *diag.Diagnostic {
+	return diag.Errorf(diag.TooLarge, "the type nests more than %d deep", limit)
 }

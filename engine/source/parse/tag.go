@@ -14,7 +14,8 @@ func (p *parser) atTagDeclaration() bool {
 	}
 	defer p.rewind(p.At)
 	const mostParts = 32
-	words, isEnum := 0, p.Next().Text == "enum"
+	words, aliased, isEnum := 0, p.Ahead(-1).Text == "=", p.Is("enum")
+	p.Next()
 	for range mostParts {
 		switch before := p.Ahead(-1); {
 		case p.Is("{"):
@@ -24,7 +25,7 @@ func (p *parser) atTagDeclaration() bool {
 			p.Next()
 			return !p.startsDeclaration() && (p.Is("::") || p.Peek().Kind == token.Word) && (!isEnum || words < 2)
 		case p.Is(";"):
-			return words == 1
+			return words == 1 && !aliased
 		case p.Is("<"):
 			p.skipAngles()
 		case p.Is("[") && p.Ahead(1).Text == "[" || p.Is("(") && (isDecoration(before.Text) || before.LooksLikeMacro()):

@@ -206,15 +206,19 @@ func (t *topLevel) templateDeclaration() (ended bool) {
 	return true
 }
 
-// atConstant recognises "const TYPE NAME = ", where the type is spelled in a few words.
+// atConstant recognises "const TYPE NAME = " and "TYPE const NAME = ", where the type is spelled in a few words.
 func (p *parser) atConstant() bool {
 	const reach = 12
-	if !p.Is("const") && !p.Is("constexpr") && (p.cPlusPlus() || !p.Is("constant") && !p.Is("__constant")) {
+	if !p.isConstKeyword(p.Peek().Text) && !p.isTypeKeyword(p.Peek().Text) && p.Ahead(1).Text != "const" {
 		return false
 	}
-	n := 1
-	for n < reach && (p.Ahead(n).Kind == token.Word || p.Ahead(n).Text == "::") {
-		n++
+	n, constant := 0, false
+	for ; n < reach && (p.Ahead(n).Kind == token.Word || p.Ahead(n).Text == "::"); n++ {
+		constant = constant || p.isConstKeyword(p.Ahead(n).Text)
 	}
-	return n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{")
+	return constant && n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{")
+}
+
+func (p *parser) isConstKeyword(word string) bool {
+	return word == "const" || word == "constexpr" || !p.cPlusPlus() && (word == "constant" || word == "__constant")
 }

@@ -8,6 +8,9 @@ import (
 
 // Definitions splits what a user types, such as "N=4 T=unsigned int -DFAST", into macros as #define spells them.
 func Definitions(list string) []string {
+	if list == "" {
+		return nil
+	}
 	var macros []string
 	continues := false
 	for _, field := range strings.Fields(strings.NewReplacer(";", " ", `"`, "", "'", "").Replace(list)) {
