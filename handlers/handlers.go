@@ -27,12 +27,19 @@ func New(config Config) *Handlers { return &Handlers{config: config} }
 
 // Pages adds every page's route.
 func (h *Handlers) Pages(r chi.Router) {
+	r = r.With(h.withBase)
 	r.Get("/", h.example)
 	r.Post("/", h.posted)
 	r.Get(permalink.KernelPath+"*", h.linked)
 	h.compareRoutes(r)
 	h.answerRoutes(r)
 	h.learnRoutes(r)
+}
+
+func (h *Handlers) withBase(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(templates.WithBase(r.Context(), h.config.Base)))
+	})
 }
 
 // Problem answers with a whole page that says why there is nothing to show.

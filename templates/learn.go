@@ -1,4 +1,103 @@
 package templates
 
+import (
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"kernmap/engine"
+	"kernmap/engine/course"
+	"kernmap/engine/diag"
+)
+
+// The fields of a lesson's question. RevealField holds RevealNow when the guess is handed in.
+const (
+	GuessField  = "guess"
+	RevealField = "reveal"
+	RevealNow   = "now"
+)
+
+const stepsTab = "steps"
+
 // learnTabs lists the tabs that teach.
-func learnTabs() []Tab { return nil }
+func learnTabs() []Tab {
+	return []Tab{{ID: stepsTab, Label: "Step through", Body: func(v *Explore) templ.Component { return stepper(v.Input, true) }}}
+}
+
+// Lesson is a lesson's page, with the kernel as the learner has edited it.
+type Lesson struct {
+	*course.Lesson
+	Page  Page
+	Index int
+	// Paragraphs has the text of each part.
+	Paragraphs [][]course.Run
+	Input      *Input
+	Form       url.Values
+	Live       bool
+
+	// One of Posed and NoQuestion is set.
+	Posed      *course.Posed
+	NoQuestion *diag.Diagnostic
+	// Revealed is the value of RevealField once the guess has its Mark, and "" until then.
+	Revealed string
+	Mark     course.Mark
+}
+
+// SceneFields gives the form fields that show a scene. Those that it leaves empty undo the learner's choices.
+func SceneFields(scene course.Scene) url.Values {
+	fields := url.Values{"source": {scene.Text}, "sel": {scene.Selection}, "open": {""}, "tab": {""}, GuessField: {""}}
+	for _, option := range engine.AllOptions() {
+		fields.Set(option.Name, option.Get(&scene.Options))
+	}
+	if scene.Stepping {
+		fields.Set("tab", stepsTab)
+	}
+	return fields
+}
+
+// shows reports whether the page is as the scene left it.
+func (v *Lesson) shows(scene course.Scene) bool {
+	in := v.Input
+	return in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode() && v.stepping() == scene.Stepping &&
+		(scene.Stepping || strings.Join(in.Selection, " ") == scene.Selection)
+}
+
+func (v *Lesson) stepping() bool { return v.Form.Get("tab") == stepsTab }
+
+// carriedOptions lists the options that are set, but have no control on this lesson's page.
+func (v *Lesson) carriedOptions() []engine.Option {
+	var carried []engine.Option
+	for _, option := range engine.AllOptions() {
+		controlled := false
+		switch option.Name {
+		case "kernel":
+			controlled = true
+		case "cpu", "llvm", "code-object", "preload", "infer", "os", "kind":
+			controlled = v.Options
+		case "grid", "group", "grid-unit", "values":
+			controlled = v.Launch
+		}
+		if !controlled && option.Get(&v.Input.Options) != "" {
+			carried = append(carried, option)
+		}
+	}
+	return carried
+}
+
+func (p *Page) lessonURL(name string) string { return p.URL(string(LearnSection) + "/" + name) }
+
+func (p *Page) termURL(anchor string) string { return p.URL(string(ReferenceSection) + "#" + anchor) }
+
+// paragraph draws the course's prose.
+func paragraph(page *Page, runs []course.Run) templ.Component {
+	return drawn(func(m *markup) {
+		for _, run := range runs {
+			if run.Anchor != "" {
+				m.raw("<a").attribute("href", page.termURL(run.Anchor)).raw(">").text(run.Text).raw("</a>")
+			} else {
+				m.when(run.Code, "<code>").text(run.Text).when(run.Code, "</code>")
+			}
+		}
+	})
+}
