@@ -35,15 +35,7 @@ func exhibit(example course.Example) (*templates.Exhibit, error) {
 	}
 	shown, state := &templates.Exhibit{}, permalink.State{View: view}
 	for _, source := range example.Sides {
-		d, err := source.Open()
-		if err != nil {
-			return nil, err
-		}
-		first, err := d.First()
-		if err != nil {
-			return nil, err
-		}
-		l, err := d.Layout(first)
+		d, k, err := source.Open()
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +43,7 @@ func exhibit(example course.Example) (*templates.Exhibit, error) {
 		if err != nil {
 			return nil, err
 		}
-		shown.Kinds, shown.Layouts, state.Sides = append(shown.Kinds, d.Kind), append(shown.Layouts, l), append(state.Sides, side)
+		shown.Kinds, shown.Layouts, state.Sides = append(shown.Kinds, d.Kind), append(shown.Layouts, k.Layout), append(state.Sides, side)
 	}
 	shown.Path = state.Path()
 	return shown, nil

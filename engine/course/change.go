@@ -28,7 +28,7 @@ func (c *Change) apply(d *engine.Document, i int) (Scene, Prose, error) {
 	switch {
 	case c.Drop != "":
 		scene.Text = strings.ReplaceAll(d.Text, strconv.Quote(c.Drop), "")
-		return scene, Prose("Suppose the kernel in the editor goes without `" + c.Drop + "`. "), nil
+		return scene, Prose("Suppose you delete `" + c.Drop + "` from the kernel in the editor. "), nil
 	case c.CPU != "":
 		scene.Options.CPU = c.CPU
 		return scene, Prose("Suppose the kernel in the editor is built for `" + c.CPU + "`, with the other options as they stand. "), nil

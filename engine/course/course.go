@@ -53,15 +53,21 @@ func FindLesson(name string) int {
 
 // Kernel answers for the scene.
 func (s Scene) Kernel() (*engine.Kernel, error) {
-	d, err := engine.Open([]byte(s.Text), s.Options)
+	_, k, err := openFirst([]byte(s.Text), s.Options)
+	return k, err
+}
+
+func openFirst(data []byte, options engine.Options) (*engine.Document, *engine.Kernel, error) {
+	d, err := engine.Open(data, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	i, err := d.First()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return d.Kernel(i)
+	k, err := d.Kernel(i)
+	return d, k, err
 }
 
 // Paragraph gives the part's text with the numbers of its own scene, whatever the learner has since edited.

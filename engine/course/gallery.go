@@ -2,6 +2,7 @@ package course
 
 import (
 	"embed"
+	"errors"
 	"net/url"
 
 	"kernmap/engine"
@@ -29,21 +30,15 @@ type Example struct {
 // Source is one of the gallery's files, with its options as a query.
 type Source struct{ File, Options string }
 
-// Open reads the file.
-func (s Source) Open() (*engine.Document, error) {
-	data, err := exampleFiles.ReadFile("examples/" + s.File)
-	if err != nil {
-		return nil, err
+// Open reads the file and answers for its chosen kernel.
+func (s Source) Open() (*engine.Document, *engine.Kernel, error) {
+	data, fileErr := exampleFiles.ReadFile("examples/" + s.File)
+	query, queryErr := url.ParseQuery(s.Options)
+	options, optionsErr := engine.ParseOptions(query)
+	if err := errors.Join(fileErr, queryErr, optionsErr); err != nil {
+		return nil, nil, err
 	}
-	query, err := url.ParseQuery(s.Options)
-	if err != nil {
-		return nil, err
-	}
-	options, err := engine.ParseOptions(query)
-	if err != nil {
-		return nil, err
-	}
-	return engine.Open(data, options)
+	return openFirst(data, options)
 }
 
 // Gallery lists the examples.
@@ -55,6 +50,8 @@ var Gallery = []Shelf{
 			[]Source{{"partial-last-group.ll", "grid=1000&group=256"}}, "tab=launch&sel=remainder_x"},
 		{"large-table", "A large table by value", "An argument of 8192 bytes is no trouble to the compiler, and the map folds it.",
 			[]Source{{"over-4k-by-value.ll", ""}}, "sel=arg1"},
+		{"empty-kernel", "No arguments, yet a segment", "An empty kernel has 256 bytes, and 0 once it says `amdgpu-no-implicitarg-ptr`.",
+			[]Source{{"empty-kernel-256.ll", "kernel=idle_plain"}, {"empty-kernel-256.ll", "kernel=idle_lean"}}, ""},
 	}},
 	{"Preloading", []Example{
 		{"hidden-preload", "Hidden fields in registers", "Reading `remainder_x` preloads every hidden field before it, and wastes 1 SGPR on padding.",
@@ -63,6 +60,8 @@ var Gallery = []Shelf{
 			[]Source{{"grid-dims-at-64.ll", ""}}, "tab=reads&sel=grid_dims"},
 		{"struct-stops-preload", "A struct ends the run", "The RUN line asks for 16 arguments, but a `byref` struct stops preloading after 1.",
 			[]Source{{"struct-stops-preload.ll", ""}}, "sel=arg1"},
+		{"more-sgprs", "The same kernel on a newer GPU", "`gfx942` preloads 14 dwords of this kernel, and `gfx1250` preloads 30.",
+			[]Source{{"thirty-six-inreg.ll", ""}, {"thirty-six-inreg.ll", "cpu=gfx1250"}}, ""},
 	}},
 	{"Source code and compiled files", []Example{
 		{"hip", "A HIP kernel", "The struct `range` takes 12 bytes, 3 of them padding, and `bins` follows at 32.",
@@ -85,12 +84,8 @@ var Gallery = []Shelf{
 			[]Source{{"stale-caller-ninth-arg.ll", "kernel=matvec_old"}, {"stale-caller-ninth-arg.ll", "kernel=matvec_new"}}, ""},
 		{"reorder", "An order for preloading", "Only the second order keeps `lhs`, `rhs` and both their pitches in registers.",
 			[]Source{{"reorder-for-preload.ll", "kernel=outputs_first"}, {"reorder-for-preload.ll", "kernel=inputs_first"}}, ""},
-		{"more-sgprs", "The same kernel on a newer GPU", "`gfx942` preloads 14 dwords of this kernel, and `gfx1250` preloads 30.",
-			[]Source{{"thirty-six-inreg.ll", ""}, {"thirty-six-inreg.ll", "cpu=gfx1250"}}, ""},
 		{"group-size", "Two ways to the group size", "Reading it from the dispatch packet costs 2 user SGPRs. Reading it from the hidden block costs 256 bytes.",
 			[]Source{{"group-size-two-sources.ll", "kernel=from_packet"}, {"group-size-two-sources.ll", "kernel=from_hidden"}}, ""},
-		{"empty-kernel", "No arguments, yet a segment", "An empty kernel has 256 bytes, and 0 once it says `amdgpu-no-implicitarg-ptr`.",
-			[]Source{{"empty-kernel-256.ll", "kernel=idle_plain"}, {"empty-kernel-256.ll", "kernel=idle_lean"}}, ""},
 		{"assembly-slots", "Slots for hand-written assembly", "Every value has a slot of its own, so two more grow the segment from 64 to 96 bytes.",
 			[]Source{{"sixteen-byte-slots.ll", "kernel=slots_before"}, {"sixteen-byte-slots.ll", "kernel=slots_after"}}, ""},
 	}},

@@ -30,15 +30,15 @@ func hiddenLesson() *Lesson {
 	return &Lesson{
 		Name: "hidden", Title: "The hidden block", Summary: "The arguments that the runtime adds after yours.",
 		Parts: []Part{{
-			Heading: "Only what you wrote",
-			Text:    "This kernel needs nothing but its own arguments, which are called [explicit](explicit-argument). Its segment has ${size} bytes.",
-			Button:  "Show the plain kernel", Scene: inferred(plainShape),
-		}, {
 			Heading: "The runtime adds a block",
-			Text: "Once a kernel asks about its launch, as HIP’s `blockDim` does, the runtime appends ${hidden-size} bytes of [hidden arguments](hidden-argument). " +
+			Text: "A kernel can ask about its launch, as HIP’s `blockDim` does. So after your arguments the runtime writes ${hidden-size} bytes of [hidden arguments](hidden-argument). " +
 				"The block is aligned like a pointer: the explicit arguments end at ${explicit-end}, so it starts at ${hidden-base}. " +
 				"Code reaches it through `implicitarg.ptr`, and the map’s “impl.” column counts from there.",
-			Button: "Read the group size", Scene: scene.selecting("group_size_x"),
+			Button: "Show the hidden block", Scene: scene.selecting("group_size_x"),
+		}, {
+			Heading: "Only where it is used",
+			Text:    "An optimising compiler drops the block from a kernel that never asks. What is left are the [explicit arguments](explicit-argument), here ${size} bytes.",
+			Button:  "Remove the reads", Scene: inferred(plainShape),
 		}, {
 			Heading: "The launch comes first",
 			Text: "From `${relative block_count_x}` to `${relative remainder_z}` come the number of [workgroups](workgroup), their size and the size of a partial last one, each in X, Y and Z. " +

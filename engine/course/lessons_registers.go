@@ -47,7 +47,7 @@ func registersLesson() *Lesson {
 			Change: Change{Drop: target.QueuePtr.Attribute()},
 			Ask:    "Which register holds the workgroup’s id in X?", Hint: "A register, such as s3.",
 			Fact: "register workgroup_id_x", Topic: layout.TopicRegisters,
-			Why: "The kernel has ${user-sgprs} user SGPRs. System SGPRs follow them directly, except on GPUs that keep the ids in `ttmp` registers.",
+			Why: "The kernel then has ${user-sgprs} user SGPRs. System SGPRs follow them directly, except on GPUs that keep the ids in `ttmp` registers.",
 		},
 	}
 }

@@ -23,8 +23,12 @@ func segmentLesson() *Lesson {
 		Parts: []Part{{
 			Heading: "One block of bytes",
 			Text: "A kernel is a function that runs on the GPU. To call it, the CPU copies the arguments into one block of memory, " +
-				"the [kernarg segment](kernarg-segment), and the kernel reads them from there. No names or types travel with them, so both sides must agree on every offset. " +
-				"The editor holds a kernel in LLVM IR, and the map draws its segment: `index`, an `i32`, takes the first ${size index} bytes.",
+				"the [kernarg segment](kernarg-segment), and the kernel reads them from there. No names or types travel with them, so both sides must agree on every offset.",
+			Button: "Show the segment", Scene: scene,
+		}, {
+			Heading: "Reading the map",
+			Text: "The editor holds a kernel in LLVM IR, where `i16` and `i32` are integers of that many bits and `ptr` is a pointer. Only the list of arguments matters here. " +
+				"The map draws their bytes from left to right, row by row: `index` takes the first ${size index}.",
 			Button: "Show the first argument", Scene: scene.selecting("arg0"),
 		}, {
 			Heading: "Each argument is aligned",

@@ -108,7 +108,7 @@ func readAnswer(text string) (registerFile string, n int64, ok bool) {
 	words := strings.Fields(strings.ToLower(text))
 	number := ""
 	for _, word := range words {
-		switch word = strings.Trim(word, ".,"); {
+		switch word = strings.Trim(word, `.,"“”`); {
 		case word == None || word == "memory":
 			return "", -1, true
 		case !strings.ContainsAny(word, "0123456789"):

@@ -1,7 +1,6 @@
 // A lesson's habits: Enter hands the guess in, and a new scene or step is scrolled to.
 
-import { within } from "./dom";
-import { revealSelection } from "./selection";
+import { all, within } from "./dom";
 
 export function startLearn(): void {
   let moved: HTMLElement | null = null;
@@ -14,7 +13,9 @@ export function startLearn(): void {
     form.addEventListener("live:shown", () => {
       if (moved) {
         form.querySelector(".lesson .picture")?.scrollTo({ top: 0 });
-        revealSelection(form, "");
+        all(".cell.on", form)
+          .find((cell) => cell.checkVisibility())
+          ?.scrollIntoView({ block: "nearest" });
       }
       // "Make the change" is gone once pressed, and the keyboard must not lose its place.
       if (moved?.isConnected === false) {
