@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -32,6 +34,19 @@ func BenchmarkKeystrokeToPaint(b *testing.B) {
 	}
 }
 
+// mainThread gives the page's CPU time so far, which a busy machine changes less than it does the clock.
+func mainThread(p *Page) map[string]float64 {
+	result, err := chromedp.Call(p.Context, performance.GetMetrics, cdp.Empty{})
+	p.check(err)
+	seconds := map[string]float64{}
+	for _, metric := range result.Metrics {
+		if part, ok := strings.CutSuffix(metric.Name, "Duration"); ok && slices.Contains([]string{"Task", "Script", "Layout", "RecalcStyle"}, part) {
+			seconds[strings.ToLower(part)+"-cpu-ms"] = metric.Value
+		}
+	}
+	return seconds
+}
+
 func benchmarkTyping(b *testing.B, text string) {
 	p := Open(b, "/")
 	p.Paste("", text)
@@ -41,6 +56,9 @@ func benchmarkTyping(b *testing.B, text string) {
 		window.painted = new Promise(done => document.addEventListener("live:shown",
 			() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - key.timeStamp))), {once: true}));
 	}, true), true)`)
+	_, err := chromedp.Call(p.Context, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+	p.check(err)
+	before := mainThread(p)
 	var times []float64
 	for b.Loop() {
 		p.Do(chromedp.KeyEvent([]string{"z", kb.Backspace}[len(times)%2]))
@@ -48,6 +66,9 @@ func benchmarkTyping(b *testing.B, text string) {
 		if len(times) == 1 {
 			p.Expect(".cell.on", "zn")
 		}
+	}
+	for name, seconds := range mainThread(p) {
+		b.ReportMetric(1000*(seconds-before[name])/float64(len(times)), name)
 	}
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")
