@@ -34,7 +34,7 @@ func ReadHost(text, define string) (*Host, error) {
 	}
 	h := &Host{Notes: file.Notes, file: file}
 	for _, s := range file.Structs {
-		h.Names = append(h.Names, cmp.Or(s.Type.Tag.Name.String(), s.Declared, "struct"))
+		h.Names = append(h.Names, cmp.Or(s.Type.Tag.String(), s.Declared, "struct"))
 	}
 	return h, nil
 }
@@ -75,6 +75,10 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 			fmt.Sprintf("The members end at %d, and the struct's size is rounded up to its alignment of %d.", end, size.Align))
 	}
 	l.Fill(members.fields)
+	for j := range l.Fields {
+		// No kernel is here to fetch them.
+		l.Fields[j].Fetch = layout.Fetch{}
+	}
 	Qualify(l, assumedWarning("the struct", s.Assumed()))
 	return l, nil
 }

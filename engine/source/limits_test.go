@@ -40,6 +40,7 @@ func TestVastInputIsRefused(t *testing.T) {
 		"endless template":   "template <int N> struct S { S<N + 1> a; }; __global__ void k(S<0> s);",
 		"branching template": "template <int N, int M> struct S { char a[sizeof(S<N + 1, 2 * M>)], b[sizeof(S<N + 1, 2 * M + 1>)]; };\n" +
 			"template <int M> struct S<30, M> {}; __global__ void k(S<0, 1> s);",
+		"kernels":    chain(40000, "__global__ void k%[1]d();"),
 		"parameters": "__global__ void k(" + strings.Repeat("int, ", 5000) + "int);",
 	} {
 		t.Run(name, func(t *testing.T) {

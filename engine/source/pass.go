@@ -34,7 +34,7 @@ func (s *Kernels) pass(parameter parse.Parameter, opener *ctype.Opener) (kernel.
 	default:
 		param.Type, param.Align = irtype.Ptr(irtype.Constant), size.Align
 		param.ByRef = &types.StructType{
-			TypeName: "struct." + cmp.Or(declared.Tag.Name.String(), "anon"),
+			TypeName: "struct." + cmp.Or(declared.Tag.String(), "anon"),
 			Fields:   []types.Type{types.NewArray(uint64(size.Bytes), types.I8)},
 		}
 	}

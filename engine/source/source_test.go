@@ -88,6 +88,8 @@ template __global__ void many<Plain, Mode::fast, false, 7>(Plain, Plain*);
 template <class T> __global__ void deduced(const T* in, T by) {}
 template __global__ void deduced(const double*, double);
 template <> __global__ void deduced<char>(const char* text, char c) {}
+template <class> struct Late; template <> struct Late<int>; template <> struct Late<int> { int a, b; };
+__global__ void late(Late<int> l) {}
 template <bool Big> struct Traits { using index = typename std::conditional<Big, long, short>::type; };
 __global__ void traits(Traits<true>::index a, Traits<(1 > 2)>::index b) {}
 #define PACKED(declaration) _Pragma("pack(push, 1)") declaration; _Pragma("pack(pop)")

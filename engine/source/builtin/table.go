@@ -89,12 +89,12 @@ const axisNames = "xyz"
 
 // find gives the row of the built-in that a word names, or -1.
 func find(word string) int {
-	// This turns most words away at once.
-	if len(word) < len("free") || !strings.Contains("tbgh_Hpamfe", word[:1]) {
-		return -1
-	}
 	word = strings.TrimPrefix(word, "__ockl_")
-	for row, b := range builtins {
+	for row := range builtins {
+		b := &builtins[row]
+		if word == "" || word[0] != b.name[0] {
+			continue
+		}
 		rest, starts := strings.CutPrefix(word, b.name)
 		if starts && (b.axis != suffix && rest == "" || b.axis == suffix && (rest == "_x" || rest == "_y" || rest == "_z")) {
 			return row

@@ -49,7 +49,7 @@ func (t *Type) spell(inner string) string {
 	name := t.Name
 	switch {
 	case t.Tag != nil:
-		name = cmp.Or(t.Tag.Name.String(), t.Tag.Keyword+" {…}")
+		name = cmp.Or(t.Tag.String(), t.Tag.Keyword+" {…}")
 	case t.Kind == Vector:
 		name = t.Elem.String() + " ext_vector_type(" + strconv.Itoa(t.Len) + ")"
 	case t.Elem != nil:

@@ -84,7 +84,7 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 		p.placeBase(f, inner)
 	default:
 		// Since release 16, clang does not pack a member that is more than a C struct, unless it is an array of them.
-		if f.Packed || p.Rules.Packed && (!inner.notPOD || inner.packed || f.Type.Kind == Array) {
+		if f.Packed || p.Packed && (!inner.notPOD || inner.packed || f.Type.Kind == Array) {
 			size.Align = 1
 		}
 		p.placeBytes(f, size.Bytes, max(size.Align, f.Aligned))
@@ -136,7 +136,7 @@ func (p *placer) placeBits(f *Field, unit Size) {
 		return
 	}
 	alignBits := 8 * p.capped(max(unit.Align, f.Aligned))
-	if (f.Packed || p.Rules.Packed) && p.Pack == 0 {
+	if (f.Packed || p.Packed) && p.Pack == 0 {
 		alignBits = max(1, 8*f.Aligned)
 	}
 	switch {

@@ -96,7 +96,8 @@ func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *
 // chooseDefinition picks the specialisation that fits the arguments, or else the template itself.
 func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chosen *binding, bodyAt int) {
 	rivals := 0
-	for _, s := range t.specialisations {
+	// A definition comes after its forward declaration.
+	for _, s := range slices.Backward(t.specialisations) {
 		b := p.match(t, s, arguments)
 		if b != nil && len(s.parameters) == 0 {
 			return b, s.bodyAt

@@ -217,6 +217,11 @@ func parametersKey(parameters []Parameter) string {
 
 // addKernel lists a kernel, or joins it with its earlier declaration.
 func (p *parser) addKernel(k *Kernel) {
+	if len(p.file.Kernels) == MaxKernels {
+		p.fatal = diag.Errorf(diag.TooLarge, "the source has more than the limit of %d kernels", MaxKernels).
+			At(p.span(k.NameToken)).Try("Cut it down to the kernel and the types that it takes.")
+		return
+	}
 	k.declares(k.Name.Text)
 	key := fmt.Sprintf("%p %s<%s>(%s", k.Name.Parent, k.Name.Text, argumentsKey(k.Name.Arguments), parametersKey(k.Parameters))
 	earlier := p.kernelsBySignature[key]

@@ -17,6 +17,8 @@ const (
 	MaxWork = 1 << 20
 	// MaxParameters bounds one signature.
 	MaxParameters = 4096
+	// MaxKernels bounds one text.
+	MaxKernels = 1 << 15
 )
 
 // Range is a run of the preprocessed tokens.

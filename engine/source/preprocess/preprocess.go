@@ -12,7 +12,7 @@ import (
 // The limits.
 const (
 	// MaxTokens bounds the text after preprocessing.
-	MaxTokens = 4 << 20
+	MaxTokens = 2 << 20
 	// MaxExpansion bounds the tokens that macros take and produce, in all.
 	MaxExpansion = 1 << 20
 )

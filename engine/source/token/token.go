@@ -1,7 +1,10 @@
 // Package token cuts C, C++ and OpenCL text into tokens, and walks over them.
 package token
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Kind is the lexical class of a token.
 type Kind uint8
@@ -43,7 +46,7 @@ type Token struct {
 
 // LooksLikeMacro reports whether a word is spelled as macros are: in capitals, or as a reserved name.
 func (t Token) LooksLikeMacro() bool {
-	return t.Kind == Word && len(t.Text) > 2 && (strings.HasPrefix(t.Text, "__") || t.Text == strings.ToUpper(t.Text))
+	return t.Kind == Word && len(t.Text) > 2 && (strings.HasPrefix(t.Text, "__") || t.Text[0] < utf8.RuneSelf && t.Text == strings.ToUpper(t.Text))
 }
 
 // Write spells tokens on one line, so that they scan the same again.
