@@ -3,10 +3,12 @@ package cli
 import (
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,7 +118,7 @@ func svgText(t *testing.T, picture string) string {
 	var text strings.Builder
 	for decoder := xml.NewDecoder(strings.NewReader(picture)); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return text.String()
 		} else if err != nil {
 			t.Fatal(err)
@@ -125,7 +127,7 @@ func svgText(t *testing.T, picture string) string {
 		case xml.CharData:
 			text.Write(token)
 		case xml.StartElement:
-			if !strings.Contains(" svg title desc defs pattern g rect circle path text ", " "+token.Name.Local+" ") {
+			if !slices.Contains(strings.Fields("svg title desc defs pattern g rect circle path text"), token.Name.Local) {
 				t.Errorf("the picture has a %s element", token.Name.Local)
 			}
 		}

@@ -30,6 +30,7 @@ type Comparison struct {
 
 	// verifying says that the new side was compiled from the old.
 	verifying bool
+	excerpts  [2]bool
 }
 
 // ComparedKernel is one kernel's comparison.
@@ -74,8 +75,10 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Compari
 	if len(pairs) == 0 {
 		return nil, diag.Errorf("no_kernel", "neither side defines a kernel")
 	}
+	for side, d := range c.Documents {
+		c.excerpts[side] = d != nil && leavesLinesOut(d.Text)
+	}
 	var faults []error
-	severalGPUs := !slices.ContainsFunc(c.Documents[:], func(d *Document) bool { return d != nil && len(d.GPUs()) < 2 })
 	outcomes := make([]*diff.Kernel, len(pairs))
 	for n, entries := range pairs {
 		if err := ctx.Err(); err != nil {
@@ -85,11 +88,11 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Compari
 			faults = append(faults, err)
 		}
 		c.Kernels = append(c.Kernels, &ComparedKernel{Kernel: outcomes[n], Entries: entries})
-		c.identify(c.Kernels[n], severalGPUs)
 	}
 	if len(faults) == len(pairs) {
 		return nil, faults[0]
 	}
+	c.identify()
 	c.Outcome = diff.Summarise(outcomes)
 	slices.SortStableFunc(c.Kernels, func(a, b *ComparedKernel) int { return b.Verdict.Rank() - a.Verdict.Rank() })
 	return c, nil
@@ -111,7 +114,7 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}
 		l.Notes = slices.Concat(d.Notes[:min(len(d.Notes), maxInputNotes)], l.Notes)
-		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name}
+		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name, Excerpt: c.excerpts[side]}
 	}
 	if c.verifying {
 		sides[New].Dialect = diff.Built
@@ -149,15 +152,26 @@ func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
 	return layouts
 }
 
-// identify gives a compared kernel its key, and tells it by its GPU from the same kernel for others.
-func (c *Comparison) identify(k *ComparedKernel, severalGPUs bool) {
-	side := New
-	if k.Entries[New] < 0 || k.Entries[Old] >= 0 && c.Documents[New].dialect() == diff.HostStruct {
-		side = Old
+// identify gives each kernel its Key, and tells those of one name apart by their parameters or their GPU.
+func (c *Comparison) identify() {
+	severalGPUs := !slices.ContainsFunc(c.Documents[:], func(d *Document) bool { return d != nil && len(d.GPUs()) < 2 })
+	entries, uses := make([]Entry, len(c.Kernels)), map[Entry]int{}
+	for n, k := range c.Kernels {
+		side := New
+		if k.Entries[New] < 0 || k.Entries[Old] >= 0 && c.Documents[New].Kind == Host {
+			side = Old
+		}
+		entries[n] = c.Documents[side].Entries[k.Entries[side]]
+		uses[Entry{Name: k.Name, CPU: entries[n].CPU}]++
 	}
-	entry := c.Documents[side].Entries[k.Entries[side]]
-	if k.Key = entry.Name; severalGPUs {
-		k.Key, k.Name = entry.Name+" "+entry.CPU, k.Name+" on "+entry.CPU
+	for n, k := range c.Kernels {
+		entry := entries[n]
+		if k.Key = entry.Name; uses[Entry{Name: k.Name, CPU: entry.CPU}] > 1 {
+			k.Name = Demangle(entry.Name)
+		}
+		if severalGPUs {
+			k.Key, k.Name = k.Key+" "+entry.CPU, k.Name+" on "+entry.CPU
+		}
 	}
 }
 

@@ -42,9 +42,14 @@ func withoutMarks(side string) string {
 	for line := range strings.SplitSeq(side, "\n") {
 		if line != paste.Gap && line != "" {
 			text.WriteString(line[1:] + "\n")
-		} else if line != "" && text.Len() > 0 {
+		} else if line != "" {
 			text.WriteString(line + "\n")
 		}
 	}
 	return text.String()
+}
+
+// leavesLinesOut recognises a side of a unified diff that is not the whole file.
+func leavesLinesOut(text string) bool {
+	return strings.HasPrefix(text, paste.Gap+"\n") || strings.Contains(text, "\n"+paste.Gap+"\n")
 }

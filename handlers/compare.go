@@ -88,7 +88,9 @@ func (h *Handlers) comparePosted(w http.ResponseWriter, r *http.Request) {
 	}
 	addComparisonSharing(r, v)
 	if !v.Live {
-		v.Editing = v.Editing || form.Values.Has(editField)
+		// Without the script, the editors stay open for as long as it is they that post the form.
+		v.Editing = v.Editing || !slices.ContainsFunc([]string{"set", "old-pick", "new-pick", swapField, againstField, templates.ShareField},
+			func(button string) bool { return form.Values.Get(button) != "" })
 		render(w, r, http.StatusOK, templates.ComparePage(v))
 		return
 	}

@@ -173,6 +173,14 @@ func TestModulesAreMatchedKernelByKernel(t *testing.T) {
 	}
 }
 
+func TestOverloadsAreToldApart(t *testing.T) {
+	before := define("_Z1ki", "i32 %n", lean) + define("_Z1kf", "float %n", lean)
+	c := compare(t, before, define("_Z1kl", "i64 %n", lean)+define("_Z1kf", "float %n", lean))
+	if got, want := verdicts(c), "k(long) with other arguments; k(float) unchanged"; got != want || c.Kernels[0].Summary != "n resized" {
+		t.Errorf("got %q with %q, want %q", got, c.Kernels[0].Summary, want)
+	}
+}
+
 func TestLoneKernelsMatchWhateverTheirNames(t *testing.T) {
 	c := compare(t, define("before", "i32 %a", lean), define("after", "i32 %a", lean))
 	if c.Verdict != diff.Same || listed(c) != "Renamed kernel" {
@@ -198,6 +206,11 @@ func TestSplitPatch(t *testing.T) {
 	}
 	if got := listed(compare(t, sides[engine.Old], sides[engine.New])); got != "Resized n 0" {
 		t.Errorf("got %q", got)
+	}
+	// The second hunk changes a kernel that the diff does not show.
+	sides, _ = engine.SplitPatch("@@ -1 +1 @@\n define amdgpu_kernel void @k() { ret void }\n@@ -9 +9 @@\n-  i32 %n,\n+  i64 %n,\n")
+	if c := compare(t, sides[engine.Old], sides[engine.New]); c.Verdict != diff.NoKnownChange || !hasGap(c, diff.GapLines) {
+		t.Errorf("got %+v", c.Outcome)
 	}
 	sides, _ = engine.SplitPatch("--- /dev/null\n+++ b/k.ll\n@@ -0,0 +1 @@\n+define amdgpu_kernel void @k() { ret void }\n")
 	if sides[engine.Old] != engine.Absent {

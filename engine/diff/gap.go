@@ -12,6 +12,7 @@ const (
 	GapNames  layout.Topic = "names"
 	GapTypes  layout.Topic = "types"
 	GapBytes  layout.Topic = "undescribed_bytes"
+	GapLines  layout.Topic = "omitted_lines"
 	GapKernel layout.Topic = "kernel"
 )
 
@@ -37,6 +38,8 @@ func topicWords(topic layout.Topic) string {
 		return "argument types"
 	case GapKernel:
 		return "everything"
+	case GapLines:
+		return "what the diff leaves out"
 	}
 	return strings.ReplaceAll(string(topic), "_", " ")
 }
@@ -100,6 +103,10 @@ func (c *comparer) allGaps(nameless string) []Gap {
 	if c.typeless > 0 {
 		gaps = append(gaps, Gap{Topic: GapTypes, What: "the type of " + diag.Count(c.typeless, "argument"),
 			Cause: "A side gives only their size, or describes their bytes in a way that the other cannot."})
+	}
+	if c.old.Excerpt && c.new.Excerpt {
+		gaps = append(gaps, Gap{Topic: GapLines, What: topicWords(GapLines),
+			Cause: "A change is not seen where its kernel's first line is outside the diff. git diff -U9999 keeps every line."})
 	}
 	return append(gaps, c.gaps...)
 }

@@ -25,6 +25,8 @@ type Side struct {
 	Dialect Dialect
 	// Title is the kernel's name as people read it.
 	Title string
+	// Excerpt says that the side comes from a unified diff that leaves lines out.
+	Excerpt bool
 }
 
 // Kernel is the comparison of one kernel. It does not keep the layouts alive.
@@ -140,6 +142,9 @@ func (c *comparer) compareSymbols() {
 		return
 	}
 	change := &Change{Subject: Symbol, Label: "kernel", Old: &Place{Name: c.old.Name}, New: &Place{Name: c.new.Name}}
+	if c.old.Title == c.new.Title {
+		change.Label = "mangled symbol"
+	}
 	change.add(Renamed, Same, c.old.Name+" → "+c.new.Name)
 	c.record(change)
 }

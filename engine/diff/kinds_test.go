@@ -113,7 +113,7 @@ func TestSourceChanges(t *testing.T) {
 		{"__global__ void k(int n) {}", kernel("i32 %n"), ""},
 		{"__global__ void k(int n) {}", kernel("float %n"), "Retyped n 0"},
 		{"__global__ void k(hip_bfloat16 n) {}", strings.ReplaceAll(metadata(8, "n 0 2"), ": k", ": _Z1k12hip_bfloat16"), ""},
-		{"__global__ void k(unsigned n) {}", "__global__ void k(int n) {}", "Retyped n 0; Renamed kernel"},
+		{"__global__ void k(unsigned n) {}", "__global__ void k(int n) {}", "Retyped n 0; Renamed mangled symbol"},
 		{`extern "C" __global__ void k(float* p) {}`, `extern "C" __global__ void k(double* p) {}`, "Respelled p 0"},
 		{"struct S { int w, h; }; __global__ void k(S s) {}", "struct S { int h, w; }; __global__ void k(S s) {}", "Retyped s 0"},
 		{"struct S { int w:3, h:4; }; __global__ void k(S s) {}", "struct S { int w:4, h:3; }; __global__ void k(S s) {}", "Retyped s 0"},
@@ -133,6 +133,17 @@ func metadata(size int, arguments ...string) string {
 		text += fmt.Sprintf("      - {.name: %s, .offset: %s, .size: %s, .value_kind: by_value}\n", words[0], words[1], words[2])
 	}
 	return text
+}
+
+func TestAFileForSeveralGPUsIsNarrowedToTheOtherSide(t *testing.T) {
+	ir := kernel("ptr inreg %p")
+	both := llc(t, ir, "gfx90a", "asm") + llc(t, ir, "gfx942", "asm")
+	if c := compare(t, ir, both); len(c.Kernels) != 1 || c.Verdict != diff.Same {
+		t.Errorf("got %s", verdicts(c))
+	}
+	if got, want := verdicts(compare(t, both, both)), "k on gfx90a unchanged; k on gfx942 unchanged"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestRepeatedNamesCountAsNone(t *testing.T) {

@@ -118,7 +118,9 @@ func moduleGaps(kernels []*Kernel) []Gap {
 		}
 	}
 	for i, gap := range gaps {
-		gaps[i].What = topicWords(gap.Topic) + " in " + diag.Count(counts[gap.Topic], "kernel")
+		if gap.Topic != GapLines {
+			gaps[i].What = topicWords(gap.Topic) + " in " + diag.Count(counts[gap.Topic], "kernel")
+		}
 	}
 	return gaps
 }

@@ -126,9 +126,10 @@ const maxPhrases = 3
 // summary words the changes by subject and first kind, gravest first.
 func (c *comparer) summary() string {
 	var groups [][]*Change
+	argumentsChanged := c.impact() == HostChanged
 	for _, change := range c.changes {
-		if change.Is(Shifted) && len(c.changes) > 1 {
-			continue // it follows from the arguments before it
+		if (change.Is(Shifted) || change.Subject == Symbol && c.old.Title == c.new.Title) && argumentsChanged {
+			continue // it follows from the arguments
 		}
 		i := slices.IndexFunc(groups, func(group []*Change) bool {
 			first := group[0]
