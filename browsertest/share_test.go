@@ -141,6 +141,10 @@ func TestEmbed(t *testing.T) {
 		p.Expect(".cell.on", "shift")
 		p.Audit()
 		p.ExpectNoSidewaysScroll()
+		leaves := `[...document.links].every(a => (a.addEventListener("click", e => e.preventDefault()), a.click(), a.target == "_blank"))`
+		if !Eval[bool](p, leaves) {
+			t.Error("a link opens inside the frame")
+		}
 
 		// Another site may frame it. A refusal would be a console error.
 		course := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!DOCTYPE html>", code) }))

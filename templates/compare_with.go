@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -18,6 +19,10 @@ func (in *Input) alternatives() []alternative {
 	var list []alternative
 	add := func(label, name, value string) {
 		list = append(list, alternative{label, url.Values{name: {value}}.Encode()})
+	}
+	if in.kind() == engine.Host {
+		add("a kernel", "source", "")
+		return list
 	}
 	current := in.Kernel.Target
 	// A GPU of each kind: CDNA 3 preloads, CDNA 2 does so after more user SGPRs, and RDNA 3 cannot.

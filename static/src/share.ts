@@ -47,6 +47,8 @@ async function copy(button: HTMLElement): Promise<void> {
 
 export function startShare(): void {
   document.addEventListener("click", (event) => {
+    // The pages that an embedded view links to refuse to be framed.
+    within(event, ".embedded a")?.setAttribute("target", "_blank");
     const button = within(event, "[data-copy]");
     if (button) {
       void copy(button);

@@ -54,7 +54,8 @@ func (c *canvas) heading(title string) {
 func (c *canvas) strip(strip *grid.Strip) {
 	columns := stripColumns
 	if n := strip.Count(); n <= stripColumns+4 {
-		columns = max(n, stripColumns) // the system SGPRs after a full set of user SGPRs stay on its line
+		// A short strip has room for its names, and the system SGPRs after a full set of user SGPRs stay on its line.
+		columns = max(n, stripColumns/2)
 	}
 	width, column := (c.width-2*margin)/columns, 0
 	for _, group := range strip.Groups {
