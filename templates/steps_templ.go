@@ -45,7 +45,7 @@ func stepper(in *Input, withRegisters bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var2 = []any{"stepper", templ.KV("placing", at >= 0 && at < len(list)-1)}
+			var templ_7745c5c3_Var2 = []any{"stepper", templ.KV("placing", at >= 0 && at < len(list)-1), templ.KV("draining", at >= 0 && list[at].Field.Preloaded())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var2...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -9,24 +9,27 @@ import (
 
 // FieldButton is a field's name in its hue. It selects the field, and lights up with it.
 func FieldButton(in *Input, f *layout.Field) templ.Component {
-	return drawn(func(m *markup) { m.fieldButton(in, f) })
+	return drawn(func(m *markup) { m.fieldButton(in, f, true) })
 }
 
-func (m *markup) fieldButton(in *Input, f *layout.Field) *markup {
+func (m *markup) fieldButton(in *Input, f *layout.Field, isTabStop bool) *markup {
 	return m.raw(`<button class="name `).text(string(f.Kind)).when(in.IsSelected(f), " on").raw(`"`).
-		picks(in, f.ID).attribute("data-f", f.ID).raw(">").text(f.Label).raw("</button>")
+		picks(in, f.ID).attribute("data-f", f.ID).when(!isTabStop, ` tabindex="-1"`).raw(">").text(f.Label).raw("</button>")
 }
 
 func tableRows(in *Input) templ.Component {
 	return drawn(func(m *markup) {
+		selected := in.Selected()
 		for i := range in.Kernel.Fields {
-			m.tableRow(in, &in.Kernel.Fields[i])
+			// Without the script there are no arrow keys, and Tab must reach every field.
+			f := &in.Kernel.Fields[i]
+			m.tableRow(in, f, in.RowBytes == 0 || f == selected || selected == nil && i == 0)
 		}
 	})
 }
 
-func (m *markup) tableRow(in *Input, f *layout.Field) {
-	m.raw("<tr><td>").number(f.Offset).raw("</td><td>").number(f.Size).raw("</td><td>").fieldButton(in, f).
+func (m *markup) tableRow(in *Input, f *layout.Field, isTabStop bool) {
+	m.raw("<tr><td>").number(f.Offset).raw("</td><td>").number(f.Size).raw("</td><td>").fieldButton(in, f, isTabStop).
 		raw("</td><td>").text(heldIn(f)).raw("</td>")
 	switch {
 	case f.Unread && f.Kind == layout.Hidden:

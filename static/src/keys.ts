@@ -7,9 +7,7 @@ function keepOneStop(): void {
   for (const group of all("[data-roving]")) {
     const buttons = all("button", group);
     const stop =
-      buttons.find((button) => button === document.activeElement) ??
-      group.querySelector("button.on, [aria-selected=true]") ??
-      buttons[0];
+      group.querySelector("button:focus") ?? group.querySelector("button.on, [aria-selected=true]") ?? buttons[0];
     for (const button of buttons) {
       const index = button === stop ? 0 : -1;
       if (button.tabIndex !== index) {

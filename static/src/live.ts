@@ -8,6 +8,8 @@ import { dropCarriers, setField } from "./fields";
 /** A step is a change that Back undoes. Typing and selecting are not steps. */
 export interface Change {
   step: boolean;
+  /** The length of the text that was typed in, where that is the change. */
+  typed?: number;
 }
 
 declare global {
@@ -35,8 +37,14 @@ export function refresh(form: HTMLFormElement, change: Change = { step: false })
   pending.set(form, request);
   form.dataset.pending = "";
   form.dispatchEvent(new CustomEvent("live:change", { bubbles: true, detail: change }));
-  const long = all<HTMLTextAreaElement>("textarea", form).some((area) => area.textLength > pauseBytes);
-  setTimeout(() => void post(form, request.signal), long ? pauseMilliseconds : 0);
+  const send = (): void => void post(form, request.signal);
+  if (change.typed === undefined) {
+    setTimeout(send); // after the event's other listeners
+  } else if (change.typed > pauseBytes) {
+    setTimeout(send, pauseMilliseconds);
+  } else {
+    queueMicrotask(send); // before the editor is painted
+  }
 }
 
 /** Gives fields new values, as a button named "set" does. */

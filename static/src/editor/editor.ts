@@ -1,4 +1,4 @@
-// CodeMirror stands in for a form's text area, which stays the field that is posted.
+// CodeMirror stands in for a form's text area, and a hidden field posts its text.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, type Extension } from "@codemirror/state";
@@ -16,6 +16,7 @@ const fromForm = Annotation.define<true>();
 
 class Editor {
   private readonly view: EditorView;
+  private readonly field: HTMLInputElement;
   private readonly syntax = new Compartment();
   private annotations: Annotations = { kind: "" };
   /** The annotations' positions hold only until the next edit. */
@@ -27,19 +28,27 @@ class Editor {
 
   constructor(
     private readonly box: HTMLElement,
-    private readonly area: HTMLTextAreaElement,
+    area: HTMLTextAreaElement,
     private readonly form: HTMLFormElement,
     private readonly prefix: string,
   ) {
     // In a shadow root CodeMirror uses constructed style sheets, which the content security policy allows.
     const host = box.appendChild(document.createElement("div"));
     const root = host.attachShadow({ mode: "open" });
-    this.view = new EditorView({ doc: area.value, root, parent: root, extensions: this.extensions() });
+    this.view = new EditorView({
+      doc: area.value,
+      root,
+      parent: root,
+      extensions: this.extensions(area.ariaLabel ?? ""),
+    });
     if (document.activeElement === area) {
       this.view.focus();
     }
-    area.hidden = true;
-    area.addEventListener("set", () => this.take(area.value));
+    // A text area, even a hidden one, builds a node for every line each time that its value is set.
+    const { id, name, value } = area;
+    this.field = Object.assign(document.createElement("input"), { type: "hidden", id, name, value });
+    area.replaceWith(this.field);
+    this.field.addEventListener("set", () => this.take(this.field.value));
     form.addEventListener("live:post", ({ detail: data }) => data.set(`${prefix}line`, String(this.visited)));
     form.addEventListener("live:shown", () => this.readReply());
     form.addEventListener("selection:change", () => this.showSelection());
@@ -56,7 +65,7 @@ class Editor {
     }
   }
 
-  private extensions(): Extension {
+  private extensions(label: string): Extension {
     const leave = (): boolean => {
       this.box.parentElement?.querySelector<HTMLElement>("[type=file]")?.focus();
       return true;
@@ -67,7 +76,7 @@ class Editor {
       keymap.of([{ key: "Escape", run: leave }, ...defaultKeymap, ...historyKeymap]),
       placeholder("Paste LLVM IR, assembly, HIP or OpenCL source, or a kernmap link. Or drop a file."),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": this.area.ariaLabel ?? "", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.onUpdate(update)),
       this.syntax.of([]),
       colours,
@@ -125,9 +134,9 @@ class Editor {
       }
     }
     this.visited = whole || this.prefix ? 0 : update.state.doc.lineAt(update.state.selection.main.head).number;
-    this.area.value = update.state.doc.toString();
+    this.field.value = update.state.doc.toString();
     this.box.dispatchEvent(new Event("editor:edit"));
-    refresh(this.form, { step: whole && before > 1 });
+    refresh(this.form, { step: whole && before > 1, typed: update.state.doc.length });
   }
 
   private readReply(): void {
