@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"crypto/rand"
 	"strings"
 	"testing"
 
@@ -42,6 +43,20 @@ func TestHintOpensTheNewOrderInCompare(t *testing.T) {
 	p.Paste("", strings.Replace(axpy, "float inreg %a, ptr addrspace(1) inreg %x", "ptr addrspace(1) inreg %x, float inreg %a", 1))
 	if p.Count("#hint") != 0 {
 		t.Error("a kernel in its best order has a hint")
+	}
+}
+
+func TestHintOpensSourceThatNoLinkHolds(t *testing.T) {
+	text := "__global__ void scale(char mode, float *out, float *in, int n) {}\n__global__ void other(int n) {}\n"
+	for range 600 {
+		text += "// " + rand.Text() + "\n"
+	}
+	p := Open(t, "/")
+	p.Paste("", text)
+	p.Follow("#hint")
+	p.Expect("main", "Host code must change", "Moved")
+	if got := p.Value("[name=new-source]"); !strings.Contains(got, "float *in, int n, char mode)") {
+		t.Errorf("Compare got %.200s", got)
 	}
 }
 

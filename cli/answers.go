@@ -53,6 +53,18 @@ func answerCommands() []command {
 	}}
 }
 
+// onInput declares the layout's flags, and opens the first operand under them.
+func (c *call) onInput(act func(in *input, rest []string) error) action {
+	chosen := c.optionFlags("", layoutOptions()...)
+	return func(operands []string) error {
+		in, err := c.open(operands[0], chosen)
+		if err != nil {
+			return err
+		}
+		return act(in, operands[1:])
+	}
+}
+
 // answer prints a reply as JSON or by draw, and then names the kernels that it leaves out.
 func (c *call) answer(in *input, asJSON bool, reply any, refused []engine.Refusal, draw func()) error {
 	if !asJSON {
@@ -69,12 +81,7 @@ func setupReorder(c *call) action {
 	pin := c.flags.StringSlice("pin", nil, "keep these `ARGUMENTS` at their positions")
 	must := c.flags.StringSlice("must-preload", nil, "put these `ARGUMENTS` inside the preload window")
 	rewrite := c.flags.Bool("rewrite", false, "print the whole input, with the first chosen kernel in its new order")
-	chosen := c.optionFlags("", layoutOptions()...)
-	return func(operands []string) error {
-		in, err := c.open(operands[0], chosen)
-		if err != nil {
-			return err
-		}
+	return c.onInput(func(in *input, _ []string) error {
 		if *rewrite && *asJSON {
 			return diag.Errorf(usageCode, "--json and --rewrite cannot be combined")
 		}
@@ -87,7 +94,7 @@ func setupReorder(c *call) action {
 			return in.fault(err)
 		}
 		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Reorderings(all.Kernels) })
-	}
+	})
 }
 
 func (c *call) printReordered(in *input, constraints reorder.Constraints) error {
@@ -109,12 +116,7 @@ func (c *call) printReordered(in *input, constraints reorder.Constraints) error 
 func setupHost(c *call) action {
 	language := c.flags.String("lang", "c", "the `LANGUAGE`: c, rust or python")
 	withHidden := c.flags.Bool("hidden", false, "add the hidden block, for a launcher that writes dispatch packets itself")
-	chosen := c.optionFlags("", layoutOptions()...)
-	return func(operands []string) error {
-		in, err := c.open(operands[0], chosen)
-		if err != nil {
-			return err
-		}
+	return c.onInput(func(in *input, _ []string) error {
 		code, err := in.HostAll(c.ctx, *language, *withHidden)
 		if err != nil {
 			return in.fault(err)
@@ -122,45 +124,35 @@ func setupHost(c *call) action {
 		_, err = io.WriteString(c.stdout, code.Code)
 		c.warnRefused(in, code.Refused)
 		return err
-	}
+	})
 }
 
 func setupLookup(c *call) action {
 	asJSON := c.flags.Bool("json", false, "print JSON")
-	chosen := c.optionFlags("", layoutOptions()...)
-	return func(operands []string) error {
-		in, err := c.open(operands[0], chosen)
-		if err != nil {
-			return err
-		}
-		all, err := in.LookUpAll(c.ctx, strings.Join(operands[1:], " "))
+	return c.onInput(func(in *input, rest []string) error {
+		all, err := in.LookUpAll(c.ctx, strings.Join(rest, " "))
 		if err != nil {
 			return in.fault(err)
 		}
 		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Lookups(all.Kernels) })
-	}
+	})
 }
 
 func setupDecode(c *call) action {
 	asJSON := c.flags.Bool("json", false, "print JSON")
-	chosen := c.optionFlags("", layoutOptions()...)
-	return func(operands []string) error {
-		in, err := c.open(operands[0], chosen)
-		if err != nil {
-			return err
-		}
-		text, err := c.readText(operands[1])
+	return c.onInput(func(in *input, rest []string) error {
+		text, err := c.readText(rest[0])
 		if err != nil {
 			return err
 		}
 		dump, err := decode.Parse(text)
 		if err != nil {
-			return &inputError{displayName(operands[1]), text, err}
+			return &inputError{displayName(rest[0]), text, err}
 		}
 		all, err := in.DecodeAll(c.ctx, dump)
 		if err != nil {
 			return in.fault(err)
 		}
 		return c.answer(in, *asJSON, all, all.Refused, func() { c.out.Decodings(all.Kernels) })
-	}
+	})
 }

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernmap/engine"
@@ -110,9 +111,11 @@ func exampleValues(l *layout.Layout) string {
 
 func languageName(language string) string { return strings.ToUpper(language[:1]) + language[1:] }
 
-// placeless drops a message's line, which is not one of the editor's, into its text.
+// placeless moves a message's line, which is not one of the editor's, into its text.
 func placeless(message *diag.Diagnostic) *diag.Diagnostic {
 	plain := *message
-	plain.Message, plain.Span = message.Error(), diag.Span{}
+	if plain.Line > 0 {
+		plain.Message, plain.Span = "Line "+strconv.Itoa(plain.Line)+": "+plain.Message, diag.Span{}
+	}
 	return &plain
 }

@@ -67,7 +67,7 @@ func TestGDB(t *testing.T) {
 	optional(t, "gdb")
 	data := buffers()[0]
 	object := filepath.Join(t.TempDir(), "buffer.o")
-	source := "unsigned char buffer[] = {" + strings.ReplaceAll(strings.Trim(fmt.Sprint(data), "[]"), " ", ",") + "};"
+	source := "unsigned char buffer[] = " + strings.TrimPrefix(fmt.Sprintf("%#v;", data), "[]byte")
 	toolchain.Run(t, []byte(source), "gcc", "-xc", "-c", "-o", object, "-")
 	for unit, size := range map[string]int{"b": 1, "h": 2, "w": 4, "g": 8} {
 		command := fmt.Sprintf("x/%dx%s &buffer", len(data)/size, unit)

@@ -103,8 +103,11 @@ const cKeywords = " alignas alignof and and_eq asm assert auto bitand bitor bool
 func cReserves(name string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(name), "u"), "_")
 	isLimit := strings.HasSuffix(name, "_MAX") || strings.HasSuffix(name, "_MIN") || strings.HasSuffix(name, "_WIDTH")
-	return (isLimit || strings.HasSuffix(name, "_t")) &&
-		strings.Contains(" int intptr intmax char wchar wint size ptrdiff sig ", " "+strings.TrimRight(first, "0123456789")+" ")
+	switch strings.TrimRight(first, "0123456789") {
+	case "int", "intptr", "intmax", "char", "wchar", "wint", "size", "ptrdiff", "sig":
+		return isLimit || strings.HasSuffix(name, "_t")
+	}
+	return false
 }
 
 const rustKeywords = " abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if impl" +

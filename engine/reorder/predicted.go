@@ -151,11 +151,12 @@ func (k Kernel) settle(fields []*layout.Field, found solution, marksAll bool) (l
 		return nil, 0, err
 	}
 	unmarked := l.Summary().PreloadedArguments
+	hadInReg := func(i int) bool { return fields[i].Preloaded() && k.Function.Params[i].Has(kernel.InReg) }
 	wanted := func(limit int) int {
 		if marksAll {
 			return min(found.goal.preloaded, limit)
 		}
-		for limit > 0 && !(fields[found.order[limit-1]].Preloaded() && k.Function.Params[found.order[limit-1]].Has(kernel.InReg)) {
+		for limit > 0 && !hadInReg(found.order[limit-1]) {
 			limit--
 		}
 		return limit
