@@ -43,7 +43,7 @@ func addAnswers(v *templates.Explore) {
 	} else {
 		a.Hint = in.Document.ReorderHint(in.Kernel)
 	}
-	switch text := v.Form.Get("dump"); {
+	switch text := v.Form.Get(permalink.DumpKey); {
 	case tab == templates.HostTab:
 		a.HostCode, err = in.Kernel.Host(v.Form.Get("lang"), v.Form.Get("hidden-block") != "")
 	case tab == templates.DecodeTab && strings.TrimSpace(text) != "":

@@ -4,6 +4,7 @@ package permalink
 
 import (
 	"context"
+	"maps"
 	"net/url"
 
 	"kernmap/engine"
@@ -18,6 +19,9 @@ const (
 
 // maxCompared bounds the kernels that are compared just to make a link.
 const maxCompared = 2000
+
+// DumpKey is the View's key for a dump of a kernarg buffer. That is the user's data, so a layout-only link drops it.
+const DumpKey = "dump"
 
 // Side is one input with its options.
 type Side struct {
@@ -61,7 +65,9 @@ func (s State) LayoutOnly() (State, error) {
 		return State{}, err
 	}
 	text, options, err := d.LayoutOnly(i)
-	return State{Sides: []Side{{Text: text, Options: options}}, View: s.View}, err
+	view := maps.Clone(s.View)
+	delete(view, DumpKey)
+	return State{Sides: []Side{{Text: text, Options: options}}, View: view}, err
 }
 
 // compare opens both sides and compares them.
