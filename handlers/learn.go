@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-chi/chi/v5"
 
@@ -55,8 +56,12 @@ func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handlers) lessonView(r *http.Request, index int) (*templates.Lesson, error) {
+	texts, err := paragraphs()
+	if err != nil {
+		return nil, err
+	}
 	lesson := course.Lessons()[index]
-	v := &templates.Lesson{Lesson: lesson, Index: index}
+	v := &templates.Lesson{Lesson: lesson, Index: index, Paragraphs: texts[index]}
 	v.Page = h.page(templates.LearnSection, lesson.Title, lesson.Summary)
 	if r.Method == http.MethodPost {
 		form, err := readForm(r)
@@ -70,16 +75,24 @@ func (h *Handlers) lessonView(r *http.Request, index int) (*templates.Lesson, er
 		v.Input = linkedInput(permalink.Side{Text: scene.Text, Options: scene.Options}, v.Form, "")
 	}
 	v.Live = isLive(v.Form)
-	for i := range lesson.Parts {
-		paragraph, err := lesson.Parts[i].Paragraph()
-		if err != nil {
-			return nil, err
-		}
-		v.Paragraphs = append(v.Paragraphs, paragraph)
-	}
 	pose(v)
 	return v, nil
 }
+
+// paragraphs works every lesson's text out once, since an edit does not change it.
+var paragraphs = sync.OnceValues(func() ([][][]course.Run, error) {
+	all := make([][][]course.Run, len(course.Lessons()))
+	for i, lesson := range course.Lessons() {
+		for _, part := range lesson.Parts {
+			runs, err := part.Paragraph()
+			if err != nil {
+				return nil, err
+			}
+			all[i] = append(all[i], runs)
+		}
+	}
+	return all, nil
+})
 
 // pose asks the lesson's question of the kernel in the editor, and marks the guess once that is handed in.
 // The form keeps a fingerprint of what was handed in, so that any edit hides the answer again.

@@ -22,7 +22,7 @@ const stepsTab = "steps"
 
 // learnTabs lists the tabs that teach.
 func learnTabs() []Tab {
-	return []Tab{{ID: stepsTab, Label: "Step through", Body: func(v *Explore) templ.Component { return stepper(v.Input, true) }}}
+	return []Tab{{ID: stepsTab, Label: "Step through", Body: stepsPanel}}
 }
 
 // Lesson is a lesson's page, with the kernel as the learner has edited it.

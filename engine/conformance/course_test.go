@@ -64,7 +64,7 @@ func TestGalleryAgreesWithTheCompilers(t *testing.T) {
 				case engine.IR:
 					agreesAsShown(t, d.Text, d.Options, k)
 				case engine.HIP:
-					argumentsAgree(t, d.Text, k, "-x", "hip", "--cuda-device-only", "--offload-arch=gfx942")
+					argumentsAgree(t, d.Text, k, "-x", "hip", "--cuda-device-only", "--offload-arch=gfx942", "-D__AMDGCN_WAVEFRONT_SIZE=64")
 				case engine.OpenCL:
 					argumentsAgree(t, d.Text, k, "-x", "cl", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx942")
 				case engine.Host:

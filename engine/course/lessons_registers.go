@@ -186,12 +186,12 @@ func targetsLesson() *Lesson {
 			Heading: "Your offsets stay",
 			Text: "Built for `${cpu}` by LLVM ${llvm}, this kernel has a budget of ${budget} SGPRs, so ${preloaded} of its ${arguments} pointers are preloaded. " +
 				"Whatever changes below, `h` stays at byte ${offset h}, and the host packs the same bytes.",
-			Button: "Build for gfx942", Scene: with(engine.Options{}).selecting("arg7"),
+			Button: "Build for gfx942", Scene: with(engine.Options{}),
 		}, {
 			Heading: "The GPU decides the registers",
 			Text: "`${cpu}` needs ${count private_segment_buffer} user SGPRs to reach its scratch memory, so only ${preloaded} pointers fit. " +
 				"Choose `gfx1100` in the GPU menu and none does, since it cannot preload. On `gfx1250` they all do. The reference lists [every GPU](gpus).",
-			Button: "Build for gfx90a", Scene: with(engine.Options{CPU: "gfx90a"}).selecting("arg7"),
+			Button: "Build for gfx90a", Scene: with(engine.Options{CPU: "gfx90a"}),
 		}, {
 			Heading: "The code object decides the hidden block",
 			Text: "The [code object version](code-object) is the contract with the runtime. In v4 the hidden block has only ${hidden-size} bytes and begins with `global_offset_x`, " +
@@ -200,7 +200,7 @@ func targetsLesson() *Lesson {
 		}, {
 			Heading: "The release decides the details",
 			Text:    "LLVM ${llvm} holds one SGPR back, so on `${cpu}` the budget is ${budget}, and ${preloaded} pointers fit. Nor does it preload hidden arguments. See [what each release does](releases).",
-			Button:  "Build with LLVM 19", Scene: with(engine.Options{LLVM: 19}).selecting("arg6"),
+			Button:  "Build with LLVM 19", Scene: with(engine.Options{LLVM: 19}),
 		}},
 		Question: Question{
 			Change: Change{CPU: "gfx90a"},
