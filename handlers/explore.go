@@ -83,6 +83,9 @@ func (h *Handlers) exploreView(r *http.Request, in *templates.Input, form url.Va
 		}
 	}
 	addAnswers(v)
+	if v.Tab == templates.StepsTab {
+		in.StartStepping()
+	}
 	addSharing(r, v)
 	return v
 }

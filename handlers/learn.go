@@ -75,6 +75,9 @@ func (h *Handlers) lessonView(r *http.Request, index int) (*templates.Lesson, er
 		v.Input = linkedInput(permalink.Side{Text: scene.Text, Options: scene.Options}, v.Form, "")
 	}
 	v.Live = isLive(v.Form)
+	if v.Stepping() {
+		v.Input.StartStepping()
+	}
 	pose(v)
 	return v, nil
 }

@@ -10,6 +10,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/steps"
 	"kernmap/templates/grid"
 )
 
@@ -34,6 +35,9 @@ type Input struct {
 	Kernel   *engine.Kernel
 	Function *engine.Function
 	Error    *diag.Diagnostic
+
+	// Step is set while the step-through is on show and has more to place. What comes after it is only outlined.
+	Step *steps.Step
 
 	Picker Picker
 	// Loaded says that the text came from a file or link in this request, so the editor must take it.

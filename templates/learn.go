@@ -18,11 +18,12 @@ const (
 	RevealNow   = "now"
 )
 
-const stepsTab = "steps"
+// StepsTab is the ID of the step-through.
+const StepsTab = "steps"
 
 // learnTabs lists the tabs that teach.
 func learnTabs() []Tab {
-	return []Tab{{ID: stepsTab, Label: "Step through", Body: stepsPanel}}
+	return []Tab{{ID: StepsTab, Label: "Step through", Body: stepsPanel}}
 }
 
 // Lesson is a lesson's page, with the kernel as the learner has edited it.
@@ -51,7 +52,7 @@ func SceneFields(scene course.Scene) url.Values {
 		fields.Set(option.Name, option.Get(&scene.Options))
 	}
 	if scene.Stepping {
-		fields.Set("tab", stepsTab)
+		fields.Set("tab", StepsTab)
 	}
 	return fields
 }
@@ -59,11 +60,12 @@ func SceneFields(scene course.Scene) url.Values {
 // shows reports whether the page is as the scene left it.
 func (v *Lesson) shows(scene course.Scene) bool {
 	in := v.Input
-	return in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode() && v.stepping() == scene.Stepping &&
+	return in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode() && v.Stepping() == scene.Stepping &&
 		(scene.Stepping || strings.Join(in.Selection, " ") == scene.Selection)
 }
 
-func (v *Lesson) stepping() bool { return v.Form.Get("tab") == stepsTab }
+// Stepping reports whether the step-through is on show.
+func (v *Lesson) Stepping() bool { return v.Form.Get("tab") == StepsTab }
 
 // carriedOptions lists the options that are set, but have no control on this lesson's page.
 func (v *Lesson) carriedOptions() []engine.Option {

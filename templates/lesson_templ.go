@@ -602,7 +602,7 @@ func lessonAnswer(v *Lesson) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var28 = []any{templ.KV("bytes-only", !v.Registers)}
+			var templ_7745c5c3_Var28 = []any{"lesson-answer", templ.KV("bytes-only", !v.Registers), templ.KV("stepping", v.Stepping())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var28...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -662,7 +662,7 @@ func lessonAnswer(v *Lesson) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.stepping() {
+			if v.Stepping() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<button id=\"toggle-steps\" class=\"button\" name=\"set\" value=\"tab=\">Stop stepping</button>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -673,7 +673,7 @@ func lessonAnswer(v *Lesson) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var30 string
-				templ_7745c5c3_Var30, templ_7745c5c3_Err = templruntime.NewAttributeExpression(in.Set("tab", stepsTab, "sel", layout.ArgumentID(0))).Resolve(ctx)
+				templ_7745c5c3_Var30, templ_7745c5c3_Err = templruntime.NewAttributeExpression(in.Set("tab", StepsTab, "sel", layout.ArgumentID(0))).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lesson.templ`, Line: 120, Col: 117}
 				}
@@ -712,7 +712,7 @@ func lessonAnswer(v *Lesson) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.stepping() {
+			if v.Stepping() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "<div class=\"steps-panel\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -29,17 +29,18 @@ func (v *MapView) row(m *markup, row *grid.Row, tabStop int) {
 	for _, bracket := range row.Brackets {
 		ids := valueIDs(bracket.Fields)
 		m.raw(`<span class="bracket c`).number(bracket.Column).when(bracket.Wasted, " wasted").when(in.anySelected(ids), " on").
+			when(in.comesLater(row.Offset+bracket.Column), " later").
 			raw(`" aria-hidden="true"`).attribute("data-f", strings.Join(ids, " ")).raw(">").
 			text(bracket.Register).when(bracket.Wasted, " wasted").raw("</span>")
 	}
 	if row.Fold != nil {
 		opened := strings.TrimSpace(in.OpenList() + " " + strconv.Itoa(row.Offset))
-		m.raw(`<button class="cell fold" name="set"`).attribute("value", in.Set("open", opened)).
+		m.raw(`<button class="cell fold`).when(in.comesLater(row.Offset), " later").raw(`" name="set"`).attribute("value", in.Set("open", opened)).
 			when(tabStop >= 0, ` tabindex="-1"`).raw(">").text(row.Fold.Label).raw("</button>")
 	}
 	var callouts []*grid.Cell
 	for i := range row.Cells {
-		if cell := &row.Cells[i]; !v.cell(m, cell, cell.Offset == tabStop) {
+		if cell := &row.Cells[i]; !v.cell(m, cell, cell.Offset == tabStop) && !in.comesLater(cell.Offset) {
 			callouts = append(callouts, cell)
 		}
 	}
@@ -49,7 +50,7 @@ func (v *MapView) row(m *markup, row *grid.Row, tabStop int) {
 			raw("><i>↑").number(cell.Offset).raw("</i> ").text(cell.Label).raw("</span>")
 	}
 	m.when(callouts != nil, "</div>")
-	if row.Stop != nil {
+	if row.Stop != nil && !in.stillPreloading() {
 		m.stopLine(row.Stop, v.Map.RowBytes)
 	}
 	m.raw("</div>")
@@ -59,7 +60,7 @@ func (v *MapView) row(m *markup, row *grid.Row, tabStop int) {
 func (v *MapView) cell(m *markup, cell *grid.Cell, isTabStop bool) (fits bool) {
 	in, f := v.Input, cell.Field
 	m.raw(`<button class="cell w`).number(cell.Size).raw(" ").text(string(cell.Kind)).use(cell.Use).
-		when(cell.Member != nil, " member").when(in.IsSelected(f), " on").raw(`"`).
+		when(cell.Member != nil, " member").when(in.comesLater(cell.Offset), " later").when(in.IsSelected(f), " on").raw(`"`).
 		picks(in, f.ID).attribute("data-f", f.ID).when(!isTabStop, ` tabindex="-1"`).raw("><b>")
 	name, fits := cellName(cell)
 	if fits && cell.Size <= 4 {

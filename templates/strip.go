@@ -35,7 +35,7 @@ type stripView struct {
 func (v *stripView) box(m *markup, box *grid.Box) {
 	ids := boxIDs(box)
 	m.raw(`<div class="box n`).number(len(box.Registers)).raw(" ").text(string(box.Kind)).when(box.Kind == "", "abi").use(box.Use).
-		when(box.Maybe, " maybe").when(box.Registers[0].Axis != "", " axes").when(v.in.anySelected(ids), " on").raw(`"`).attribute("data-f", strings.Join(ids, " ")).
+		when(box.Maybe, " maybe").when(v.in.fillsLater(box.Registers[0].Number), " later").when(box.Registers[0].Axis != "", " axes").when(v.in.anySelected(ids), " on").raw(`"`).attribute("data-f", strings.Join(ids, " ")).
 		raw(`><b aria-hidden="true">`)
 	for _, label := range box.Labels {
 		m.raw("<span>").breakable(boxLabel(box, label)).raw("</span>")

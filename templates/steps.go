@@ -1,0 +1,31 @@
+package templates
+
+import (
+	"slices"
+
+	"kernmap/engine/steps"
+)
+
+// StartStepping sets Step from the selection.
+func (in *Input) StartStepping() {
+	if in.Kernel == nil {
+		return
+	}
+	list := steps.Of(in.Kernel.Layout)
+	if at := steps.Find(list, in.Selected()); at >= 0 && at < len(list)-1 {
+		in.Step = &list[at]
+	}
+}
+
+// comesLater reports whether the step-through has yet to reach an offset.
+func (in *Input) comesLater(offset int) bool { return in.Step != nil && offset >= in.Step.End }
+
+// stillPreloading reports whether the step-through has yet to find where preloading stops.
+func (in *Input) stillPreloading() bool {
+	return in.Step != nil && in.Step.Field.Preloaded() && len(in.Step.Field.SGPRs) > 0
+}
+
+// fillsLater reports whether the step-through has yet to reach an SGPR.
+func (in *Input) fillsLater(sgpr int) bool {
+	return in.stillPreloading() && sgpr > slices.Max(in.Step.Field.SGPRs)
+}
