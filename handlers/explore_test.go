@@ -13,6 +13,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/permalink"
+	"kernmap/templates/grid"
 )
 
 func site(base string) http.Handler {
@@ -141,6 +142,25 @@ func TestVastArgumentMakesASmallPage(t *testing.T) {
 	form := url.Values{"source": {"define amdgpu_kernel void @k([1000000000 x i32] %a) { ret void }"}, "open": {strings.Repeat("16 ", 1e4)}}
 	if html := postForm(site(""), form); len(html) > 200<<10 || !strings.Contains(html, "rows folded") {
 		t.Errorf("%d bytes", len(html))
+	}
+}
+
+func TestLongNamesAreNotRepeatedInFull(t *testing.T) {
+	name := strings.Repeat("n", 100<<10)
+	var open []string
+	for i := range maxOpenFolds {
+		open = append(open, fmt.Sprint(16+i*16*grid.OpenedRows))
+	}
+	for _, text := range []string{
+		"define amdgpu_kernel void @k([1000000 x i32] %" + name + ") { ret void }",
+		"define amdgpu_kernel void @k([100 x {i8, i64}] %" + name + ") { ret void }",
+		"struct S { struct { char a; long b; } " + name + "[100]; }; __global__ void k(S s) {}",
+		"amdhsa.kernels:\n- .name: k\n  .kernarg_segment_size: 4000000\n  .args:\n  - {.offset: 0, .size: 4000000, .value_kind: hidden_" + name + "}\n",
+	} {
+		html := postForm(site(""), url.Values{"source": {text}, "open": {strings.Join(open, " ")}, "sel": {"arg0"}, "live": {"16"}})
+		if len(html) > 30*len(text) {
+			t.Errorf("%.40s: %d bytes of text make a page of %d", text, len(text), len(html))
+		}
 	}
 }
 

@@ -17,8 +17,11 @@ import (
 	"kernmap/templates/grid"
 )
 
-// maxOpenFolds bounds the rows that a request can ask to have drawn.
-const maxOpenFolds = 32
+// Bounds on the drawing that a request can ask for.
+const (
+	maxOpenFolds = 32
+	maxSelection = 256
+)
 
 // readForm reads a posted form, and applies the button that was pressed: one named
 // "set" holds new values for other fields, and one named "pick" the field to select.
@@ -109,12 +112,22 @@ func withoutPrefix(values url.Values, prefix string) url.Values {
 }
 
 func readView(in *templates.Input, values url.Values) {
-	in.Selection = strings.Fields(values.Get("sel"))
-	for word := range strings.FieldsSeq(values.Get("open")) {
-		if offset, err := strconv.Atoi(word); err == nil && len(in.Open) < maxOpenFolds {
+	in.Selection = firstWords(values.Get("sel"), maxSelection)
+	for _, word := range firstWords(values.Get("open"), maxOpenFolds) {
+		if offset, err := strconv.Atoi(word); err == nil {
 			in.Open = append(in.Open, offset)
 		}
 	}
+}
+
+func firstWords(text string, limit int) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if words = append(words, word); len(words) == limit {
+			break
+		}
+	}
+	return words
 }
 
 func readDefaults(text string) engine.Defaults {

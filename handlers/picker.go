@@ -7,8 +7,11 @@ import (
 	"kernmap/templates"
 )
 
-// maxChoices is how many kernels the picker lists at once.
-const maxChoices = 50
+const (
+	// maxChoices is how many kernels the picker lists at once.
+	maxChoices     = 50
+	maxSearchWords = 16
+)
 
 // listEntries fills the picker with the entries whose names hold every word of its search, kernels first.
 // The index of the one on show is -1 where there is none.
@@ -19,7 +22,7 @@ func listEntries(picker *templates.Picker, entries []engine.Entry, current int) 
 	if current >= 0 {
 		picker.Current = engine.Demangle(entries[current].Name)
 	}
-	words := strings.Fields(strings.ToLower(picker.Find))
+	words := firstWords(strings.ToLower(picker.Find), maxSearchWords)
 	for _, callable := range []bool{false, true} {
 		for i, entry := range entries {
 			if entry.Callable != callable || !holdsAll(entry.Name, words) {

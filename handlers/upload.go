@@ -26,7 +26,7 @@ func loadFile(in *templates.Input, file request.File, cpu string) error {
 		return err
 	}
 	picker := &in.Picker
-	picker.File, picker.CPUs = file.Name, binary.GPUs()
+	picker.File, picker.CPUs, picker.Notes = file.Name, binary.GPUs(), binary.Notes
 	picker.CPU = nearestGPU(picker.CPUs, cmp.Or(cpu, in.Options.CPU, in.Options.Defaults.Resolved().CPU))
 	chosen := listBinary(picker, binary, in.Options.Kernel)
 	text, options, err := binary.Shareable(chosen)
@@ -35,11 +35,7 @@ func loadFile(in *templates.Input, file request.File, cpu string) error {
 	}
 	in.Text, in.Options, in.Loaded = text, options, true
 	in.Options.Kernel = binary.Entries[chosen].Name
-	if err := answer(in); err != nil {
-		return err
-	}
-	in.Document.Notes = slices.Concat(binary.Notes, in.Document.Notes)
-	return nil
+	return answer(in)
 }
 
 // asText decodes a file that the editor can hold, even if it has no answer yet.

@@ -50,6 +50,8 @@ type Picker struct {
 	File string
 	CPUs []string
 	CPU  string
+	// Notes concern the whole binary.
+	Notes []*diag.Diagnostic
 	// Held says that the browser holds that binary and did not send it, so its list must stay.
 	Held bool
 	// Current is the kernel on show. Choices are the first of the Matches that fit Find.

@@ -170,9 +170,9 @@ func spokenRest(cell *grid.Cell) string {
 	case cell.Member != nil && cell.First:
 		return ", first member of " + grid.Spoken(f)
 	case cell.Member != nil:
-		return ", in " + f.Label + ", at byte " + strconv.Itoa(cell.Offset)
+		return ", in " + grid.Brief(f.Label) + ", at byte " + strconv.Itoa(cell.Offset)
 	default:
-		return strings.TrimPrefix(grid.Spoken(f), f.Label)
+		return strings.TrimPrefix(grid.Spoken(f), grid.Brief(f.Label))
 	}
 }
 

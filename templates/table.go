@@ -43,7 +43,7 @@ func (m *markup) tableRow(in *Input, f *layout.Field, isTabStop bool) {
 	if f.HiddenOffset != nil {
 		m.raw("+").number(*f.HiddenOffset).raw(" ")
 	}
-	m.text(grid.TypeOf(f)).raw("</td></tr>")
+	m.text(grid.Brief(grid.TypeOf(f))).raw("</td></tr>")
 }
 
 // heldIn spells a gap's registers whole, since its bits can straddle two.

@@ -46,7 +46,9 @@ export function startCompare(): void {
     for (const editor of editors) {
       editor.open = open;
     }
+    form.classList.toggle("editing", open);
   };
+  showEditors(editors.some((editor) => editor.open));
   for (const editor of editors) {
     editor.addEventListener("toggle", () => showEditors(editor.open));
   }

@@ -124,7 +124,7 @@ func fold(l *layout.Layout, start, end, width int) *Fold {
 func foldedAs(f *layout.Field) string {
 	switch {
 	case f.Kind == layout.Explicit:
-		return "more of " + f.Label
+		return "more of " + Brief(f.Label)
 	case f.Kind == layout.Hidden && f.Unread:
 		return "unread hidden fields"
 	case f.Kind == layout.Hidden:

@@ -168,10 +168,10 @@ func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner 
 		}
 		values, owner, box.Kind = values+1, f, f.Kind
 		if rides {
-			riders = append(riders, f.Label)
+			riders = append(riders, Brief(f.Label))
 			continue
 		}
-		box.Labels = append(box.Labels, f.Label)
+		box.Labels = append(box.Labels, Brief(f.Label))
 		if box.Use != Read && !f.Unread {
 			box.Use = UseOf(f)
 		}

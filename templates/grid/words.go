@@ -14,6 +14,17 @@ const Separator = " · "
 // Relative spells a distance from the implicit-argument pointer.
 func Relative(offset int) string { return "+" + strconv.Itoa(offset) }
 
+// maxName bounds, in bytes, a name or type that a map may repeat in thousands of cells.
+const maxName = 160
+
+// Brief cuts a name that no cell could show whole.
+func Brief(name string) string {
+	if len(name) <= maxName {
+		return name
+	}
+	return strings.ToValidUTF8(name[:maxName], "") + "…"
+}
+
 func stopLabel(at int) string { return "Preload stops at byte " + strconv.Itoa(at) }
 
 func (c *Cell) name(p piece) {
@@ -23,7 +34,7 @@ func (c *Cell) name(p piece) {
 		c.Label, c.Short = diag.Count(size, "byte")+" padding", "pad "+strconv.Itoa(size)
 	case c.Kind == layout.Reserved && f.Name != "":
 		c.Label, c.Short = f.Name+" slot, unused", "unused"
-	case c.Kind == layout.Conflict:
+	case c.Kind == layout.Conflict && !c.Continued:
 		c.Label, c.Short, c.Detail = overlapNames(f), f.Label, "overlap"
 	case !f.IsArgument():
 		c.Label, c.Short = f.Label+Separator+diag.Count(size, "byte"), f.Label
@@ -36,6 +47,7 @@ func (c *Cell) name(p piece) {
 			c.Detail = strings.TrimSpace(Relative(*f.HiddenOffset) + " " + f.Type)
 		}
 	}
+	c.Label, c.Short, c.Detail = Brief(c.Label), Brief(c.Short), Brief(c.Detail)
 	switch {
 	case c.Continued && c.Kind == layout.Explicit, c.Continued && c.Kind == layout.Hidden:
 		c.Detail = "continued"
@@ -59,13 +71,14 @@ func TypeOf(f *layout.Field) string {
 
 // MemberPath names a member from its argument: "p.rows", "p[2].1".
 func MemberPath(f *layout.Field, member string) string {
+	owner, member := Brief(f.Label), Brief(member)
 	switch {
 	case member == "" || member[0] == '[' || member[0] == '.':
-		return f.Label + member
+		return owner + member
 	case member[0] == '(':
-		return f.Label + " " + member
+		return owner + " " + member
 	}
-	return f.Label + "." + member
+	return owner + "." + member
 }
 
 func memberNames(members []layout.Member) (names, detail string) {
@@ -78,7 +91,7 @@ func memberNames(members []layout.Member) (names, detail string) {
 		if members[i].Padding {
 			continue
 		}
-		list = append(list, members[i].Name)
+		list = append(list, Brief(members[i].Name))
 		if members[i].Bits == 0 {
 			detail = "union"
 		}
@@ -108,14 +121,14 @@ func Bytes(f *layout.Field) string {
 // Spoken names a field for a screen reader: "in, pointer, bytes 16 to 23, preloaded in s6 and s7".
 func Spoken(f *layout.Field) string {
 	words := make([]string, 1, 6)
-	words[0] = f.Label
+	words[0] = Brief(f.Label)
 	switch {
 	case f.Kind == layout.Hidden:
 		words = append(words, "hidden")
 	case f.Class == layout.Pointer:
 		words = append(words, "pointer")
 	case f.Kind == layout.Explicit && TypeOf(f) != "":
-		words = append(words, TypeOf(f))
+		words = append(words, Brief(TypeOf(f)))
 	case f.Kind == layout.Reserved && f.Name != "":
 		words = append(words, "slot of "+f.Name)
 	}

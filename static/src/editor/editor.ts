@@ -129,7 +129,9 @@ class Editor {
     if (whole) {
       // What was chosen in the old text means nothing in the new one.
       this.replaced = true;
-      for (const name of ["kernel", "sel", "open", "kind"]) {
+      // A kind that was chosen for text without an answer was chosen for the text to come.
+      const answered = this.box.parentElement?.querySelector(".status .failed") === null;
+      for (const name of ["kernel", "sel", "open", ...(answered ? ["kind"] : [])]) {
         setField(this.form, this.prefix + name, "");
       }
     }
