@@ -2,20 +2,13 @@ package target
 
 import (
 	_ "embed"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 //go:embed intrinsics.txt
 var intrinsicTable string
-
-// intrinsicRows is the table without its heading. It is sorted.
-var intrinsicRows = sync.OnceValue(func() []string {
-	heading := strings.LastIndex(intrinsicTable, "\n#")
-	return strings.Split(strings.TrimSpace(intrinsicTable[heading:]), "\n")[1:]
-})
 
 // KnowsIntrinsic reports whether the release expands a call in place. To llc, an
 // "llvm." name that it does not know is an external function like any other.
@@ -32,12 +25,13 @@ func (r Release) KnowsIntrinsic(name string) bool {
 	return found && (releases == "" || strings.Contains(releases, strconv.Itoa(r.Version)))
 }
 
+// findIntrinsic searches the table's text in place. Its rows are sorted, and its heading sorts first.
 func findIntrinsic(name string) (releases string, found bool) {
-	rows := intrinsicRows()
-	i, _ := slices.BinarySearch(rows, name)
-	if i == len(rows) {
-		return "", false
+	rowAt := func(at int) string {
+		row, _, _ := strings.Cut(intrinsicTable[strings.LastIndexByte(intrinsicTable[:at], '\n')+1:], "\n")
+		return row
 	}
-	first, releases, _ := strings.Cut(rows[i], " ")
-	return releases, first == name
+	at := sort.Search(len(intrinsicTable), func(at int) bool { return rowAt(at) >= name })
+	first, releases, _ := strings.Cut(rowAt(at), " ")
+	return releases, first == name && name != ""
 }
