@@ -95,7 +95,7 @@ func launchLesson() *Lesson {
 			Text: "A launch runs the kernel once for each [work-item](work-item) of a grid, in [workgroups](workgroup) of one size. " +
 				"OpenCL and HSA count the grid in work-items, and ${value n} of them do not divide into groups of ${value group_size_x}. " +
 				"`block_count_x` counts only the ${value block_count_x} whole groups. One more runs, and `remainder_x` gives its size: ${value remainder_x}.",
-			Button: "Show the remainder", Scene: scene.selecting("remainder_x block_count_x"),
+			Button: "Show the remainder", Scene: scene.selecting("remainder_x"),
 		}, {
 			Heading: "HIP counts blocks",
 			Text: "HIP’s launch counts whole groups, which it calls blocks. With ${value block_count_x} blocks the remainder is ${value remainder_x}, and the kernel has to compare its id with `n` itself. " +

@@ -68,11 +68,11 @@ func structsLesson() *Lesson {
 		"%Tile %tile,\n", "ptr addrspace(4) byref(%Tile) %tile,\n",
 		"  store %Tile %tile", "  %copy = load %Tile, ptr addrspace(4) %tile\n  store %Tile %copy").Replace(sorted)
 	return &Lesson{
-		Name: "structs", Title: "Structs by value", Summary: "A struct is copied in whole, with the padding inside it.",
+		Name: "structs", Title: "Structs by value", Summary: "A struct is copied whole, padding and all.",
 		Parts: []Part{{
 			Heading: "A struct brings its own padding",
 			Text: "A struct is copied into the segment whole. Its members are aligned just as arguments are, and its size is rounded up to a multiple of its alignment. " +
-				"So `tile` takes ${size tile} bytes, and ${inner-padding tile} of them are padding.",
+				"So `tile` takes ${size tile} bytes, and ${inner-padding tile} of them are padding. The count above the map leaves those out, as it is about the gaps between arguments.",
 			Button: "Show the members", Scene: scene.selecting("arg1"),
 		}, {
 			Heading: "It aligns like its strictest member",

@@ -31,6 +31,9 @@ func Of(l *layout.Layout) []Step {
 		}
 		step := Step{Field: f, From: from, Skipped: max(0, f.Offset-from), End: f.End(), Spent: l.Preload.Budget - left}
 		switch why := f.Preloading; {
+		case l.Basis == layout.Stated && (f.Kind != layout.Hidden || f.Preloaded()):
+			step.Cost = max(0, min(left, dwordsBefore(l, f.End())-step.Spent))
+			step.Wasted = max(0, min(step.Cost, dwordsBefore(l, f.Offset/4*4)-step.Spent))
 		case tookRegisters(why):
 			step.Cost, step.Wasted = why.Cost, why.Wasted
 		case f.Kind == layout.Hidden:
@@ -47,6 +50,11 @@ func Of(l *layout.Layout) []Step {
 		}
 	}
 	return list
+}
+
+// dwordsBefore counts the preloaded dwords that begin before an offset. A compiled file records no costs, only that window.
+func dwordsBefore(l *layout.Layout, offset int) int {
+	return min(l.Preload.Length, layout.AlignUp(offset, 4)/4-l.Preload.Offset)
 }
 
 // tookRegisters includes a field that a miscompile puts in registers other than its own.
