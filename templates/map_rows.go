@@ -81,7 +81,10 @@ func (v *MapView) cell(m *markup, cell *grid.Cell, isTabStop bool) (fits bool) {
 		for _, number := range marks {
 			m.mark(number, v.Filled)
 		}
-		m.raw(`<span aria-hidden="true">`).text(cell.Detail).raw("</span></small>")
+		if len(marks) < cell.Size { // else the marks take the type's room
+			m.raw(`<span aria-hidden="true">`).text(cell.Detail).raw("</span>")
+		}
+		m.raw("</small>")
 	}
 	if cell.First && in.Kernel != nil {
 		if value, ok := in.Kernel.Launch.Cell(f.ID); ok {
@@ -102,7 +105,8 @@ func (m *markup) stopLine(stop *grid.Stop, rowBytes int) {
 		return
 	}
 	m.raw(`<i class="step c`).number(stop.Column).raw(`"></i><div class="stop stepped to`).number(stop.Column).
-		raw(`"><b>↑ `).text(stop.Label).raw(`</b></div><p class="stop-reason">`).text(stop.Reason).raw("</p>")
+		raw(`"><b>↑ `).text(stop.Label).raw(`</b></div><p class="stop-reason`).
+		when(rowBytes-stop.Column >= grid.Narrow, " beside").raw(`">`).text(stop.Reason).raw("</p>")
 }
 
 // Mark is a change's number, as on the map.

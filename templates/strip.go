@@ -71,7 +71,7 @@ func (v *stripView) face(m *markup, register *grid.Register) *markup {
 	}
 	m.raw("</span></span>")
 	if register.Number == v.strip.Limit-1 {
-		m.raw(`<span class="limit" aria-hidden="true">user SGPR limit: `).number(v.strip.Limit).raw("</span>")
+		m.raw(`<span class="limit" aria-hidden="true"><span>user SGPR </span>limit: `).number(v.strip.Limit).raw("</span>")
 	}
 	return m
 }

@@ -48,7 +48,7 @@ const source: Syntax = {
 };
 
 function token(syntax: Syntax, stream: StringStream, state: { inComment: boolean }): string | null {
-  if (state.inComment || (syntax === source && stream.match("/*"))) {
+  if (state.inComment || (syntax !== ir && stream.match("/*"))) {
     state.inComment = !stream.match(/^.*?\*\//);
     if (state.inComment) {
       stream.skipToEnd();
