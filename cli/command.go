@@ -12,6 +12,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/templates/plain"
 	"kernmap/templates/terminal"
 )
 
@@ -34,11 +35,10 @@ type command struct {
 type action func(operands []string) error
 
 func commands() []command {
-	return slices.Concat(
-		[]command{explainCommand()},
-		listCommands(), compareCommands(), answerCommands(),
-		[]command{linkCommand(), serveCommand()},
-	)
+	return []command{
+		explainCommand(), listCommand(), diffCommand(), verifyCommand(), reorderCommand(),
+		hostCommand(), lookupCommand(), decodeCommand(), linkCommand(), serveCommand(),
+	}
 }
 
 func (c *call) dispatch(args []string) error {
@@ -88,7 +88,7 @@ func operandsFit(operands string, count int) bool {
 }
 
 func unknownCommand(word string) error {
-	fault := diag.Errorf(usageCode, "there is no command %q", terminal.Clip(word, 60))
+	fault := diag.Errorf(usageCode, "there is no command %q", plain.Clip(word, 60))
 	var names []string
 	for _, cmd := range commands() {
 		names = append(names, cmd.name)

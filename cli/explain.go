@@ -71,20 +71,6 @@ func setupExplain(c *call) action {
 	}
 }
 
-// warnRefused names the entries that have no answer, where others have one.
-func (c *call) warnRefused(in *input, refused []engine.Refusal) {
-	for i, refusal := range refused {
-		if i == maxRefusals {
-			c.warn(diag.Warnf("left_out", "%d more are left out", len(refused)-i).Try("See them all under \"refused\" in --json."))
-			return
-		}
-		warning := *refusal.Error
-		warning.Severity = diag.Warning
-		warning.Message = engine.ShortName(refusal.Name) + " is left out: " + warning.Message
-		c.warn(in.fault(&warning))
-	}
-}
-
 func namedSections(names []string) ([]string, error) {
 	var known []string
 	for _, section := range terminal.Sections() {

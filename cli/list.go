@@ -9,8 +9,8 @@ import (
 	"kernmap/templates/terminal"
 )
 
-func listCommands() []command {
-	return []command{{
+func listCommand() command {
+	return command{
 		name: "list", operands: "FILE",
 		summary: "name the kernels in a file, and the GPUs that they were built for",
 		details: "Each line has a GPU, where the file names one, and a symbol that --kernel takes. " +
@@ -20,7 +20,7 @@ func listCommands() []command {
 			"kernmap list --demangle --cpu gfx90a --kernel 'csrmv*' librocsparse.so",
 		},
 		setup: setupList,
-	}}
+	}
 }
 
 func setupList(c *call) action {

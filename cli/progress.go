@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 // progressInterval is also how long a read may take before any progress is shown.
@@ -23,7 +23,7 @@ type progress struct {
 
 // withProgress watches the reads of content, until the function that it returns is called.
 func withProgress(content *io.SectionReader, screen io.Writer, name string) (*io.SectionReader, func()) {
-	p := &progress{content: content, screen: screen, name: terminal.Clip(name, 24), next: time.Now().Add(progressInterval)}
+	p := &progress{content: content, screen: screen, name: plain.Clip(name, 24), next: time.Now().Add(progressInterval)}
 	return io.NewSectionReader(p, 0, content.Size()), p.stop
 }
 

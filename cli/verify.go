@@ -13,7 +13,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/target"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 func verifyCommand() command {
@@ -159,7 +159,7 @@ func (c *call) execute(program string, args []string, input []byte) ([]byte, err
 	cause := err.Error()
 	for line := range strings.Lines(complaints.String()) {
 		if strings.Contains(strings.ToLower(line), "error") || strings.Contains(line, "Unknown command line") {
-			cause = terminal.Clip(strings.TrimSpace(line), 400)
+			cause = plain.Clip(strings.TrimSpace(line), 400)
 			break
 		}
 	}

@@ -61,7 +61,7 @@ type Setting struct {
 	Origin Origin `json:"origin"`
 }
 
-// Explain is the one call behind the terminal and the API.
+// Explain opens an input that is in memory, and answers for all of it.
 func Explain(data []byte, options Options) (*Report, error) {
 	d, err := Open(data, options)
 	if err != nil {

@@ -1,12 +1,7 @@
 package engine
 
 import (
-	"slices"
-
 	"kernmap/engine/callable"
-	"kernmap/engine/diag"
-	"kernmap/engine/kernel"
-	"kernmap/engine/layout"
 	"kernmap/engine/lower"
 	"kernmap/engine/metadata"
 	"kernmap/engine/reads"
@@ -20,28 +15,6 @@ type Views struct {
 	Reads    *reads.View      `json:"hidden_reads,omitempty"`
 	Metadata *metadata.View   `json:"metadata"`
 	Values   []callable.Value `json:"preloaded_values"`
-}
-
-// Function is the answer for a function that is not a kernel.
-type Function struct {
-	// Name is the symbol, not demangled. Span is its place in the text.
-	Name      string        `json:"name"`
-	Demangled string        `json:"demangled,omitempty"`
-	Span      diag.Span     `json:"source,omitzero"`
-	Target    layout.Target `json:"target"`
-	Settings  []Setting     `json:"settings"`
-	*callable.ABI
-	Reads  *reads.View        `json:"hidden_reads"`
-	Doubts []layout.Doubt     `json:"doubts,omitempty"`
-	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
-}
-
-// Heading gives the function as a kernel without fields, for what draws a name, settings, doubts and notes.
-func (f *Function) Heading() *Kernel {
-	return &Kernel{
-		Layout:    &layout.Layout{Name: f.Name, Target: f.Target, Doubts: f.Doubts, Notes: f.Notes},
-		Demangled: f.Demangled, Settings: f.Settings,
-	}
 }
 
 func (d *Document) addViews(k *Kernel) {
@@ -67,52 +40,4 @@ func (d *Document) addViews(k *Kernel) {
 		k.Reads.Notes = append(k.Reads.Notes, "Estimated from the built-ins that the source names. Clang's IR has the exact loads.")
 	}
 	k.Metadata = metadata.Write(text)
-}
-
-// Function answers for the callable function Entries[i].
-func (d *Document) Function(i int) (*Function, error) {
-	p, isPredicted := d.reader.(*predicted)
-	if !isPredicted || !d.Entries[i].Callable {
-		return nil, diag.Errorf("not_callable", "%s is not a callable function", d.Entries[i].Name)
-	}
-	s, settings, err := p.subject(i)
-	if err != nil {
-		return nil, err
-	}
-	abi, err := callable.Describe(s.module, s.function, s.target)
-	if err != nil {
-		return nil, err
-	}
-	f := &Function{
-		Name: s.function.Name, Span: s.function.Span, Settings: settings, ABI: abi,
-		Target: layout.Target{
-			CPU: s.target.GPU.Name, LLVM: s.target.Release.Version, CodeObject: s.target.CodeObject, OS: s.target.OS.Name,
-			CanPreload: s.target.GPU.Has(target.KernargPreload),
-		},
-		Reads:  reads.Explain(reads.Request{Module: s.module, Function: s.function, Target: s.target, Inputs: abi.Present()}),
-		Doubts: s.functionDoubts(), Notes: slices.Concat(s.notes, s.function.Notes),
-	}
-	if name := Demangle(f.Name); name != f.Name {
-		f.Demangled = name
-	}
-	return f, nil
-}
-
-// functionDoubts gives what could move a callable function's inreg arguments, or switch its inputs.
-func (s *subject) functionDoubts() []layout.Doubt {
-	var uses layout.Layout
-	s.qualifyByUses(&uses)
-	doubts := slices.Clip(s.doubts)
-	if doubt, ok := uses.Doubt(layout.TopicRegisters); ok {
-		doubts = append(doubts, doubt)
-	}
-	for _, missing := range s.function.Missing {
-		if missing.Holds == kernel.Attributes {
-			doubts = append(doubts, layout.Doubt{
-				Topic: layout.TopicRegisters, Certainty: layout.Undetermined, Line: s.function.Span.Line,
-				Cause: "The text lacks " + missing.Reference + ", whose attributes can free the SGPRs of inputs for inreg arguments. Shown as if it were empty.",
-			})
-		}
-	}
-	return doubts
 }

@@ -11,7 +11,7 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/permalink"
 	"kernmap/templates/grid"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 const (
@@ -43,9 +43,9 @@ type Compare struct {
 func DescribeComparison(c *engine.Comparison) (title, summary string) {
 	title, parts := c.Headline, []string{c.Summary + ".", c.NotCompared()}
 	if len(c.Kernels) == 1 {
-		title, parts = title+": "+terminal.Clip(c.Kernels[0].Name, 80), append(parts, c.Kernels[0].Targets())
+		title, parts = title+": "+plain.Clip(c.Kernels[0].Name, 80), append(parts, c.Kernels[0].Targets())
 	}
-	return title, terminal.Clip(strings.Join(strings.Fields(Sentence(strings.Join(parts, " "))), " "), 400)
+	return title, plain.Clip(strings.Join(strings.Fields(Sentence(strings.Join(parts, " "))), " "), 400)
 }
 
 // ViewFields gives the fields that say which kernel and which change are in view.
@@ -145,6 +145,3 @@ func verdictIcon(verdict diff.Verdict) string {
 	}
 	return "M12 2.5a9.5 9.5 0 1 0 .01 0M7.5 10.5q2.2-2 4.5 0t4.5 0m-9 4q2.2-2 4.5 0t4.5 0"
 }
-
-// plain spells out the characters of a user's names that would not show, or would reorder the line.
-func plain(text string) string { return terminal.Safe(text) }

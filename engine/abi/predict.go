@@ -90,10 +90,7 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 	l := &layout.Layout{
 		Name: function.Name, Basis: layout.Predicted, Span: function.Span, Segment: p.segment,
 		MaxUserSGPRs: t.MaxUserSGPRs(), Notes: append([]*diag.Diagnostic(nil), function.Notes...),
-		Target: layout.Target{
-			CPU: t.GPU.Name, LLVM: t.Release.Version, CodeObject: t.CodeObject, OS: t.OS.Name,
-			CanPreload: t.GPU.Has(target.KernargPreload),
-		},
+		Target: layout.TargetOf(t),
 	}
 	l.SetRegisters(plan.descriptor, t.GPU)
 	l.Preload.Budget, l.Preload.Stop, l.Preload.Prologue = plan.budget, p.explainStop(plan), p.prologue(l)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/target"
 )
 
 // MaxSegment is the most that the descriptor's 32-bit kernarg_size can say.
@@ -51,6 +52,14 @@ type Target struct {
 	OS         string `json:"os,omitempty"`
 	// CanPreload says that the GPU has kernarg preloading.
 	CanPreload bool `json:"can_preload"`
+}
+
+// TargetOf names a target that was predicted for.
+func TargetOf(t target.Target) Target {
+	return Target{
+		CPU: t.GPU.Name, LLVM: t.Release.Version, CodeObject: t.CodeObject, OS: t.OS.Name,
+		CanPreload: t.GPU.Has(target.KernargPreload),
+	}
 }
 
 // Segment is the extent of the kernarg segment and of its two parts, in bytes.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"kernmap/engine/diag"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 // maxName keeps a name that fills kilobytes from filling the comment.
@@ -16,7 +16,7 @@ const maxName = 160
 // making a mention, a reference or a link of it.
 func prose(text string) string {
 	const joiner = "&#8288;"
-	runes := []rune(terminal.Safe(text))
+	runes := []rune(plain.Safe(text))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
@@ -47,7 +47,7 @@ func prose(text string) string {
 
 // code sets a name in a code span, unless it holds what could end the span or its table cell.
 func code(text string) string {
-	text = terminal.Clip(text, maxName)
+	text = plain.Clip(text, maxName)
 	if strings.TrimSpace(text) != text || text == "" || strings.ContainsAny(text, "`|\\<>") {
 		return prose(text)
 	}
@@ -100,6 +100,6 @@ func (c *comment) table(heads []string, count int, row func(i int) []string) {
 
 func (c *comment) link(url string) {
 	if url != "" {
-		c.block("[Open in kernmap](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E").Replace(terminal.Safe(url)) + ")")
+		c.block("[Open in kernmap](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E").Replace(plain.Safe(url)) + ")")
 	}
 }

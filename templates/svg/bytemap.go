@@ -8,7 +8,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 // The map's measures, in pixels.
@@ -96,7 +96,7 @@ func (c *canvas) row(p *pane, row *grid.Row, top, height int) {
 		s, label := swatchOf(layout.Reserved, grid.UseUnknown), font{size: 12, colour: muted, anchor: "middle"}
 		s.fill = panel
 		c.box(p.at(0)+1, top, p.RowBytes*p.byteWidth-2, height, s)
-		c.text(p.at(p.RowBytes/2), middle, label, terminal.Clip(row.Fold.Label, label.fit(p.RowBytes*p.byteWidth)))
+		c.text(p.at(p.RowBytes/2), middle, label, plain.Clip(row.Fold.Label, label.fit(p.RowBytes*p.byteWidth)))
 		return
 	}
 	for _, bracket := range row.Brackets {
@@ -193,7 +193,7 @@ func (p *pane) marksOf(f *layout.Field) []int {
 
 func firstThatFits(limit int, choices ...string) string {
 	for _, choice := range choices {
-		if terminal.Columns(choice) <= limit {
+		if plain.Columns(choice) <= limit {
 			return choice
 		}
 	}
@@ -205,13 +205,13 @@ func nameLines(name, short string, limit int) []string {
 	if whole := firstThatFits(limit, name, short); whole != "" {
 		return []string{whole}
 	}
-	name = terminal.Safe(name)
-	head := strings.TrimSuffix(terminal.Clip(name+" ", limit+1), "…")
+	name = plain.Safe(name)
+	head := strings.TrimSuffix(plain.Clip(name+" ", limit+1), "…")
 	head = head[:min(len(head), len(name))]
-	if at := strings.LastIndexAny(head, "_."); at > 0 && terminal.Columns(name[at+1:]) <= limit {
+	if at := strings.LastIndexAny(head, "_."); at > 0 && plain.Columns(name[at+1:]) <= limit {
 		head = head[:at+1]
 	}
-	return []string{head, terminal.Clip(name[len(head):], limit)}
+	return []string{head, plain.Clip(name[len(head):], limit)}
 }
 
 func (p *pane) emptyArguments() string {

@@ -8,7 +8,7 @@ import (
 	"html"
 	"strings"
 
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 // The light theme's colours.
@@ -48,7 +48,7 @@ func (f font) advance() float64 {
 // fit is how many characters fill a width.
 func (f font) fit(width int) int { return max(1, int(float64(width)/f.advance())) }
 
-func (f font) width(text string) int { return int(float64(terminal.Columns(text))*f.advance()) + 1 }
+func (f font) width(text string) int { return int(float64(plain.Columns(text))*f.advance()) + 1 }
 
 // canvas is a picture that grows downwards.
 type canvas struct {
@@ -57,7 +57,7 @@ type canvas struct {
 }
 
 // escape makes any text character data. XML has no way to write a control character, so those are spelled out.
-func escape(text string) string { return html.EscapeString(terminal.Safe(text)) }
+func escape(text string) string { return html.EscapeString(plain.Safe(text)) }
 
 func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(&c.body, format, args...) }
 
@@ -88,9 +88,9 @@ func (c *canvas) paragraph(f font, text string) {
 		return
 	}
 	limit := f.fit(c.width - 2*margin)
-	for _, line := range terminal.Wrap(terminal.Clip(text, maxLines*limit), limit) {
+	for _, line := range plain.Wrap(plain.Clip(text, maxLines*limit), limit) {
 		c.y += f.size * 3 / 2
-		c.text(margin, c.y-f.size/3, f, terminal.Clip(line, limit))
+		c.text(margin, c.y-f.size/3, f, plain.Clip(line, limit))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"kernmap/engine/diff"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 const (
@@ -59,7 +59,7 @@ func (c *canvas) changes(list []*diff.Change) {
 	edges := [...]int{margin + 24, 240, 470, 600, 860, c.width - margin + 12}
 	line := func(fonts [5]font, cells ...string) {
 		for i, cell := range cells {
-			c.text(edges[i], c.y+16, fonts[i], terminal.Clip(cell, fonts[i].fit(edges[i+1]-edges[i]-12)))
+			c.text(edges[i], c.y+16, fonts[i], plain.Clip(cell, fonts[i].fit(edges[i+1]-edges[i]-12)))
 		}
 		c.y += changeHeight
 		c.path(hairline, 1, "M%d %dH%d", margin, c.y, c.width-margin)

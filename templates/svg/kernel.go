@@ -7,7 +7,7 @@ import (
 	"kernmap/engine/diff"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
-	"kernmap/templates/terminal"
+	"kernmap/templates/plain"
 )
 
 const (
@@ -84,7 +84,7 @@ func (c *canvas) stripBox(box *grid.Box, x, registerWidth int) {
 	limit := label.fit(width - 4)
 	lines := nameLines(strings.Join(box.Labels, " "), "", limit)
 	if len(box.Labels) > 1 {
-		lines = []string{terminal.Clip(box.Labels[0], limit), terminal.Clip(strings.Join(box.Labels[1:], " "), limit)}
+		lines = []string{plain.Clip(box.Labels[0], limit), plain.Clip(strings.Join(box.Labels[1:], " "), limit)}
 	}
 	for i, line := range lines {
 		c.text(x+width/2, c.y+17+stripBox/2+4+13*i-6*(len(lines)-1), label, line)

@@ -8,6 +8,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
+	"kernmap/templates/plain"
 )
 
 // A byte needs room for the name of an SGPR, and gains nothing from more than a short word.
@@ -71,7 +72,7 @@ func (m mapFrame) draw(rows []grid.Row) {
 func (m mapFrame) ruler() {
 	var ruler strings.Builder
 	for column := 0; column < m.rowBytes; column += 4 {
-		ruler.WriteString(fill("+"+strconv.Itoa(column), 4*m.scale, " "))
+		ruler.WriteString(plain.Fill("+"+strconv.Itoa(column), 4*m.scale, " "))
 	}
 	m.space(m.gutter)
 	m.Line(Faint.Of(strings.TrimRight(ruler.String(), " ")))
@@ -136,8 +137,8 @@ func (m mapFrame) row(row *grid.Row) {
 	if row.Fold != nil {
 		room := m.rowBytes*m.scale - 1
 		var lines []Text
-		for _, line := range wrap(Safe(row.Fold.Label), room-1) {
-			lines = append(lines, Faint.Of(fill(" "+Clip(line, room-1), room, " ")))
+		for _, line := range plain.Wrap(plain.Safe(row.Fold.Label), room-1) {
+			lines = append(lines, Faint.Of(plain.Fill(" "+plain.Clip(line, room-1), room, " ")))
 		}
 		cells, widths = append(cells, lines), append(widths, room)
 	}
@@ -180,8 +181,8 @@ func cellLines(cell *grid.Cell, room int) []Text {
 	style, filler := kindStyle(cell.Kind), texture(cell.Kind)
 	if filler != " " {
 		for _, label := range [...]string{cell.Label, cell.Short} {
-			if label = " " + Safe(label) + " "; columns(label) <= room {
-				return []Text{style.Of(fill(label, room, filler))}
+			if label = " " + plain.Safe(label) + " "; plain.Columns(label) <= room {
+				return []Text{style.Of(plain.Fill(label, room, filler))}
 			}
 		}
 		return nil
@@ -189,16 +190,16 @@ func cellLines(cell *grid.Cell, room int) []Text {
 	if cell.Use == grid.Unread {
 		style += ";" + Faint
 	}
-	label := Safe(cell.Label)
-	if columns(label) > 2*room {
-		label = Safe(cell.Short)
+	label := plain.Safe(cell.Label)
+	if plain.Columns(label) > 2*room {
+		label = plain.Safe(cell.Short)
 	}
 	var lines []Text
 	add := func(style Style, text string) {
-		if text = Clip(text, room); columns(text) < room {
+		if text = plain.Clip(text, room); plain.Columns(text) < room {
 			text = " " + text
 		}
-		lines = append(lines, style.Of(fill(text, room, " ")))
+		lines = append(lines, style.Of(plain.Fill(text, room, " ")))
 	}
 	first, rest := breakName(label, room)
 	add(style, first)
@@ -213,11 +214,11 @@ func cellLines(cell *grid.Cell, room int) []Text {
 
 // breakName splits a name that is wider than room, before a separator where both parts then fit.
 func breakName(name string, room int) (first, rest string) {
-	if columns(name) <= room {
+	if plain.Columns(name) <= room {
 		return name, ""
 	}
-	first = prefix(name, room)
-	if at := strings.LastIndexAny(name[:len(first)+1], "_.[ "); at > 0 && columns(name[at:]) <= room {
+	first = plain.Prefix(name, room)
+	if at := strings.LastIndexAny(name[:len(first)+1], "_.[ "); at > 0 && plain.Columns(name[at:]) <= room {
 		first = name[:at]
 	}
 	return first, name[len(first):]

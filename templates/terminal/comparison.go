@@ -8,12 +8,6 @@ import (
 	"kernmap/engine/layout"
 )
 
-// Columns measures any text as Safe spells it, in the cells of a monospaced font.
-func Columns(text string) int { return columns(Safe(text)) }
-
-// Wrap makes text safe, and breaks it between words into lines of at most limit columns.
-func Wrap(text string, limit int) []string { return wrap(Safe(text), limit) }
-
 // Comparison writes the verdict and the changes. A module gets its summary first, and then the kernels that changed.
 func (p *Printer) Comparison(c *engine.Comparison) {
 	if len(c.Kernels) == 1 {

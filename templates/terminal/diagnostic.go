@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/templates/plain"
 )
 
 // Fault writes a message as a compiler does: place, cause, the line of text with a caret, and what to try.
@@ -75,23 +76,23 @@ func (p *Printer) excerpt(line string, span diag.Span) {
 	start := min(max(span.Column-1, 0), len(characters))
 	end := min(start+max(span.Length, 0), len(characters))
 	before := string(characters[:start])
-	if columns(Safe(string(characters[:end]))) >= room {
+	if plain.Columns(plain.Safe(string(characters[:end]))) >= room {
 		from := start
-		for from > 0 && start-from < room && columns(Safe(string(characters[from-1:start]))) < room/2 {
+		for from > 0 && start-from < room && plain.Columns(plain.Safe(string(characters[from-1:start]))) < room/2 {
 			from--
 		}
 		if from > 0 {
-			before = ellipsis + string(characters[from:start])
+			before = plain.Ellipsis + string(characters[from:start])
 		}
 	}
-	shown := Clip(before+string(characters[start:min(start+room+1, len(characters))]), room)
+	shown := plain.Clip(before+string(characters[start:min(start+room+1, len(characters))]), room)
 	p.space(indent)
 	p.Line(Faint.Of(gutter+" | "), Plain.Of(shown))
 	if span.Column <= 0 {
 		return
 	}
-	lead := columns(Safe(before))
-	length := min(columns(Safe(string(characters[start:end]))), room-lead)
+	lead := plain.Columns(plain.Safe(before))
+	length := min(plain.Columns(plain.Safe(string(characters[start:end]))), room-lead)
 	p.space(indent + len(gutter))
 	p.Line(Faint.Of(" | "), Plain.Of(strings.Repeat(" ", lead)), Bad.Of("^"+strings.Repeat("~", max(length-1, 0))))
 }

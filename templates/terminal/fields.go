@@ -8,6 +8,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
+	"kernmap/templates/plain"
 )
 
 // maxName and maxType keep a row within a line. The why section and the JSON have both whole.
@@ -51,7 +52,7 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 	}
 	row := append(make([]Text, 0, 8),
 		Plain.Of(strconv.Itoa(f.Offset)), Hidden.Of(relative), Plain.Of(strconv.Itoa(f.Size)),
-		kindStyle(f.Kind).Of(inset+Clip(f.Label, maxName)), Plain.Of(Clip(grid.TypeOf(f), maxType)))
+		kindStyle(f.Kind).Of(inset+plain.Clip(f.Label, maxName)), Plain.Of(plain.Clip(grid.TypeOf(f), maxType)))
 	switch {
 	case f.IsArgument():
 		row = append(row, Register.Of(f.Location), readFrom(l, f), Faint.Of(shortCause(l, f)))
@@ -61,7 +62,7 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 	rows = append(rows, row)
 	for i := range f.Members {
 		member := &f.Members[i]
-		name := Explicit.Of(inset + "  " + Clip(member.Name, maxName))
+		name := Explicit.Of(inset + "  " + plain.Clip(member.Name, maxName))
 		if member.Padding {
 			name = Padding.Of(inset + "  padding")
 		}
@@ -71,7 +72,7 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 		_, location := l.Locate(f.Offset+member.Offset, member.Size)
 		rows = append(rows, []Text{
 			Faint.Of(strconv.Itoa(f.Offset + member.Offset)), {}, Faint.Of(strconv.Itoa(member.Size)),
-			name, Faint.Of(Clip(member.Type, maxType)), Faint.Of(location),
+			name, Faint.Of(plain.Clip(member.Type, maxType)), Faint.Of(location),
 		})
 	}
 	return rows

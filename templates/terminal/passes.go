@@ -17,17 +17,6 @@ const (
 	valuesSection = "values"
 )
 
-// passSections show what each compiler pass does to a kernel.
-func passSections() []Section {
-	return []Section{
-		{readsSection, "each load of a hidden argument or of the dispatch packet", true, (*Printer).kernelReads},
-		{"inputs", "what keeps each user SGPR and optional hidden field", false, (*Printer).inputs},
-		{"lowered", "the IR that replaces the arguments", false, (*Printer).lowered},
-		{"metadata", "the .args YAML and the descriptor directives", false, (*Printer).metadata},
-		{valuesSection, "every preloaded value, with its register, class and mask", false, (*Printer).kernelValues},
-	}
-}
-
 func (p *Printer) needsIR(heading string) {
 	p.Heading(heading)
 	p.Paragraph(Plain.Of("This takes a kernel's IR or source."))

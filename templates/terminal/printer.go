@@ -6,6 +6,8 @@ import (
 	"bufio"
 	"fmt"
 	"strings"
+
+	"kernmap/templates/plain"
 )
 
 // Style is the parameter of an ANSI graphic rendition. The 16 basic colours follow the user's theme.
@@ -55,7 +57,7 @@ func NewPrinter(out *bufio.Writer, colour bool, width int) *Printer {
 // Line writes the parts, unwrapped, and ends the line.
 func (p *Printer) Line(parts ...Text) {
 	for _, part := range parts {
-		p.write(part.Style, Safe(part.Text))
+		p.write(part.Style, plain.Safe(part.Text))
 	}
 	p.newline()
 }
@@ -76,11 +78,11 @@ func (p *Printer) Item(label, text Text) {
 }
 
 func (p *Printer) hanging(margin int, label, text Text) {
-	label.Text = Safe(label.Text)
-	hang := margin + columns(label.Text)
+	label.Text = plain.Safe(label.Text)
+	hang := margin + plain.Columns(label.Text)
 	p.space(margin)
 	p.write(label.Style, label.Text)
-	for i, line := range wrap(Safe(text.Text), p.width-hang) {
+	for i, line := range plain.Wrap(plain.Safe(text.Text), p.width-hang) {
 		if i > 0 {
 			p.space(hang)
 		}
@@ -94,7 +96,7 @@ func (p *Printer) Code(code string) {
 	for line := range strings.Lines(code) {
 		if line = strings.TrimRight(line, " \n"); line != "" {
 			p.space(indent)
-			p.write(Plain, Safe(strings.ReplaceAll(line, "\t", "  ")))
+			p.write(Plain, plain.Safe(strings.ReplaceAll(line, "\t", "  ")))
 		}
 		p.newline()
 	}

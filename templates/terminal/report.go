@@ -19,13 +19,19 @@ type Section struct {
 
 // Sections lists every section in the order of drawing.
 func Sections() []Section {
-	return slices.Concat([]Section{
+	return []Section{
 		{"summary", "the segment's size and the SGPR budget", true, (*Printer).summary},
 		{"registers", "the registers at kernel entry", true, (*Printer).registers},
 		{"map", "the byte map", true, (*Printer).byteMap},
 		{"fields", "each field and struct member, with its offset and SGPRs", true, (*Printer).fields},
 		{"why", "why each field is where it is, and how it is fetched", false, (*Printer).reasons},
-	}, answerSections(), passSections())
+		{"launch", "the values that --grid, --group and --values put in the segment", true, (*Printer).launch},
+		{readsSection, "each load of a hidden argument or of the dispatch packet", true, (*Printer).kernelReads},
+		{"inputs", "what keeps each user SGPR and optional hidden field", false, (*Printer).inputs},
+		{"lowered", "the IR that replaces the arguments", false, (*Printer).lowered},
+		{"metadata", "the .args YAML and the descriptor directives", false, (*Printer).metadata},
+		{valuesSection, "every preloaded value, with its register, class and mask", false, (*Printer).kernelValues},
+	}
 }
 
 // Report draws the named sections of each kernel, or the default ones where none is named.
@@ -65,4 +71,12 @@ func (p *Printer) divide(index int) {
 		p.Line(Faint.Of(strings.Repeat("═", p.width)))
 		p.newline()
 	}
+}
+
+// answerTitle starts the answer for one of several kernels.
+func (p *Printer) answerTitle(index int, symbol string) {
+	if index > 0 {
+		p.newline()
+	}
+	p.Line(Bold.Of(engine.Demangle(symbol)))
 }

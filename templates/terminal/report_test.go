@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/templates/plain"
 )
 
 func explained(t *testing.T, parameters string) *engine.Report {
@@ -79,7 +80,7 @@ func frameFault(text string, width int) string {
 				return "a border is out of place in " + line
 			}
 			here[column] = r
-			column += runeColumns(r)
+			column += plain.Columns(string(r))
 		}
 		above = here
 	}

@@ -7,6 +7,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
+	"kernmap/templates/plain"
 )
 
 const maxBoxLabel = 34
@@ -71,7 +72,7 @@ func stripRuns(group *grid.Group, room int) []stripRun {
 	}
 	for i := range runs {
 		run := &runs[i]
-		if lack := columns(run.caption) + 2 - run.width; lack > 0 {
+		if lack := plain.Columns(run.caption) + 2 - run.width; lack > 0 {
 			run.boxes[len(run.boxes)-1].width += lack
 			run.width += lack
 		}
@@ -96,8 +97,8 @@ func newStripBox(box *grid.Box) stripBox {
 	if box.Maybe {
 		registers += ", if needed"
 	}
-	label = Clip(label, maxBoxLabel)
-	return stripBox{Register.Of(registers), kindStyle(box.Kind).Of(label), max(columns(registers), columns(label)) + 2}
+	label = plain.Clip(label, maxBoxLabel)
+	return stripBox{Register.Of(registers), kindStyle(box.Kind).Of(label), max(plain.Columns(registers), plain.Columns(label)) + 2}
 }
 
 func (p *Printer) stripLine(runs []stripRun) {
@@ -109,14 +110,14 @@ func (p *Printer) stripLine(runs []stripRun) {
 		}
 		caption := " " + run.caption
 		if i < len(runs)-1 {
-			caption = fill(caption, run.width, " ")
+			caption = plain.Fill(caption, run.width, " ")
 		}
 		bars := make([]string, len(run.boxes))
 		lines[2], lines[3] = append(lines[2], gap, border), append(lines[3], gap, border)
 		for j, box := range run.boxes {
 			bars[j] = strings.Repeat("─", box.width)
-			lines[2] = append(lines[2], box.registers.Style.Of(fill(" "+box.registers.Text, box.width, " ")), border)
-			lines[3] = append(lines[3], box.label.Style.Of(fill(" "+box.label.Text, box.width, " ")), border)
+			lines[2] = append(lines[2], box.registers.Style.Of(plain.Fill(" "+box.registers.Text, box.width, " ")), border)
+			lines[3] = append(lines[3], box.label.Style.Of(plain.Fill(" "+box.label.Text, box.width, " ")), border)
 		}
 		lines[0] = append(lines[0], gap, Faint.Of(caption))
 		lines[1] = append(lines[1], gap, Faint.Of("┌"+strings.Join(bars, "┬")+"┐"))

@@ -1,6 +1,11 @@
 package terminal
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+
+	"kernmap/templates/plain"
+)
 
 const (
 	columnGap = 2
@@ -23,15 +28,15 @@ func (p *Printer) Table(heads []Column, rows [][]Text) {
 	widths := make([]int, len(heads))
 	for _, row := range rows {
 		for i := range row {
-			row[i].Text = Safe(row[i].Text)
-			widths[i] = max(widths[i], min(columns(row[i].Text), maxColumn))
+			row[i].Text = plain.Safe(row[i].Text)
+			widths[i] = max(widths[i], min(plain.Columns(row[i].Text), maxColumn))
 		}
 	}
 	titles := make([]Text, len(heads))
 	for i, head := range heads {
 		if widths[i] > 0 {
-			titles[i] = Faint.Of(Safe(head.Title))
-			widths[i] = max(widths[i], columns(titles[i].Text))
+			titles[i] = Faint.Of(plain.Safe(head.Title))
+			widths[i] = max(widths[i], plain.Columns(titles[i].Text))
 		}
 	}
 	if slices.ContainsFunc(titles, func(title Text) bool { return title.Text != "" }) {
@@ -48,7 +53,7 @@ func (p *Printer) tableRow(heads []Column, widths []int, row []Text) {
 		if widths[i] == 0 {
 			continue
 		}
-		at, size := start, columns(cell.Text)
+		at, size := start, plain.Columns(cell.Text)
 		if heads[i].Right {
 			at += widths[i] - size
 		}
@@ -62,7 +67,7 @@ func (p *Printer) tableRow(heads []Column, widths []int, row []Text) {
 		}
 		lines := []string{cell.Text}
 		if room := p.width - at; i == len(heads)-1 && room >= minProse && size > room {
-			lines = wrap(cell.Text, room)
+			lines = plain.Wrap(cell.Text, room)
 		}
 		for n, line := range lines {
 			if n > 0 {
@@ -76,3 +81,5 @@ func (p *Printer) tableRow(heads []Column, widths []int, row []Text) {
 	}
 	p.newline()
 }
+
+func figure(n int) Text { return Plain.Of(strconv.Itoa(n)) }

@@ -1,4 +1,5 @@
-package terminal
+// Package plain makes users' text harmless and measures it, for every face that is set in a monospaced font.
+package plain
 
 import (
 	"strconv"
@@ -9,7 +10,8 @@ import (
 	"golang.org/x/text/width"
 )
 
-const ellipsis = "…"
+// Ellipsis marks where text is cut.
+const Ellipsis = "…"
 
 // Safe spells out whatever could move the cursor, restyle or reorder a line, or hide in it:
 // control, escape, bidirectional and other invisible characters, and invalid UTF-8.
@@ -40,10 +42,10 @@ func isPlain(text string) bool {
 	return true
 }
 
-// columns measures safe text as a terminal shows it.
-func columns(text string) int {
+// Columns measures text as Safe spells it, in the cells of a monospaced font.
+func Columns(text string) int {
 	total := 0
-	for _, r := range text {
+	for _, r := range Safe(text) {
 		total += runeColumns(r)
 	}
 	return total
@@ -65,14 +67,14 @@ func runeColumns(r rune) int {
 // Clip makes text safe, and cuts it to at most limit columns.
 func Clip(text string, limit int) string {
 	text = Safe(text)
-	if columns(text) <= limit {
+	if Columns(text) <= limit {
 		return text
 	}
-	return prefix(text, limit-1) + ellipsis
+	return Prefix(text, limit-1) + Ellipsis
 }
 
-// prefix gives as much of safe text as fits in limit columns.
-func prefix(text string, limit int) string {
+// Prefix gives as much of safe text as fits in limit columns.
+func Prefix(text string, limit int) string {
 	for i, r := range text {
 		if limit -= runeColumns(r); limit < 0 {
 			return text[:i]
@@ -81,17 +83,18 @@ func prefix(text string, limit int) string {
 	return text
 }
 
-// fill extends safe text to the given columns.
-func fill(text string, width int, filler string) string {
-	return text + strings.Repeat(filler, max(width-columns(text), 0))
+// Fill extends safe text to the given columns.
+func Fill(text string, width int, filler string) string {
+	return text + strings.Repeat(filler, max(width-Columns(text), 0))
 }
 
-// wrap breaks safe text between words. A word longer than a line stays whole, so that it can be copied.
-func wrap(text string, limit int) []string {
+// Wrap makes text safe, and breaks it between words. A word longer than a line stays whole, so that it can be copied.
+func Wrap(text string, limit int) []string {
+	text = Safe(text)
 	var lines []string
 	start, position, used := 0, 0, 0
 	for word := range strings.SplitSeq(text, " ") {
-		size := columns(word)
+		size := Columns(word)
 		if used > 0 && used+size > limit {
 			lines = append(lines, text[start:position-1])
 			start, used = position, 0

@@ -14,8 +14,8 @@ import (
 	"kernmap/templates/svg"
 )
 
-func compareCommands() []command {
-	return []command{{
+func diffCommand() command {
+	return command{
 		name: "diff", operands: "OLD [NEW]",
 		summary: "say whether a change moved an argument, cost an SGPR or broke the host code",
 		details: "OLD and NEW are inputs of any kinds, a host struct among them; /dev/null stands for a file that was added or deleted. " +
@@ -28,7 +28,7 @@ func compareCommands() []command {
 			"git diff -U9999 kernel.ll | kernmap diff --markdown -",
 		},
 		setup: setupDiff,
-	}, verifyCommand()}
+	}
 }
 
 func setupDiff(c *call) action {

@@ -2,13 +2,13 @@ package terminal
 
 import (
 	"bufio"
-	"slices"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
 
 	"kernmap/engine/diag"
+	"kernmap/templates/plain"
 )
 
 func printed(colour bool, width int, draw func(p *Printer)) string {
@@ -17,38 +17,6 @@ func printed(colour bool, width int, draw func(p *Printer)) string {
 	draw(NewPrinter(buffer, colour, width))
 	_ = buffer.Flush() // a Builder cannot fail
 	return text.String()
-}
-
-func TestSafeSpellsOutWhatATerminalWouldObey(t *testing.T) {
-	for text, want := range map[string]string{
-		`a<b>|"c"\`:         `a<b>|"c"\`,
-		"größe 幅":           "größe 幅",
-		"\x1b[2Jgone":       `\x1b[2Jgone`,
-		"a\rb\nc\td\x7f":    `a\rb\nc\td\x7f`,
-		"\u009b31m":         `\u009b31m`,
-		"x\u202ey\u2066z":   `x\u202ey\u2066z`,
-		"one\u2028two":      `one\u2028two`,
-		"\x9b raw \xff\xc3": `\x9b raw \xff\xc3`,
-	} {
-		if got := Safe(text); got != want {
-			t.Errorf("Safe(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestClipCountsColumns(t *testing.T) {
-	for text, want := range map[string]string{"exact": "exact", "longer": "long…", "幅幅幅": "幅幅…", "e\u0301abcd": "e\u0301abcd"} {
-		if got := Clip(text, 5); got != want {
-			t.Errorf("Clip(%q, 5) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestWrapKeepsLongWordsWhole(t *testing.T) {
-	want := []string{"a bb", "cccccccc", "dd ee", "f"}
-	if got := wrap("a bb cccccccc dd ee f", 5); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
 }
 
 func TestTableAlignsAndDropsEmptyColumns(t *testing.T) {
@@ -73,7 +41,7 @@ func TestCaretStaysUnderItsTokenOnALongLine(t *testing.T) {
 	lines := strings.Split(printed(false, 80, func(p *Printer) { p.Fault("k.ll", "first\n"+line, fault) }), "\n")
 	shown, _, found := strings.Cut(lines[1], "%oops")
 	lead, _, marked := strings.Cut(lines[2], "^~~~~")
-	if lines[0] != "k.ll:2:2002: error: unknown type" || !found || !marked || columns(shown) != columns(lead) || columns(lines[1]) > 80 {
+	if lines[0] != "k.ll:2:2002: error: unknown type" || !found || !marked || plain.Columns(shown) != plain.Columns(lead) || plain.Columns(lines[1]) > 80 {
 		t.Errorf("got\n%s", strings.Join(lines, "\n"))
 	}
 }

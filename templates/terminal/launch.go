@@ -1,0 +1,43 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"kernmap/engine"
+)
+
+func (p *Printer) launch(k *engine.Kernel, asked bool) {
+	if k.Launch == nil && !asked {
+		return
+	}
+	p.Heading("Launch")
+	if k.Launch == nil {
+		p.Paragraph(Faint.Of("No launch is given. Add --grid and --group."))
+		return
+	}
+	for _, axis := range k.Launch.Axes {
+		p.Item(Bold.Of(axis.Name+":"), Plain.Of(axis.String()))
+	}
+	p.Notes(k.Launch.Notes)
+	rows := make([][]Text, len(k.Launch.Cells))
+	for i, cell := range k.Launch.Cells {
+		rows[i] = []Text{figure(cell.Offset), kindStyle(cell.Kind).Of(cell.Label), Plain.Of(cell.Text), Faint.Of(cell.Hex)}
+	}
+	p.valueTable(rows)
+	var registers []string
+	for _, register := range k.Launch.Registers {
+		registers = append(registers, fmt.Sprintf("s%d=%s", register.Number, register.Hex))
+	}
+	if registers != nil {
+		p.newline()
+		p.Paragraph(Register.Of(strings.Join(registers, "  ")))
+	}
+}
+
+func (p *Printer) valueTable(rows [][]Text) {
+	if len(rows) > 0 {
+		p.newline()
+		p.Table([]Column{{"offset", true}, {"field", false}, {"value", false}, {"bytes", false}}, rows)
+	}
+}

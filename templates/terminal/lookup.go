@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"strconv"
+
+	"kernmap/engine/lookup"
+)
+
+// Lookups writes what a query found: one field with its reasons, or a table of several.
+func (p *Printer) Lookups(results []*lookup.Result) {
+	for i, result := range results {
+		p.answerTitle(i, result.Name)
+		p.Paragraph(Plain.Of(result.Summary))
+		p.Notes(result.Notes)
+		if ids := result.Fields(); len(ids) == 1 && result.Layout.Field(ids[0]) != nil {
+			p.newline()
+			p.Reasons(result.Layout.Field(ids[0]))
+		} else if len(ids) > 0 {
+			p.newline()
+			p.matches(result.Matches)
+		}
+	}
+}
+
+func (p *Printer) matches(matches []lookup.Match) {
+	rows := make([][]Text, len(matches))
+	for i, match := range matches {
+		relative := ""
+		if match.HiddenOffset != nil {
+			relative = "+" + strconv.Itoa(*match.HiddenOffset)
+		}
+		rows[i] = []Text{figure(match.Offset), Hidden.Of(relative), figure(match.Size), kindStyle(match.Kind).Of(match.Label),
+			Register.Of(match.LoadedInto), Register.Of(match.Preloaded), Faint.Of(match.Type)}
+	}
+	p.Table([]Column{{"offset", true}, {"hidden", true}, {"size", true}, {"field", false}, {"loaded into", false}, {"at entry", false}, {"type", false}}, rows)
+}
