@@ -111,7 +111,7 @@ func (l *Layout) describeFetch(f *Field) {
 	case fetch.From == FromRegister:
 		fetch.Text = "Preloaded into " + f.Location + " before the wave starts. No load."
 	case fetch.From == FromBoth:
-		fetch.Text = "A part is preloaded into " + f.Location + ". The rest stays in memory, where it starts at " + fetch.Address + "."
+		fetch.Text = "A part is preloaded into " + f.Location + ". The rest is loaded from memory, where the whole argument starts at " + fetch.Address + "."
 	case f.Location != "":
 		fetch.Text = "Its bytes are in " + f.Location + " at launch, but the code loads it from " + fetch.Address + "."
 	case !l.HasRegisters:
