@@ -34,6 +34,9 @@ func TestWholeCourseOnADesktopAndAPhone(t *testing.T) {
 			for j, part := range lesson.Parts {
 				p.Click(scene(j + 1))
 				p.Expect(".parts .current h2", part.Heading)
+				if Eval[bool](p, `(notes => notes.scrollHeight > notes.clientHeight)(document.querySelector(".notes"))`) {
+					t.Errorf("%s at %d px: the notes are cut off", part.Heading, size[0])
+				}
 				if part.Scene.Selection != "" && !inView(p, ".cell.on") {
 					t.Errorf("%s at %d px: the selected field is out of view", part.Heading, size[0])
 				}

@@ -38,7 +38,7 @@ func registersLesson() *Lesson {
 			Button: "Show the registers", Scene: scene,
 		}, {
 			Heading: "Every input moves the rest",
-			Text: "User SGPRs are packed in a [fixed order](user-sgprs): dispatch pointer, queue pointer, kernarg pointer, dispatch id. Each of these takes ${count dispatch_ptr}, unless an attribute says that the kernel does without. " +
+			Text: "User SGPRs are packed in a [fixed order](user-sgprs): dispatch pointer, queue pointer, kernarg pointer, dispatch id. Each of these takes ${count dispatch_ptr} registers, unless an attribute says that the kernel does without. " +
 				"Delete `amdgpu-no-dispatch-ptr`, and the kernarg pointer moves to `${register kernarg_segment_ptr}` and the workgroup id to `${register workgroup_id_x}`. " +
 				"An optimising clang [infers](attributor) these attributes for you.",
 			Button: "Delete the attribute", Scene: withPacket,

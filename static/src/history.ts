@@ -7,6 +7,7 @@ import { refresh } from "./live";
 
 /** Browsers allow only a few history updates a second. */
 const saveMilliseconds = 350;
+const storageKey = "kernmap-fields";
 
 const forms = all<HTMLFormElement>("form[data-live]");
 let timer = 0;
@@ -36,8 +37,27 @@ function saveSoon(): void {
   timer ||= setTimeout(() => save(), saveMilliseconds);
 }
 
-function restore(): void {
-  const saved: Fields[] | undefined = history.state?.fields;
+/** A reload takes the entry as it was when the reload began, so the last edits travel in the tab's storage. */
+function keepForReload(): void {
+  try {
+    sessionStorage.setItem(storageKey, JSON.stringify(snapshot()));
+  } catch {
+    // Storage is off or too small, and the history entry must do.
+  }
+}
+
+function keptForReload(): Fields[] | undefined {
+  try {
+    const kept = sessionStorage.getItem(storageKey);
+    sessionStorage.removeItem(storageKey);
+    const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    return kept && navigation?.type === "reload" ? JSON.parse(kept) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function restore(saved: Fields[] | undefined = history.state?.fields): void {
   forms.forEach((form, i) => {
     const fields = saved?.[i];
     if (fields && JSON.stringify(fields) !== JSON.stringify(readFields(form))) {
@@ -71,5 +91,8 @@ export function startHistory(): void {
     restore();
   });
   addEventListener("beforeunload", () => timer && save());
-  restore();
+  addEventListener("pagehide", keepForReload);
+  // A page that comes back from the browser's cache must not later be reloaded with another page's fields.
+  addEventListener("pageshow", (event) => event.persisted && keptForReload());
+  restore(keptForReload());
 }
