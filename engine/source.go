@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -89,7 +90,7 @@ func (r *sourceReader) layoutOnly(i int) (string, Options, error) {
 		return "", Options{}, err
 	}
 	text, options := r.kernels.Excerpt(i), r.options
-	options.Kind, options.Kernel, options.Define = "", "", ""
+	options.Kind, options.Kernel, options.Define, options.Template = "", "", "", r.kernels.Template()
 	// The declarations that come along can hold other kernels, such as overloads.
 	if excerpt, err := openText(text, options); err != nil || len(excerpt.Entries) > 1 {
 		options.Kernel = k.Name
@@ -110,6 +111,10 @@ func (d *Document) readHostStruct(clean string) error {
 		return err
 	}
 	d.Notes = append(d.Notes, host.Notes...)
+	if d.Options.Kind == "" && (strings.Contains(clean, "__global__") || strings.Contains(clean, "__kernel")) {
+		d.Notes = append(d.Notes, diag.Warnf("kernel_not_read", "a host struct is shown, since a kernel in a string or a comment is not read").
+			Try("To see the kernel, paste its own text."))
+	}
 	chosen, err := d.chooseStruct(host)
 	if err != nil {
 		return err

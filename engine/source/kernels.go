@@ -186,6 +186,9 @@ func (s *Kernels) Assumed(i int) *diag.Diagnostic {
 	return assumedWarning("the signature", s.file.Kernels[i].Assumed())
 }
 
+// Template spells the template arguments that were given, with macros expanded.
+func (s *Kernels) Template() string { return token.Join(s.file.Template) }
+
 // Excerpt writes a text with the same layout as a kernel: its signature, the declarations that this needs, and no code.
 func (s *Kernels) Excerpt(i int) string {
 	k := s.file.Kernels[i]

@@ -40,8 +40,11 @@ func TestVastInputIsRefused(t *testing.T) {
 		"endless template":   "template <int N> struct S { S<N + 1> a; }; __global__ void k(S<0> s);",
 		"branching template": "template <int N, int M> struct S { char a[sizeof(S<N + 1, 2 * M>)], b[sizeof(S<N + 1, 2 * M + 1>)]; };\n" +
 			"template <int M> struct S<30, M> {}; __global__ void k(S<0, 1> s);",
-		"kernels":    chain(40000, "__global__ void k%[1]d();"),
-		"parameters": "__global__ void k(" + strings.Repeat("int, ", 5000) + "int);",
+		"long condition": saxpy + "\n#if " + strings.Repeat("1+", 1<<20) + "1\n#endif",
+		"members":        "struct S { int " + strings.Repeat("a, ", 1<<18) + "z; }; __global__ void k(S s);",
+		"launches":       "template <int N> __global__ void k(); void f() {" + chain(40000, "k<%[1]d><<<1, 1>>>();") + "}",
+		"kernels":        chain(40000, "__global__ void k%[1]d();"),
+		"parameters":     "__global__ void k(" + strings.Repeat("int, ", 5000) + "int);",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := refusal(text, engine.Options{}); got.Code != diag.TooLarge {

@@ -45,7 +45,7 @@ func TestGeneratedRecordsMatchClang(t *testing.T) {
 		}
 
 		preprocessed, _ := preprocess.Run(g.String(), preprocess.Environment{NeverDefined: func(string) bool { return true }})
-		file, err := parse.Read(preprocessed, language, nil)
+		file, err := parse.Read(preprocessed, language)
 		if err != nil {
 			t.Fatal(err)
 		}

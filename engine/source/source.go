@@ -51,6 +51,9 @@ func Recognise(text string) (language ctype.Language, recognised bool) {
 			break
 		}
 	}
+	if strings.Contains(text, "__attribute__((global))") {
+		return ctype.HIP, true
+	}
 	// The reader can say why a kernel in a comment or a string does not count.
 	if !recognised && strings.Contains(text, "__kernel") {
 		return ctype.OpenCL, true
@@ -67,20 +70,21 @@ func read(text string, o Options) (*parse.File, error) {
 		environment.Guessed = []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}
 		environment.Keywords = []string{"__kernel", "kernel", "__global", "global", "__local", "local", "__constant", "constant"}
 	}
-	preprocessed, err := preprocess.Run(text, environment)
-	if err != nil {
-		return nil, err
-	}
 	template := token.Scan(o.Template)
 	if last := len(template) - 1; last > 0 && template[0].Text == "<" && template[last].Text == ">" {
 		template = template[1:last]
 	}
-	return parse.Read(preprocessed, o.Language, template)
+	environment.Template = template
+	preprocessed, err := preprocess.Run(text, environment)
+	if err != nil {
+		return nil, err
+	}
+	return parse.Read(preprocessed, o.Language)
 }
 
 // predefined lists the macros of clang and of the language's own headers that code tends to test.
 func predefined(o Options) []string {
-	macros := []string{"__clang__ 1", "__GNUC__ 4", "__LP64__ 1"}
+	macros := []string{"__clang__ 1", "__GNUC__ 4", "__LP64__ 1", "__SIZEOF_POINTER__ 8", "__SIZEOF_LONG__ 8"}
 	if o.Language == ctype.OpenCL {
 		macros = append(macros, "cl_khr_fp16 1", "cl_khr_fp64 1", "__IMAGE_SUPPORT__ 1", "__ENDIAN_LITTLE__ 1",
 			"CL_VERSION_1_0 100", "CL_VERSION_1_1 110", "CL_VERSION_1_2 120", "CL_VERSION_2_0 200", "CL_VERSION_3_0 300")
@@ -116,9 +120,12 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	for _, each := range assumed {
 		names = append(names, ctype.Abbreviate(each.Macro)+" (line "+strconv.Itoa(each.Line)+")")
 	}
-	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if no header or -D flag sets it",
-		subject, strings.Join(names, ", ")).At(diag.Span{Line: assumed[0].Line}).
-		Try("If your build defines it, define it here too. If not, #undef it at the top to say so.")
+	shown, advice := "no header or -D flag sets it", "If not, #undef it at the top to say so."
+	if assumed[0].InClass {
+		shown, advice = "it declares no member", "If it only qualifies a function, define it as nothing: "+ctype.Abbreviate(assumed[0].Macro)+"="
+	}
+	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
+		At(diag.Span{Line: assumed[0].Line}).Try("If your build defines it, define it here too. %s", advice)
 }
 
 // keepAssumptions writes conditionals that raise the same warning in an excerpt.

@@ -98,6 +98,26 @@ PACKED(struct Tight { char c; FIELDS(int, x, y) })
 struct [[gnu::aligned(32)]] Loose { char c; [[gnu::packed]] int i; alignas(double) char d; };
 struct __align__(16) Cuda { float x, y; };
 __global__ void attributes(char c, Tight a, Loose b, Cuda d) {}
+namespace far { using word = long; template <class T> struct Box { T v; }; } template <> struct far::Box<int> { word a, b; };
+template <class T> struct Above { T t; using Index = short; }; using Index = long; template <class T> struct Below : Above<T> { Index i; };
+struct Lowest : Below<char> { Index j; }; struct Compared { bool a = Rows < 2, b{Rows > 1}, c; char d; };
+__global__ void hidden(far::Box<int> a, Below<char> b, Lowest c, Compared d) {}
+namespace versioned::inline v2 { struct Flag { long a, b; }; } namespace versioned { __global__ void inlined(char c, Flag f) {} }
+#define WORD int
+#pragma push_macro("WORD")
+#undef WORD
+#define WORD long
+#pragma pop_macro("WORD")
+__attribute__((global)) auto restored(char c, WORD w) -> void {}
+const wchar_t* text = LR"(" __global__ void quoted(int) {} ")";
+extern "C" { static __global__ void internal(char c) {} }
+namespace far { template <class T, int N = 2> __global__ void launched(char c, T t) {} }
+int main() {
+  for (int launched = 0; launched < 4; launched++) far::launched<double><<<1, 64>>>(0, {});
+  hipLaunchKernelGGL((far::launched<Plain, Rows + 1>), 1, 64, 0, 0, 0, Plain{});
+  hipLaunchKernelGGL(HIP_KERNEL_NAME(far::launched<WORD, 5>), 1, 64, 0, 0, 0, 0);
+  far::launched<double, 2><<<1, 64>>>(0, {});
+}
 `
 
 func TestConstructsMatchClang(t *testing.T) {
@@ -119,6 +139,10 @@ func TestOptionsCompleteTheSource(t *testing.T) {
 		{"struct S { T t[N]; }; __global__ void k(S s);", `T="long long"; N = 2`, "", "s@0+16"},
 		{"__global__ void k(float* RESTRICT p);", "RESTRICT=", "", "p@0+8"},
 		{template, "", "double, 3", "c@0+1 v@8+24"},
+		{"#define REAL double\n" + template, "COUNT=3", "REAL, COUNT", "c@0+1 v@8+24"},
+		{"template <class T> __global__ std::enable_if_t<(sizeof(T) > 1)> k(char c, T t) {}", "", "long", "c@0+1 t@8+8"},
+		{"template <class T> __global__ typename std::enable_if<true>::type k(char c, T t) {}", "", "long", "c@0+1 t@8+8"},
+		{"template <class T> requires std::integral<T> && (sizeof(T) > 1) __global__ void k(char c, T t) {}", "", "long", "c@0+1 t@8+8"},
 		{template, "", "<float2, 1 + 1>", "c@0+1 v@8+16"},
 		{template + "template __global__ void k<int, 1>(char, V<int, 1>);", "", "short, 5", "c@0+1 v@2+10"},
 		{"template <class T, int N> __global__ void k(T* p, typename T::x* q, int n);", "", "", "p@0+8 q@8+8 n@16+4"},
@@ -168,6 +192,15 @@ func TestNoSizeIsGuessed(t *testing.T) {
 		{"struct S { alignas(WIDTH) int a; };" + takesS, "needs_definition", "WIDTH", 1},
 		{"#pragma pack(push, PACKING)\nstruct S { char c; int a; };" + takesS, "needs_definition", "#pragma pack", 2},
 		{"struct S { int a;\n#include \"more.h\"\n};" + takesS, "needs_definition", "#include", 2},
+		{"#pragma ms_struct on\nstruct S { char a : 1; int b : 1; };" + takesS, "needs_definition", "ms_struct", 2},
+		{"#pragma options align=packed\nstruct S { char a; int b; };" + takesS, "needs_definition", "options", 2},
+		{"struct S { COMMON_FIELDS\nprivate: int a; };" + takesS, "needs_definition", "COMMON_FIELDS", 1},
+		{"struct S {}; __global__ void k(EXTRA S* s);", "needs_definition", "EXTRA", 1},
+		{"using I = int; struct D : Base { using J = I; }; using S = D::J;" + takesS, "needs_definition", "Base", 1},
+		{"template <class T> struct P {}; template <class T> requires Big<T> struct P<T> {}; using S = P<int>;" + takesS, "unsupported", "specialisation", 1},
+		{"template <class T> struct P {}; template <Big T> struct P<T> {}; using S = P<int>;" + takesS, "unsupported", "specialisation", 1},
+		{"using T = int; template <class U> __global__ void k(U u);\ntemplate <class T> void f() { k<T><<<1, 1>>>(0); }", "needs_template", "depends on U", 1},
+		{"using T = int; template <class U> __global__ void k(U u);\nvoid f() { typedef long T; k<T><<<1, 1>>>(0); }", "needs_template", "depends on U", 1},
 		{"struct S { virtual void f(); };" + takesS, "unsupported", "virtual", 1},
 		{"struct E {}; struct S { [[no_unique_address]] E e; int a; };" + takesS, "unsupported", "no_unique_address", 1},
 		{"struct E {}; struct S : E { E e; int a; };" + takesS, "unsupported", "empty base", 1},
@@ -209,26 +242,30 @@ func TestOneFaultHidesNoOtherKernel(t *testing.T) {
 func TestUndecidedConditionalsAreSaid(t *testing.T) {
 	const takesS = "\n__global__ void k(S s);"
 	for text, said := range map[string]bool{
-		"__global__ void k(int a\n#ifdef X\n, int b\n#endif\n);":                                            true,
-		"struct S { int a;\n#if X > 1\nint b;\n#endif\n};" + takesS:                                         true,
-		"struct S { int a; void f() {}\n#if X\nint b;\n#endif\nvoid g(); };" + takesS:                       true,
-		"#ifdef X\ntypedef long S;\n#else\ntypedef int S;\n#endif" + takesS:                                 true,
-		"#ifndef X\n#define X 4\n#endif\nstruct S { int a[X]; };" + takesS:                                  true,
-		"#define S int\n#ifdef X\n#undef S\n#define S long\n#endif" + takesS:                                true,
-		"#ifdef X\n#define Y 1\n#else\n#define Y 0\n#endif\n#if Y\n#else\n#define S int\n#endif" + takesS:   true,
-		"#ifdef X\n#pragma pack(1)\n#endif\nstruct S { char c; int a; };" + takesS:                          true,
-		"struct S { char c; int a; }\n#ifdef X\n__attribute__((packed))\n#endif\n;" + takesS:                true,
-		"#ifdef X\n__global__ void k(long a) {}\n#else\n__global__ void k(int a) {}\n#endif":                true,
-		"#ifdef X\n__global__ void k(long a,\n#else\n__global__ void k(int a,\n#endif\nint b) {}":           true,
-		"#ifdef X\n#define float double\n#endif\n__global__ void k(float a);":                               true,
-		"#ifndef __OPENCL_VERSION__\n#define kernel\n#define global\n#endif\nkernel void k(global int* p);": false,
-		"typedef int S;\n#ifdef X\nnamespace n { }\n#endif" + takesS:                                        false,
-		"#ifndef X\n#define X\nstruct S { int a; };" + takesS + "\n#endif":                                  false,
-		"#undef X\nstruct S { int a;\n#ifdef X\nint b;\n#endif\n};" + takesS:                                false,
-		"struct S { int a;\n#if 0 && X\nint b;\n#endif\n};" + takesS:                                        false,
-		"struct S { int a; void f() {\n#ifdef X\na++;\n#endif\n} };" + takesS:                               false,
-		"__global__ void k(int a) {\n#ifdef X\na++;\n#endif\n}":                                             false,
-		"#if defined(__gfx90a__) || !__HIPCC__\nusing S = long;\n#else\nusing S = int;\n#endif" + takesS:    false,
+		"__global__ void k(int a\n#ifdef X\n, int b\n#endif\n);":                                                                              true,
+		"struct S { int a;\n#if X > 1\nint b;\n#endif\n};" + takesS:                                                                           true,
+		"struct S { int a; void f() {}\n#if X\nint b;\n#endif\nvoid g(); };" + takesS:                                                         true,
+		"#ifdef X\ntypedef long S;\n#else\ntypedef int S;\n#endif" + takesS:                                                                   true,
+		"#ifndef X\n#define X 4\n#endif\nstruct S { int a[X]; };" + takesS:                                                                    true,
+		"#define S int\n#ifdef X\n#undef S\n#define S long\n#endif" + takesS:                                                                  true,
+		"#ifdef X\n#define Y 1\n#else\n#define Y 0\n#endif\n#if Y\n#else\n#define S int\n#endif" + takesS:                                     true,
+		"#ifdef X\n#pragma pack(1)\n#endif\nstruct S { char c; int a; };" + takesS:                                                            true,
+		"struct S { char c; int a; }\n#ifdef X\n__attribute__((packed))\n#endif\n;" + takesS:                                                  true,
+		"#ifdef X\n__global__ void k(long a) {}\n#else\n__global__ void k(int a) {}\n#endif":                                                  true,
+		"#ifdef X\n__global__ void k(long a,\n#else\n__global__ void k(int a,\n#endif\nint b) {}":                                             true,
+		"#ifdef X\n#define float double\n#endif\n__global__ void k(float a);":                                                                 true,
+		"struct S { int a;\nX\n__device__ int f() { return a; } };" + takesS:                                                                  true,
+		"struct S { int a; X S() {} };" + takesS:                                                                                              true,
+		"#ifdef X\n#define T long\n#else\n#define T int\n#endif\ntemplate <class U> __global__ void k(U u);\nvoid f() { k<T><<<1, 1>>>(0); }": true,
+		"struct S { int a; X f(); X* g(); X const& h(); n::X i(); static X j(); S& operator=(int); template <class Y> Y m(); };" + takesS:     false,
+		"#ifndef __OPENCL_VERSION__\n#define kernel\n#define global\n#endif\nkernel void k(global int* p);":                                   false,
+		"typedef int S;\n#ifdef X\nnamespace n { }\n#endif" + takesS:                                                                          false,
+		"#ifndef X\n#define X\nstruct S { int a; };" + takesS + "\n#endif":                                                                    false,
+		"#undef X\nstruct S { int a;\n#ifdef X\nint b;\n#endif\n};" + takesS:                                                                  false,
+		"struct S { int a;\n#if 0 && X\nint b;\n#endif\n};" + takesS:                                                                          false,
+		"struct S { int a; void f() {\n#ifdef X\na++;\n#endif\n} };" + takesS:                                                                 false,
+		"__global__ void k(int a) {\n#ifdef X\na++;\n#endif\n}":                                                                               false,
+		"#if defined(__gfx90a__) || !__HIPCC__\nusing S = long;\n#else\nusing S = int;\n#endif" + takesS:                                      false,
 	} {
 		doubt, doubted := first(t, text, engine.Options{}).Doubt(layout.TopicArguments)
 		if doubted != said || said && !strings.Contains(doubt.Cause, "X (line") {

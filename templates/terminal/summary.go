@@ -42,7 +42,7 @@ func (p *Printer) Settings(settings []engine.Setting) {
 		engine.Origin
 		words string
 	}{
-		{engine.Fixed, "fixed by the file"}, {engine.FromUser, "your choice"}, {engine.FromModule, "from the input"},
+		{engine.Fixed, "fixed"}, {engine.FromUser, "your choice"}, {engine.FromModule, "from the input"},
 		{engine.FromRunLine, "from the RUN line"}, {engine.FromDefault, "by default"},
 	} {
 		var values []string

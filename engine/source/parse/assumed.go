@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kernmap/engine/source/preprocess"
+	"kernmap/engine/source/token"
 )
 
 // mostAssumed bounds the macros that one declaration is said to depend on.
@@ -22,9 +23,33 @@ func (d *Declaration) assume(assumptions ...*preprocess.Assumption) (grew bool) 
 	return grew
 }
 
+// noteSkippedMacro looks at the words up to a member function's parameters. An undefined one at their start,
+// unless it is the return type, is most often a qualifier such as HOST_DEVICE, but it could declare members.
+func (p *parser) noteSkippedMacro(words []token.Token, name token.Token) {
+	if len(words) < 2 || p.declaration == nil {
+		return
+	}
+	first, next := words[0], words[1]
+	isReturnType := next.Kind != token.Word && next.Text != "~" && next.Text != "[" ||
+		next == name && name.Text != p.scope.class.Text && name.Text != "operator" || next.Text == "const" && !first.LooksLikeMacro()
+	if first.Kind == token.Word && first != name && !isReturnType && !p.isKeyword(first.Text) && p.lookUp(first.Text, false) == nil {
+		p.declaration.assume(&preprocess.Assumption{Macro: first.Text, Line: p.Places.Line(first), InClass: true})
+		p.file.skipsMacro = true
+	}
+}
+
+// isKeyword knows the words that can start a member function.
+func (p *parser) isKeyword(word string) bool {
+	switch word {
+	case "static", "const", "volatile", "constexpr", "consteval", "auto", "struct", "class", "union", "enum":
+		return true
+	}
+	return p.takesBrackets(word)
+}
+
 // spreadAssumptions hands each declaration's assumptions on to those that rest on it.
 func (f *File) spreadAssumptions() {
-	if !f.Any() {
+	if !f.Any() && !f.skipsMacro {
 		return
 	}
 	for _, d := range f.declarations {

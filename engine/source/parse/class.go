@@ -14,6 +14,8 @@ type classBody struct {
 	*ctype.Tag
 	ctype.Rules
 	public bool
+	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
+	dependentBases []*scope
 }
 
 func (c *classBody) add(field ctype.Field) {
@@ -29,14 +31,15 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 	members := &scope{parent: p.scope, name: t.Tag.Name, class: t.Tag}
 	p.members[t.Tag] = members
 	if p.Take(":") {
-		class.fail(p.attempt(func() { p.readBases(class, members) }))
+		members.unknownBase = p.attempt(func() { p.readBases(class, members) })
+		class.fail(members.unknownBase)
 		for !p.atBoundary() && !p.Is("{") {
 			p.skipOne()
 		}
 	}
 	if class.Pack = int(p.Peek().Pack); class.Pack == token.UnknownPack {
-		class.fail(diag.Errorf("needs_definition", "the value of the #pragma pack before this %s is not known", class.Keyword).
-			At(class.Span).Try("Write 1, 2, 4, 8 or 16 there, or define the macro that it names."))
+		class.fail(diag.Errorf("needs_definition", "the effect of the #pragma pack, options or ms_struct before this %s is not known", class.Keyword).
+			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
 	class.fail(token.Catch(func() {
 		defer p.enter(members)()
@@ -46,6 +49,7 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		}
 		p.readAttributes(&a)
 	}))
+	members.using = append(members.using, class.dependentBases...)
 	class.fail(a.fault)
 	class.Packed, class.Aligned = a.packed, a.aligned
 	class.Define(class.Rules)
@@ -56,7 +60,7 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		if p.atAccess() {
 			p.Next()
 		}
-		at := p.Span()
+		at, start := p.Span(), p.At
 		if p.Is("virtual") {
 			token.Fail(ctype.Unsupported("a virtual base class").At(at))
 		}
@@ -66,7 +70,11 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		}
 		base.Tag.Complete()
 		class.Fields = append(class.Fields, ctype.Field{Type: base, Base: true, Span: at})
-		if inherited := p.members[base.Tag]; inherited != nil {
+		switch inherited := p.members[base.Tag]; {
+		case inherited == nil:
+		case slices.ContainsFunc(p.Tokens[start:p.At], p.isTemplateParameter):
+			class.dependentBases = append(class.dependentBases, inherited)
+		default:
 			members.using = append(members.using, inherited)
 		}
 	}
@@ -113,6 +121,9 @@ func (p *parser) readMember(class *classBody) {
 	case p.atKernel() && p.instantiating == 0:
 		p.readKernel(h)
 	case isFunction:
+		if h.header == nil {
+			p.noteSkippedMacro(p.Tokens[declaration:p.At], name)
+		}
 		p.skipMethod(class, h.start, name)
 	case h.header != nil:
 		p.skipFunction()

@@ -14,10 +14,10 @@ import (
 type Declaration struct {
 	Range
 	scope *scope
-	// linkage stands for an extern "C" block around it.
-	linkage string
-	names   []string
-	uses    []*Declaration
+	// before and after stand for an extern "C" block or a function around it.
+	before, after string
+	names         []string
+	uses          []*Declaration
 	// omitted are the parts that no layout depends on, such as member functions and bodies.
 	omitted []omission
 	// assumed and users are filled in by spreadAssumptions.
@@ -119,9 +119,9 @@ func (f *File) Excerpt(root *Declaration, edits map[int]string) string {
 	}
 	for _, d := range f.needed(root) {
 		closer := openBlocks(&out, d.scope)
-		out.WriteString(d.linkage)
+		out.WriteString(d.before)
 		d.parts(keep, func(o omission) { out.WriteString(cmp.Or(edits[o.Start], o.standIn, " ")) })
-		out.WriteString(closer + "\n")
+		out.WriteString(d.after + closer + "\n")
 	}
 	return out.String()
 }

@@ -21,10 +21,11 @@ type wrapper func(*ctype.Type) *ctype.Type
 func unchanged(t *ctype.Type) *ctype.Type { return t }
 
 func (p *parser) readDeclarator(s *specifiers) *declarator {
+	p.countName()
 	d := &declarator{attributes: s.attributes}
 	wrap := p.declaratorPart(d)
 	d.typ = wrap(d.shape(s.typ))
-	if p.Peek().Kind == token.Word && !p.atKernel() {
+	if p.Peek().Kind == token.Word && !p.atKernel() || s.typ.Fault != nil && (p.Is("*") || p.Is("&")) {
 		p.failOnMacro(s, d)
 	}
 	return d

@@ -48,6 +48,7 @@ func (p *parser) readEnumerators(tag *ctype.Tag, scoped bool) (values []*entity)
 		if p.Peek().Kind != token.Word {
 			token.Fail(p.Unexpected("a name"))
 		}
+		p.countName()
 		name := p.Next().Text
 		p.readAttributes(&attributes{})
 		previous = p.declare(name, p.enumerator(tag, previous))

@@ -79,6 +79,9 @@ func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *
 		instance.Tag.Keyword = p.Next().Text
 		var a attributes
 		p.readAttributes(&a)
+		for p.Ahead(1).Text == "::" {
+			p.At += 2
+		}
 		instance.Tag.Span = p.span(p.tagName(&a))
 		if p.Is("<") {
 			p.skipAngles()
@@ -146,7 +149,7 @@ func (p *parser) readPattern(t *template, s specialisation, arguments []ctype.Ar
 		unknown.names = addTo(unknown.names, parameter.name.Text, &entity{dependent: true})
 	}
 	pattern, deduced = t.bind(), make([]ctype.Argument, len(s.parameters))
-	before := p.dependent
+	before, constrained := p.dependent, s.constrained
 	fault := p.visit(place{s.tokens, s.patternAt + 1, unknown, s.declaration}, func() {
 		for more := !p.Is(">"); more && !pattern.complete() && len(pattern.arguments) < len(arguments); more = p.Take(",") {
 			p.spend(len(s.parameters))
@@ -158,11 +161,13 @@ func (p *parser) readPattern(t *template, s specialisation, arguments []ctype.Ar
 			if p.Next(); deduced[i].Type == nil {
 				deduced[i] = arguments[len(pattern.arguments)]
 			}
+			// A type for what looked like a value: the parameter is constrained by a concept.
+			constrained = constrained || s.parameters[i].isType == deduced[i].IsValue
 			pattern.add(deduced[i])
 		}
 		p.Expect(">")
 	})
-	if cmp.Or(fault, s.fault, p.addDefaults(pattern)) != nil || p.dependent > before ||
+	if cmp.Or(fault, s.fault, p.addDefaults(pattern)) != nil || p.dependent > before || constrained ||
 		slices.ContainsFunc(deduced, func(a ctype.Argument) bool { return a.Type == nil }) {
 		return nil, nil
 	}

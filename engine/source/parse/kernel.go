@@ -42,7 +42,7 @@ type Parameter struct {
 // readKernel reads from a kernel's qualifier to the end of its body or declaration.
 func (p *parser) readKernel(h head) {
 	qualifier := p.At
-	k := &Kernel{Plain: h.externC || !p.cPlusPlus(), Static: h.static, Unsure: h.macro, Declaration: p.declaration}
+	k := &Kernel{Plain: h.externC || !p.cPlusPlus(), Static: h.static, Unsure: h.macro || h.header != nil && h.header.constrained, Declaration: p.declaration}
 	returnsVoid := slices.ContainsFunc(p.Tokens[max(h.start, p.At-32):p.At], func(t token.Token) bool { return t.Text == "void" })
 	p.Next()
 	if !p.seekKernelName(k, returnsVoid) {
@@ -54,6 +54,7 @@ func (p *parser) readKernel(h head) {
 		return
 	}
 	p.seen[qualifier], k.Static = true, k.Static && owner.class == nil
+	k.Plain = k.Plain && (!k.Static || !p.cPlusPlus())
 	defer p.enter(owner)()
 	if h.header == nil || len(h.header.parameters) == 0 {
 		p.readParameters(k)
@@ -89,8 +90,15 @@ func (p *parser) readGroupSize(k *Kernel, start int) {
 func (p *parser) seekKernelName(k *Kernel, returnsVoid bool) bool {
 	for ; !p.atBoundary() && !p.Is("{"); p.skipOne() {
 		switch word, next := p.Peek(), p.Ahead(1).Text; {
-		case word.Text == "void":
+		case word.Text == "void" || word.Text == "auto":
 			returnsVoid = true
+		case strings.HasPrefix(word.Text, "enable_if") && next == "<" && !returnsVoid:
+			returnsVoid, k.Unsure = true, true
+			p.Next()
+			p.skipAngles()
+			if !p.Take("::") {
+				p.At--
+			}
 		case word.Text == "static":
 			k.Static = true
 		case word.Kind != token.Word || isDecoration(word.Text) || next != "(" && next != "<" && next != "::":
@@ -143,6 +151,9 @@ func (p *parser) readKernelEnd(k *Kernel) {
 		p.skipGroup()
 	}
 	start := p.At
+	for trailing := p.Is("->") || p.Is("requires"); trailing && !p.atBoundary() && !p.Is("{"); p.skipOne() {
+		k.Unsure = k.Unsure || !p.Is("->") && !p.Is("void")
+	}
 	for isDecoration(p.Peek().Text) && !isIgnoredSpecifier(p.Peek().Text) || p.Peek().LooksLikeMacro() && !p.Peek().First && !p.atKernel() {
 		if p.Next(); p.Is("(") {
 			p.skipGroup()

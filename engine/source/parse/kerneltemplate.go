@@ -16,6 +16,7 @@ type kernelTemplate struct {
 	pattern *Kernel
 	// instances are the explicit instantiations and specialisations in the text.
 	instances []*Kernel
+	launches  []launch
 }
 
 func (p *parser) addKernelTemplate(k *Kernel, h *templateHead) {
@@ -26,6 +27,7 @@ func (p *parser) addKernelTemplate(k *Kernel, h *templateHead) {
 	}
 	p.redeclare(e, k.Name.Text)
 	p.spend(len(e.kernels))
+	p.kernelTemplateNames[k.Name.Text] = true
 	for _, earlier := range e.kernels {
 		if len(earlier.parameters) == len(h.parameters) && (earlier.pattern.Body.Stop == 0) != (k.Body.Stop == 0) &&
 			p.countParameters(earlier.pattern) == p.countParameters(k) {
@@ -193,28 +195,30 @@ func (p *parser) missingArgument(t *kernelTemplate, parameter token.Token) *diag
 		names = append(names, ctype.Abbreviate(cmp.Or(each.name.Text, "_")))
 	}
 	return diag.Errorf("needs_template", "%s is a template, and its layout depends on %.80s", t.pattern.Name, parameter.Text).
-		At(p.span(parameter)).Try("Give template arguments for <%s>, or add an explicit instantiation.", strings.Join(names, ", "))
+		At(p.span(parameter)).Try("Give template arguments for <%s>, or add an explicit instantiation, or a launch that spells them out.", strings.Join(names, ", "))
 }
 
 // finishKernelTemplate lists the instance that the user asked for, else those in the text, else the template as far as it is known.
 func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 	b := t.bind()
+	p.addLaunched(t)
 	var fault *diag.Diagnostic
-	if len(p.template) > 0 && t.fault == nil {
-		fault = p.visit(place{tokens: p.template, scope: t.scope, declaration: t.declaration}, func() {
+	if len(p.file.Template) > 0 && t.fault == nil {
+		fault = p.visit(place{tokens: p.file.Template, scope: t.scope, declaration: t.declaration}, func() {
 			if p.readArguments(b); !p.Done() {
 				token.Fail(p.Unexpected(`","`))
 			}
 		})
 		if fault == nil {
 			t.instances = nil
+			t.declaration.assume(p.file.TemplateAssumes...)
 		}
 	}
 	if len(t.instances) == 0 {
 		// A default that cannot be worked out leaves its parameter unknown.
 		_ = p.addDefaults(b)
 		k := p.kernelInstance(t, b)
-		if k.Defaulted = len(p.template) == 0 && len(b.arguments) > 0; fault != nil {
+		if k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0; fault != nil {
 			k.Fault = p.missingArgument(t, t.pattern.NameToken)
 			k.Fault.Message = "the template arguments do not fit " + t.pattern.Name.String() + ": " + fault.Message
 		}

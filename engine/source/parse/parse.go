@@ -15,11 +15,16 @@ const (
 	// MaxWork bounds the tokens that are read again, as for templates, and the scopes that look-ups search.
 	// A long text is allowed four more for each of its tokens.
 	MaxWork = 1 << 20
+	// MaxNames bounds the types, members, parameters and constants that are read, or fail to be.
+	MaxNames = 1 << 18
 	// MaxParameters bounds one signature.
 	MaxParameters = 4096
 	// MaxKernels bounds one text.
 	MaxKernels = 1 << 15
 )
+
+// failureCost is the work that unwinding from a mistake counts for.
+const failureCost = 32
 
 // Range is a run of the preprocessed tokens.
 type Range struct{ Start, Stop int }
@@ -38,6 +43,8 @@ type File struct {
 	// directives are the using-directives, on which any name may depend.
 	directives   []*Declaration
 	declarations []*Declaration
+	// skipsMacro says that some declaration holds an undefined macro which was passed over.
+	skipsMacro bool
 }
 
 // Function is a body, by the name that leads to it.
@@ -62,11 +69,10 @@ type parser struct {
 	global, library *scope
 	// declaration is the outermost one that is being read.
 	declaration *Declaration
-	// template is the argument list that the user gave.
-	template []token.Token
 	// kernelsBySignature finds a kernel's earlier declaration.
-	kernelsBySignature map[string]*Kernel
-	kernelTemplates    []*kernelTemplate
+	kernelsBySignature  map[string]*Kernel
+	kernelTemplates     []*kernelTemplate
+	kernelTemplateNames map[string]bool
 	// members holds the scope of each record and enum.
 	members map[*ctype.Tag]*scope
 	// loading holds the library declarations that have been begun.
@@ -74,18 +80,18 @@ type parser struct {
 	// seen holds the places of the kernel qualifiers that have been read.
 	seen map[int]bool
 	// dependent counts the uses of template parameters that have no fixed meaning.
-	dependent     int
-	instantiating int
-	work, lookups int
+	dependent            int
+	instantiating        int
+	work, lookups, names int
 	// fatal is a limit that was passed. It ends the whole reading.
 	fatal *diag.Diagnostic
 }
 
-// Read reads a preprocessed text. template holds arguments for its template kernels, or nothing.
-func Read(text *preprocess.Result, language ctype.Language, template []token.Token) (*File, error) {
+// Read reads a preprocessed text.
+func Read(text *preprocess.Result, language ctype.Language) (*File, error) {
 	p := &parser{
 		Cursor: &token.Cursor{Tokens: text.Tokens, Places: text.Places},
-		file:   &File{Result: text, Language: language}, template: template, library: &scope{library: true},
+		file:   &File{Result: text, Language: language}, library: &scope{library: true}, kernelTemplateNames: map[string]bool{},
 		kernelsBySignature: map[string]*Kernel{}, members: map[*ctype.Tag]*scope{}, loading: map[string]bool{}, seen: map[int]bool{},
 	}
 	p.global = &scope{parent: p.library}
@@ -111,6 +117,14 @@ func (p *parser) charge(work int) {
 		p.fatal = diag.Errorf(diag.TooLarge, "the templates and scopes take more than the limit of %d steps to resolve", MaxWork).
 			At(p.Span()).Try("Cut the source down to the kernel and the types that it takes.")
 	}
+}
+
+func (p *parser) countName() {
+	if p.names++; p.names > MaxNames && p.fatal == nil {
+		p.fatal = diag.Errorf(diag.TooLarge, "the source declares more than the limit of %d names", MaxNames).
+			At(p.Span()).Try("Cut it down to the kernel and the types that it takes.")
+	}
+	p.spend(0)
 }
 
 // spend is charge that unwinds once a limit is passed.
@@ -153,6 +167,7 @@ func (p *parser) attempt(read func()) *diag.Diagnostic {
 	fault := token.Catch(read)
 	if fault != nil {
 		p.rewind(start)
+		p.charge(failureCost)
 	}
 	return fault
 }

@@ -40,6 +40,10 @@ type scope struct {
 	prefix  string
 	// class is the record that the scope belongs to, if any.
 	class *ctype.Tag
+	// unknownBase is why a base of that record could not be read. Any name could be the base's.
+	unknownBase *diag.Diagnostic
+	// holdsArguments says that its names are a template's parameters.
+	holdsArguments bool
 	// searched is the number of the last look-up that came by.
 	searched int
 }
@@ -94,6 +98,15 @@ func (p *parser) lookUp(name string, tags bool) *entity {
 	return nil
 }
 
+func (p *parser) isTemplateParameter(word token.Token) bool {
+	for s := p.scope; s != nil; s = s.parent {
+		if s.names[word.Text] != nil {
+			return s.holdsArguments
+		}
+	}
+	return false
+}
+
 // lookIn finds a name in one scope.
 func (p *parser) lookIn(s *scope, name string, tags bool) *entity {
 	p.lookups++
@@ -116,6 +129,9 @@ func (p *parser) search(s *scope, name string, tags bool) *entity {
 	for i := 0; e == nil && i < len(s.using); i++ {
 		p.spend(1)
 		e = p.search(s.using[i], name, tags)
+	}
+	if e == nil && s.unknownBase != nil {
+		return &entity{fault: s.unknownBase}
 	}
 	if e != nil {
 		p.declaration.use(e.declaration)

@@ -96,7 +96,7 @@ func (p *parser) anglesClose() bool {
 		switch p.Ahead(n).Text {
 		case ">":
 			return true
-		case "=", ";", "}":
+		case "=", ";", "{", "}":
 			return false
 		}
 	}

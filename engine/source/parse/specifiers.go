@@ -204,7 +204,7 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 		fault = ctype.Unsupported(spelling + ", which does not name one type,")
 	}
 	fault = ctype.Placed(fault, p.span(at))
-	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.Is("(") && p.Ahead(1).Text != "*" {
+	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.atAccess() && p.cPlusPlus() || p.Is("(") && p.Ahead(1).Text != "*" {
 		// It is a macro, before the type or in its place.
 		token.Fail(fault)
 	}

@@ -110,6 +110,7 @@ func (p *parser) mentionedTag(keyword token.Token) *ctype.Type {
 }
 
 func (p *parser) declareTag(keyword, name token.Token) *ctype.Type {
+	p.countName()
 	defer p.enter(p.declaringScope())()
 	isEnum := keyword.Text == "enum"
 	if earlier := p.scope.tags[name.Text]; earlier != nil && (earlier.typ.Kind == ctype.Enum) == isEnum &&

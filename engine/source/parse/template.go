@@ -15,6 +15,8 @@ type templateHead struct {
 	parameters []templateParameter
 	// fault is a parameter that is not followed.
 	fault *diag.Diagnostic
+	// constrained says that a requires-clause follows.
+	constrained bool
 }
 
 type templateParameter struct {
@@ -68,15 +70,37 @@ func (p *parser) readTemplateHead() *templateHead {
 		h.parameters = append(h.parameters, parameter)
 	}
 	p.Expect(">")
+	h.constrained = p.Take("requires")
+	for more := h.constrained; more; more = p.Take("&&") || p.Take("||") {
+		p.skipConstraint()
+	}
 	return h
+}
+
+// skipConstraint passes one term of a requires-clause.
+func (p *parser) skipConstraint() {
+	if p.Take("requires") && p.Is("(") {
+		p.skipGroup()
+	}
+	for more := true; more; more = p.Take("::") {
+		if p.skipOne(); p.Is("<") {
+			p.skipAngles()
+		}
+	}
 }
 
 // readTypeTemplate notes where a class template, a specialisation of one, or an alias template is.
 func (p *parser) readTypeTemplate(h *templateHead) {
 	h.declaration = p.declaration
 	bodyAt, alias, name := p.At, p.Is("using"), ""
+	owner := &entity{namespace: p.scope}
 	p.Next()
 	for !p.atBoundary() && !p.Is("{") && !p.Is(":") && !p.Is("<") && !p.Is("=") {
+		if p.Ahead(1).Text == "::" && p.Ahead(-1).Text == "::" {
+			owner = p.member(owner, p.Peek(), false)
+		} else if p.Ahead(1).Text == "::" {
+			owner = p.member(nil, p.Peek(), false)
+		}
 		if word := p.Peek(); word.Kind == token.Word && !isDecoration(word.Text) && p.Ahead(1).Text != "(" {
 			if name = word.Text; alias {
 				bodyAt = p.At + 1
@@ -85,7 +109,15 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 		p.skipOne()
 	}
 	var t *template
-	if e := p.scope.names[name]; e != nil && e.template != nil && &e.template.tokens[0] == &h.tokens[0] {
+	e := p.scope.names[name]
+	if owner.namespace != p.scope {
+		e = p.member(owner, p.Ahead(-1), false)
+		h.scope = &scope{parent: h.scope}
+		if e.template != nil {
+			h.scope.using = []*scope{e.template.scope}
+		}
+	}
+	if e != nil && e.template != nil && &e.template.tokens[0] == &h.tokens[0] {
 		t = e.template
 		p.redeclare(e, name)
 	}
@@ -153,7 +185,7 @@ type binding struct {
 }
 
 func (h *templateHead) bind() *binding {
-	return &binding{templateHead: h, names: &scope{parent: h.scope}}
+	return &binding{templateHead: h, names: &scope{parent: h.scope, holdsArguments: true}}
 }
 
 // placeAt is a place in the template, where its parameters have their arguments.

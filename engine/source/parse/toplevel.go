@@ -27,6 +27,8 @@ type topLevel struct {
 	head
 	blocks []block
 	inC    bool
+	// begun is the first token after the last declaration.
+	begun int
 }
 
 func (p *parser) readTopLevel() {
@@ -36,7 +38,7 @@ func (p *parser) readTopLevel() {
 		at, ended := p.At, true
 		_ = token.Catch(func() { ended = t.step() })
 		if p.At = max(p.At, at+1); ended {
-			t.head = head{start: -1}
+			t.head, t.begun = head{start: -1}, p.At
 		}
 	}
 }
@@ -53,7 +55,7 @@ func (t *topLevel) step() (ended bool) {
 		t.note()
 		defer t.begin(t.start)()
 		if t.inC && !t.externC {
-			t.externC, t.declaration.linkage = true, `extern "C" `
+			t.externC, t.declaration.before = true, `extern "C" `
 		}
 		t.readKernel(t.head)
 	case word.Text == "namespace" && t.cPlusPlus():
@@ -123,6 +125,7 @@ func (t *topLevel) braces() {
 		if body.Stop = t.At; t.name != "" && (t.device || t.macro || !t.cPlusPlus()) {
 			t.file.Functions = append(t.file.Functions, Function{t.name, body})
 		}
+		t.readLaunches(Range{t.begun, body.Stop})
 	}
 }
 
@@ -139,7 +142,7 @@ func (t *topLevel) closeBlock() {
 
 func (t *topLevel) readNamespace() {
 	defer t.begin(t.At)()
-	inline := t.Ahead(-1).Text == "inline"
+	start := t.At
 	t.Next()
 	if t.Ahead(1).Text == "=" {
 		name := t.Next().Text
@@ -150,17 +153,18 @@ func (t *topLevel) readNamespace() {
 		return
 	}
 	t.readAttributes(&attributes{})
-	names := []string{""}
+	names, inlined := []string{""}, []bool{t.Ahead(start-1-t.At).Text == "inline"}
 	if t.Peek().Kind == token.Word && !t.startsDeclaration() {
 		for names[0] = t.Next().Text; t.Take("::"); {
+			inlined = append(inlined, t.Take("inline"))
 			names = append(names, t.Next().Text)
 		}
 	}
 	t.readAttributes(&attributes{})
 	if t.Is("{") {
 		t.openBlock()
-		for _, name := range names {
-			t.enterNamespace(name, inline)
+		for i, name := range names {
+			t.enterNamespace(name, inlined[i])
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 type Assumption struct {
 	Macro string
 	Line  int
+	// InClass says that it is instead an undefined macro among a class's members, which was taken to declare none.
+	InClass bool
 }
 
 // Assumptions tells which parts of the text could read differently under other macros.

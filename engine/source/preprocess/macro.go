@@ -107,6 +107,7 @@ func (p *preprocessor) expandAll(tokens []token.Token) []token.Token {
 	if p.depth++; p.depth > token.MaxNesting {
 		token.Fail(diag.Errorf(diag.TooLarge, "macro calls nest more than %d deep", token.MaxNesting).At(p.Places.Span(p.ahead)))
 	}
+	p.spend(len(tokens), p.ahead)
 	var in input
 	in.push(nil, tokens...)
 	out := make([]token.Token, 0, len(tokens))
@@ -194,7 +195,6 @@ func (p *preprocessor) piece(m *macro, arguments [][]token.Token, body *token.Cu
 	case pasted || body.Is("##"):
 		return arguments[i]
 	default:
-		p.spend(len(arguments[i]), p.ahead)
 		return p.expandAll(arguments[i])
 	}
 }
@@ -203,5 +203,19 @@ func (p *preprocessor) spend(tokens int, use token.Token) {
 	if p.expanded += tokens; p.expanded > MaxExpansion {
 		token.Fail(diag.Errorf(diag.TooLarge, "the macros expand to more than the limit of %d tokens", MaxExpansion).
 			At(p.Places.Span(use)).Try("Leave out the macros that the kernel's signature does not need."))
+	}
+}
+
+// saveOrRestore follows #pragma push_macro and pop_macro.
+func (p *preprocessor) saveOrRestore(save bool, name string) {
+	if doubt := p.enclosing(); doubt != nil {
+		p.macroDoubts[name] = doubt
+	}
+	switch saved := p.pushedMacros[name]; {
+	case !p.active():
+	case save:
+		p.pushedMacros[name] = append(saved, p.macros[name])
+	case len(saved) > 0:
+		p.macros[name], p.pushedMacros[name] = saved[len(saved)-1], saved[:len(saved)-1]
 	}
 }

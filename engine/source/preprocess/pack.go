@@ -29,11 +29,22 @@ func (p *preprocessor) pragmaOperator(in *input) {
 }
 
 func (p *preprocessor) pragma(line []token.Token) {
-	if len(line) == 0 || line[0].Text != "pack" {
+	if len(line) < 2 {
 		return
 	}
-	if p.active() {
+	switch name, last := line[0].Text, line[len(line)-1].Text; {
+	case (name == "push_macro" || name == "pop_macro") && len(line) > 2:
+		p.saveOrRestore(name == "push_macro", strings.Trim(line[2].Text, `"`))
+		return
+	case name != "pack" && name != "options" && name != "align" && name != "ms_struct":
+		return
+	case !p.active():
+	case name == "pack":
 		p.setPack(slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation }))
+	case last == "off" || last == "reset":
+		p.popPack(token.Token{Text: name})
+	default:
+		p.pushed, p.pack = append(p.pushed, pushedPack{name, p.pack}), token.UnknownPack
 	}
 	for _, doubt := range []*Assumption{p.enclosing(), p.using} {
 		if doubt != nil {

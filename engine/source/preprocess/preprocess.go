@@ -11,8 +11,10 @@ import (
 
 // The limits.
 const (
-	// MaxTokens bounds the text after preprocessing.
+	// MaxTokens bounds the text after preprocessing, with its directives.
 	MaxTokens = 2 << 20
+	// directiveCost is what each directive counts for besides its tokens, since a macro takes that much memory.
+	directiveCost = 8
 	// MaxExpansion bounds the tokens that macros take and produce, in all.
 	MaxExpansion = 1 << 20
 )
@@ -27,6 +29,8 @@ type Environment struct {
 	Keywords []string
 	// NeverDefined reports whether a macro's absence is certain.
 	NeverDefined func(name string) bool
+	// Template holds the arguments that the user gave for template kernels.
+	Template []token.Token
 }
 
 // Result is a preprocessed text.
@@ -36,6 +40,9 @@ type Result struct {
 	// Notes has the first #error that was reached.
 	Notes []*diag.Diagnostic
 	Assumptions
+	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
+	Template        []token.Token
+	TemplateAssumes []*Assumption
 }
 
 type preprocessor struct {
@@ -48,10 +55,12 @@ type preprocessor struct {
 	// undefined holds the names that the text #undefs for certain.
 	undefined    map[string]bool
 	conditionals []conditional
+	// pushedMacros holds what #pragma push_macro saved.
+	pushedMacros map[string][]*macro
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
 	packing
-	expanded, depth int
+	expanded, depth, inDirectives int
 }
 
 // Run preprocesses a text.
@@ -59,7 +68,7 @@ func Run(text string, environment Environment) (*Result, error) {
 	p := &preprocessor{
 		Result:  &Result{Places: token.NewPlaces(text), Tokens: make([]token.Token, 0, min(len(text)/5+16, MaxTokens))},
 		scanner: token.NewScanner(text), environment: environment,
-		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{},
+		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{}, pushedMacros: map[string][]*macro{},
 	}
 	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
 	for _, definition := range environment.Guessed {
@@ -88,10 +97,7 @@ func (p *preprocessor) run() {
 			p.pragmaOperator(in)
 			continue
 		}
-		if len(p.Tokens) >= MaxTokens {
-			token.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
-				At(p.Places.Span(t)).Try("Cut it down to the kernel and the types that it takes."))
-		}
+		p.checkSize(t)
 		if t.Text == "{" && p.packDoubt != nil {
 			p.using = p.packDoubt
 		}
@@ -101,6 +107,30 @@ func (p *preprocessor) run() {
 		}
 		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
 		p.Tokens = append(p.Tokens, t)
+		p.restoreKeyword()
+	}
+	p.using = nil
+	if p.Template = p.expandAll(p.environment.Template); p.using != nil {
+		p.TemplateAssumes = []*Assumption{p.using}
+	}
+}
+
+// restoreKeyword turns an "__attribute__((global))" that ends the tokens back into "__global__", for preprocessed text.
+func (p *preprocessor) restoreKeyword() {
+	start := len(p.Tokens) - len([...]string{"__attribute__", "(", "(", "global", ")", ")"})
+	if start < 0 || p.Tokens[start].Text != "__attribute__" || p.Tokens[start+4].Text != ")" {
+		return
+	}
+	if keyword := "__" + p.Tokens[start+3].Text + "__"; slices.Contains(p.environment.Keywords, keyword) {
+		p.Tokens[start].Text = keyword
+		p.Tokens = p.Tokens[:start+1]
+	}
+}
+
+func (p *preprocessor) checkSize(at token.Token) {
+	if len(p.Tokens)+p.inDirectives >= MaxTokens {
+		token.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+			At(p.Places.Span(at)).Try("Cut it down to the kernel and the types that it takes."))
 	}
 }
 
@@ -116,7 +146,8 @@ func (p *preprocessor) nextOfText() token.Token {
 		switch t := p.scan(); {
 		case t.First && t.Text == "#":
 			var line []token.Token
-			for !p.ahead.First {
+			for p.inDirectives += directiveCost; !p.ahead.First; p.inDirectives++ {
+				p.checkSize(t)
 				line = append(line, p.scan())
 			}
 			if len(line) > 0 && line[0].Text == "include" && p.active() {

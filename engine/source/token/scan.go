@@ -113,6 +113,9 @@ func measure(text string) (Kind, int) {
 		for n < len(text) && inWord(text[n]) {
 			n++
 		}
+		if prefix := text[:n]; strings.HasPrefix(text[n:], `"`) && (prefix == "LR" || prefix == "uR" || prefix == "UR" || prefix == "u8R") {
+			return String, n - 1 + rawStringLength(text[n-1:])
+		}
 		return Word, n
 	case c == '"':
 		n, _ = quotedLength(text)
