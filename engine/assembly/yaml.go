@@ -23,15 +23,13 @@ type yamlDecoder struct {
 
 // decodeYAML reads a whole document, or an excerpt: a list of kernels, one kernel, or a list of arguments.
 func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, halves []*half, err error) {
-	d := &yamlDecoder{lines: block.lines, symbols: r.symbols, blocks: &r.blocks}
-	var tree yaml.Node
-	if err := yaml.Unmarshal(block.yaml, &tree); err != nil {
-		return document, nil, d.syntaxError(err)
+	d := &yamlDecoder{symbols: r.symbols, blocks: &r.blocks}
+	var batched []*half
+	for _, batch := range block.takeBatches() {
+		batched = append(batched, d.kernels(d.parse(batch))...)
 	}
-	if len(tree.Content) == 0 {
-		return document, nil, nil
-	}
-	switch root := tree.Content[0]; {
+	switch root := d.parse(block); {
+	case root == nil:
 	case root.Kind == yaml.SequenceNode && len(root.Content) > 0 && isArgument(root.Content[0]):
 		halves = []*half{{Kernel: stated.Kernel{Span: d.span(root), Metadata: &stated.Metadata{Arguments: d.arguments(root)}}}}
 	case root.Kind == yaml.SequenceNode:
@@ -46,10 +44,26 @@ func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, hal
 	if d.fault != nil {
 		return document, nil, d.fault
 	}
-	return document, halves, nil
+	return document, append(batched, halves...), nil
 }
 
-func (d *yamlDecoder) syntaxError(err error) error {
+// parse gives the root of a block, or nil.
+func (d *yamlDecoder) parse(block *metadataBlock) *yaml.Node {
+	if d.fault != nil {
+		return nil
+	}
+	d.lines = block.lines
+	var tree yaml.Node
+	if err := yaml.Unmarshal(block.yaml, &tree); err != nil {
+		d.fault = d.syntaxError(err)
+	}
+	if d.fault != nil || len(tree.Content) == 0 {
+		return nil
+	}
+	return tree.Content[0]
+}
+
+func (d *yamlDecoder) syntaxError(err error) *diag.Diagnostic {
 	message, mark := err.Error(), yaml.Mark{}
 	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
 		message, mark = fault.Message, fault.Mark
