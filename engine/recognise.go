@@ -23,7 +23,33 @@ func recognise(text string) (Kind, error) {
 	if kind := sourceKind(text); kind != "" {
 		return kind, nil
 	}
-	return "", diag.Errorf("no_kernel", "the text holds no kernel").
+	// Source can quote these, so they count last. Their readers say what is missing.
+	if strings.Contains(text, "s_endpgm") {
+		return Assembly, nil
+	}
+	if strings.Contains(text, "amdgpu_kernel") {
+		return IR, nil
+	}
+	return "", noKernel(text)
+}
+
+// otherLanguages are those in which people also have their kernels, by a mark that only that language has.
+var otherLanguages = []struct{ mark, name, advice string }{
+	{"@triton.", "Triton's Python", "Paste the .llir or .amdgcn file from Triton's cache."},
+	{"tt.func ", "Triton's MLIR", "Paste the .llir or .amdgcn file from Triton's cache."},
+	{"llvm.func ", "MLIR", "Paste the LLVM IR from: mlir-translate --mlir-to-llvmir"},
+	{"gpu.func ", "MLIR", "Lower it to the ROCDL dialect, and paste the LLVM IR from: mlir-translate --mlir-to-llvmir"},
+	{".entry ", "PTX, for NVIDIA's GPUs", "Paste the kernel's CUDA source, which is laid out as HIP."},
+	{"OpEntryPoint ", "SPIR-V", "Build it for an AMD GPU, or paste the source."},
+}
+
+func noKernel(text string) error {
+	for _, other := range otherLanguages {
+		if strings.Contains(text, other.mark) {
+			return diag.Errorf("no_kernel", "the text is %s, which does not fix a kernarg layout", other.name).Try("%s", other.advice)
+		}
+	}
+	return diag.Errorf("no_kernel", "the text holds no kernel").
 		Try("Paste IR (define amdgpu_kernel ...), assembly with .amdhsa_kernel or .amdgpu_metadata, " +
 			"or a __global__ or __kernel function.")
 }
@@ -42,7 +68,7 @@ func kindOfLine(line string) Kind {
 		starts("target triple", "target datalayout", "; ModuleID", "amdgpu_kernel "):
 		return IR
 	case starts(".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
-		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".args:", ".kernarg_segment_", "s_endpgm"),
+		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".args:", ".kernarg_segment_"),
 		starts("-", ".", "{") && (strings.Contains(line, ".value_kind") || strings.Contains(line, ".args:")),
 		starts("AMD") && strings.Contains(line, "NT_AMD"):
 		return Assembly

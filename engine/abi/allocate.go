@@ -21,7 +21,7 @@ func (p *predictor) allocate(plan *plan) {
 	switch {
 	case !p.target.GPU.Has(target.KernargPreload):
 		plan.selected, plan.budget = stop{cause: layout.NoHardware}, 0
-	case p.target.GlobalISel:
+	case p.neverPreloads():
 		plan.selected = stop{cause: layout.CompilerDeclines}
 	default:
 		a := allocator{firstSGPR: plan.descriptor.User.SGPRs(), budget: plan.budget, cursor: p.segment.ExplicitBase}
@@ -29,6 +29,9 @@ func (p *predictor) allocate(plan *plan) {
 		plan.descriptor.PreloadLength = a.length
 	}
 }
+
+// neverPreloads reports whether instruction selection goes by a path that knows no preloading.
+func (p *predictor) neverPreloads() bool { return p.target.GlobalISel || p.function.HasAttr("naked") }
 
 func (p *predictor) allocateParams(plan *plan, a *allocator) stop {
 	shift, inHiddenBlock := 0, false

@@ -53,6 +53,9 @@ func (p *predictor) explainStop(plan *plan) layout.Preloading {
 	case p.target.GlobalISel:
 		why.Text = "GlobalISel never preloads."
 		return why
+	case p.function.HasAttr("naked"):
+		why.Text = "A naked kernel's arguments are never lowered, so none is preloaded."
+		return why
 	case end.cause == layout.AllPreloaded:
 		return p.explainHiddenStop(plan)
 	}
@@ -172,7 +175,7 @@ func (p *predictor) whyHiddenStays(l *layout.Layout, plan *plan, field *layout.F
 		return layout.Preloading{Cause: cause, Text: text}
 	}
 	switch {
-	case plan.selected.cause == layout.NoHardware || p.target.GlobalISel:
+	case plan.selected.cause == layout.NoHardware || p.neverPreloads():
 		return l.Preload.Stop
 	case !slices.ContainsFunc(hidden.Preloadable(), func(slot hidden.Slot) bool { return slot.Name == field.Name }):
 		return because(layout.NotPreloadable, "Only block counts, group sizes and remainders (+0 to +23 from v5 on) can be preloaded.")

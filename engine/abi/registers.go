@@ -138,7 +138,7 @@ func (p *predictor) isFlatIn(axis int) bool {
 // padUserSGPRs works round a hardware fault of some gfx11 parts: in wave32, 16 SGPRs must be initialised.
 func (p *predictor) padUserSGPRs(d *layout.Descriptor) {
 	d.UserSGPRCount = d.User.SGPRs() + d.PreloadLength
-	if !p.target.GPU.Has(target.PadsUserSGPRs | target.Wave32) {
+	if !p.target.GPU.Has(target.PadsUserSGPRs|target.Wave32) || p.function.HasAttr("naked") {
 		return
 	}
 	padded := 16

@@ -42,6 +42,18 @@ func prefixed(prefix, text string) string {
 
 func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 
+func numbered(format string) func(string) string {
+	return func(text string) string {
+		var out strings.Builder
+		number := 8
+		for line := range strings.Lines(text) {
+			number++
+			fmt.Fprintf(&out, format, number, line)
+		}
+		return out.String()
+	}
+}
+
 func asDiff(text string) string {
 	changed := strings.Replace(prefixed(" ", text), "     i8 inreg %flag,", "-    i64 %old,\n+    i8 inreg %flag,", 1)
 	return "diff --git a/k.ll b/k.ll\nindex 1..2 100644\n--- a/k.ll\n+++ b/k.ll\n@@ -1,12 +1,12 @@\n" + changed + "\\ No newline at end of file\n"
@@ -70,6 +82,9 @@ var pastedForms = []struct {
 	{"quoted", func(s string) string { return prefixed("> ", s) }},
 	{"quoted twice in a mail", func(s string) string { return "On Monday you wrote:\n" + prefixed("> > ", s) + "Thanks\n" }},
 	{"quoted fence", func(s string) string { return prefixed("> ", "```\n"+s+"```\n") }},
+	{"cat -n", numbered("%6d\t%s")},
+	{"grep -n", numbered("%d:%s")},
+	{"a margin", numbered("%3d | %s")},
 	{"added lines", func(s string) string { return prefixed("+", s) }},
 	{"diff", asDiff},
 	{"quoted diff", func(s string) string { return prefixed("> ", asDiff(s)) }},
@@ -216,6 +231,36 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 			t.Errorf("%.100s: no error", test.text)
 		} else if d := diag.From(err); d.Code != test.code || d.Line != test.line || d.Column != test.column || d.Hint == "" {
 			t.Errorf("%.100s\ngives %+v", test.text, *d)
+		}
+	}
+}
+
+func TestWholeTextsAreBounded(t *testing.T) {
+	var group strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&group, `"a%d" `, i)
+	}
+	for name, text := range map[string]string{
+		"functions":  strings.Repeat("declare void @f()\n", 70000) + cleanKernel,
+		"parameters": strings.Repeat("define amdgpu_kernel void @k("+strings.Repeat("i8,", 60000)+"i8) {}\n", 9),
+		"attributes": "define amdgpu_kernel void @k()" + strings.Repeat(" #0", 2000) + " {}\nattributes #0 = {" + group.String() + "}",
+	} {
+		if _, err := engine.Open([]byte(text), engine.Options{}); err == nil || diag.From(err).Code != diag.TooLarge {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestOtherLanguagesAreNamed(t *testing.T) {
+	for text, name := range map[string]string{
+		"@triton.jit\ndef add(x, y):\n  pass":             "Triton",
+		"llvm.func @k(%a: i32) attributes {rocdl.kernel}": "MLIR",
+		".visible .entry k(.param .u32 a) {\n ret;\n}":    "PTX",
+		"; CHECK: define amdgpu_kernel void @k(":          "CHECK",
+	} {
+		_, err := engine.Explain([]byte(text), engine.Options{})
+		if err == nil || !strings.Contains(diag.From(err).Message+diag.From(err).Hint, name) {
+			t.Errorf("%s\ngives %v", text, err)
 		}
 	}
 }

@@ -154,6 +154,19 @@ define amdgpu_kernel void @reads(i32 inreg %a, i32 %b) #0 {
 	})
 }
 
+func TestRepeatedModuleFlagsAddUp(t *testing.T) {
+	const text = `define amdgpu_kernel void @k(i32 %a) { ret void }
+!llvm.module.flags = !{!0}
+!llvm.module.flags = !{!1}
+!0 = !{i32 1, !"amdhsa_code_object_version", i32 400}
+!1 = !{i32 1, !"wchar_size", i32 4}
+`
+	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
+		assembly := toolchain.Run(t, []byte(text), fmt.Sprint("llc-", llvm), "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942")
+		agree(t, text, engine.Options{LLVM: llvm}, compilerSays(string(assembly)))
+	})
+}
+
 // Without amdhsa there is no metadata, so the judge is the pass that makes the loads.
 func TestOffsetsOnOtherSystems(t *testing.T) {
 	const text = `define amdgpu_kernel void @k(i32 %a, ptr addrspace(1) %b, i64 %c, <4 x i32> %d, ptr addrspace(4) byref(i16) align 64 %e) {

@@ -156,7 +156,7 @@ func (r *reader) resolveAttributes(f *function) {
 		f.Without |= g.without
 		if f.Attrs == nil {
 			f.Attrs = g.attrs
-		} else {
+		} else if r.spent.merged += len(f.Attrs) + len(g.attrs); r.spent.merged <= maxMerged {
 			f.Attrs = maps.Clone(f.Attrs)
 			maps.Copy(f.Attrs, g.attrs)
 		}

@@ -71,10 +71,29 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 		call.Inlined = callee == use.entity && callee.function.isInlined() && r.matchesSignature(b, use)
 	}
 	// llc binds an OpenCL-style printf to the printf buffer, and adds !llvm.printf.fmts itself.
-	if m := r.module; use.name == "printf" && (use.function == nil || !use.function.defined) && !m.isOpenMP {
+	if m := r.module; use.name == "printf" && (use.function == nil || !use.function.defined) && !m.isOpenMP && !r.isNoBuiltin(b, use) {
 		m.Printf = true
 	}
 	return call
+}
+
+// isNoBuiltin reports whether a call or its callee has the attribute that keeps passes from knowing a library function.
+func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
+	var site function
+	_ = catch(func() {
+		r.instructionAt(b, use.at)
+		r.readCall()
+		r.readArguments()
+		for !r.startsLine() && (r.tok.kind == group || r.tok.kind == word) {
+			if r.tok.kind == group {
+				site.groups = append(site.groups, r.next())
+			} else {
+				r.readFunctionAttribute(&site.Attrs, &site.Without)
+			}
+		}
+	})
+	r.resolveAttributes(&site)
+	return (site.HasAttr("nobuiltin") || use.function != nil && use.function.HasAttr("nobuiltin")) && !site.HasAttr("builtin")
 }
 
 func (f *function) isInlined() bool { return f.defined && f.HasAttr("alwaysinline") }

@@ -40,6 +40,7 @@ func (r *reader) readFunction() int {
 			name, f.Span = token{text: "@(line " + strconv.Itoa(r.line(start.start)) + ")"}, r.span(start)
 		}
 	}
+	r.spent.functions, r.spent.parameters = r.spent.functions+1, r.spent.parameters+len(f.Params)
 	r.addFunction(f, name)
 	if f.defined && r.tok.text == "{" {
 		return r.indexBody(f, r.tok.end())

@@ -15,7 +15,8 @@ import (
 type nodeIndex struct {
 	numbered []numberedNode
 	sorted   bool
-	named    map[string]int
+	// named lists each definition of a name, since they add up.
+	named map[string][]int
 }
 
 type numberedNode struct{ number, at int32 }
@@ -32,9 +33,10 @@ func (r *reader) indexNode(at int) {
 		return
 	}
 	if index.named == nil {
-		index.named = map[string]int{}
+		index.named = map[string][]int{}
 	}
-	index.named[r.src[at:end]] = equals + 1
+	name := r.src[at:end]
+	index.named[name] = append(index.named[name], equals+1)
 }
 
 func (index *nodeIndex) find(reference string) (at int, ok bool) {
@@ -159,13 +161,14 @@ const maxModuleFlags = 256
 // readModuleMetadata reads the named nodes that matter, and lists module flags that are not in the text.
 func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 	m := r.module
-	named := func(name string, limit int) []token {
-		at, ok := m.nodes.named[name]
-		if !ok {
-			return nil
+	named := func(name string, limit int) (all []token) {
+		for _, at := range m.nodes.named[name] {
+			operands, _ := r.tuple(at, limit)
+			if all = append(all, operands...); len(all) >= limit {
+				break
+			}
 		}
-		operands, _ := r.tuple(at, limit)
-		return operands
+		return all
 	}
 	_, m.Printf = m.nodes.named["!llvm.printf.fmts"]
 	if versions := named("!opencl.ocl.version", 1); len(versions) > 0 {

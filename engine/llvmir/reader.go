@@ -26,6 +26,7 @@ type reader struct {
 	brokenTypes map[*types.StructType]*diag.Diagnostic
 	runLines    runLines
 	notes       []*diag.Diagnostic
+	spent       spent
 
 	module *module
 	done   []*module
@@ -67,6 +68,9 @@ func Read(text string) ([]*kernel.Module, error) {
 	r.startModule(nil)
 	for at := 0; at < len(text); {
 		at = r.entity(r.skipBlanks(at))
+		if fault := r.spent.pastLimit(); fault != nil {
+			return nil, fault.At(diag.Span{Line: r.line(min(at, len(text)) - 1)})
+		}
 	}
 	r.endModule()
 
@@ -79,6 +83,9 @@ func Read(text string) ([]*kernel.Module, error) {
 		}
 		r.resolve(m)
 		modules = append(modules, &m.Module)
+	}
+	if fault := r.spent.pastLimit(); fault != nil {
+		return nil, fault
 	}
 	if len(modules) == 0 && foreign != nil {
 		return nil, foreign
@@ -97,7 +104,7 @@ func (r *reader) noFunction() error {
 		return &fault
 	}
 	return diag.Errorf("no_kernel", "the text holds no kernel: it defines no function").
-		Try("Paste a definition that starts with: define amdgpu_kernel void @name(")
+		Try("Paste a definition that starts with: define amdgpu_kernel void @name(. One in a comment, such as a CHECK line, is not read.")
 }
 
 // startModule begins a module. One that continues a pass-by-pass dump keeps the types and target of the one before.
@@ -200,7 +207,7 @@ func (r *reader) keywordEntity(at int) int {
 			return r.tok.end()
 		}
 	default:
-		if strings.Contains(line, "amdgpu_kernel void @") {
+		if len(r.notes) < maxSkippedKernels && strings.Contains(line, "amdgpu_kernel void @") {
 			r.notes = append(r.notes, diag.Warnf("skipped_kernel", "this line names a kernel, but starts with %.40q, not with define", first.text).
 				At(r.span(first)).Try("Remove what comes before define, such as a line number."))
 		}

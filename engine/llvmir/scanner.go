@@ -180,7 +180,11 @@ func (s *scanner) expect(text string) {
 }
 
 func (s *scanner) number() uint64 {
-	n, err := strconv.ParseUint(s.tok.text, 10, 63)
+	digits, base := s.tok.text, 10
+	if hexadecimal, ok := strings.CutPrefix(digits, "u0x"); ok {
+		digits, base = hexadecimal, 16
+	}
+	n, err := strconv.ParseUint(digits, base, 63)
 	if err != nil {
 		s.unexpected("a whole number", "Write it in decimal digits.")
 	}

@@ -25,7 +25,8 @@ func Decode(data []byte) (string, error) {
 	return text, err
 }
 
-// Clean removes colour codes, typographic characters, "> " quoting and Markdown fences. Of a diff it keeps the new side.
+// Clean removes colour codes, typographic characters, "> " quoting, Markdown fences and line numbers.
+// Of a diff it keeps the new side.
 func Clean(text string) string {
 	text = unwrap(text)
 	if isDiff(text) {
@@ -44,7 +45,7 @@ func Sides(text string) (before, after string, ok bool) {
 }
 
 func unwrap(text string) string {
-	return unfence(unquote(plainCharacters(uncolour(text))))
+	return unnumber(unfence(unquote(plainCharacters(uncolour(text)))))
 }
 
 // uncolour drops the colour codes that text copied from a terminal's log keeps.
@@ -90,11 +91,13 @@ func plainCharacter(r rune) rune {
 
 // editLines rewrites each line, which it passes without its newline.
 func editLines(text string, edit func(line string) string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = edit(line)
+	var out strings.Builder
+	out.Grow(len(text) + 1)
+	for line := range strings.SplitSeq(text, "\n") {
+		out.WriteString(edit(line))
+		out.WriteByte('\n')
 	}
-	return strings.Join(lines, "\n")
+	return out.String()[:out.Len()-1]
 }
 
 // unquote handles a quotation, alone or amid prose. In code, a line that starts with ">"
