@@ -12,6 +12,11 @@ func recognise(text string) (Kind, error) {
 		return "", diag.Errorf("empty", "the input is empty").Try("Paste a kernel: IR, assembly, or HIP or OpenCL source.")
 	}
 	if strings.IndexByte(text, 0) >= 0 {
+		for _, packed := range packedFormats {
+			if strings.HasPrefix(text, packed.magic) {
+				return "", diag.Errorf("not_text", "the input is packed with %s", packed.name).Try("Unpack it, and give the file inside.")
+			}
+		}
 		return "", diag.Errorf("not_text", "the input is neither text nor a code object: it holds NUL bytes").
 			Try("If it is UTF-16, save it with a byte order mark, or as UTF-8.")
 	}
@@ -31,6 +36,10 @@ func recognise(text string) (Kind, error) {
 		return IR, nil
 	}
 	return "", noKernel(text)
+}
+
+var packedFormats = []struct{ magic, name string }{
+	{"\x1f\x8b", "gzip"}, {"PK\x03\x04", "zip"}, {"\xfd7zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"},
 }
 
 // otherLanguages are those in which people also have their kernels, by a mark that only that language has.

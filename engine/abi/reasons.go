@@ -63,12 +63,7 @@ func (p *predictor) explainStop(plan *plan) layout.Preloading {
 	why.Field = id
 	switch end.cause {
 	case layout.NotAsked:
-		why.Text = label + " is not marked inreg."
-		if end.index == 0 {
-			why.Text = "The kernel asks for no preloading: " + why.Text
-		} else if p.target.PreloadCount > 0 {
-			why.Text = fmt.Sprintf("%s is not marked inreg, and the preload count of %d is spent.", label, p.target.PreloadCount)
-		}
+		why.Text = p.whyNotAsked(end.index, label)
 	case layout.PassedByRef:
 		why.Text = label + " is passed byref, which cannot be preloaded."
 	case layout.IsAggregate:
@@ -84,6 +79,22 @@ func (p *predictor) explainStop(plan *plan) layout.Preloading {
 		why.Text = p.whyDeclined(plan, end.index, label)
 	}
 	return why
+}
+
+func (p *predictor) whyNotAsked(index int, label string) string {
+	// Source has no way to write inreg.
+	fromSource := p.function.Params[index].Declared != nil
+	switch count := p.target.PreloadCount; {
+	case fromSource && count == 0:
+		return "The kernel asks for no preloading: the preload count is 0."
+	case fromSource:
+		return fmt.Sprintf("The preload count of %d is spent before %s.", count, label)
+	case index == 0:
+		return "The kernel asks for no preloading: " + label + " is not marked inreg."
+	case count > 0:
+		return fmt.Sprintf("%s is not marked inreg, and the preload count of %d is spent.", label, count)
+	}
+	return label + " is not marked inreg."
 }
 
 func (p *predictor) whyDeclined(plan *plan, index int, label string) string {

@@ -41,7 +41,21 @@ func parseStatement(text string, from, line int) statement {
 		end++
 	}
 	end += len(leadingSymbol(text[end:]))
-	return statement{text: text, word: text[from:end], rest: strings.TrimSpace(text[end:]), line: line, indent: from}
+	return statement{text: text, word: foldDirective(text[from:end]), rest: strings.TrimSpace(text[end:]), line: line, indent: from}
+}
+
+// foldDirective puts the assembler's own directives in lower case, since it takes them in any. Macros keep theirs.
+func foldDirective(word string) string {
+	if len(word) < 3 || word[0] != '.' || word[1] > 'Z' || word[1] == 'L' {
+		return word
+	}
+	switch lower := strings.ToLower(word); lower {
+	case ".set", ".equ", ".equiv", ".if", ".ifdef", ".ifndef", ".ifnotdef", ".ifb", ".ifnb", ".ifc", ".ifnc", ".ifeqs", ".ifnes",
+		".ifeq", ".ifne", ".ifgt", ".ifge", ".iflt", ".ifle", ".elseif", ".else", ".endif", ".macro", ".endm", ".exitm", ".purgem",
+		".altmacro", ".noaltmacro", ".rept", ".rep", ".irp", ".irpc", ".endr", ".include", ".end":
+		return lower
+	}
+	return word
 }
 
 func (s statement) withoutLabels() statement {

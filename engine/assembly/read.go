@@ -168,6 +168,18 @@ func (r *reader) setTarget(s statement) {
 		r.units = append(r.units, &unit{})
 	}
 	r.unit().targetID = stated.TargetID(s.rest)
+	r.defineGeneration(r.unit().targetID)
+}
+
+// defineGeneration sets the assembler's own symbols for a GPU such as gfx90a: 9, 0 and 10.
+func (r *reader) defineGeneration(targetID string) {
+	name, _, _ := strings.Cut(targetID, ":")
+	digits, numbered := strings.CutPrefix(name, "gfx")
+	if minor := len(digits) - 2; numbered && minor > 0 && !strings.Contains(digits, "-") {
+		r.symbols.assign(".amdgcn.gfx_generation_number", digits[:minor], "")
+		r.symbols.assign(".amdgcn.gfx_generation_minor", digits[minor:minor+1], "")
+		r.symbols.assign(".amdgcn.gfx_generation_stepping", "0x"+digits[minor+1:], "")
+	}
 }
 
 // unquote reads a symbol or file name that may be in quotes.

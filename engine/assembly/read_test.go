@@ -96,6 +96,8 @@ var assemblable = map[string]string{
 	"comparisons":  preloading("n = -(1 < 2) - (2 <= 2) - (3 != 3) - (1 <> 2) - (2 >= 3) - (3 > 2) - (1 == 1) + (2 && 0)"),
 	"literals":     preloading("n = 0x10 - 010 - 0b11 + !5 + ~0 + 7 % 4 - 7 / 2 + (-1 >> 63)"),
 	"comments":     preloading("n = 2 ; n = 3\n/* n = 4\nn = 5 */\n// n = 6\n# n = 7 /*"),
+	"capitals":     preloading(".SET n, 1\n.IF 0\n.set n, 2\n.ELSE\nn = n+2\n.ENDIF\n.macro .STEP\nn = n+1\n.endm\n.STEP"),
+	"generation":   preloading("n = 0\n.if .amdgcn.gfx_generation_number == 9\nn = .amdgcn.gfx_generation_minor - .amdgcn.gfx_generation_stepping\n.endif"),
 	"after label":  preloading("here: .set n, 3"),
 	"conditionals": preloading("a = 2\n.if a == 1\nn = 1\n.elseif a == 2\n.ifdef a\nn = 2\n.endif\n.else\n.if 1\nn = 3\n.endif\n.endif"),
 	"sign tests":   preloading("n = 0\n.ifgt 1\nn = n+1\n.endif\n.ifle 1\nn = n+2\n.endif\n.ifeq 0\nn = n+4\n.endif\n.iflt 0\nn = 0\n.endif"),

@@ -251,11 +251,12 @@ func TestWholeTextsAreBounded(t *testing.T) {
 	}
 }
 
-func TestOtherLanguagesAreNamed(t *testing.T) {
+func TestOtherInputsAreNamed(t *testing.T) {
 	for text, name := range map[string]string{
 		"@triton.jit\ndef add(x, y):\n  pass":             "Triton",
 		"llvm.func @k(%a: i32) attributes {rocdl.kernel}": "MLIR",
 		".visible .entry k(.param .u32 a) {\n ret;\n}":    "PTX",
+		"\x1f\x8b\x08\x00":                                "gzip",
 		"; CHECK: define amdgpu_kernel void @k(":          "CHECK",
 	} {
 		_, err := engine.Explain([]byte(text), engine.Options{})

@@ -76,6 +76,10 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 		warnings = append(warnings, diag.Warnf("kernel_not_read", "no kernel could be read after this %s", file.Unread.Text).
 			At(file.Places.Span(file.Unread)).Try("A kernel is declared as: %s void name(parameters)", file.Unread.Text))
 	}
+	if launch := file.UnreadLaunch; launch.Kind != token.End && len(file.Template) == 0 {
+		warnings = append(warnings, diag.Notef("needs_template", "the template arguments of this launch of %.80s are not known, so its instance may be missing", launch.Text).
+			At(file.Places.Span(launch)).Try("Give template arguments to see it."))
+	}
 	hidden := file.Hiding("__global__")
 	if file.Language == ctype.OpenCL {
 		hidden = cmp.Or(file.Hiding("__kernel"), file.Hiding("kernel"))

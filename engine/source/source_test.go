@@ -110,6 +110,7 @@ namespace versioned::inline v2 { struct Flag { long a, b; }; } namespace version
 #pragma pop_macro("WORD")
 __attribute__((global)) auto restored(char c, WORD w) -> void {}
 const wchar_t* text = LR"(" __global__ void quoted(int) {} ")";
+extern "C" __global__ void standard(std::complex<float> a, char b, std::pair<char, double> c, std::complex<double> d) {}
 extern "C" { static __global__ void internal(char c) {} }
 namespace far { template <class T, int N = 2> __global__ void launched(char c, T t) {} }
 int main() {
@@ -121,7 +122,7 @@ int main() {
 `
 
 func TestConstructsMatchClang(t *testing.T) {
-	want := compile(t, hipHeaders+constructs, append(clangFlags(engine.HIP), "-mllvm", "-amdgpu-kernarg-preload-count=16")...)
+	want := compile(t, hipHeaders+"#include <complex>\n#include <utility>\n"+constructs, append(clangFlags(engine.HIP), "-mllvm", "-amdgpu-kernarg-preload-count=16")...)
 	d := open(t, constructs, engine.Options{Preload: new(16)})
 	if len(d.Entries) != len(want) {
 		t.Errorf("read %d kernels, and clang compiled %d", len(d.Entries), len(want))
@@ -228,6 +229,27 @@ func TestNoSizeIsGuessed(t *testing.T) {
 	} {
 		if got := refusal(c.text, engine.Options{}); got.Code != c.code || !strings.Contains(got.Message, c.names) || got.Line != c.line {
 			t.Errorf("got %s: %v\nwant %s on line %d, naming %s, for\n%s", got.Code, got, c.code, c.line, c.names, c.text)
+		}
+	}
+}
+
+func TestLaunchesThatAreNotReadAreSaid(t *testing.T) {
+	const known = "template <class T> __global__ void k(T t);\nvoid f() { k<float><<<1, 1>>>(0);\n"
+	for launch, said := range map[string]bool{
+		"k<<<1, 1>>>(0.5);": true, "k<Unknown><<<1, 1>>>({});": true, "using T = long; k<T><<<1, 1>>>(0);": true,
+		"k<float><<<2, 2>>>(0);": false, "for (int k = 0; k < 4; k++) {}": false,
+	} {
+		d := open(t, known+launch+"}", engine.Options{})
+		if len(d.Entries) != 1 || (len(d.Notes) == 1 && d.Notes[0].Line == 3) != said {
+			t.Errorf("%s: %v, %v", launch, d.Entries, d.Notes)
+		}
+	}
+}
+
+func TestPreloadStopsAreWordedForSource(t *testing.T) {
+	for count, want := range map[int]string{0: "the preload count is 0", 2: "count of 2 is spent before y"} {
+		if got := first(t, saxpy, engine.Options{Preload: &count}).Preload.Stop.Text; !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -23,12 +23,23 @@ func (p *parser) readLaunches(function Range) {
 	for p.At = function.Start; p.At < function.Stop && p.fatal == nil; p.At++ {
 		switch word := p.Peek(); {
 		case word.Kind != token.Word:
-		case p.kernelTemplateNames[word.Text] && p.Ahead(1).Text == "<":
-			p.readLaunch(local)
+		case p.kernelTemplateNames[word.Text] && (p.Ahead(1).Text == "<" || p.Ahead(1).Text == "<<"):
+			if !p.readLaunch(local) && p.file.UnreadLaunch.Kind == token.End && p.atChevrons() {
+				p.file.UnreadLaunch = word
+			}
 		case p.mayBeDeclared():
 			local[word.Text] = true
 		}
 	}
+}
+
+// atChevrons reports whether "<<<" follows a name and any template arguments.
+func (p *parser) atChevrons() bool {
+	defer p.rewind(p.At)
+	if p.Next(); p.Is("<") {
+		p.skipAngles()
+	}
+	return p.Is("<<") && p.Ahead(1).Text == "<"
 }
 
 // mayBeDeclared reports whether a word stands where a declaration has its name.
@@ -43,8 +54,8 @@ func (p *parser) mayBeDeclared() bool {
 	}
 }
 
-// readLaunch reads from a kernel's name. It passes over a launch whose arguments rest on the function's own names.
-func (p *parser) readLaunch(local map[string]bool) {
+// readLaunch reads from a kernel's name. It reports false where an argument is not known, or is one of the function's own names.
+func (p *parser) readLaunch(local map[string]bool) (read bool) {
 	start := p.At
 	for p.Ahead(start-p.At-1).Text == "::" && p.Ahead(start-p.At-2).Kind == token.Word {
 		start -= 2
@@ -60,12 +71,14 @@ func (p *parser) readLaunch(local map[string]bool) {
 		}
 		for _, t := range e.kernels {
 			b := t.bind()
-			if p.visit(p.here(), func() { p.readLaunchArguments(t, b, d) }) == nil &&
+			if p.visit(p.here(), func() { p.readLaunchArguments(t, b, d) }) == nil && b.complete() && !slices.ContainsFunc(b.arguments, isUnknownType) &&
 				!slices.ContainsFunc(p.Tokens[p.At:d.Stop], func(word token.Token) bool { return local[word.Text] }) {
 				t.launches = append(t.launches, launch{b, d})
+				read = true
 			}
 		}
 	})
+	return read
 }
 
 func (p *parser) readLaunchArguments(t *kernelTemplate, b *binding, d *Declaration) {
@@ -92,12 +105,12 @@ func (p *parser) namesInSignature(k *Kernel, name string) (named bool) {
 	return named
 }
 
-// addLaunched lists each instance that a launch names, if all its arguments are known.
+// addLaunched lists each instance that a launch names.
 func (p *parser) addLaunched(t *kernelTemplate) {
 	seen := map[string]bool{}
 	for _, l := range t.launches {
 		key := argumentsKey(l.arguments)
-		if seen[key] || !l.complete() || slices.ContainsFunc(l.arguments, isUnknownType) {
+		if seen[key] {
 			continue
 		}
 		if seen[key] = true; len(seen) > MaxKernels+1 {

@@ -82,6 +82,10 @@ func standardLibrary(name string) string {
 		return "enum class byte : unsigned char {};"
 	case "array":
 		return "template <class T, unsigned long N> struct array { T elements[N]; }; template <class T> struct array<T, 0>;"
+	case "pair":
+		return "template <class T, class U> struct pair { T first; U second; pair(int); };"
+	case "complex":
+		return "template <class T> struct complex { T real, imag; complex(int); };"
 	case "conditional":
 		return "template <bool B, class T, class F> struct conditional { using type = T; };" +
 			"template <class T, class F> struct conditional<false, T, F> { using type = F; };"

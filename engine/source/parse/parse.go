@@ -40,6 +40,8 @@ type File struct {
 	Structs []Struct
 	// Unread is a kernel's qualifier that belongs to no declaration which could be read, or End.
 	Unread token.Token
+	// UnreadLaunch is the kernel's name in the first launch whose template arguments are not known, or End.
+	UnreadLaunch token.Token
 	// directives are the using-directives, on which any name may depend.
 	directives   []*Declaration
 	declarations []*Declaration
