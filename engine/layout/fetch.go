@@ -20,12 +20,11 @@ func (l *Layout) Locate(offset, size int) (sgprs []int, location string) {
 
 // SpellBytes names size bytes that begin at a byte of an SGPR: "s8[23:16]", "s[4:5]", "s4[31:8], s5".
 func SpellBytes(sgpr, firstByte, size int) string {
-	name, count, taken := "", 1, min(size, 4-firstByte)
+	count, taken := 1, min(size, 4-firstByte)
+	name := RegisterRange("s", sgpr, 1) + bitRange(8*firstByte, 8*(firstByte+taken))
 	if taken == 4 {
 		count, taken = size/4, size-size%4
 		name = RegisterRange("s", sgpr, count)
-	} else {
-		name = RegisterRange("s", sgpr, 1) + bitRange(8*firstByte, 8*(firstByte+taken))
 	}
 	if taken == size {
 		return name
