@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"kernmap/engine"
 	"kernmap/permalink"
@@ -23,7 +24,7 @@ const (
 )
 
 func (h *Handlers) example(w http.ResponseWriter, r *http.Request) {
-	state := permalink.State{Sides: []permalink.Side{{Text: exampleText}}, View: url.Values{"sel": {"arg2"}}}
+	state := permalink.State{Sides: []permalink.Side{{Text: strings.TrimSpace(exampleText)}}, View: url.Values{"sel": {"arg2"}}}
 	v := h.linkedView(r, state)
 	v.Title, v.Description = siteTitle, siteDescription
 	render(w, r, http.StatusOK, templates.ExplorePage(v))
