@@ -9,6 +9,7 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/engine/stated"
 	"kernmap/engine/target"
+	"kernmap/templates/grid"
 )
 
 // Describe sums a layout up in a sentence, for the preview of a link.
@@ -91,6 +92,14 @@ func position(l *layout.Layout, f *layout.Field) string {
 }
 
 func hex(offset int) string { return "0x" + strconv.FormatInt(int64(offset), 16) }
+
+// sketchWidth draws a field to scale as far as one row of the map, and cuts a longer one off.
+func sketchWidth(f *layout.Field) string {
+	if f.Size > grid.Wide {
+		return "cut n" + strconv.Itoa(grid.Wide)
+	}
+	return "n" + strconv.Itoa(max(f.Size, 1))
+}
 
 // before gives the field whose end a field's place follows from, and the padding between them.
 func before(l *layout.Layout, f *layout.Field) (previous, padding *layout.Field) {

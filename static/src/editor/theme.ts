@@ -2,13 +2,13 @@ import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
 export const theme: Extension = EditorView.theme({
-  "&": { height: "100%", fontSize: "12px" },
+  "&": { height: "100%", fontSize: "var(--editor-size, 12px)" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "19px" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.583" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--ink)" },
   ".cm-line": { padding: "0 14px 0 6px" },
-  ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "11px" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 6px 0 8px" },
+  ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "0.92em" },
+  ".cm-lineNumbers .cm-gutterElement": { lineHeight: "1.72", minWidth: "36px", padding: "0 6px 0 8px" },
   ".cm-placeholder": { color: "var(--muted)", fontFamily: "var(--sans)", fontSize: "13px" },
 
   ".argument, .argument *": { color: "var(--explicit)", fontWeight: "600" },
@@ -16,7 +16,7 @@ export const theme: Extension = EditorView.theme({
   ".argument.on, .argument.on *": { color: "var(--on-selected)" },
   ".cm-line.on": { background: "var(--explicit-fill)", boxShadow: "inset 3px 0 var(--selected)" },
 
-  ".place, .reads": { float: "right", marginLeft: "12px", fontSize: "11px", userSelect: "none", whiteSpace: "pre" },
+  ".place, .reads": { float: "right", marginLeft: "12px", fontSize: "0.92em", userSelect: "none", whiteSpace: "pre" },
   ".place": { color: "var(--muted)" },
   ".reads": { color: "var(--hidden)", fontWeight: "500" },
   ".on > .place": { color: "var(--explicit)", fontWeight: "700" },
