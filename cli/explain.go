@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
+	"kernmap/internal/jsonout"
 	"kernmap/templates/terminal"
 )
 
@@ -53,9 +54,16 @@ func setupExplain(c *call) action {
 		if len(formats) > 1 {
 			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
 		}
+		streams := len(formats) == 1 && formats[0].name == "json" && !isTerminal(c.unbuffered)
+		if streams {
+			jsonout.Prepare(&engine.Report{})
+		}
 		in, err := c.open(operands[0], chosen)
 		if err != nil {
 			return err
+		}
+		if streams {
+			return c.streamJSON(in)
 		}
 		report, err := in.Report()
 		if err != nil {
@@ -69,6 +77,20 @@ func setupExplain(c *call) action {
 		c.warnRefused(in, report.Refused)
 		return nil
 	}
+}
+
+// streamJSON keeps memory flat, however many kernels there are.
+func (c *call) streamJSON(in *input) error {
+	list := jsonout.NewList(c.stdout, "kernels")
+	rest, err := in.Stream(c.ctx, func(k *engine.Kernel) error { return list.Add(k) })
+	if err != nil {
+		return in.fault(err)
+	}
+	if err := list.Finish(rest); err != nil {
+		return err
+	}
+	c.warnRefused(in, rest.Refused)
+	return nil
 }
 
 func namedSections(names []string) ([]string, error) {

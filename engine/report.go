@@ -15,8 +15,9 @@ const (
 
 // Report is the whole answer for an input, and the JSON of explain.
 type Report struct {
-	Kind      Kind        `json:"input"`
+	// Kernels comes first, so that its JSON can be written before the rest is known.
 	Kernels   []*Kernel   `json:"kernels"`
+	Kind      Kind        `json:"input"`
 	Functions []*Function `json:"functions,omitempty"`
 	// Refused lists the entries that cannot be laid out, where others can.
 	Refused []Refusal          `json:"refused,omitempty"`
@@ -96,29 +97,62 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	tooMany := diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", len(chosen)).
+		Try("Choose fewer by name or pattern with the kernel option. kernmap list names them all.")
 	if len(chosen) > MaxReportEntries {
-		return nil, tooManyFields(len(chosen))
+		return nil, tooMany
 	}
-	report := &Report{Kind: d.Kind, Kernels: []*Kernel{}, Notes: d.Notes}
-	var kernelFault error
-	fields := 0
-	for _, i := range chosen {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	kernels, fields := []*Kernel{}, 0
+	report, err := d.stream(ctx, chosen, func(k *Kernel) error {
+		kernels, fields = append(kernels, k), fields+len(k.Fields)
+		for i := range k.Fields {
+			fields += len(k.Fields[i].Members)
 		}
 		if fields > MaxReportFields {
-			return nil, tooManyFields(len(chosen))
+			return tooMany
 		}
-		added, err := d.addEntry(report, i)
-		if fields += added; err != nil {
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	report.Kernels = kernels
+	return report, nil
+}
+
+// Stream hands over each kernel as it is answered, and then gives the rest of the Report.
+// It keeps no kernel, so it takes any number of them. Once it has handed one over, it fails only if each does.
+func (d *Document) Stream(ctx context.Context, each func(*Kernel) error) (*Report, error) {
+	chosen, err := d.Select()
+	if err != nil {
+		return nil, err
+	}
+	return d.stream(ctx, chosen, each)
+}
+
+func (d *Document) stream(ctx context.Context, chosen []int, each func(*Kernel) error) (*Report, error) {
+	report := &Report{Kernels: []*Kernel{}, Kind: d.Kind, Notes: d.Notes}
+	var kernelFault error
+	hasKernel := false
+	for _, i := range chosen {
+		k, err := d.answer(report, i)
+		if err != nil {
 			report.Refused = append(report.Refused, Refusal{Name: d.Entries[i].Name, Error: diag.From(err)})
 			if kernelFault == nil && !d.Entries[i].Callable {
 				kernelFault = err
 			}
+		} else if k != nil {
+			if err := each(k); err != nil {
+				return nil, err
+			}
+			hasKernel = true
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
 	switch {
-	case len(report.Kernels) == 0 && kernelFault != nil:
+	case !hasKernel && kernelFault != nil:
 		return nil, kernelFault
 	case len(report.Refused) == len(chosen):
 		return nil, report.Refused[0].Error
@@ -126,32 +160,18 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	return report, nil
 }
 
-func tooManyFields(entries int) error {
-	return diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", entries).
-		Try("Choose fewer by name or pattern with the kernel option. kernmap list names them all.")
-}
-
-// addEntry returns how many fields and members it added.
-func (d *Document) addEntry(report *Report, i int) (int, error) {
+// answer gives an entry's kernel, or adds its callable function to the report.
+func (d *Document) answer(report *Report, i int) (*Kernel, error) {
 	if d.Entries[i].Callable {
 		function, err := d.Function(i)
-		if err != nil {
-			return 0, err
+		if err == nil {
+			report.Functions = append(report.Functions, function)
 		}
-		report.Functions = append(report.Functions, function)
-		return len(function.Values) + len(function.Arguments), nil
+		return nil, err
 	}
 	k, err := d.Kernel(i)
-	if err == nil {
-		err = k.LaunchFault()
-	}
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	report.Kernels = append(report.Kernels, k)
-	fields := len(k.Fields)
-	for i := range k.Fields {
-		fields += len(k.Fields[i].Members)
-	}
-	return fields, nil
+	return k, k.LaunchFault()
 }

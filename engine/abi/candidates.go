@@ -110,7 +110,7 @@ func (p *predictor) survives(function *kernel.Function, load *kernel.Load, use *
 	case load.Uses == 0 && !body.Cut:
 		return false, ""
 	case load.Dead:
-		return false, "nothing with an effect depends on it, and llc may remove it first"
+		return false, "it is unreachable, or nothing with an effect depends on it, and llc may remove it first"
 	case load.Rerouted:
 		return false, "its address passes through a select, a cast, a stack slot or a call, which llc may simplify first"
 	case load.Moves > 1:

@@ -18,6 +18,9 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 		l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: fmt.Sprintf(format, args...)})
 	}
 	p.doubtFragment(l, plan)
+	if len(p.inlined) == maxInlined {
+		doubt(layout.TopicRegisters, 0, "llc inlines %d or more functions into this kernel, and only that many were examined.", maxInlined-1)
+	}
 
 	if _, line := p.allocas(); line != 0 {
 		other := p.plan(assumptions{promotedToLDS: p.mayPromoteToLDS()}).descriptor

@@ -49,6 +49,9 @@ type Piece struct {
 	FirstSGPR, Count int
 }
 
+// maxInlined bounds the work that each kernel of a module repeats for the functions that they share.
+const maxInlined = 256
+
 // predictor holds what stays fixed while one kernel is worked out.
 type predictor struct {
 	module   *kernel.Module
@@ -81,7 +84,7 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 		function = &moved
 	}
 	p := &predictor{module: module, function: function, target: t, sizer: irtype.Sizer{FatPointersAsStructs: true}}
-	p.inlined = function.Reachable(func(call kernel.Call) bool { return call.Inlined })
+	p.inlined = function.WithInlined(maxInlined)
 	if err := p.placeSegment(); err != nil {
 		return nil, diag.From(err)
 	}

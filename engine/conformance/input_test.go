@@ -158,6 +158,8 @@ func TestWhatTheTextDoesNotDecideIsSaid(t *testing.T) {
 		{leanKernel("i32 inreg %a", alloca), layout.TopicRegisters, "alloca on line 2"},
 		{leanKernel("i32 inreg %a", strings.Replace(alloca, "[4 x", "[4000 x", 1)), layout.TopicRegisters, ""},
 		{leanKernel("i32 inreg %a", chain+use("i32 %y")), layout.TopicRegisters, "chain"},
+		{leanKernel("i32 inreg %a", "ret void\nnever:\nbr label %\"nor this\"\n\"nor this\":\n"+readsBlockCount), layout.TopicRegisters, "unreachable"},
+		{leanKernel("i32 inreg %a", "entry:\nbr label %\"so this\"\n\"so this\":\n"+readsBlockCount), layout.TopicRegisters, ""},
 		{leanKernel("i32 %a", chain+use("i32 %y")), layout.TopicRegisters, ""},
 		{"define amdgpu_kernel void @k(i32 %a) !dbg !9", layout.TopicRegisters, ""},
 	} {

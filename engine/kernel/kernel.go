@@ -79,18 +79,14 @@ type Function struct {
 	Fault *diag.Diagnostic
 }
 
-// Reachable lists the function and every definition that it calls, directly or not, by calls that pass the test.
-func (f *Function) Reachable(follow func(Call) bool) []*Function {
+// WithInlined lists the function and those that llc inlines into it, but no more than limit in all.
+func (f *Function) WithInlined(limit int) []*Function {
 	found := []*Function{f}
-	var seen map[*Function]bool
+	seen := map[*Function]bool{f: true}
 	for i := 0; i < len(found); i++ {
 		for _, call := range found[i].Body.Calls {
-			if callee := call.Callee; callee != nil && callee != f && callee.Body != nil && !seen[callee] && follow(call) {
-				if seen == nil {
-					seen = map[*Function]bool{}
-				}
-				seen[callee] = true
-				found = append(found, callee)
+			if call.Inlined && !seen[call.Callee] && len(found) < limit {
+				seen[call.Callee], found = true, append(found, call.Callee)
 			}
 		}
 	}

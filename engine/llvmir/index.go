@@ -9,6 +9,7 @@ type bodyIndex struct {
 	branches   bool
 	globals    []globalUse
 	allocas    []int
+	labels     []int
 	// casts point just past each "addrspacecast".
 	casts         []int
 	indirectCalls []int
@@ -85,8 +86,9 @@ func (r *reader) indexLine(b *bodyIndex, at int) (next int, inside bool) {
 	case r.startsEntity(at):
 		return at, false
 	}
-	end := r.nameEnd(at)
+	end := r.identifierEnd(at)
 	if r.byteAt(end) == ':' {
+		b.labels = append(b.labels, at)
 		return end, true
 	}
 	switch r.src[at:end] {

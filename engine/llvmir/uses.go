@@ -109,13 +109,49 @@ func (r *reader) hasEffect(in instruction) bool {
 	return in.result == ""
 }
 
+// maxSteps cuts a search off, which keeps the work linear. Code then counts as reachable and live.
+const maxSteps = 64
+
+// isReachable reports whether branches lead from the entry to the block that holds an offset.
+func (r *reader) isReachable(b *bodyIndex, at int) bool {
+	blockOf := func(at int) int {
+		block, _ := slices.BinarySearch(b.labels, at)
+		return block - 1
+	}
+	if len(b.labels) == 0 {
+		return true
+	}
+	// The entry block is the one before any label, or the first where no instruction comes before that.
+	entry := -1
+	if r.skipSpace(b.start) == b.labels[0] {
+		entry = 0
+	}
+	blocks := []int{blockOf(at)}
+	for i, steps := 0, 0; i < len(blocks); i++ {
+		if blocks[i] <= entry {
+			return true
+		}
+		label := b.labels[blocks[i]]
+		for _, use := range r.usesOf(b, key(r.src[label:r.identifierEnd(label)])) {
+			if steps++; steps > maxSteps {
+				return true
+			}
+			if from := blockOf(use); r.instructionAt(b, use).opcode != "phi" && !slices.Contains(blocks, from) {
+				blocks = append(blocks, from)
+			}
+		}
+	}
+	return false
+}
+
 // isLive reports whether anything with an effect depends on the instruction at an offset.
 func (r *reader) isLive(b *bodyIndex, at int) bool {
 	if b.cut {
 		return true
 	}
-	// A search that is cut off counts as live, which keeps the work linear.
-	const maxSteps = 64
+	if !r.isReachable(b, at) {
+		return false
+	}
 	pending := []int{at}
 	for i := 0; i < len(pending); i++ {
 		in := r.instructionAt(b, pending[i])

@@ -1,0 +1,25 @@
+package jsonout
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestListGivesTheBytesOfTheWhole(t *testing.T) {
+	type object struct {
+		Items []string `json:"items"`
+		Last  int      `json:"last"`
+	}
+	for _, items := range [][]string{{}, {"a"}, {"a", "<\u202e>", "c"}} {
+		var whole, streamed strings.Builder
+		list := NewList(&streamed, "items")
+		for _, item := range items {
+			if err := list.Add(item); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if list.Finish(object{[]string{}, 7}) != nil || Write(&whole, object{items, 7}) != nil || streamed.String() != whole.String() {
+			t.Errorf("streamed %q, whole %q", &streamed, &whole)
+		}
+	}
+}
