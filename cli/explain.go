@@ -54,15 +54,11 @@ func setupExplain(c *call) action {
 		if len(formats) > 1 {
 			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
 		}
-		streams := len(formats) == 1 && formats[0].name == "json" && !isTerminal(c.unbuffered)
-		if streams {
-			jsonout.Prepare(&engine.Report{})
-		}
 		in, err := c.open(operands[0], chosen)
 		if err != nil {
 			return err
 		}
-		if streams {
+		if len(formats) == 1 && formats[0].name == "json" && !isTerminal(c.unbuffered) {
 			return c.streamJSON(in)
 		}
 		report, err := in.Report()

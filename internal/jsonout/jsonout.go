@@ -13,11 +13,6 @@ import (
 // Write encodes a value on one line. It writes nothing where encoding fails.
 func Write(w io.Writer, value any) error { return write(w, value, "") }
 
-// Prepare studies a value's type in the background. A first Write otherwise spends longer on that than on writing.
-func Prepare(zero any) {
-	go func() { _, _ = json.Marshal(zero) }()
-}
-
 // WriteIndented is Write for a person to read. It takes four times as long.
 func WriteIndented(w io.Writer, value any) error { return write(w, value, "  ") }
 
