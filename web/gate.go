@@ -41,6 +41,8 @@ func (g *gate) run(ctx context.Context, large bool, work func()) error {
 	}
 	defer func() { <-g.slots }()
 	work()
+	// Without this, a busy connection keeps its core from one request to the next, and others wait tens of milliseconds.
+	runtime.Gosched()
 	return nil
 }
 
