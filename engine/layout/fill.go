@@ -19,7 +19,7 @@ func (l *Layout) Fill(arguments []Field) {
 	if !slices.IsSortedFunc(arguments, byOffset) {
 		slices.SortStableFunc(arguments, byOffset)
 	}
-	l.Fields = make([]Field, 0, len(arguments)+min(len(arguments), 12)+1)
+	l.Fields = make([]Field, 0, len(arguments)+gapsAmong(arguments))
 	end := 0
 	for i := 0; i < len(arguments); {
 		run := overlappingRun(arguments[i:])
@@ -40,6 +40,20 @@ func (l *Layout) Fill(arguments []Field) {
 	// The JSON promises lists, never null.
 	l.UserSGPRs, l.SystemSGPRs, l.VGPRs = orEmpty(l.UserSGPRs), orEmpty(l.SystemSGPRs), orEmpty(l.VGPRs)
 	l.Undetermined = orEmpty(l.Undetermined)
+}
+
+// gapsAmong is about how many fields the gaps need. A Field is large, so growing the list costs.
+func gapsAmong(arguments []Field) int {
+	gaps, end, hiddenGaps := 1, 0, 0
+	for i := range arguments {
+		if arguments[i].Offset > end {
+			gaps++
+		}
+		if end = arguments[i].End(); arguments[i].Kind == Hidden {
+			hiddenGaps = 12
+		}
+	}
+	return gaps + hiddenGaps
 }
 
 func orEmpty[T any](list []T) []T {

@@ -11,7 +11,6 @@ type List struct {
 	w       io.Writer
 	opening string
 	started bool
-	buffer  bytes.Buffer
 }
 
 // NewList writes nothing until an item is added or the list is finished.
@@ -19,29 +18,32 @@ func NewList(w io.Writer, key string) *List { return &List{w: w, opening: `{"` +
 
 // Add writes the next item.
 func (l *List) Add(item any) error {
-	l.buffer.Reset()
+	before := l.opening
 	if l.started {
-		l.buffer.WriteByte(',')
-	} else {
-		l.buffer.WriteString(l.opening)
-	}
-	if err := Write(&l.buffer, item); err != nil {
-		return err
+		before = ","
 	}
 	l.started = true
-	_, err := l.w.Write(bytes.TrimSuffix(l.buffer.Bytes(), []byte("\n")))
-	return err
+	if _, err := io.WriteString(l.w, before); err != nil {
+		return err
+	}
+	return Write(trimmed{l.w, "", "\n"}, item)
 }
 
 // Finish writes what follows the items. rest is the object, with its list empty.
 func (l *List) Finish(rest any) error {
-	l.buffer.Reset()
-	if err := Write(&l.buffer, rest); err != nil {
-		return err
+	if !l.started {
+		return Write(l.w, rest)
 	}
-	if l.started {
-		l.buffer.Next(len(l.opening))
-	}
-	_, err := l.buffer.WriteTo(l.w)
-	return err
+	return Write(trimmed{l.w, l.opening, ""}, rest)
+}
+
+// trimmed cuts the ends off a value, which Write hands over whole.
+type trimmed struct {
+	w              io.Writer
+	prefix, suffix string
+}
+
+func (t trimmed) Write(value []byte) (int, error) {
+	_, err := t.w.Write(bytes.TrimSuffix(bytes.TrimPrefix(value, []byte(t.prefix)), []byte(t.suffix)))
+	return len(value), err
 }
