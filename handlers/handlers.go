@@ -32,7 +32,8 @@ func (h *Handlers) Pages(r chi.Router) {
 	r.Post("/", h.posted)
 	r.Get(permalink.KernelPath+"*", h.linked)
 	h.compareRoutes(r)
-	h.answerRoutes(r)
+	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides))
+	r.Post(templates.CheckStructPath, h.fromExplore(structSides))
 	h.learnRoutes(r)
 }
 

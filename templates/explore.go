@@ -2,9 +2,12 @@ package templates
 
 import (
 	"net/url"
-	"slices"
 
-	"github.com/a-h/templ"
+	"kernmap/engine"
+	"kernmap/engine/decode"
+	"kernmap/engine/diag"
+	"kernmap/engine/lookup"
+	"kernmap/engine/reorder"
 )
 
 // Explore is the main page: one input, its answer and the tabs.
@@ -24,50 +27,27 @@ type Explore struct {
 	Sharing
 }
 
-// Tab is a view under the editor. Only the one on show is drawn.
-type Tab struct {
-	ID, Label string
-	// Fields names the form fields in its body. They keep their values while it is hidden, and in links.
-	Fields []string
-	// Shown says whether the tab applies. Nil means: whenever a kernel is on show.
-	Shown func(*Explore) bool
-	Body  func(*Explore) templ.Component
-}
+// The paths to which the Explore form posts to open Compare.
+const (
+	ReorderPath     = "/reorder"
+	CheckStructPath = "/check-struct"
+)
 
-// AllTabs lists the tabs in order, whether or not they apply.
-func AllTabs() []Tab {
-	table := Tab{ID: "table", Label: "Table", Body: func(v *Explore) templ.Component { return FieldTable(v.Input) }}
-	return slices.Concat([]Tab{table}, passTabs(), answerTabs(), learnTabs())
-}
+// Answers holds what the handler works out for the hint chip, the look-up box and their tabs.
+type Answers struct {
+	// Hint is the chip's text, or "".
+	Hint         string
+	Constraints  reorder.Constraints
+	Reordering   *engine.Reordering
+	ReorderError *diag.Diagnostic
 
-// tabs lists those that apply, and the one on show: the one asked for, else the first.
-func (v *Explore) tabs() (tabs []Tab, shown Tab) {
-	for _, tab := range AllTabs() {
-		if v.Input.Error != nil || tab.Shown == nil && v.Input.Kernel == nil || tab.Shown != nil && !tab.Shown(v) {
-			continue
-		}
-		if tabs = append(tabs, tab); len(tabs) == 1 || tab.ID == v.Tab {
-			shown = tab
-		}
-	}
-	return tabs, shown
-}
+	Lookup      *lookup.Result
+	LookupError *diag.Diagnostic
+	// Found is the selection that the look-up gives.
+	Found string
 
-// ShownTab gives the ID of the tab on show, or "".
-func (v *Explore) ShownTab() string {
-	_, shown := v.tabs()
-	return shown.ID
-}
-
-// keptFields lists the hidden tabs' fields that have a value.
-func (v *Explore) keptFields(shown Tab) []string {
-	var names []string
-	for _, tab := range AllTabs() {
-		for _, name := range tab.Fields {
-			if v.Form.Get(name) != "" && !slices.Contains(shown.Fields, name) && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
+	HostCode string
+	Decoded  *decode.Result
+	// TabError is why the host struct or the dump has no answer.
+	TabError *diag.Diagnostic
 }

@@ -21,11 +21,6 @@ const (
 // StepsTab is the ID of the step-through.
 const StepsTab = "steps"
 
-// learnTabs lists the tabs that teach.
-func learnTabs() []Tab {
-	return []Tab{{ID: StepsTab, Label: "Step through", Body: stepsPanel}}
-}
-
 // Lesson is a lesson's page, with the kernel as the learner has edited it.
 type Lesson struct {
 	*course.Lesson

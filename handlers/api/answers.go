@@ -41,14 +41,6 @@ func answerEndpoints() []endpoint {
 	}}
 }
 
-// limited passes an opened document on, unless it has too many kernels for one reply.
-func limited(d *engine.Document, err error) (*engine.Document, error) {
-	if err != nil {
-		return nil, err
-	}
-	return d, limitEntries(d)
-}
-
 func reorderKernels(c *call) (any, error) {
 	d, err := limited(c.open())
 	if err != nil {

@@ -16,11 +16,8 @@ func explainEndpoints() []endpoint {
 }
 
 func explain(c *call) (any, error) {
-	d, err := c.open()
+	d, err := limited(c.open())
 	if err != nil {
-		return nil, err
-	}
-	if err := limitEntries(d); err != nil {
 		return nil, err
 	}
 	return d.ReportContext(c.request.Context())
@@ -35,4 +32,12 @@ func list(c *call) (any, error) {
 		return nil, err
 	}
 	return d.List(true)
+}
+
+// limited passes an opened document on, unless it has too many kernels for one reply.
+func limited(d *engine.Document, err error) (*engine.Document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return d, limitEntries(d)
 }

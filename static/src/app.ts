@@ -1,4 +1,4 @@
-import { startAnswers } from "./answers";
+import { startLookup } from "./lookup";
 import { startCompare } from "./compare";
 import { startEditors } from "./editor/editor";
 import { startFiles } from "./files";
@@ -20,7 +20,7 @@ startMenus();
 startGrip();
 startShare();
 startCompare();
-startAnswers();
+startLookup();
 startLearn();
 startHistory();
 document.documentElement.dataset.ready = "";

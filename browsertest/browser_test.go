@@ -1,6 +1,3 @@
-// Package browsertest drives Chromium against a real server, as a person would.
-// Only tests import it. A test fails on any console error, which includes any
-// breach of the content security policy.
 package browsertest
 
 import (
@@ -26,8 +23,8 @@ import (
 // patience is how long one step may take on a loaded machine.
 const patience = 30 * time.Second
 
-// Main runs a package's tests and then closes the browser that they share.
-func Main(m *testing.M) {
+// TestMain runs a package's tests and then closes the browser that they share.
+func TestMain(m *testing.M) {
 	code := m.Run()
 	if shared.stop != nil {
 		shared.stop()

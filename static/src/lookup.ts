@@ -20,7 +20,7 @@ function onKey(event: KeyboardEvent): void {
   }
 }
 
-export function startAnswers(): void {
+export function startLookup(): void {
   document.addEventListener("keydown", onKey);
   document.body.addEventListener("live:shown", () => {
     const box = lookupBox();

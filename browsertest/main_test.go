@@ -1,5 +1,0 @@
-package browsertest
-
-import "testing"
-
-func TestMain(m *testing.M) { Main(m) }

@@ -1,0 +1,90 @@
+package templates
+
+import (
+	"slices"
+	"strconv"
+
+	"kernmap/engine/diag"
+
+	"github.com/a-h/templ"
+)
+
+// Tab is a view under the editor. Only the one on show is drawn.
+type Tab struct {
+	ID, Label string
+	// Fields names the form fields in its body. They keep their values while it is hidden, and in links.
+	Fields []string
+	// Shown says whether the tab applies. Nil means: whenever a kernel is on show.
+	Shown func(*Explore) bool
+	Body  func(*Explore) templ.Component
+}
+
+// AllTabs lists the tabs in order, whether or not they apply.
+func AllTabs() []Tab {
+	predicted := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.Lowered != nil }
+	hasRegisters := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.HasRegisters }
+	return []Tab{
+		{ID: "table", Label: "Table", Body: func(v *Explore) templ.Component { return FieldTable(v.Input) }},
+		{ID: "lowered", Label: "Lowered IR", Shown: predicted, Body: loweredTab},
+		{ID: "reads", Label: "Hidden reads", Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
+		{ID: "metadata", Label: "Metadata", Fields: []string{proposalField}, Body: metadataTab},
+		{ID: "inputs", Label: "Inputs", Shown: predicted, Body: inputsTab},
+		{ID: "values", Label: "Registers", Shown: hasRegisters, Body: valuesTab},
+		{ID: "launch", Label: "Launch", Fields: []string{"grid", "group", "grid-unit", "dynamic-lds", "values"}, Body: launchTab},
+		{ID: DecodeTab, Label: "Decode", Fields: []string{"dump"}, Body: decodeTab},
+		{ID: HostTab, Label: "Host struct", Fields: []string{"lang", "hidden-block"}, Body: hostTab},
+		{ID: ReorderTab, Label: "Reorder", Fields: []string{"pin", "must"}, Body: reorderTab},
+		{ID: StepsTab, Label: "Step through", Body: stepsPanel},
+	}
+}
+
+// tabs lists those that apply, and the one on show: the one asked for, else the first.
+func (v *Explore) tabs() (tabs []Tab, shown Tab) {
+	for _, tab := range AllTabs() {
+		if v.Input.Error != nil || tab.Shown == nil && v.Input.Kernel == nil || tab.Shown != nil && !tab.Shown(v) {
+			continue
+		}
+		if tabs = append(tabs, tab); len(tabs) == 1 || tab.ID == v.Tab {
+			shown = tab
+		}
+	}
+	return tabs, shown
+}
+
+// ShownTab gives the ID of the tab on show, or "".
+func (v *Explore) ShownTab() string {
+	_, shown := v.tabs()
+	return shown.ID
+}
+
+// keptFields lists the hidden tabs' fields that have a value.
+func (v *Explore) keptFields(shown Tab) []string {
+	var names []string
+	for _, tab := range AllTabs() {
+		for _, name := range tab.Fields {
+			if v.Form.Get(name) != "" && !slices.Contains(shown.Fields, name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// proposalField is the option behind the Metadata tab's switch.
+const proposalField = "preload-registers"
+
+// The tabs whose answers are worked out only while they are on show.
+const (
+	DecodeTab  = "decode"
+	HostTab    = "host"
+	ReorderTab = "reorder"
+)
+
+// placeless moves a message's line, which is not one of the editor's, into its text.
+func placeless(message *diag.Diagnostic) *diag.Diagnostic {
+	plain := *message
+	if plain.Line > 0 {
+		plain.Message, plain.Span = "Line "+strconv.Itoa(plain.Line)+": "+plain.Message, diag.Span{}
+	}
+	return &plain
+}
