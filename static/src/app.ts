@@ -1,4 +1,3 @@
-import { startLookup } from "./lookup";
 import { startCompare } from "./compare";
 import { startEditors } from "./editor/editor";
 import { startFiles } from "./files";
@@ -7,6 +6,7 @@ import { startHistory } from "./history";
 import { startKeys } from "./keys";
 import { startLearn } from "./learn";
 import { startLiveForms } from "./live";
+import { startLookup } from "./lookup";
 import { startMenus } from "./menus";
 import { startSelection } from "./selection";
 import { startShare } from "./share";
