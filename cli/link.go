@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"net/url"
 
+	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/permalink"
 	"kernmap/templates/terminal"
@@ -53,7 +56,8 @@ func checkBase(base string) error {
 
 // stateOf refuses an input whose link would open on an error.
 func stateOf(in *input, layoutOnly bool) (permalink.State, error) {
-	if _, err := in.Report(); err != nil {
+	answered := errors.New("one answer is enough")
+	if _, err := in.Stream(context.Background(), func(*engine.Kernel) error { return answered }); err != nil && !errors.Is(err, answered) {
 		return permalink.State{}, err
 	}
 	side, err := permalink.SideOf(in.Document)

@@ -76,10 +76,14 @@ func Read(text string) ([]*kernel.Module, error) {
 
 	var modules []*kernel.Module
 	var foreign *diag.Diagnostic
+	withTriple, withoutTriple := r.runLines.choose(true), r.runLines.choose(false)
 	for _, m := range r.done {
 		if fault := r.checkTarget(m); fault != nil {
 			foreign = fault
 			continue
+		}
+		if m.RunLine = withoutTriple; m.triple.text != "" {
+			m.RunLine = withTriple
 		}
 		r.resolve(m)
 		modules = append(modules, &m.Module)
@@ -240,7 +244,6 @@ func (r *reader) symbol(name string) *entity {
 func (r *reader) resolve(m *module) {
 	r.module = m
 	missingFlags := r.readModuleMetadata()
-	m.RunLine = r.runLines.choose(m.triple.text != "")
 	for _, f := range m.functions {
 		r.resolveAttributes(f)
 		m.Functions = append(m.Functions, &f.Function)

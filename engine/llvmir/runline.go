@@ -10,6 +10,12 @@ import (
 	"kernmap/engine/kernel"
 )
 
+// No test comes near these, and the text beyond them is not looked at.
+const (
+	maxRunCommands = 256
+	maxRunWords    = 256
+)
+
 // runLines collects the commands of an LLVM test's "; RUN:" comments.
 type runLines struct {
 	commands []runCommand
@@ -24,11 +30,19 @@ type runCommand struct {
 
 func (l *runLines) add(text string, line int) {
 	text, continues := strings.CutSuffix(strings.TrimSpace(text), `\`)
+	if !l.continued && len(l.commands) == maxRunCommands {
+		return
+	}
 	if !l.continued {
 		l.commands = append(l.commands, runCommand{line: line})
 	}
 	last := &l.commands[len(l.commands)-1]
-	last.words = append(last.words, strings.Fields(strings.ReplaceAll(text, "|", " | "))...)
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "|", " | ")) {
+		if len(last.words) == maxRunWords {
+			break
+		}
+		last.words = append(last.words, word)
+	}
 	l.continued = continues
 }
 
