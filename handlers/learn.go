@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -111,8 +110,16 @@ func pose(v *templates.Lesson) {
 		return
 	}
 	guess := strings.TrimSpace(v.Form.Get(templates.GuessField))
-	fingerprint := fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(url.QueryEscape(guess)+in.Options.Query().Encode()+in.Text)))
-	if slices.Contains([]string{templates.RevealNow, fingerprint}, v.Form.Get(templates.RevealField)) {
-		v.Revealed, v.Mark = fingerprint, v.Posed.Mark(guess)
+	v.Asked = fingerprint(in.Options.Query().Encode() + in.Text)
+	// Without the script, Enter in the guess field posts the same kernel and names no button.
+	pressed := v.Form.Has("set") || v.Form.Has("pick")
+	if !v.Live && !pressed && guess != "" && v.Form.Get(templates.AskedField) == v.Asked {
+		v.Form.Set(templates.RevealField, templates.RevealNow)
+	}
+	handedIn := fingerprint(v.Asked + " " + guess)
+	if slices.Contains([]string{templates.RevealNow, handedIn}, v.Form.Get(templates.RevealField)) {
+		v.Revealed, v.Mark = handedIn, v.Posed.Mark(guess)
 	}
 }
+
+func fingerprint(text string) string { return fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(text))) }

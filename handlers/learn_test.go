@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"html"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -101,6 +102,21 @@ func TestAnswerShowsOnlyForWhatWasHandedIn(t *testing.T) {
 	form.Set("guess", "40")
 	form.Set("cpu", "gfx90a")
 	hides("for another GPU")
+}
+
+func TestEnterWithoutTheScriptChecksTheGuess(t *testing.T) {
+	h := site("")
+	form := url.Values{"source": {"define amdgpu_kernel void @k(i64 %a, i64 %b, i64 %c, i64 %d, i8 %e)"}}
+	form.Set("asked", regexp.MustCompile(`name="asked" value="(\w+)"`).FindStringSubmatch(postLesson(h, "segment", form))[1])
+	form.Set("guess", "40")
+	wantParts(t, postLesson(h, "segment", form), "Right: 40.")
+	for name, value := range map[string]string{"guess": "", "live": "16", "pick": "arg0", "set": "tab=", "cpu": "gfx90a"} {
+		other := maps.Clone(form)
+		other.Set(name, value)
+		if !strings.Contains(postLesson(h, "segment", other), `data-mark=""`) {
+			t.Errorf("the answer shows with %s=%s", name, value)
+		}
+	}
 }
 
 func TestLessonsTakeAnyText(t *testing.T) {

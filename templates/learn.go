@@ -12,8 +12,10 @@ import (
 )
 
 // The fields of a lesson's question. RevealField holds RevealNow when the guess is handed in.
+// AskedField holds the fingerprint of the kernel that the question was drawn for.
 const (
 	GuessField  = "guess"
+	AskedField  = "asked"
 	RevealField = "reveal"
 	RevealNow   = "now"
 )
@@ -37,7 +39,9 @@ type Lesson struct {
 	NoQuestion *diag.Diagnostic
 	// Revealed is the value of RevealField once the guess has its Mark, and "" until then.
 	Revealed string
-	Mark     course.Mark
+	// Asked is the value of AskedField.
+	Asked string
+	Mark  course.Mark
 }
 
 // SceneFields gives the form fields that show a scene. Those that it leaves empty undo the learner's choices.
