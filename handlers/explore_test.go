@@ -117,6 +117,19 @@ func TestLiveReplyToBrokenTextLeavesTheMap(t *testing.T) {
 	}
 }
 
+func TestTableDoesNotSayWhatCompiledCodeReads(t *testing.T) {
+	const preloaded = `.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+.amdhsa_kernel k
+  .amdhsa_user_sgpr_kernarg_segment_ptr 1
+  .amdhsa_user_sgpr_kernarg_preload_length 1
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.kernels:
+  - {.name: k, .kernarg_segment_size: 4, .args: [{.name: n, .offset: 0, .size: 4, .value_kind: by_value}]}
+.end_amdgpu_metadata`
+	wantParts(t, postForm(site(""), url.Values{"source": {preloaded}}), "<th>Address</th>", "<td>s2</td><td>s[0:1] + 0x0</td>")
+}
+
 func TestBadOptionLosesNoText(t *testing.T) {
 	wantParts(t, postForm(site(""), url.Values{"source": {exampleText}, "llvm": {"7"}}), "llvm cannot be", "%gain")
 }

@@ -32,6 +32,8 @@ func (m *markup) tableRow(in *Input, f *layout.Field, isTabStop bool) {
 	m.raw("<tr><td>").number(f.Offset).raw("</td><td>").number(f.Size).raw("</td><td>").fieldButton(in, f, isTabStop).
 		raw("</td><td>").text(heldIn(f)).raw("</td>")
 	switch {
+	case in.Kernel.Basis == layout.Stated && f.IsArgument() && f.Size > 0:
+		m.raw("<td>").text(in.Kernel.Address(f.Offset)).raw("</td>")
 	case f.Unread && f.Kind == layout.Hidden:
 		m.raw(`<td class="muted">not read</td>`)
 	case f.Unread:
@@ -44,6 +46,14 @@ func (m *markup) tableRow(in *Input, f *layout.Field, isTabStop bool) {
 		m.raw("+").number(*f.HiddenOffset).raw(" ")
 	}
 	m.text(grid.Brief(grid.TypeOf(f))).raw("</td></tr>")
+}
+
+// sourceHeading makes no claim about a compiled kernel's code, which its metadata and descriptor do not describe.
+func sourceHeading(l *layout.Layout) string {
+	if l.Basis == layout.Stated {
+		return "Address"
+	}
+	return "Read from"
 }
 
 // heldIn spells a gap's registers whole, since its bits can straddle two.
