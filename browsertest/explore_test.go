@@ -230,6 +230,21 @@ func TestFileWithoutAnAnswerIsStillLoaded(t *testing.T) {
 	}
 }
 
+func TestRefusedFileIsNamedAsSpelledAndTheTextStays(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "gemm_256x256.bc")
+	if err := os.WriteFile(path, []byte("BC\xc0\xde\x35\x14\x00\x00"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p := Open(t, "/")
+	p.Paste("", axpy)
+	p.Upload("file", path)
+	p.Expect(".failure", "The file gemm_256x256.bc was not opened", "bitcode")
+	p.Wait(`getComputedStyle(document.querySelector(".failure .message span")).fontVariantLigatures == "none"`)
+	if got := p.Value("#source"); got != axpy {
+		t.Errorf("the editor holds %q", got)
+	}
+}
+
 func TestKeyboard(t *testing.T) {
 	p := Open(t, "/")
 	p.Click(".cell[data-f=arg0]")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 	"kernmap/engine/paste"
 	"kernmap/handlers/request"
 	"kernmap/templates"
@@ -23,7 +24,7 @@ func loadFile(in *templates.Input, file request.File, cpu string) error {
 	options.Preload, options.Infer = nil, false
 	binary, err := engine.Open(file.Data, options)
 	if err != nil {
-		return err
+		return notOpened(file.Name, err)
 	}
 	picker := &in.Picker
 	picker.File, picker.CPUs, picker.Notes = file.Name, binary.GPUs(), binary.Notes
@@ -31,11 +32,18 @@ func loadFile(in *templates.Input, file request.File, cpu string) error {
 	chosen := listBinary(picker, binary, in.Options.Kernel)
 	text, options, err := binary.Shareable(chosen)
 	if err != nil {
-		return err
+		return notOpened(file.Name, err)
 	}
 	in.Text, in.Options, in.Loaded = text, options, true
 	in.Options.Kernel = binary.Entries[chosen].Name
 	return answer(in)
+}
+
+// notOpened names a refused file. The editor keeps its text, which the error must not seem to be about.
+func notOpened(name string, err error) error {
+	named := *diag.From(err)
+	named.Message = "the file " + name + " was not opened: " + named.Message
+	return &named
 }
 
 // asText decodes a file that the editor can hold, even if it has no answer yet.

@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 export const theme: Extension = EditorView.theme({
   "&": { height: "100%", fontSize: "var(--editor-size, 12px)" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.583" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.583" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--ink)" },
   ".cm-line": { padding: "0 14px 0 6px" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "0.92em" },
