@@ -104,12 +104,22 @@ func TestLostServerIsSaidAndLosesNothing(t *testing.T) {
 	}})
 	p.AllowError("net::ERR_")
 	p.Go("/")
+	p.Click("#share-button")
+	p.Press(kb.Escape)
 	down.Store(true)
 	p.Paste("", axpy)
 	p.Expect(".offline", "does not answer", "stale")
+	p.Click("#share-button")
+	p.Expect("#share", "no link to it yet")
+	if Eval[bool](p, `[...document.querySelectorAll("#share-link, #share-markdown, #short-create")].some(e => e.checkVisibility())`) {
+		t.Error("the earlier text's links are on offer")
+	}
+	p.Press(kb.Escape)
 	down.Store(false)
 	p.Click(".offline button")
 	p.Expect(".counts", "3 of 3 args")
+	p.Click("#share-button")
+	p.Wait(`document.querySelector("#share-link").checkVisibility() && !document.querySelector(".no-links").checkVisibility()`)
 }
 
 func TestWorksAsAPlainForm(t *testing.T) {
@@ -242,6 +252,23 @@ func TestRefusedFileIsNamedAsSpelledAndTheTextStays(t *testing.T) {
 	p.Wait(`getComputedStyle(document.querySelector(".failure .message span")).fontVariantLigatures == "none"`)
 	if got := p.Value("#source"); got != axpy {
 		t.Errorf("the editor holds %q", got)
+	}
+}
+
+func TestPinsDoNotPassToAnotherKernel(t *testing.T) {
+	p := Open(t, "/")
+	p.Click("#tab-reorder")
+	for way, change := range []func(){
+		func() { p.Paste("", axpy+"define amdgpu_kernel void @other(i8 %a, i64 %b) {\n  ret void\n}\n") },
+		func() { p.Click(".picker summary"); p.Click(".picker li:last-child button") },
+		func() { p.Upload("file", absolute(t, fatBinary)) },
+	} {
+		p.Click("#pin-arg0")
+		p.Wait(`document.querySelector(".tick[aria-checked=true]") !== null`)
+		change()
+		if p.Count(".tick[aria-checked=true]") > 0 {
+			t.Fatalf("the pin outlives change %d", way)
+		}
 	}
 }
 

@@ -69,3 +69,6 @@ export function dropCarriers(form: HTMLFormElement): void {
     }
   }
 }
+
+/** The fields that point into one text, and mean nothing in another. */
+export const choicesInText: readonly string[] = ["kernel", "sel", "open", "pin", "must"];

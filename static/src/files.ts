@@ -2,7 +2,7 @@
 // facts of one kernel of a binary. The binary is posted again only to reach its other kernels.
 
 import { all, within } from "./dom";
-import { setField } from "./fields";
+import { choicesInText, setField } from "./fields";
 import { refresh } from "./live";
 
 /** The server's limit on an upload, checked here to spare the wait. */
@@ -18,7 +18,7 @@ function watch(editor: HTMLElement, form: HTMLFormElement): void {
   const open = (file: File | undefined): void => {
     if (file) {
       [held, needed] = [file, true];
-      for (const name of ["kernel", "kind", "sel", "open", "find", "file-cpu"]) {
+      for (const name of [...choicesInText, "kind", "find", "file-cpu"]) {
         setField(form, prefix + name, "");
       }
       refresh(form, { step: true });

@@ -88,6 +88,7 @@ async function post(form: HTMLFormElement, signal: AbortSignal): Promise<void> {
 
 function report(form: HTMLFormElement, problem: string): void {
   form.querySelector(".offline")?.remove();
+  form.toggleAttribute("data-stale", problem !== "");
   if (problem) {
     const notice = Object.assign(document.createElement("p"), { className: "offline", role: "alert" });
     const retry = Object.assign(document.createElement("button"), { className: "link", textContent: "Try again" });

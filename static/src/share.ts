@@ -26,8 +26,8 @@ function settled(form: HTMLFormElement | null): Promise<void> {
 async function copy(button: HTMLElement): Promise<void> {
   await settled(button.closest("form"));
   const source = document.getElementById(button.dataset.copy ?? "") as HTMLInputElement | null;
-  if (!source) {
-    return;
+  if (!source || !button.checkVisibility()) {
+    return; // the wait may have ended in a failure, which withdraws the links
   }
   // Pages served over plain HTTP from another host have no clipboard API.
   const copied = await navigator.clipboard?.writeText(source.value).then(

@@ -98,7 +98,7 @@ export function startShortLinks(sheet: HTMLElement, settled: () => Promise<void>
     }
     busy = true;
     const id = button.closest("li")?.dataset.id;
-    await (id ? remove(id) : settled().then(() => create(button)));
+    await (id ? remove(id) : settled().then(() => (button.checkVisibility() ? create(button) : undefined)));
     busy = false;
   });
 }

@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { all, within } from "../dom";
-import { setField } from "../fields";
+import { choicesInText, setField } from "../fields";
 import { refresh } from "../live";
 import { revealSelection, select, selected } from "../selection";
 import { type Annotations, annotate, decorations, fieldAt, isError, locate, type Span, spanOf } from "./annotations";
@@ -131,7 +131,7 @@ class Editor {
       this.replaced = true;
       // A kind that was chosen for text without an answer was chosen for the text to come.
       const answered = this.box.parentElement?.querySelector(".status .failed") === null;
-      for (const name of ["kernel", "sel", "open", ...(answered ? ["kind"] : [])]) {
+      for (const name of [...choicesInText, ...(answered ? ["kind"] : [])]) {
         setField(this.form, this.prefix + name, "");
       }
     }

@@ -6,7 +6,8 @@ export const theme: Extension = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.583" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--ink)" },
-  ".cm-line": { padding: "0 14px 0 6px" },
+  // A note that does not fit beside its line must not float down beside the next one.
+  ".cm-line": { display: "flow-root", padding: "0 14px 0 6px" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--muted)", fontSize: "0.92em" },
   ".cm-lineNumbers .cm-gutterElement": { lineHeight: "1.72", minWidth: "36px", padding: "0 6px 0 8px" },
   ".cm-placeholder": { color: "var(--muted)", fontFamily: "var(--sans)", fontSize: "13px" },
