@@ -328,6 +328,18 @@ __global__ void k(S s) { /* secret */ s.secret(); }`, engine.Options{})
 	}
 }
 
+func TestLayoutOnlyHoldsNoValueThatTheLayoutDoesNotNeed(t *testing.T) {
+	d := open(t, `struct S {
+  static constexpr int width = 3, key = 4242;
+  static constexpr float weights[2] = {0.4242f, 1};
+  int seed = 4242, row[width]{4242};
+};
+__global__ void k(S s, int rounds = 4242) {}`, engine.Options{})
+	if text := checkExcerpt(t, d, 0); strings.Contains(text, "4242") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestHostStructs(t *testing.T) {
 	const two = "typedef struct { char c; __int128 wide; } First;\nstruct saxpy_args { float a; char _pad4[4]; void* x; };\nstatic_assert(sizeof(First) == 32, \"\");"
 	for _, c := range []struct{ text, kernel, want string }{

@@ -29,6 +29,8 @@ type omission struct {
 	Range
 	// standIn is written in its place.
 	standIn string
+	// unless, where set, is a name: the part stays if anything else in the excerpt mentions it.
+	unless string
 }
 
 func (p *parser) newDeclaration(start int) *Declaration {
@@ -64,7 +66,14 @@ func (d *Declaration) declares(name string) {
 
 func (p *parser) omit(part Range, standIn string) {
 	if p.declaration != nil && p.instantiating == 0 && part.Stop > part.Start {
-		p.declaration.omitted = append(p.declaration.omitted, omission{part, standIn})
+		p.declaration.omitted = append(p.declaration.omitted, omission{Range: part, standIn: standIn})
+	}
+}
+
+// omitInitialiser drops the value that was just passed for a member, unless the excerpt uses the name.
+func (p *parser) omitInitialiser(start int, name string) {
+	if first := p.Ahead(start - p.At).Text; (first == "=" || first == "{") && p.declaration != nil && p.instantiating == 0 {
+		p.declaration.omitted = append(p.declaration.omitted, omission{Range{start, p.At}, " = {}", name})
 	}
 }
 
@@ -117,10 +126,30 @@ func (f *File) Excerpt(root *Declaration, edits map[int]string) string {
 		}
 		token.Write(&out, f.Tokens[start:kept.Stop])
 	}
-	for _, d := range f.needed(root) {
+	needed, mentions := f.needed(root), map[string]int{}
+	count := func(part Range) {
+		for _, t := range f.Tokens[part.Start:part.Stop] {
+			mentions[t.Text]++
+		}
+	}
+	for _, d := range needed {
+		d.parts(count, func(o omission) {
+			if o.unless != "" {
+				count(o.Range)
+			}
+		})
+	}
+	drop := func(o omission) {
+		if o.unless != "" && mentions[o.unless] > 1 {
+			keep(o.Range)
+		} else {
+			out.WriteString(cmp.Or(edits[o.Start], o.standIn, " "))
+		}
+	}
+	for _, d := range needed {
 		closer := openBlocks(&out, d.scope)
 		out.WriteString(d.before)
-		d.parts(keep, func(o omission) { out.WriteString(cmp.Or(edits[o.Start], o.standIn, " ")) })
+		d.parts(keep, drop)
 		out.WriteString(d.after + closer + "\n")
 	}
 	return out.String()

@@ -212,8 +212,9 @@ func (p *parser) readParameter(k *Kernel) Parameter {
 	case ctype.Record:
 		t.Tag.Complete()
 	}
-	if p.Take("=") {
+	if value := p.At; p.Take("=") {
 		p.skipItem(")")
+		p.omit(Range{value, p.At}, "")
 	}
 	return Parameter{Name: d.name, Type: t, Range: Range{start, p.At}}
 }

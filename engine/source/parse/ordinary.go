@@ -57,7 +57,9 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 		p.addUnnamedMember(s, class)
 	}
 	for more := !p.Is(";") && !p.lacksSemicolon(class); more; more = p.Take(",") {
-		switch d := p.readDeclarator(s); {
+		d := p.readDeclarator(s)
+		initialiser := p.At
+		switch {
 		case s.typedef:
 			p.declareTypedef(s, d)
 		case s.defined != nil && d.name.LooksLikeMacro() && class == nil && p.Is(";"):
@@ -71,6 +73,11 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 			p.readConstant(d.name.Text, d.typ)
 		default:
 			p.skipItem(";")
+		}
+		if class != nil && s.static {
+			p.omitInitialiser(initialiser, d.name.Text)
+		} else if class != nil {
+			p.omitInitialiser(initialiser, "")
 		}
 	}
 	if !p.lacksSemicolon(class) {
