@@ -209,3 +209,13 @@ func BenchmarkLiveUpdate(b *testing.B) {
 		})
 	}
 }
+
+func TestPinsStayWithTheirKernel(t *testing.T) {
+	const text = "define amdgpu_kernel void @a(i8 %x, ptr %p)\ndefine amdgpu_kernel void @b(i8 %y, ptr %q)"
+	for line, kept := range map[string]bool{"1": true, "2": false} {
+		html := postForm(site(""), url.Values{"source": {text}, "pin": {"arg0"}, "line": {line}})
+		if strings.Contains(html, `name="pin" value="arg0"`) != kept {
+			t.Errorf("with the caret on line %s, the pin should be kept: %t", line, kept)
+		}
+	}
+}

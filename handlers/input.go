@@ -68,7 +68,12 @@ func postedInput(form request.Fields, prefix string) *templates.Input {
 		err = loadLink(in)
 	default:
 		line, _ := strconv.Atoi(values.Get("line"))
-		err = answerAt(in, line)
+		chosen := in.Options.Kernel
+		if err = answerAt(in, line); in.Options.Kernel != chosen {
+			// Pins and marks name the arguments of the kernel that was on show.
+			form.Values.Del("pin")
+			form.Values.Del("must")
+		}
 		if err != nil && in.Options.Kernel != "" && in.Document != nil && len(in.Document.Entries) == 1 {
 			// The only kernel may have been renamed, and there is no picker to choose it again.
 			in.Options.Kernel = ""

@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"cmp"
+
 	"github.com/a-h/templ"
 
 	"kernmap/engine/layout"
@@ -65,6 +67,9 @@ func heldIn(f *layout.Field) string {
 }
 
 func readsFrom(f *layout.Field) string {
+	if f.Fetch.Wrong {
+		return cmp.Or(f.Fetch.Registers, f.Fetch.Address) + " (wrong)"
+	}
 	switch f.Fetch.From {
 	case layout.FromRegister:
 		return f.Fetch.Registers

@@ -73,12 +73,12 @@ func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field
 	lowered := index < len(p.params) && p.isLowered(index, param)
 	switch {
 	case lowered && param.LoadOffset != param.Offset:
-		field.Fetch = layout.Fetch{From: layout.FromMemory, Address: l.Address(param.LoadOffset)}
+		field.Fetch = layout.Fetch{From: layout.FromMemory, Address: l.Address(param.LoadOffset), Wrong: true}
 		field.Fetch.Text = "The code loads it from " + field.Fetch.Address + ", which is not where it is. See the warning."
 		return diag.Warnf("miscompile", "%s miscompiles %s: the metadata puts it at offset %d, but the code loads it from %d",
 			p.llvm(), field.Label, param.Offset, param.LoadOffset).
 			Try("An addrspace(7) pointer aligns to 16 in the metadata and to 32 in the loads. Put it at a multiple of 32, such as first.")
-	case field.Fetch.Registers != "":
+	case field.Fetch.Wrong:
 		place := fmt.Sprintf("at offset %d", field.Offset)
 		if _, location := l.Locate(field.Offset, field.Size); location != "" {
 			place += ", so in " + location

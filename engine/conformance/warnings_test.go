@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/layout"
 	"kernmap/engine/target"
 	"kernmap/internal/toolchain"
 )
@@ -89,5 +90,25 @@ func TestIgnoredOptionsAreNamed(t *testing.T) {
 		if !strings.Contains(note, test.says) || test.says == "" && note != "" {
 			t.Errorf("%v: %q", test.options.Query(), note)
 		}
+	}
+}
+
+func TestAMisreadFieldIsMarked(t *testing.T) {
+	for _, text := range []string{compilerFaults[0].text, compilerFaults[3].text} {
+		arguments := explainIR(t, text, engine.Options{}).Kernels[0].OfKind(layout.Explicit)
+		if first, last := arguments[0], arguments[len(arguments)-1]; !last.Fetch.Wrong || first.Fetch.Wrong && first.Type == "i32" {
+			t.Errorf("%s: first %+v, last %+v", text, first.Fetch, last.Fetch)
+		}
+	}
+}
+
+func TestAReturnedHiddenPointerLeavesInferenceInDoubt(t *testing.T) {
+	const text = `define internal ptr addrspace(4) @hidden() {
+  %h = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  ret ptr addrspace(4) %h
+}
+define amdgpu_kernel void @k() { %h = call ptr addrspace(4) @hidden() ret void }`
+	if _, unsure := explainIR(t, text, engine.Options{LLVM: 19, Infer: true}).Kernels[0].Doubt(layout.TopicHidden); !unsure {
+		t.Error("no doubt, although the attributor may follow the pointer into the caller")
 	}
 }

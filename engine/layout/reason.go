@@ -97,5 +97,7 @@ type Fetch struct {
 	Registers string `json:"registers,omitempty"`
 	// Address spells a load's base register and offset: "s[0:1] + 0x60".
 	Address string `json:"address,omitempty"`
-	Text    string `json:"text"`
+	// Wrong says that the field is not there: the compiler miscompiles it.
+	Wrong bool   `json:"wrong,omitempty"`
+	Text  string `json:"text"`
 }

@@ -115,6 +115,8 @@ func (t *pointerTracker) followUse(p pointer, at int) {
 		t.followStore(p, at)
 	case "call":
 		t.followCall(p, at)
+	case "ret":
+		t.escape(&t.body.Handover, p, at)
 	default:
 		t.escape(&t.body.Escape, p, at)
 	}

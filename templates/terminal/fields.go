@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -88,12 +89,12 @@ func readFrom(l *layout.Layout, f *layout.Field) Text {
 		return Plain.Of(strings.ReplaceAll(l.Address(f.Offset), " + ", "+"))
 	case f.Unread && f.Kind == layout.Hidden:
 		return Faint.Of("not read")
+	case fetch.Wrong:
+		return Bad.Of(cmp.Or(fetch.Registers, address) + " (wrong)")
 	case fetch.From == layout.FromMemory:
 		return Plain.Of(address)
 	case fetch.From == layout.FromBoth:
 		return Plain.Of(fetch.Registers + ", " + address)
-	case fetch.Registers != f.Location:
-		return Bad.Of(fetch.Registers + " (wrong)")
 	}
 	return Register.Of(fetch.Registers)
 }
