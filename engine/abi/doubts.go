@@ -34,6 +34,13 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 			doubt(layout.TopicRegisters, line, "If the alloca on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
 		}
 	}
+	if plan.descriptor.User&layout.UserFlatScratchInit != 0 && !p.target.Release.Has(target.FlatScratchInitByAttribute) {
+		for _, call := range p.function.Body.Calls {
+			if call.NoFormat {
+				doubt(layout.TopicRegisters, call.Line, "llc deletes the printf on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
+			}
+		}
+	}
 	if plan.chosen.cause == layout.AllPreloaded {
 		if line, cause := p.doubtfulLoad(); line != 0 && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {
 			doubt(layout.TopicRegisters, line, "Whether the hidden load on line %d is preloaded is not certain: %s.", line, cause)

@@ -112,3 +112,14 @@ define amdgpu_kernel void @k() { %h = call ptr addrspace(4) @hidden() ret void }
 		t.Error("no doubt, although the attributor may follow the pointer into the caller")
 	}
 }
+
+func TestAPrintfThatLLCDeletesLeavesFlatScratchInDoubt(t *testing.T) {
+	text := "declare i32 @printf(ptr addrspace(4), ...)\n" + leanKernel("", "call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) undef)")
+	for llvm, want := range map[int]bool{19: true, 22: false} {
+		options := engine.Options{LLVM: llvm, CPU: "gfx90a"}
+		if _, unsure := explainIR(t, text, options).Kernels[0].Doubt(layout.TopicRegisters); unsure != want {
+			t.Errorf("LLVM %d: in doubt: %t", llvm, unsure)
+		}
+		checkLayoutOnly(t, text, options)
+	}
+}

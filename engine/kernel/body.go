@@ -50,6 +50,8 @@ type Call struct {
 	Line   int
 	// Inlined says that llc itself inlines the callee here.
 	Inlined bool
+	// NoFormat says that it is a printf without a format string, which llc deletes.
+	NoFormat bool
 }
 
 // Alloca is one stack object.

@@ -1,6 +1,8 @@
 package llvmir
 
 import (
+	"slices"
+
 	"kernmap/engine/kernel"
 )
 
@@ -73,6 +75,13 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 	// llc binds an OpenCL-style printf to the printf buffer, and adds !llvm.printf.fmts itself.
 	if m := r.module; use.name == "printf" && (use.function == nil || !use.function.defined) && !m.isOpenMP && !r.isNoBuiltin(b, use) {
 		m.Printf = true
+		_ = catch(func() {
+			r.instructionAt(b, use.at)
+			r.readCall()
+			if arguments := r.readArguments(); len(arguments) > 0 {
+				call.NoFormat = slices.Contains([]string{"undef", "poison", "null"}, arguments[0].value.text)
+			}
+		})
 	}
 	return call
 }

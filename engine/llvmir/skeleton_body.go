@@ -89,6 +89,9 @@ func (s *skeleton) writeCalls(body *kernel.Body) {
 			s.writeLoads(body, base, s.value("call %s @%s()", constantPointer, call.Name))
 		case s.release.KnowsIntrinsic(call.Name):
 			s.writeIntrinsic(call.Name)
+		case call.NoFormat:
+			s.need("declare i32 @printf(" + constantPointer + ", ...)")
+			s.value("call i32 (%s, ...) @printf(%[1]s null)", constantPointer)
 		case strings.HasPrefix(call.Name, "llvm."):
 			unknown = append(unknown, "llvm.amdgcn.unknown")
 		case call.Callee == nil:
