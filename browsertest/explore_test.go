@@ -88,7 +88,7 @@ func TestSlowReplyNeverOverwritesANewerOne(t *testing.T) {
 	p.Press("define amdgpu_kernel void @k(i32)")
 	close(release)
 	<-sent
-	Eval[bool](p, `fetch("healthz").then(reply => reply.ok)`)
+	Eval[bool](p, `fetch("/healthz").then(reply => reply.ok)`)
 	p.Expect(".counts", "of 1 arg ")
 }
 
