@@ -65,7 +65,7 @@ tasks:
 
   record:
     desc: Record llc's answers for the test kernels again
-    cmd: go test ./engine/conformance -run TestRecorded -record
+    cmd: go test ./conformance -run TestRecorded -record
 
   fuzz:
     desc: Run each fuzz target for TIME (5m), or only those that match ONLY

@@ -2,8 +2,6 @@ package browsertest
 
 import (
 	"os"
-	"path/filepath"
-	"runtime"
 )
 
 // Audit fails the test if axe-core finds a violation in what is on show, in either theme.
@@ -24,8 +22,7 @@ func (p *Page) Audit() {
 
 func (p *Page) axeSource() string {
 	p.T.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	source, err := os.ReadFile(filepath.Join(filepath.Dir(here), "../static/node_modules/axe-core/axe.min.js"))
+	source, err := os.ReadFile("../static/node_modules/axe-core/axe.min.js")
 	if err != nil && os.Getenv("CI") != "true" {
 		p.T.Skip("axe-core is not installed: run npm ci in static")
 	}

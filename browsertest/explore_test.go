@@ -20,7 +20,7 @@ const axpy = `define amdgpu_kernel void @axpy(float inreg %a, ptr addrspace(1) i
 attributes #0 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-implicitarg-ptr" "amdgpu-no-flat-scratch-init" }
 `
 
-const fatBinary = "../engine/codeobject/testdata/three.hipfb"
+const fatBinary = "../engine/read/codeobject/testdata/three.hipfb"
 
 func inEditor(p *Page, selector string) string {
 	p.T.Helper()

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"kernmap/engine/course"
+	"kernmap/course"
 )
 
 func scene(n int) string { return fmt.Sprintf(".parts section:nth-child(%d) .scene", n) }

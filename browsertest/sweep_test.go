@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"kernmap/course"
 	"kernmap/engine"
-	"kernmap/engine/course"
 	"kernmap/permalink"
 	"kernmap/templates"
 )

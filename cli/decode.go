@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"kernmap/engine/decode"
+	"kernmap/engine/answer/decode"
 )
 
 func decodeCommand() command {

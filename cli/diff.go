@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/permalink"
 	"kernmap/templates/markdown"
 	"kernmap/templates/svg"

@@ -12,7 +12,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/engine/paste"
+	"kernmap/engine/read/paste"
 	"kernmap/permalink"
 )
 

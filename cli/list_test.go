@@ -11,7 +11,7 @@ import (
 	"kernmap/engine"
 )
 
-const fatBinary = "../engine/codeobject/testdata/three.hipfb"
+const fatBinary = "../engine/read/codeobject/testdata/three.hipfb"
 
 func TestListNamesKernelsAndGPUs(t *testing.T) {
 	got := succeed(t, "", "list", "--kernel", "sc*", fatBinary)

@@ -3,8 +3,8 @@ package cli
 import (
 	"io"
 
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
-	"kernmap/engine/reorder"
 )
 
 func reorderCommand() command {

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"kernmap/engine"
-	"kernmap/engine/decode"
-	"kernmap/engine/launch"
-	"kernmap/engine/lookup"
-	"kernmap/engine/reorder"
+	"kernmap/engine/answer/decode"
+	"kernmap/engine/answer/launch"
+	"kernmap/engine/answer/lookup"
+	"kernmap/engine/answer/reorder"
 )
 
 func BenchmarkAnswers(b *testing.B) {

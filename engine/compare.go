@@ -9,8 +9,8 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/engine/layout"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 )
 
 // match pairs the chosen kernels of the two sides.

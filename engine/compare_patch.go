@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
-	"kernmap/engine/paste"
+	"kernmap/engine/read/paste"
 )
 
 // Absent is the text of a side whose file does not exist, as a unified diff names it.

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"kernmap/engine/assembly"
-	"kernmap/engine/codeobject"
+	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
-	"kernmap/engine/launch"
 	"kernmap/engine/layout"
-	"kernmap/engine/stated"
+	"kernmap/engine/read/assembly"
+	"kernmap/engine/read/codeobject"
+	"kernmap/engine/read/stated"
 	"kernmap/engine/target"
 )
 

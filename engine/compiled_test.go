@@ -8,7 +8,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/engine/stated/statedtest"
+	"kernmap/engine/read/stated/statedtest"
 )
 
 func openFixture(t *testing.T, name string, options engine.Options) (*engine.Document, error) {

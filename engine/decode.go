@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"kernmap/engine/decode"
+	"kernmap/engine/answer/decode"
 )
 
 // Decodings is the JSON of decode.

@@ -8,7 +8,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/paste"
+	"kernmap/engine/read/paste"
 )
 
 // MaxText is the most text that is read. Binaries are read in place and have no limit here.

@@ -3,11 +3,11 @@ package engine
 import (
 	"slices"
 
-	"kernmap/engine/callable"
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
-	"kernmap/engine/reads"
+	"kernmap/engine/pass/reads"
+	"kernmap/engine/predict/callable"
 )
 
 // Function is the answer for a function that is not a kernel.

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"kernmap/engine/host"
+	"kernmap/engine/answer/host"
 )
 
 // HostCode is a file with the struct that a launcher fills for each chosen kernel.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strconv"
 
-	"kernmap/engine/abi"
 	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
-	"kernmap/engine/infer"
 	"kernmap/engine/layout"
+	"kernmap/engine/predict/abi"
+	"kernmap/engine/predict/infer"
 	"kernmap/engine/target"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
-	"kernmap/engine/llvmir"
+	"kernmap/engine/read/llvmir"
 	"kernmap/engine/target"
 )
 

@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
-	"kernmap/engine/launch"
 )
 
 // LaunchView holds what a given launch writes.

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"kernmap/engine/lookup"
+	"kernmap/engine/answer/lookup"
 )
 
 // Lookups is the JSON of lookup.

@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"kernmap/engine/abi"
 	"kernmap/engine/diag"
-	"kernmap/engine/infer"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
-	"kernmap/engine/llvmir"
+	"kernmap/engine/predict/abi"
+	"kernmap/engine/predict/infer"
+	"kernmap/engine/read/llvmir"
 	"kernmap/engine/target"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/paste"
-	"kernmap/engine/reorder"
+	"kernmap/engine/read/paste"
 )
 
 // Reordering is the best order of one kernel's arguments.

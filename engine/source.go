@@ -7,9 +7,9 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/source"
-	"kernmap/engine/source/builtin"
-	"kernmap/engine/source/ctype"
+	"kernmap/engine/read/source"
+	"kernmap/engine/read/source/builtin"
+	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/target"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"kernmap/engine/diag"
-	"kernmap/engine/paste"
+	"kernmap/engine/read/paste"
 )
 
 // Build is how to compile an IR Document so that the compiler sees the target that was predicted for.

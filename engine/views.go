@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"kernmap/engine/callable"
-	"kernmap/engine/lower"
-	"kernmap/engine/metadata"
-	"kernmap/engine/reads"
+	"kernmap/engine/pass/lower"
+	"kernmap/engine/pass/metadata"
+	"kernmap/engine/pass/reads"
+	"kernmap/engine/predict/callable"
 	"kernmap/engine/target"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/permalink"
 	"kernmap/templates"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"kernmap/engine/course"
+	"kernmap/course"
 	"kernmap/engine/diag"
 	"kernmap/handlers/request"
 	"kernmap/permalink"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"kernmap/engine/course"
+	"kernmap/course"
 	"kernmap/engine/hidden"
 	"kernmap/engine/target"
 	"kernmap/permalink"

@@ -3,8 +3,8 @@ package handlers
 import (
 	"strings"
 
+	"kernmap/engine/answer/lookup"
 	"kernmap/engine/diag"
-	"kernmap/engine/lookup"
 	"kernmap/templates"
 )
 

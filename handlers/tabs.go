@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"kernmap/engine/decode"
+	"kernmap/engine/answer/decode"
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/reorder"
 	"kernmap/permalink"
 	"kernmap/templates"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
 	"kernmap/permalink"
 	"kernmap/templates/grid"

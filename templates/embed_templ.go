@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 	"kernmap/templates/plain"
 )
 

@@ -4,10 +4,10 @@ import (
 	"net/url"
 
 	"kernmap/engine"
-	"kernmap/engine/decode"
+	"kernmap/engine/answer/decode"
+	"kernmap/engine/answer/lookup"
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
-	"kernmap/engine/lookup"
-	"kernmap/engine/reorder"
 )
 
 // Explore is the main page: one input, its answer and the tabs.

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/permalink"
 	"kernmap/templates/plain"
 )

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"kernmap/engine/callable"
 	"kernmap/engine/layout"
+	"kernmap/engine/predict/callable"
 	"kernmap/templates/grid"
 )
 

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
+	"kernmap/course"
 	"kernmap/engine"
-	"kernmap/engine/course"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"kernmap/engine/host"
+	"kernmap/engine/answer/host"
 )
 
 func hostTab(v *Explore) templ.Component {

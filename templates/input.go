@@ -10,7 +10,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/steps"
+	"kernmap/engine/pass/steps"
 	"kernmap/templates/grid"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kernmap/engine/launch"
+	"kernmap/engine/answer/launch"
 	"kernmap/engine/layout"
 )
 

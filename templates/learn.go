@@ -6,8 +6,8 @@ import (
 
 	"github.com/a-h/templ"
 
+	"kernmap/course"
 	"kernmap/engine"
-	"kernmap/engine/course"
 	"kernmap/engine/diag"
 )
 

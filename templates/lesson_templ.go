@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"kernmap/engine/course"
+	"kernmap/course"
 	"kernmap/engine/layout"
 )
 

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"kernmap/engine/layout"
-	"kernmap/engine/lower"
+	"kernmap/engine/pass/lower"
 )
 
 func loweredTab(v *Explore) templ.Component {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/reads"
+	"kernmap/engine/pass/reads"
 )
 
 func readsTab(v *Explore) templ.Component {

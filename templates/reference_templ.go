@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"kernmap/engine/course"
+	"kernmap/course"
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"

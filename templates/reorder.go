@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/layout"
-	"kernmap/engine/reorder"
 )
 
 // toggled spells the value of a button that adds an ID to a field's list, or takes it out.

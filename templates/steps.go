@@ -3,7 +3,7 @@ package templates
 import (
 	"slices"
 
-	"kernmap/engine/steps"
+	"kernmap/engine/pass/steps"
 )
 
 // StartStepping sets Step from the selection.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/steps"
+	"kernmap/engine/pass/steps"
 )
 
 func stepsPanel(v *Explore) templ.Component {

@@ -7,7 +7,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/engine/stated"
+	"kernmap/engine/read/stated"
 	"kernmap/engine/target"
 	"kernmap/templates/grid"
 )

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	dumps "kernmap/engine/decode"
+	dumps "kernmap/engine/answer/decode"
+	"kernmap/engine/answer/host"
+	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
-	"kernmap/engine/host"
-	"kernmap/engine/paste"
-	"kernmap/engine/reorder"
+	"kernmap/engine/read/paste"
 	"kernmap/handlers/request"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/engine/paste"
+	"kernmap/engine/read/paste"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
 	"kernmap/templates/markdown"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 )
 
 func TestDiffTakesEveryFormOfPair(t *testing.T) {

@@ -1,7 +1,7 @@
 package grid
 
 import (
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
 )
 

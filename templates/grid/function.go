@@ -1,8 +1,8 @@
 package grid
 
 import (
-	"kernmap/engine/callable"
 	"kernmap/engine/layout"
+	"kernmap/engine/predict/callable"
 )
 
 // FunctionStrip lays out a callable function's SGPRs from s0 on, and then the VGPR of its work-item ids.

@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 )
 
 // maxKernels is how many kernels of a module get a table of their own.

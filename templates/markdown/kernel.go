@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )

@@ -2,8 +2,8 @@ package svg
 
 import (
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/diff"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"

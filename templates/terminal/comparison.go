@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"kernmap/engine"
-	"kernmap/engine/diff"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
 )
 

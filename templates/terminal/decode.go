@@ -1,7 +1,7 @@
 package terminal
 
 import (
-	"kernmap/engine/decode"
+	"kernmap/engine/answer/decode"
 	"kernmap/engine/diag"
 )
 

@@ -3,7 +3,7 @@ package terminal
 import (
 	"strconv"
 
-	"kernmap/engine/lookup"
+	"kernmap/engine/answer/lookup"
 )
 
 // Lookups writes what a query found: one field with its reasons, or a table of several.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	"kernmap/engine/callable"
 	"kernmap/engine/layout"
-	"kernmap/engine/reads"
+	"kernmap/engine/pass/reads"
+	"kernmap/engine/predict/callable"
 )
 
 // The sections that a callable function has too.

@@ -1,0 +1,115 @@
+package course
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/layout"
+	"kernmap/engine/read/paste"
+)
+
+// Change is what a question does to the learner's kernel. One of its kinds is set.
+type Change struct {
+	// Add holds parameters in IR, each with its name last. They go at the end, or with AtFront at the start.
+	Add     []string
+	AtFront bool
+	// Drop is an attribute to take away.
+	Drop string
+	CPU  string
+	// Items is the work-items of another launch.
+	Items string
+}
+
+// apply gives the changed kernel, and the change in words.
+func (c *Change) apply(d *engine.Document, i int) (Scene, Prose, error) {
+	scene := Scene{Text: d.Text, Options: d.Options}
+	switch {
+	case c.Drop != "":
+		scene.Text = strings.ReplaceAll(d.Text, strconv.Quote(c.Drop), "")
+		return scene, Prose("Suppose you delete `" + c.Drop + "` from the kernel in the editor. "), nil
+	case c.CPU != "":
+		scene.Options.CPU = c.CPU
+		return scene, Prose("Suppose the kernel in the editor is built for `" + c.CPU + "`, with the other options as they stand. "), nil
+	case c.Items != "":
+		scene.Options.Grid, scene.Options.GridUnit = c.Items, ""
+		scene.Options.Group = cmp.Or(d.Options.Group, launchGroup)
+		return scene, Prose("Suppose the kernel in the editor is launched on " + c.Items + " work-items. "), nil
+	}
+	l, err := d.Layout(i)
+	if err != nil {
+		return scene, "", err
+	}
+	scene.Text = paste.Clean(d.Text)
+	params := freshNames(c.Add, scene.Text)
+	if scene.Text, err = insert(scene.Text, l, strings.Join(params, ",\n    "), c.AtFront); err != nil {
+		return scene, "", err
+	}
+	where := "after the last argument"
+	if c.AtFront {
+		where = "before the first argument"
+	}
+	return scene, Prose("Suppose you add `" + strings.Join(params, "` and then `") + "` " + where + " of the kernel in the editor. "), nil
+}
+
+// freshNames numbers the parameters whose names the text already has.
+func freshNames(params []string, text string) []string {
+	fresh := make([]string, len(params))
+	for i, param := range params {
+		name, suffix := param[strings.LastIndexByte(param, '%'):], ""
+		if uses := strings.Count(text, name); uses > 0 {
+			suffix = strconv.Itoa(uses + 1)
+		}
+		fresh[i] = param + suffix
+	}
+	return fresh
+}
+
+// insert puts parameters at one end of a kernel's list.
+func insert(text string, l *layout.Layout, params string, atFront bool) (string, error) {
+	start, end, ok := parameterList(text, l.Span.Line)
+	if !ok {
+		return "", unanswerable("the kernel’s list of parameters does not end")
+	}
+	switch {
+	case start == end:
+		return text[:start] + params + text[start:], nil
+	case atFront:
+		return text[:start] + "\n    " + params + "," + text[start:], nil
+	}
+	return text[:end] + ",\n    " + params + text[end:], nil
+}
+
+// parameterList finds the parameters of the function that is named on a line: from
+// just past the opening parenthesis to the end of the last, without any comment after it.
+func parameterList(text string, line int) (start, end int, ok bool) {
+	at := 0
+	for range line - 1 {
+		at += strings.IndexByte(text[at:], '\n') + 1
+	}
+	named, depth := false, 0
+	for ; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == ';':
+			at += max(0, strings.IndexByte(text[at:], '\n'))
+			continue
+		case c <= ' ':
+			continue
+		case c == '"':
+			at += strings.IndexByte(text[at+1:], '"') + 1
+		case c == '@':
+			named = true
+		case c == '(' && named:
+			if depth++; depth == 1 {
+				start = at + 1
+			}
+		case c == ')' && named:
+			if depth--; depth == 0 {
+				return start, end, true
+			}
+		}
+		end = at + 1
+	}
+	return 0, 0, false
+}

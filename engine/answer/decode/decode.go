@@ -1,0 +1,101 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"kernmap/engine/answer/lookup"
+	"kernmap/engine/answer/value"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Value is what a dump holds for a field, or for one member of it.
+type Value struct {
+	// Field is the field's ID.
+	Field  string      `json:"field"`
+	Kind   layout.Kind `json:"kind"`
+	Label  string      `json:"label"`
+	Type   string      `json:"type,omitempty"`
+	Offset int         `json:"offset"`
+	Size   int         `json:"size"`
+	// Text is empty where the bytes have no reading. Hex is the bytes in memory order.
+	Text string `json:"text,omitempty"`
+	Hex  string `json:"bytes,omitempty"`
+	// Missing says that the dump ends before the field does.
+	Missing bool `json:"missing,omitempty"`
+}
+
+// Result is a dump read against one kernel's layout.
+type Result struct {
+	Name        string `json:"name"`
+	Format      string `json:"format"`
+	DumpSize    int    `json:"dump_size"`
+	SegmentSize int    `json:"segment_size"`
+	// Short says that the dump ends before the segment does.
+	Short bool `json:"short"`
+	// Values lists every argument, and any padding or reserved bytes that are not zero.
+	Values []Value            `json:"values"`
+	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
+}
+
+// Against reads each field of a layout from the dump.
+func (d *Dump) Against(l *layout.Layout) *Result {
+	r := &Result{
+		Name: l.Name, Format: d.Format, DumpSize: len(d.Bytes), SegmentSize: l.Segment.Size,
+		Short: len(d.Bytes) < l.Segment.Size, Values: []Value{},
+	}
+	for _, place := range lookup.Leaves(l, 0, layout.MaxSegment) {
+		if v, shown := d.read(place); shown {
+			r.Values = append(r.Values, v)
+		}
+	}
+	r.Notes = slices.Concat(r.sizeNotes(l), d.Notes)
+	return r
+}
+
+// Shown is Values without the hidden fields that are all missing, which the note on the size names.
+func (r *Result) Shown() []Value {
+	return slices.DeleteFunc(slices.Clone(r.Values), func(v Value) bool { return v.Kind == layout.Hidden && v.Hex == "" })
+}
+
+func (d *Dump) read(place lookup.Place) (v Value, shown bool) {
+	data := d.Bytes[min(place.Offset(), len(d.Bytes)):min(place.Offset()+place.Size(), len(d.Bytes))]
+	v = Value{
+		Field: place.Field.ID, Kind: place.Kind(), Label: place.Label(), Type: cmp.Or(place.Content().Type, place.Field.TypeName),
+		Offset: place.Offset(), Size: place.Size(), Hex: value.Hex(data),
+	}
+	switch {
+	case v.Kind != layout.Explicit && v.Kind != layout.Hidden:
+		return v, slices.ContainsFunc(data, func(b byte) bool { return b != 0 })
+	case len(data) < v.Size:
+		v.Missing = true
+	case place.Member != nil:
+		v.Text = value.FormatMember(*place.Member, data)
+	default:
+		v.Text = value.Format(place.Content(), data)
+	}
+	return v, true
+}
+
+func (r *Result) sizeNotes(l *layout.Layout) []*diag.Diagnostic {
+	var note *diag.Diagnostic
+	first := slices.IndexFunc(r.Values, func(v Value) bool { return v.Missing })
+	size := diag.Count(r.DumpSize, "byte")
+	switch {
+	case r.DumpSize > r.SegmentSize:
+		note = diag.Notef("long_buffer", "The dump has %s, and those past the segment's %d are ignored.", size, r.SegmentSize)
+	case !r.Short:
+		return nil
+	case first >= 0 && r.Values[first].Kind == layout.Explicit:
+		v := r.Values[first]
+		note = diag.Warnf("short_buffer", "The buffer is too short: it has %s, and the arguments need %d. The first that it lacks is %s, at bytes %d to %d.",
+			size, l.Segment.ExplicitEnd, v.Label, v.Offset, v.Offset+v.Size-1).Try("Check that the host's struct has every argument, or dump more.")
+	case first >= 0:
+		note = diag.Warnf("short_buffer", "The buffer is too short for the segment: it has %s of %d. It holds every explicit argument, and lacks the hidden ones from %s on.",
+			size, r.SegmentSize, r.Values[first].Label).Try("That is right for a buffer handed to HIP, which adds the hidden block, but not for one that a dispatch packet points to.")
+	default:
+		note = diag.Warnf("short_buffer", "The buffer is too short for the segment: it has %s of %d. No listed argument is cut off.", size, r.SegmentSize)
+	}
+	return []*diag.Diagnostic{note}
+}

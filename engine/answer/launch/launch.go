@@ -1,0 +1,104 @@
+// Package launch works out what the runtime writes to the kernarg segment for one
+// launch. The formulas are those of ROCm's clr, rocvirtual.cpp.
+package launch
+
+import (
+	"encoding/binary"
+	"strconv"
+
+	"kernmap/engine/answer/lookup"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Unit is what a grid size counts.
+type Unit string
+
+// The conventions.
+const (
+	Items  Unit = "items"  // OpenCL, HSA and hipExtModuleLaunchKernel
+	Blocks Unit = "blocks" // HIP's <<<...>>> and hipModuleLaunchKernel
+)
+
+// Request is a launch as the user typed it. Any part may be empty.
+type Request struct {
+	Grid, Group, Unit, DynamicLDS, Values string
+}
+
+// IsZero reports that nothing was asked. A unit alone is not a launch.
+func (r Request) IsZero() bool { return r == Request{Unit: r.Unit} }
+
+// Launch is what one launch puts in the segment and the registers.
+type Launch struct {
+	Unit Unit `json:"unit"`
+	// Axes has one entry for each dimension that was given, once both grid and group are known.
+	Axes []Axis `json:"axes,omitempty"`
+	// Cells lists the values in offset order.
+	Cells []Cell `json:"values"`
+	// Registers lists the preloaded SGPRs of which a byte is known.
+	Registers []Register         `json:"sgprs,omitempty"`
+	Notes     []*diag.Diagnostic `json:"notes,omitempty"`
+
+	byField map[string]Cell
+}
+
+// Fill works a launch out and sets Value on each hidden field that it determines.
+// An impossible launch leaves the layout as it was.
+func Fill(l *layout.Layout, request Request, limits Limits) (*Launch, error) {
+	shape, err := parseShape(request, limits)
+	if err != nil {
+		return nil, err
+	}
+	launch := &Launch{Unit: shape.unit, Axes: shape.axes(), Cells: []Cell{}, Notes: shape.notes(limits)}
+	values := shape.hiddenValues()
+	if request.DynamicLDS != "" {
+		if values[dynamicLDS], err = parseCount("the dynamic LDS size", request.DynamicLDS); err != nil {
+			return nil, err
+		}
+	}
+	given, err := parseValues(l, request.Values, values)
+	if err != nil {
+		return nil, err
+	}
+	launch.noteAbsentFields(l, shape, request)
+	launch.place(l, append(given, hiddenEntries(l, values, given)...))
+	return launch, nil
+}
+
+const dynamicLDS = "dynamic_lds_size"
+
+// hiddenEntries gives the runtime's values to the fields that the kernel has and the user left alone.
+func hiddenEntries(l *layout.Layout, values map[string]uint64, given []entry) []entry {
+	taken := map[*layout.Field]bool{}
+	for _, e := range given {
+		taken[e.Field] = true
+	}
+	var entries []entry
+	for _, field := range l.OfKind(layout.Hidden) {
+		if n, ok := values[field.Name]; ok && !taken[field] && field.Size <= 8 {
+			entries = append(entries, entry{lookup.Place{Field: field}, binary.LittleEndian.AppendUint64(nil, n)[:field.Size]})
+		}
+	}
+	return entries
+}
+
+// noteAbsentFields says where a value goes when the segment has no field for it.
+func (launch *Launch) noteAbsentFields(l *layout.Layout, s shape, request Request) {
+	has := func(name string) bool {
+		field := l.Field(name)
+		return field != nil && field.Kind == layout.Hidden
+	}
+	note := func(text string) { launch.Notes = append(launch.Notes, diag.Notef("launch_not_stored", "%s", text)) }
+	switch {
+	case s.grid == nil && s.group == nil || has("group_size_x"):
+	case l.Segment.HiddenSize == 0:
+		note("The kernel has no hidden block, so the grid and group sizes reach only the dispatch packet.")
+	case l.Target.CodeObject != 0 && has("global_offset_x"):
+		note("Code object v" + strconv.Itoa(l.Target.CodeObject) + " has no hidden field for the grid or group size: the kernel reads them from the dispatch packet.")
+	default:
+		note("The hidden block lists no field for the grid or group size.")
+	}
+	if request.DynamicLDS != "" && !has(dynamicLDS) {
+		note("The kernel has no dynamic_lds_size field, so the dynamic LDS size reaches only the dispatch packet.")
+	}
+}

@@ -1,0 +1,114 @@
+package launch
+
+import (
+	"strings"
+	"unicode"
+
+	"kernmap/engine/answer/lookup"
+	"kernmap/engine/answer/value"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// maxValuesText bounds the list of argument values.
+const maxValuesText = 16 << 10
+
+// entry is the bytes of one place.
+type entry struct {
+	lookup.Place
+	data []byte
+}
+
+// parseValues reads "n=1000 alpha=0.5 shape.rows=4". A value without a name goes to the
+// argument after the one before. Fields in derived follow from the sizes, and cannot be set.
+func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]entry, error) {
+	if len(text) > maxValuesText {
+		return nil, diag.Errorf(diag.TooLarge, "the list of values is longer than the limit of %d KiB", maxValuesText>>10)
+	}
+	words := splitValues(text)
+	if len(words) == 0 {
+		return nil, nil
+	}
+	names, next := lookup.NamesOf(l), 0
+	explicit := l.OfKind(layout.Explicit)
+	seen := map[lookup.Place]bool{}
+	var entries []entry
+	for len(words) > 0 {
+		var place lookup.Place
+		var err error
+		switch named := len(words) > 1 && words[1] == "="; {
+		case named && len(words) == 2:
+			return nil, badValue("%s has no value", words[0])
+		case named:
+			if place, err = names.One(words[0]); err != nil {
+				return nil, err
+			}
+			words = words[2:]
+		case next < len(explicit):
+			place.Field = explicit[next]
+		default:
+			return nil, badValue("no argument is left for the value %.40q", words[0])
+		}
+		if seen[place] {
+			return nil, badValue("%s has two values", place.Label())
+		}
+		data, err := parseValue(place, words[0], derived)
+		if err != nil {
+			return nil, err
+		}
+		seen[place], entries, words = true, append(entries, entry{place, data}), words[1:]
+		if place.Field.Kind == layout.Explicit {
+			next = place.Field.Index + 1
+		}
+	}
+	return entries, nil
+}
+
+func parseValue(place lookup.Place, text string, derived map[string]uint64) ([]byte, error) {
+	field := place.Field
+	if _, ok := derived[field.Name]; ok && field.Kind == layout.Hidden && !strings.HasPrefix(field.Name, globalOffset) {
+		return nil, badValue("%s follows from the launch's sizes, so it takes no value of its own", field.Name)
+	}
+	if place.Member != nil && place.Member.Bits > 0 {
+		return nil, badValue("%s is a bit-field, which takes no value here", place.Label())
+	}
+	if place.Member == nil && field.Class == layout.Aggregate && len(field.Members) > 0 {
+		return nil, badValue("%s is a struct, so its members take the values", field.Label).
+			Try("Write %s=1.", lookup.Place{Field: field, Member: &field.Members[0]}.Label())
+	}
+	data, err := value.Parse(place.Content(), place.Size(), text)
+	if err != nil {
+		return nil, badValue("the value %.40q of %s %v", text, place.Label(), err)
+	}
+	return data, nil
+}
+
+func badValue(format string, args ...any) *diag.Diagnostic {
+	return diag.Errorf("bad_value", format, args...).Try("Write values as n=1000 alpha=0.5 out=0x7f00 v=[1, 2].")
+}
+
+// splitValues cuts at blanks, commas and semicolons outside brackets and quotes. "=" is a word of its own.
+func splitValues(text string) []string {
+	var words []string
+	start, depth, quoted := 0, 0, false
+	for i, r := range text + " " {
+		switch {
+		case r == '"':
+			quoted = !quoted
+		case quoted && i < len(text):
+		case strings.ContainsRune("[{<(", r):
+			depth++
+		case strings.ContainsRune("]}>)", r):
+			depth--
+		case i == len(text) || depth <= 0 && (unicode.IsSpace(r) || strings.ContainsRune(",;=", r)):
+			if start < i {
+				words = append(words, text[start:i])
+			}
+			if r == '=' {
+				words = append(words, "=")
+			}
+			start = i + len(string(r))
+		}
+	}
+	return words
+}

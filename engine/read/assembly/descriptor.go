@@ -1,0 +1,112 @@
+package assembly
+
+import (
+	"cmp"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/stated"
+)
+
+// descriptorBlock is an .amdhsa_kernel block that is being read.
+type descriptorBlock struct {
+	start statement
+	half  *half
+	// branches is how many were open at the start. Any further ones are inside the block.
+	branches int
+	// omitted is what the directives that are not written depend on, if their defaults cannot be assumed.
+	omitted string
+}
+
+func (r *reader) openDescriptor(s statement) error {
+	if s.rest == "" {
+		return diag.Errorf("bad_descriptor", ".amdhsa_kernel names no kernel").At(s.span())
+	}
+	h := &half{Kernel: stated.Kernel{
+		Symbol: strings.ToValidUTF8(unquote(s.rest), "\uFFFD"), Span: s.restSpan(),
+		Condition: asSymbol(r.branch().dependsOn), Descriptor: new(stated.Descriptor),
+	}}
+	r.descriptor = &descriptorBlock{start: s, half: h, branches: len(r.branches)}
+	r.effects++
+	return r.blocks.spend(1, s.span())
+}
+
+func (r *reader) descriptorLine(s statement) error {
+	block := r.descriptor
+	directive, matters := stated.FindDirective(s.word)
+	switch {
+	case matters:
+		return r.setDirective(directive, s)
+	case s.word == ".end_amdhsa_kernel":
+		r.closeDescriptor()
+	case s.isGap():
+		// What follows the gap may belong to another kernel.
+		block.omitted, r.sawGap = stated.LeftOut, true
+		r.closeDescriptor()
+	case s.word == ".amdhsa_kernel" || s.word == ".amdgpu_metadata":
+		return cutShort(block.start, ".end_amdhsa_kernel")
+	case !strings.HasPrefix(s.word, ".amdhsa_"):
+		block.omitted = cmp.Or(block.omitted, strings.TrimSpace(s.text))
+	case strings.HasPrefix(s.word, ".amdhsa_user_sgpr_") || strings.HasPrefix(s.word, ".amdhsa_system_"):
+		return diag.Errorf("unknown_directive", "%s sets up registers, but kernmap does not know it", s.word).At(s.span()).
+			Try("Check its spelling.")
+	}
+	return nil
+}
+
+func (r *reader) setDirective(directive stated.Directive, s statement) error {
+	h := r.descriptor.half
+	result := r.symbols.evaluate(s.rest)
+	r.computed = r.computed || len(r.branches) > 1 || !symbols(nil).evaluate(s.rest).known()
+	condition := r.undecidedSince(r.descriptor.branches)
+	switch earlier := h.Descriptor[directive]; {
+	case s.rest == "":
+		return diag.Errorf("bad_descriptor", "%s has no value", s.word).At(s.span())
+	case condition != "":
+		result = value{dependsOn: condition}
+	case !earlier.Absent():
+		return diag.Errorf("bad_descriptor", "%s is given twice, first on line %d", s.word, earlier.Line).At(s.span()).
+			Try("Remove one: the assembler refuses this too.")
+	case !result.known():
+		h.pending = append(h.pending, pendingDirective{directive, s.rest})
+	case !fits(directive, result):
+		return diag.Errorf("bad_descriptor", "%s is %d, but must be from 0 to %d", s.word, result.n, directive.Max()).At(s.restSpan())
+	}
+	h.Descriptor[directive] = result.stated(s.line)
+	return nil
+}
+
+func fits(directive stated.Directive, v value) bool { return v.n >= 0 && v.n <= int64(directive.Max()) }
+
+func (r *reader) closeDescriptor() {
+	block := r.descriptor
+	for i, written := range block.half.Descriptor {
+		directive, field := stated.Directive(i), &block.half.Descriptor[i]
+		switch {
+		case !written.Absent():
+		case block.omitted != "":
+			*field = value{dependsOn: block.omitted}.stated(block.start.line)
+		case directive == stated.UserSGPRCount && r.disassembled:
+			// llvm-objdump does not print the count, which may be above the registers in use.
+			*field = stated.Value{DependsOn: stated.LeftOut, Line: block.start.line}
+		default:
+			*field = directive.Default()
+		}
+	}
+	r.unit().halves = append(r.unit().halves, block.half)
+	r.descriptor = nil
+}
+
+// pendingDirective is one whose expression may name symbols of later lines.
+type pendingDirective struct {
+	directive  stated.Directive
+	expression string
+}
+
+func (h *half) resolvePending(s symbols) {
+	for _, p := range h.pending {
+		if result := s.evaluateAtEnd(p.expression, 0); result.known() && fits(p.directive, result) {
+			h.Descriptor[p.directive] = result.stated(h.Descriptor[p.directive].Line)
+		}
+	}
+}

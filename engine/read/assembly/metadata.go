@@ -1,0 +1,107 @@
+package assembly
+
+import (
+	"cmp"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/stated"
+)
+
+// metadataBlock collects the lines of one YAML document.
+type metadataBlock struct {
+	start statement
+	// bare says that no .amdgpu_metadata opened it, so that it ends where the YAML does.
+	bare      bool
+	condition string
+	branches  int
+	yaml      []byte
+	// lines holds the text's number of each line of yaml.
+	lines []int
+}
+
+func startsBareMetadata(s statement) bool {
+	if s.word == "" {
+		item, isItem := strings.CutPrefix(s.rest, "- ")
+		return isItem && isKey(parseStatement(strings.TrimLeft(item, "{ "), 0, 0), ".")
+	}
+	return isKey(s, "amdhsa.") || isKey(s, stated.ArgumentsKey)
+}
+
+func isKey(s statement, prefix string) bool {
+	return strings.HasPrefix(s.word, prefix) && strings.HasPrefix(s.rest, ":")
+}
+
+func (r *reader) openMetadata(s statement, bare bool) {
+	r.metadata = &metadataBlock{start: s, bare: bare, condition: asSymbol(r.branch().dependsOn), branches: len(r.branches)}
+	if bare {
+		r.metadata.add(s)
+	}
+	r.computed = r.computed || len(r.branches) > 1
+	r.effects++
+}
+
+// add turns tabs into spaces: LLVM's YAML parser takes them as indentation, and no other does.
+func (b *metadataBlock) add(s statement) {
+	b.yaml = append(append(b.yaml, strings.ReplaceAll(s.text, "\t", " ")...), '\n')
+	b.lines = append(b.lines, s.line)
+}
+
+// metadataLine reports whether the statement belongs to the open block.
+func (r *reader) metadataLine(s statement, src *source) (bool, error) {
+	block := r.metadata
+	isMarker := s.word == "" && s.rest == "---"
+	switch {
+	case s.word == ".end_amdgpu_metadata" || block.bare && s.isGap():
+		return true, r.closeMetadata()
+	case block.bare && (isMarker || !block.continuesBare(s)):
+		return false, r.closeMetadata()
+	case isMarker:
+	case s.isGap():
+		ahead := *src
+		if next, ok := ahead.next(); ok && next.word != ".end_amdgpu_metadata" {
+			return true, diag.Errorf("cut_short", "lines of the metadata are left out here, or it has no .end_amdgpu_metadata").
+				At(s.span()).Try("Give the whole block; for a diff, use git diff -U9999.")
+		}
+	case r.undecidedSince(block.branches) != "" || s.word == "#include":
+		return true, diag.Errorf("undecided_metadata", "this part of the metadata depends on %s, which the text does not decide",
+			cmp.Or(r.branch().dependsOn, s.rest)).At(s.span()).Try("Define it, or run the preprocessor first.")
+	default:
+		block.add(s)
+	}
+	return true, nil
+}
+
+func (b *metadataBlock) continuesBare(s statement) bool {
+	if s.indent != b.start.indent {
+		return s.indent > b.start.indent
+	}
+	if s.word == "" {
+		return strings.HasPrefix(s.rest, "-") || strings.HasPrefix(s.rest, "]")
+	}
+	return b.start.word != "" && strings.Contains(s.word, ".") && isKey(s, "")
+}
+
+func (r *reader) closeMetadata() error {
+	block, u := r.metadata, r.unit()
+	r.metadata = nil
+	if err := cmp.Or(r.blocks.spend(1, block.start.span()), r.values.spend(mostValues(block.yaml), block.start.span())); err != nil {
+		return err
+	}
+	document, halves, err := r.decodeYAML(block)
+	if err != nil {
+		return err
+	}
+	if len(halves) == 0 && block.bare {
+		// An excerpt that starts among the kernels ends, by its indentation, before the keys of the whole.
+		for i := len(u.halves) - 1; i >= 0 && u.halves[i].awaitsDocument; i-- {
+			u.halves[i].Metadata.Document, u.halves[i].awaitsDocument = document, false
+		}
+	}
+	for _, h := range halves {
+		h.Symbol, h.Condition = h.Metadata.DescriptorSymbol(), block.condition
+		h.Metadata.Document, h.awaitsDocument = document, document == stated.Document{}
+	}
+	u.halves = append(u.halves, halves...)
+	return nil
+}

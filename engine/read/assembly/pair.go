@@ -1,0 +1,94 @@
+package assembly
+
+import (
+	"cmp"
+	"slices"
+
+	"kernmap/engine/read/stated"
+)
+
+// unit is the part of the text that is assembled for one target.
+type unit struct {
+	targetID   string
+	codeObject int
+	halves     []*half
+}
+
+// half is a kernel with its descriptor only, or its metadata only.
+type half struct {
+	stated.Kernel
+	pending []pendingDirective
+	// awaitsDocument marks metadata whose target and version may yet follow.
+	awaitsDocument bool
+}
+
+// kernels pairs the halves by symbol. Where a symbol recurs, as in joined files, they pair in order.
+func (u *unit) kernels(s symbols) []*stated.Kernel {
+	type role struct {
+		symbol       string
+		isDescriptor bool
+	}
+	var kernels []*stated.Kernel
+	bySymbol := map[string][]*stated.Kernel{}
+	taken, previous := map[role]int{}, map[role]*half{}
+	for _, h := range u.halves {
+		h.resolvePending(s)
+		key := role{h.Symbol, h.Descriptor != nil}
+		if earlier := previous[key]; earlier != nil && cmp.Or(earlier.Condition, h.Condition) != "" {
+			earlier.keepCommon(h)
+			continue
+		}
+		if taken[key] == len(bySymbol[h.Symbol]) {
+			k := &stated.Kernel{Symbol: h.Symbol, Span: h.Span, TargetID: u.targetID, CodeObject: u.codeObject}
+			kernels, bySymbol[h.Symbol] = append(kernels, k), append(bySymbol[h.Symbol], k)
+		}
+		k := bySymbol[h.Symbol][taken[key]]
+		k.Descriptor, k.Metadata = cmp.Or(k.Descriptor, h.Descriptor), cmp.Or(k.Metadata, h.Metadata)
+		k.Condition = cmp.Or(k.Condition, h.Condition)
+		taken[key]++
+		previous[key] = h
+	}
+	return kernels
+}
+
+// keepCommon merges two versions between which an undecided condition chooses. What differs depends on that.
+func (h *half) keepCommon(other *half) {
+	cause := cmp.Or(h.Condition, other.Condition)
+	common := func(mine *stated.Value, theirs stated.Value) {
+		if !mine.Same(theirs) {
+			*mine = stated.Value{DependsOn: cause, Line: mine.Line}
+		}
+	}
+	if h.Descriptor != nil {
+		for i := range h.Descriptor {
+			common(&h.Descriptor[i], other.Descriptor[i])
+		}
+		return
+	}
+	mine, theirs := h.Metadata, other.Metadata
+	theirKeys := theirs.Keys()
+	for i, key := range mine.Keys() {
+		if number, ok := key.Field.(*stated.Value); ok {
+			common(number, *theirKeys[i].Field.(*stated.Value))
+		}
+	}
+	if !slices.Equal(mine.RequiredGroupSize, theirs.RequiredGroupSize) {
+		mine.RequiredGroupSize = nil
+	}
+	if mine.TargetID != theirs.TargetID {
+		mine.TargetID = ""
+	}
+	if slices.EqualFunc(mine.Arguments, theirs.Arguments, sameArgument) {
+		return
+	}
+	n := 0
+	for n < min(len(mine.Arguments), len(theirs.Arguments)) && sameArgument(mine.Arguments[n], theirs.Arguments[n]) {
+		n++
+	}
+	mine.Arguments = append(mine.Arguments[:n], stated.Argument{Offset: stated.Value{DependsOn: cause}, Span: h.Span})
+}
+
+func sameArgument(a, b stated.Argument) bool {
+	a.Span, a.Offset.Line, a.Size.Line, a.PointeeAlign.Line = b.Span, b.Offset.Line, b.Size.Line, b.PointeeAlign.Line
+	return a == b
+}

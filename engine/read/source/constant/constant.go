@@ -1,0 +1,213 @@
+// Package constant evaluates C's integer constant expressions, for #if and for declarations.
+package constant
+
+import (
+	"cmp"
+	"strconv"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/token"
+)
+
+// Evaluator reads one expression at its cursor, and fails as the cursor does.
+type Evaluator struct {
+	*token.Cursor
+	// Operand reads what only the caller knows, such as a name or a cast. It
+	// reports false, and takes nothing, where the cursor is at none of these.
+	Operand func() (Value, bool)
+	// AllWide makes every literal 64 bits wide, as in #if.
+	AllWide bool
+	// InAngles says that a ">" ends the expression, as in a template's arguments.
+	InAngles bool
+	// Unevaluated is true inside an operand whose value cannot matter, such as the right of "0 &&".
+	Unevaluated bool
+}
+
+// Expression reads a conditional expression.
+func (e *Evaluator) Expression() Value {
+	e.Enter()
+	defer e.Leave()
+	condition := e.binary(1)
+	if !e.Take("?") {
+		return condition
+	}
+	yes := e.unless(condition.N == 0, e.Expression)
+	e.Expect(":")
+	yes, no := common(yes, e.unless(condition.N != 0, e.Expression))
+	if condition.N != 0 {
+		return yes
+	}
+	return no
+}
+
+func (e *Evaluator) unless(moot bool, read func() Value) Value {
+	was := e.Unevaluated
+	e.Unevaluated = was || moot
+	v := read()
+	e.Unevaluated = was
+	return v
+}
+
+func (e *Evaluator) operator() (text string, precedence int) {
+	text = e.Peek().Text
+	if text == ">" && e.InAngles {
+		return "", 0
+	} else if text == ">" && e.Ahead(1).Text == ">" {
+		text = ">>"
+	}
+	switch text {
+	case "||":
+		precedence = 1
+	case "&&":
+		precedence = 2
+	case "|":
+		precedence = 3
+	case "^":
+		precedence = 4
+	case "&":
+		precedence = 5
+	case "==", "!=":
+		precedence = 6
+	case "<", ">", "<=", ">=":
+		precedence = 7
+	case "<<", ">>":
+		precedence = 8
+	case "+", "-":
+		precedence = 9
+	case "*", "/", "%":
+		precedence = 10
+	}
+	return text, precedence
+}
+
+func (e *Evaluator) binary(lowest int) Value {
+	left := e.Unary()
+	for {
+		operator, precedence := e.operator()
+		if precedence < lowest {
+			return left
+		}
+		if e.Next(); operator == ">>" {
+			e.Next()
+		}
+		decided := operator == "&&" && left.N == 0 || operator == "||" && left.N != 0
+		right := e.unless(decided, func() Value { return e.binary(precedence + 1) })
+		result, defined := apply(operator, left, right)
+		if !defined && !e.Unevaluated {
+			token.Fail(diag.Errorf("bad_constant", "%d %s %d has no value", left.N, operator, right.N).At(e.Span()))
+		}
+		left = result
+	}
+}
+
+func apply(operator string, a, b Value) (result Value, defined bool) {
+	switch operator {
+	case "&&":
+		return Truth(a.N != 0 && b.N != 0), true
+	case "||":
+		return Truth(a.N != 0 || b.N != 0), true
+	case "<<", ">>":
+		return shift(operator, a, uint64(b.N)), b.N >= 0 && (b.N < 32 || a.Wide && b.N < 64)
+	}
+	a, b = common(a, b)
+	if b.N == 0 && (operator == "/" || operator == "%") {
+		return a, false
+	}
+	if a.Unsigned {
+		return arithmetic(operator, a, uint64(a.N), uint64(b.N)), true
+	}
+	return arithmetic(operator, a, a.N, b.N), true
+}
+
+func shift(operator string, a Value, by uint64) Value {
+	switch {
+	case operator == "<<":
+		return a.with(a.N << by)
+	case a.Unsigned:
+		return a.with(int64(uint64(a.N) >> by))
+	}
+	return a.with(a.N >> by)
+}
+
+func arithmetic[T int64 | uint64](operator string, like Value, a, b T) Value {
+	switch operator {
+	case "|":
+		a |= b
+	case "^":
+		a ^= b
+	case "&":
+		a &= b
+	case "+":
+		a += b
+	case "-":
+		a -= b
+	case "*":
+		a *= b
+	case "/":
+		a /= b
+	case "%":
+		a %= b
+	default:
+		return compare(operator, cmp.Compare(a, b))
+	}
+	return like.with(int64(a))
+}
+
+func compare(operator string, order int) Value {
+	switch {
+	case operator == "!=":
+		return Truth(order != 0)
+	case order == 0:
+		return Truth(operator[len(operator)-1] == '=')
+	}
+	return Truth(order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>')
+}
+
+// Unary reads an operand with its prefix operators.
+func (e *Evaluator) Unary() Value {
+	e.Enter()
+	defer e.Leave()
+	if v, ok := e.Operand(); ok {
+		return v
+	}
+	switch {
+	case e.Take("+"):
+		return e.Unary()
+	case e.Take("-"):
+		v := e.Unary()
+		return v.with(-v.N)
+	case e.Take("~"):
+		v := e.Unary()
+		return v.with(^v.N)
+	case e.Take("!"):
+		return Truth(e.Unary().N == 0)
+	case e.Take("("):
+		was := e.InAngles
+		e.InAngles = false
+		v := e.Expression()
+		e.InAngles = was
+		e.Expect(")")
+		return v
+	}
+	return e.literal()
+}
+
+func (e *Evaluator) literal() Value {
+	var v Value
+	var ok bool
+	switch t := e.Peek(); t.Kind {
+	case token.Number:
+		v, ok = literal(t.Text)
+	case token.Character:
+		r, _, rest, err := strconv.UnquoteChar(t.Text[1:], '\'')
+		v, ok = Value{N: int64(int8(r))}, err == nil && rest == "'" || t.Text == `'\0'`
+	case token.Word:
+		v, ok = Truth(t.Text == "true"), t.Text == "true" || t.Text == "false"
+	}
+	if !ok {
+		token.Fail(e.Unexpected("a whole number"))
+	}
+	e.Next()
+	v.Wide = v.Wide || e.AllWide
+	return v
+}

@@ -1,0 +1,208 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/llir/llvm/ir/types"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
+	"kernmap/engine/read/source/builtin"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/mangle"
+	"kernmap/engine/read/source/parse"
+	"kernmap/engine/read/source/token"
+)
+
+// Kernels is a file of HIP or OpenCL source. The indices of its methods are those of Module.Functions.
+type Kernels struct {
+	// Module names each kernel. Complete fills the rest in, so that a kernel costs little until it is shown.
+	Module *kernel.Module
+
+	file    *parse.File
+	options Options
+	// uses and usedOn are kept for each body, since the instances of a template share one.
+	uses   map[int]builtin.Uses
+	usedOn map[parse.Range]map[string][]int
+}
+
+// ReadKernels reads the kernels of a text.
+func ReadKernels(text string, options Options) (*Kernels, error) {
+	file, err := read(text, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Kernels) == 0 {
+		return nil, noKernel(file)
+	}
+	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, file: file, options: options}
+	s.usedOn = map[parse.Range]map[string][]int{}
+	s.Module.Printf = options.Language == ctype.OpenCL &&
+		slices.ContainsFunc(file.Tokens, func(t token.Token) bool { return t.Text == builtin.Printf })
+	taken := map[string]int{}
+	for _, k := range file.Kernels {
+		name := symbol(k)
+		if taken[name]++; taken[name] > 1 {
+			name += " (" + strconv.Itoa(taken[name]) + ")"
+		}
+		s.Module.Functions = append(s.Module.Functions, &kernel.Function{
+			Name: name, Span: file.Places.Span(k.NameToken), Convention: kernel.AMDGPUKernel, Return: types.Void, Fault: k.Fault,
+		})
+	}
+	return s, nil
+}
+
+// symbol is the name in the code object, or where that cannot be worked out, the name in the source.
+func symbol(k *parse.Kernel) string {
+	if k.Plain {
+		return k.Name.Text
+	}
+	parameters := make([]*ctype.Type, len(k.Parameters))
+	for i := range parameters {
+		parameters[i] = k.Parameters[i].Type
+	}
+	if mangled, sound := mangle.Kernel(k.Name, k.Static, parameters); sound && !k.Unsure && k.Fault == nil {
+		return mangled
+	}
+	return k.Name.String()
+}
+
+// leftOut warns of kernels that the text mentions and that are not listed.
+func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
+	if file.Unread.Kind != token.End {
+		warnings = append(warnings, diag.Warnf("kernel_not_read", "no kernel could be read after this %s", file.Unread.Text).
+			At(file.Places.Span(file.Unread)).Try("A kernel is declared as: %s void name(parameters)", file.Unread.Text))
+	}
+	if launch := file.UnreadLaunch; launch.Kind != token.End && len(file.Template) == 0 {
+		warnings = append(warnings, diag.Notef("needs_template", "the template arguments of this launch of %.80s are not known, so its instance may be missing", launch.Text).
+			At(file.Places.Span(launch)).Try("Give template arguments to see it."))
+	}
+	hidden := file.Hiding("__global__")
+	if file.Language == ctype.OpenCL {
+		hidden = cmp.Or(file.Hiding("__kernel"), file.Hiding("kernel"))
+	}
+	if hidden != nil {
+		warnings = append(warnings, diag.Warnf("needs_definition", "a kernel is left out, in a branch that depends on %.80s", hidden.Macro).
+			At(diag.Span{Line: hidden.Line}).Try("Define the macros that your build passes with -D."))
+	}
+	return warnings
+}
+
+func noKernel(file *parse.File) error {
+	if causes := append(leftOut(file), file.Notes...); len(causes) > 0 {
+		causes[0].Severity = diag.Error
+		return causes[0]
+	}
+	return diag.Errorf("no_kernel", "the text holds no kernel outside its comments, strings, unused macros and skipped branches").
+		Try("A kernel starts with __global__ void in HIP, and with __kernel void in OpenCL.")
+}
+
+// Complete gives a function its parameters and its estimated body, or a fault.
+func (s *Kernels) Complete(i int) {
+	f, k := s.Module.Functions[i], s.file.Kernels[i]
+	if f.Body != nil || f.Fault != nil {
+		return
+	}
+	f.Params = make([]kernel.Param, len(k.Parameters))
+	var opener ctype.Opener
+	for j, parameter := range k.Parameters {
+		if f.Params[j], f.Fault = s.pass(parameter, &opener); f.Fault != nil {
+			f.Fault = s.blame(f.Fault, parameter, j)
+			return
+		}
+		f.Params[j].Number = j
+	}
+	s.locate(f, k)
+	f.RequiredGroupSize = k.GroupSize
+	f.Body = s.usesOf(k).Body(s.options.CodeObject, k.GroupSize != nil)
+	if s.file.Language == ctype.HIP {
+		f.Attrs = map[string]string{"uniform-work-group-size": "true"}
+	}
+	if k.Defaulted {
+		f.Notes = append(f.Notes, diag.Notef("needs_template", "no instantiation is in the text, so the template's defaults are used").
+			At(f.Span).Try("Give template arguments to see another instance."))
+	}
+}
+
+// blame says which parameter a type's fault stops.
+func (s *Kernels) blame(fault *diag.Diagnostic, parameter parse.Parameter, index int) *diag.Diagnostic {
+	blamed := *ctype.Placed(fault, s.file.Places.Span(s.file.Tokens[parameter.Start]))
+	name := cmp.Or(ctype.Abbreviate(parameter.Name.Text), "argument "+strconv.Itoa(index))
+	blamed.Message = "cannot place " + name + ": " + blamed.Message
+	return &blamed
+}
+
+func (s *Kernels) usesOf(k *parse.Kernel) builtin.Uses {
+	if s.uses == nil {
+		s.uses = builtin.Scan(s.file)
+	}
+	if k.Whole {
+		return s.uses[k.Body.Start]
+	}
+	return s.uses[k.Body.Start].WithUsual(s.file.Language, s.file.Places.Line(k.NameToken))
+}
+
+// locate finds each parameter's text, unless a macro makes several of them, and the lines that use it.
+func (s *Kernels) locate(f *kernel.Function, k *parse.Kernel) {
+	tokens := s.file.Tokens
+	end, apart := tokens[k.Opening].Stop, true
+	for _, parameter := range k.Parameters {
+		apart = apart && tokens[parameter.Start].Start >= end && tokens[parameter.Stop].Start >= tokens[parameter.Stop-1].Stop
+		end = tokens[parameter.Stop].Stop
+	}
+	if s.usedOn[k.Body] == nil {
+		s.usedOn[k.Body] = s.findUses(k)
+	}
+	for j, parameter := range k.Parameters {
+		if f.Params[j].UsedOn = s.usedOn[k.Body][parameter.Name.Text]; apart {
+			f.Params[j].Start, f.Params[j].End = int(tokens[parameter.Start].Start), int(tokens[parameter.Stop-1].Stop)
+		}
+	}
+}
+
+// findUses lists the first lines of a body that name each parameter.
+func (s *Kernels) findUses(k *parse.Kernel) map[string][]int {
+	const mostLines = 8
+	tokens, usedOn := s.file.Tokens, make(map[string][]int, len(k.Parameters))
+	for _, parameter := range k.Parameters {
+		usedOn[parameter.Name.Text] = nil
+	}
+	for at := k.Body.Start + 1; at < k.Body.Stop; at++ {
+		lines, isParameter := usedOn[tokens[at].Text]
+		if !isParameter || len(lines) == mostLines || tokens[at-1].Text == "." || tokens[at-1].Text == "->" {
+			continue
+		}
+		if line := s.file.Places.Line(tokens[at]); !slices.Contains(lines, line) {
+			usedOn[tokens[at].Text] = append(lines, line)
+		}
+	}
+	return usedOn
+}
+
+// HasBody reports whether all of a kernel's body is in the text.
+func (s *Kernels) HasBody(i int) bool { return s.file.Kernels[i].Whole }
+
+// Assumed warns that a kernel's signature rests on a macro which the text does not define, or gives nil.
+func (s *Kernels) Assumed(i int) *diag.Diagnostic {
+	return assumedWarning("the signature", s.file.Kernels[i].Assumed())
+}
+
+// Template spells the template arguments that were given, with macros expanded.
+func (s *Kernels) Template() string { return token.Join(s.file.Template) }
+
+// Excerpt writes a text with the same layout as a kernel: its signature, the declarations that this needs, and no code.
+func (s *Kernels) Excerpt(i int) string {
+	k := s.file.Kernels[i]
+	edits := map[int]string{k.Opening + 1: keepAssumptions(k.Assumed())}
+	if k.Body.Stop > 0 {
+		edits[k.Body.Start] = " { " + s.usesOf(k).Statements() + "}"
+	}
+	text := s.file.Excerpt(k.Declaration, edits)
+	if s.Module.Printf && !strings.Contains(edits[k.Body.Start], builtin.Printf) {
+		text += "void other() { " + builtin.Printf + "(); }\n"
+	}
+	return text
+}

@@ -1,0 +1,108 @@
+package parse
+
+import (
+	"cmp"
+	"math/bits"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/constant"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
+	if p.Take(":") {
+		written := p.readSpecifiers().typ
+		if tag.Underlying = written.Underlying().Unqualified().Canonical(); !written.IsInteger() {
+			tag.Fault = cmp.Or(tag.Fault, written.Fault, ctype.Unsupported("an enum that is not an integer").At(tag.Span))
+		}
+	} else if scoped {
+		tag.Underlying = ctype.Builtin("int", p.file.Language)
+	}
+	var values []*entity
+	var fault *diag.Diagnostic
+	if p.Is("{") {
+		if fault = p.attempt(func() { values = p.readEnumerators(tag, scoped) }); fault != nil {
+			p.skipGroup()
+		}
+		p.readAttributes(&a)
+	}
+	if tag.Underlying == nil {
+		p.fitEnum(tag, values, a.packed)
+		tag.Fault = cmp.Or(tag.Fault, fault)
+	}
+	if tag.Fault = cmp.Or(tag.Fault, a.fault); a.aligned > 0 {
+		tag.Fault = ctype.Unsupported("an enum with an alignment").At(tag.Span)
+	}
+	tag.Size, _ = tag.Underlying.Measure()
+	tag.Defined = true
+}
+
+func (p *parser) readEnumerators(tag *ctype.Tag, scoped bool) (values []*entity) {
+	outer, inner := p.declaringScope(), &scope{parent: p.scope}
+	p.members[tag] = inner
+	defer p.enter(inner)()
+	p.Expect("{")
+	previous := &entity{value: &constant.Value{N: -1}}
+	for !p.Take("}") {
+		if p.Peek().Kind != token.Word {
+			token.Fail(p.Unexpected("a name"))
+		}
+		p.countName()
+		name := p.Next().Text
+		p.readAttributes(&attributes{})
+		previous = p.declare(name, p.enumerator(tag, previous))
+		if values = append(values, previous); !scoped {
+			outer.names = addTo(outer.names, name, previous)
+		}
+		if !p.Is("}") {
+			p.Expect(",")
+		}
+	}
+	return values
+}
+
+func (p *parser) enumerator(tag *ctype.Tag, previous *entity) *entity {
+	var v constant.Value
+	fault := previous.fault
+	if p.Take("=") {
+		if fault = p.attempt(func() { v = p.expression(false) }); fault != nil {
+			p.skipItem("}")
+		}
+	} else if fault == nil {
+		v = *previous.value
+		v.N++
+		v.Wide = v.Wide || v != v.Convert(4, v.Unsigned)
+	}
+	if fault != nil {
+		return &entity{fault: fault}
+	}
+	if tag.Underlying != nil && tag.Fault == nil {
+		v = p.convert(v, tag.Underlying)
+	}
+	return &entity{value: &v}
+}
+
+// fitEnum chooses the first integer type that holds every value.
+func (p *parser) fitEnum(tag *ctype.Tag, values []*entity, packed bool) {
+	width, signed := 0, false
+	for _, e := range values {
+		switch {
+		case e.fault != nil:
+			tag.Fault = cmp.Or(tag.Fault, e.fault)
+		case e.value.Negative():
+			width, signed = max(width, bits.Len64(uint64(^e.value.N))), true
+		default:
+			width = max(width, bits.Len64(uint64(e.value.N)))
+		}
+	}
+	names := []string{"unsigned char", "unsigned short", "unsigned int", "unsigned long"}
+	if signed {
+		width, names = width+1, []string{"signed char", "short", "int", "long"}
+	}
+	for i, name := range names {
+		if tag.Underlying = ctype.Builtin(name, p.file.Language); width <= 8<<i && (packed || i >= 2) {
+			return
+		}
+	}
+}

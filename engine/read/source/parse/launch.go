@@ -1,0 +1,129 @@
+package parse
+
+import (
+	"slices"
+
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+// launch is a mention of a template kernel with its arguments, in a function's body.
+type launch struct {
+	*binding
+	*Declaration
+}
+
+// readLaunches finds the instances that a function names, as in k<float><<<…>>> or hipLaunchKernelGGL((k<float>), …).
+func (p *parser) readLaunches(function Range) {
+	if len(p.kernelTemplates) == 0 || !p.inText() {
+		return
+	}
+	defer p.moveTo(p.here())
+	local := map[string]bool{}
+	for p.At = function.Start; p.At < function.Stop && p.fatal == nil; p.At++ {
+		switch word := p.Peek(); {
+		case word.Kind != token.Word:
+		case p.kernelTemplateNames[word.Text] && (p.Ahead(1).Text == "<" || p.Ahead(1).Text == "<<"):
+			if !p.readLaunch(local) && p.file.UnreadLaunch.Kind == token.End && p.atChevrons() {
+				p.file.UnreadLaunch = word
+			}
+		case p.mayBeDeclared():
+			local[word.Text] = true
+		}
+	}
+}
+
+// atChevrons reports whether "<<<" follows a name and any template arguments.
+func (p *parser) atChevrons() bool {
+	defer p.rewind(p.At)
+	if p.Next(); p.Is("<") {
+		p.skipAngles()
+	}
+	return p.Is("<<") && p.Ahead(1).Text == "<"
+}
+
+// mayBeDeclared reports whether a word stands where a declaration has its name.
+func (p *parser) mayBeDeclared() bool {
+	switch before := p.Ahead(-1); {
+	case p.isTypeKeyword(p.Peek().Text):
+		return false
+	case before.Kind == token.Word:
+		return !p.isConstKeyword(before.Text) && before.Text != "new"
+	default:
+		return p.Ahead(1).Text == "=" || p.Ahead(1).Text == ";"
+	}
+}
+
+// readLaunch reads from a kernel's name. It reports false where an argument is not known, or is one of the function's own names.
+func (p *parser) readLaunch(local map[string]bool) (read bool) {
+	start := p.At
+	for p.Ahead(start-p.At-1).Text == "::" && p.Ahead(start-p.At-2).Kind == token.Word {
+		start -= 2
+		p.spend(2)
+	}
+	p.countName()
+	d := p.newDeclaration(start)
+	d.before, d.after = "void launch() { ", "; }"
+	_ = p.visit(place{p.Tokens, start, p.scope, d}, func() {
+		var e *entity
+		for more := true; more; more = p.Take("::") {
+			e = p.member(e, p.Next(), false)
+		}
+		for _, t := range e.kernels {
+			b := t.bind()
+			if p.visit(p.here(), func() { p.readLaunchArguments(t, b, d) }) == nil && b.complete() && !slices.ContainsFunc(b.arguments, isUnknownType) &&
+				!slices.ContainsFunc(p.Tokens[p.At:d.Stop], func(word token.Token) bool { return local[word.Text] }) {
+				t.launches = append(t.launches, launch{b, d})
+				read = true
+			}
+		}
+	})
+	return read
+}
+
+func (p *parser) readLaunchArguments(t *kernelTemplate, b *binding, d *Declaration) {
+	p.Expect("<")
+	p.readArguments(b)
+	p.Expect(">")
+	d.Stop = p.At
+	for _, parameter := range t.parameters[len(b.arguments):] {
+		// The launch's operands would decide it, whatever its default.
+		if p.namesInSignature(t.pattern, parameter.name.Text) {
+			token.Fail(p.missingArgument(t, parameter.name))
+		}
+	}
+	if fault := p.addDefaults(b); fault != nil {
+		token.Fail(fault)
+	}
+}
+
+func (p *parser) namesInSignature(k *Kernel, name string) (named bool) {
+	_ = p.visit(place{tokens: p.file.Tokens, at: k.Opening}, func() {
+		p.skipGroup()
+		named = slices.ContainsFunc(p.Tokens[k.Opening:p.At], func(t token.Token) bool { return t.Text == name })
+	})
+	return named
+}
+
+// addLaunched lists each instance that a launch names.
+func (p *parser) addLaunched(t *kernelTemplate) {
+	seen := map[string]bool{}
+	for _, l := range t.launches {
+		key := argumentsKey(l.arguments)
+		if seen[key] {
+			continue
+		}
+		if seen[key] = true; len(seen) > MaxKernels+1 {
+			// That is enough for addKernel to refuse the text.
+			return
+		}
+		k := p.kernelInstance(t, l.binding)
+		l.use(k.Declaration)
+		k.Declaration = l.Declaration
+		t.instances = append(t.instances, k)
+	}
+}
+
+func isUnknownType(argument ctype.Argument) bool {
+	return argument.Type.Innermost(ctype.Pointer, ctype.Array).Fault != nil
+}

@@ -1,0 +1,188 @@
+package parse
+
+import (
+	"cmp"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+// readDeclaration reads a declaration that is no function's, up to its semicolon. Inside a class, data go into its body.
+func (p *parser) readDeclaration(class *classBody) {
+	if p.Is("using") {
+		p.readUsing()
+		return
+	}
+	before := p.Ahead(-1)
+	s := p.readSpecifiers()
+	if s.defined == nil || class != nil {
+		p.readDeclarators(s, class)
+		return
+	}
+	p.addStruct(s, before)
+	if fault := p.attempt(func() { p.readDeclarators(s, nil) }); fault != nil {
+		// What follows the closing brace may be an attribute in a macro.
+		s.defined.Fault = cmp.Or(s.defined.Fault, fault)
+		p.salvageTypedef(s)
+	}
+}
+
+func (p *parser) addStruct(s *specifiers, before token.Token) {
+	// A macro such as PACK_BEGIN starts its line, unlike the last word of some prose.
+	if before.LooksLikeMacro() && before.First && !isDecoration(before.Text) {
+		s.defined.Fault = cmp.Or(s.defined.Fault, p.undeclared(before, before.Text))
+	}
+	if s.typ.Kind != ctype.Record || p.declaration == nil {
+		return
+	}
+	found := Struct{Type: s.typ, Declaration: p.declaration}
+	if next := p.Peek(); next.Kind == token.Word && !p.startsDeclaration() {
+		found.Declared = next.Text
+	}
+	p.file.Structs = append(p.file.Structs, found)
+}
+
+// salvageTypedef declares the words of a typedef that could not be read, so that its users get the true cause.
+func (p *parser) salvageTypedef(s *specifiers) {
+	for ; s.typedef && !p.atBoundary(); p.skipOne() {
+		if name := p.Peek(); name.Kind == token.Word && p.scope.names[name.Text] == nil {
+			p.declare(name.Text, &entity{typ: s.typ.Named(name.Text)})
+		}
+	}
+}
+
+func (p *parser) readDeclarators(s *specifiers, class *classBody) {
+	if p.Is(";") && class != nil {
+		p.addUnnamedMember(s, class)
+	}
+	for more := !p.Is(";") && !p.lacksSemicolon(class); more; more = p.Take(",") {
+		d := p.readDeclarator(s)
+		initialiser := p.At
+		switch {
+		case s.typedef:
+			p.declareTypedef(s, d)
+		case s.defined != nil && d.name.LooksLikeMacro() && class == nil && p.Is(";"):
+			token.Fail(p.undeclared(d.name, d.name.Text))
+		case class != nil && !s.static:
+			p.addField(s, d, class)
+		case (s.constexpr || d.typ.Const || d.typ.HasSpace) && (p.Is("=") || p.Is("{")):
+			if s.auto {
+				d.typ = nil
+			}
+			p.readConstant(d.name.Text, d.typ)
+		default:
+			p.skipItem(";")
+		}
+		if class != nil && s.static {
+			p.omitInitialiser(initialiser, d.name.Text)
+		} else if class != nil {
+			p.omitInitialiser(initialiser, "")
+		}
+	}
+	if !p.lacksSemicolon(class) {
+		p.Expect(";")
+	}
+}
+
+// lacksSemicolon forgives its loss at the end of a definition that was pasted alone.
+func (p *parser) lacksSemicolon(class *classBody) bool {
+	return class == nil && (p.Done() || p.Peek().First && p.startsDeclaration())
+}
+
+func (p *parser) startsDeclaration() bool {
+	return p.atTagKeyword() || p.atKernel() || p.Is("typedef") || p.Is("template") || p.Is("extern") || p.Is("static_assert")
+}
+
+func (p *parser) declareTypedef(s *specifiers, d *declarator) {
+	if d.name.Kind != token.Word {
+		token.Fail(p.Unexpected("a name"))
+	}
+	if tag := s.defined; tag != nil && tag.Text == "" && d.typ.Tag == tag {
+		// An unnamed struct takes its first typedef as its name.
+		tag.Text = d.name.Text
+	}
+	t := d.checkedType().Named(d.name.Text)
+	t.Aligned = cmp.Or(d.aligned, t.Aligned)
+	p.declare(d.name.Text, &entity{typ: t})
+}
+
+func (p *parser) readUsing() {
+	p.Expect("using")
+	if name, next := p.Peek(), p.Ahead(1).Text; next == "=" || next == "__attribute__" || next == "[" {
+		p.Next()
+		p.declare(name.Text, &entity{typ: p.aliasedType(name.Text)})
+		return
+	}
+	directive := p.Take("namespace")
+	p.Take("typename")
+	e, _ := p.qualifiedName(false)
+	name := p.Ahead(-1).Text
+	if p.scope.class != nil {
+		p.skipStatement()
+	} else {
+		p.Expect(";")
+	}
+	switch {
+	case !directive && (p.scope.class == nil || e.typ != nil):
+		p.declare(name, new(*e))
+	case directive && e.namespace != nil:
+		p.scope.using = append(p.scope.using, e.namespace)
+		if p.declaration != nil {
+			p.file.directives = append(p.file.directives, p.declaration)
+		}
+	}
+}
+
+// aliasedType reads from after the name of "using NAME = TYPE;" to its end.
+func (p *parser) aliasedType(name string) *ctype.Type {
+	var t *ctype.Type
+	var a attributes
+	fault := p.attempt(func() {
+		p.readAttributes(&a)
+		p.Expect("=")
+		t = a.shape(p.typeName())
+		p.Expect(";")
+	})
+	if fault != nil {
+		p.skipStatement()
+	}
+	if fault = cmp.Or(fault, a.fault); fault != nil {
+		return ctype.Faulty(name, fault)
+	}
+	t = t.Named(name)
+	t.Aligned = cmp.Or(a.aligned, t.Aligned)
+	return t
+}
+
+func (p *parser) addUnnamedMember(s *specifiers, class *classBody) {
+	switch tag := s.defined; {
+	case tag != nil && tag.Text == "" && tag.Keyword != "enum":
+		class.add(ctype.Field{Type: s.typ, Span: tag.Span, Packed: s.packed, Aligned: s.aligned})
+	case s.typ.Tag == nil:
+		token.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
+	}
+}
+
+func (p *parser) addField(s *specifiers, d *declarator, class *classBody) {
+	field := ctype.Field{Name: d.name.Text, Span: p.span(d.name), BitField: p.Take(":")}
+	switch {
+	case field.BitField:
+		field.Bits = p.count(0)
+		p.readAttributes(&d.attributes)
+	case field.Name == "":
+		token.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
+	}
+	if p.Is("=") || p.Is("{") {
+		class.NotPOD = true
+		p.skipItem(";")
+	}
+	field.Type, field.Packed, field.Aligned = d.checkedType(), d.packed, d.aligned
+	if held := field.Type.Innermost(ctype.Array, ctype.Array); held.Kind == ctype.Pointer && !p.cPlusPlus() {
+		if _, written := held.PointeeSpace(); !written {
+			token.Fail(diag.Errorf("unsupported", "the pointer %.80s has no address space, so it takes 4 bytes in OpenCL 1.2 and 8 in 2.0", field.Name).
+				At(field.Span).Try("Write global, private or generic before its type."))
+		}
+	}
+	class.add(field)
+}

@@ -1,0 +1,181 @@
+// Package parse reads the declarations that a kernel's signature or a host struct can
+// depend on, and passes over everything else. A declaration that cannot be read yields
+// a type with a fault, which matters only if something needs its size.
+package parse
+
+import (
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
+	"kernmap/engine/read/source/token"
+)
+
+// The limits.
+const (
+	// MaxWork bounds the tokens that are read again, as for templates, and the scopes that look-ups search.
+	// A long text is allowed four more for each of its tokens.
+	MaxWork = 1 << 20
+	// MaxNames bounds the types, members, parameters and constants that are read, or fail to be.
+	MaxNames = 1 << 18
+	// MaxParameters bounds one signature.
+	MaxParameters = 4096
+	// MaxKernels bounds one text.
+	MaxKernels = 1 << 15
+)
+
+// failureCost is the work that unwinding from a mistake counts for.
+const failureCost = 32
+
+// Range is a run of the preprocessed tokens.
+type Range struct{ Start, Stop int }
+
+// File is what a text declares.
+type File struct {
+	*preprocess.Result
+	Language ctype.Language
+	Kernels  []*Kernel
+	// Functions have bodies that a kernel could call.
+	Functions []Function
+	// Structs are the records that are not inside another, in order.
+	Structs []Struct
+	// Unread is a kernel's qualifier that belongs to no declaration which could be read, or End.
+	Unread token.Token
+	// UnreadLaunch is the kernel's name in the first launch whose template arguments are not known, or End.
+	UnreadLaunch token.Token
+	// directives are the using-directives, on which any name may depend.
+	directives   []*Declaration
+	declarations []*Declaration
+	// skipsMacro says that some declaration holds an undefined macro which was passed over.
+	skipsMacro bool
+}
+
+// Function is a body, by the name that leads to it.
+type Function struct {
+	Name string
+	Body Range
+}
+
+// Struct is a record that is not inside another.
+type Struct struct {
+	Type *ctype.Type
+	// Declared is the typedef or variable after its body, if any.
+	Declared string
+	*Declaration
+}
+
+type parser struct {
+	*token.Cursor
+	file  *File
+	scope *scope
+	// global is the file's scope, and library the one around it, which stands for the headers.
+	global, library *scope
+	// declaration is the outermost one that is being read.
+	declaration *Declaration
+	// kernelsBySignature finds a kernel's earlier declaration.
+	kernelsBySignature  map[string]*Kernel
+	kernelTemplates     []*kernelTemplate
+	kernelTemplateNames map[string]bool
+	// members holds the scope of each record and enum.
+	members map[*ctype.Tag]*scope
+	// loading holds the library declarations that have been begun.
+	loading map[string]bool
+	// seen holds the places of the kernel qualifiers that have been read.
+	seen map[int]bool
+	// dependent counts the uses of template parameters that have no fixed meaning.
+	dependent            int
+	instantiating        int
+	work, lookups, names int
+	// fatal is a limit that was passed. It ends the whole reading.
+	fatal *diag.Diagnostic
+}
+
+// Read reads a preprocessed text.
+func Read(text *preprocess.Result, language ctype.Language) (*File, error) {
+	p := &parser{
+		Cursor: &token.Cursor{Tokens: text.Tokens, Places: text.Places},
+		file:   &File{Result: text, Language: language}, library: &scope{library: true}, kernelTemplateNames: map[string]bool{},
+		kernelsBySignature: map[string]*Kernel{}, members: map[*ctype.Tag]*scope{}, loading: map[string]bool{}, seen: map[int]bool{},
+	}
+	p.global = &scope{parent: p.library}
+	p.scope = p.global
+	p.readTopLevel()
+	p.finishKernels()
+	if p.fatal != nil {
+		return nil, p.fatal
+	}
+	p.file.spreadAssumptions()
+	return p.file, nil
+}
+
+func (p *parser) cPlusPlus() bool { return p.file.Language != ctype.OpenCL }
+
+func (p *parser) span(t token.Token) diag.Span { return p.Places.Span(t) }
+
+// inText reports whether the cursor is in the user's text, and not in a library's declaration or an option.
+func (p *parser) inText() bool { return len(p.Tokens) > 0 && &p.Tokens[0] == &p.file.Tokens[0] }
+
+func (p *parser) charge(work int) {
+	if p.work += work; p.work > MaxWork+4*len(p.file.Tokens) && p.fatal == nil {
+		p.fatal = diag.Errorf(diag.TooLarge, "the templates and scopes take more than the limit of %d steps to resolve", MaxWork).
+			At(p.Span()).Try("Cut the source down to the kernel and the types that it takes.")
+	}
+}
+
+func (p *parser) countName() {
+	if p.names++; p.names > MaxNames && p.fatal == nil {
+		p.fatal = diag.Errorf(diag.TooLarge, "the source declares more than the limit of %d names", MaxNames).
+			At(p.Span()).Try("Cut it down to the kernel and the types that it takes.")
+	}
+	p.spend(0)
+}
+
+// spend is charge that unwinds once a limit is passed.
+func (p *parser) spend(work int) {
+	if p.charge(work); p.fatal != nil {
+		token.Fail(p.fatal)
+	}
+}
+
+// place is a point in some tokens, with what names mean there.
+type place struct {
+	tokens      []token.Token
+	at          int
+	scope       *scope
+	declaration *Declaration
+}
+
+func (p *parser) here() place { return place{p.Tokens, p.At, p.scope, p.declaration} }
+
+func (p *parser) moveTo(to place) {
+	p.Tokens, p.At, p.scope, p.declaration = to.tokens, to.at, to.scope, to.declaration
+}
+
+// visit reads at another place and comes back, whether or not that fails.
+func (p *parser) visit(to place, read func()) *diag.Diagnostic {
+	defer p.moveTo(p.here())
+	return token.Catch(func() {
+		p.Enter()
+		defer p.Leave()
+		p.moveTo(to)
+		defer p.rewind(to.at)
+		p.spend(8)
+		read()
+	})
+}
+
+// attempt reads, and on a mistake goes back to where it began.
+func (p *parser) attempt(read func()) *diag.Diagnostic {
+	start := p.At
+	fault := token.Catch(read)
+	if fault != nil {
+		p.rewind(start)
+		p.charge(failureCost)
+	}
+	return fault
+}
+
+// rewind goes back, and counts the tokens that will be read again.
+func (p *parser) rewind(to int) {
+	p.charge(p.At - to)
+	p.At = to
+}

@@ -1,0 +1,216 @@
+package parse
+
+import (
+	"cmp"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/constant"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+// entity is what a name stands for: a type, a value, a namespace, a template or template kernels.
+type entity struct {
+	typ       *ctype.Type
+	value     *constant.Value
+	namespace *scope
+	template  *template
+	kernels   []*kernelTemplate
+	// fault is why it stands for none of these.
+	fault *diag.Diagnostic
+	// dependent marks a parameter of a kernel template or of a pattern.
+	dependent   bool
+	declaration *Declaration
+}
+
+type scope struct {
+	parent *scope
+	// depth counts the namespaces around the scope.
+	depth int
+	// name is nil for the file's scope, and for those that add nothing to a symbol.
+	name *ctype.Name
+	// names holds ordinary names, and tags those that follow struct, union or enum.
+	names, tags map[string]*entity
+	// using lists base classes, and the namespaces whose names are visible here.
+	using []*scope
+	// opener is the text that opens a namespace.
+	opener string
+	// library says that a name which is missing here may be a header's, spelled after prefix.
+	library bool
+	prefix  string
+	// class is the record that the scope belongs to, if any.
+	class *ctype.Tag
+	// unknownBase is why a base of that record could not be read. Any name could be the base's.
+	unknownBase *diag.Diagnostic
+	// holdsArguments says that its names are a template's parameters.
+	holdsArguments bool
+	// searched is the number of the last look-up that came by.
+	searched int
+}
+
+// enclosingName is the name under which things declared in the scope go.
+func (s *scope) enclosingName() *ctype.Name {
+	for ; s != nil; s = s.parent {
+		if s.name != nil {
+			return s.name
+		}
+	}
+	return nil
+}
+
+func (s *scope) table(tags bool) map[string]*entity {
+	if tags {
+		return s.tags
+	}
+	return s.names
+}
+
+func addTo(table map[string]*entity, name string, e *entity) map[string]*entity {
+	if table == nil {
+		table = map[string]*entity{}
+	}
+	table[name] = e
+	return table
+}
+
+// enter makes a scope the current one. Call the result to go back.
+func (p *parser) enter(s *scope) (leave func()) {
+	outer := p.scope
+	p.scope = s
+	return func() { p.scope = outer }
+}
+
+func (p *parser) declare(name string, e *entity) *entity {
+	e.declaration = p.declaration
+	p.declaration.declares(name)
+	p.scope.names = addTo(p.scope.names, name, e)
+	return e
+}
+
+// lookUp finds a name in the current scope or one around it.
+func (p *parser) lookUp(name string, tags bool) *entity {
+	p.lookups++
+	for s := p.scope; s != nil; s = s.parent {
+		if e := p.search(s, name, tags); e != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+func (p *parser) isTemplateParameter(word token.Token) bool {
+	for s := p.scope; s != nil; s = s.parent {
+		if s.names[word.Text] != nil {
+			return s.holdsArguments
+		}
+	}
+	return false
+}
+
+// lookIn finds a name in one scope.
+func (p *parser) lookIn(s *scope, name string, tags bool) *entity {
+	p.lookups++
+	e := p.search(s, name, tags)
+	if e == nil && s == p.global {
+		return p.search(p.library, name, tags)
+	}
+	return e
+}
+
+func (p *parser) search(s *scope, name string, tags bool) *entity {
+	if s.searched == p.lookups {
+		return nil
+	}
+	s.searched = p.lookups
+	e := s.table(tags)[name]
+	if e == nil && s.library {
+		e = p.fromLibrary(s, name, tags)
+	}
+	for i := 0; e == nil && i < len(s.using); i++ {
+		p.spend(1)
+		e = p.search(s.using[i], name, tags)
+	}
+	if e == nil && s.unknownBase != nil {
+		return &entity{fault: s.unknownBase}
+	}
+	if e != nil {
+		p.declaration.use(e.declaration)
+		if e.dependent {
+			p.dependent++
+		}
+	}
+	return e
+}
+
+// qualifiedName reads a name such as a::b<int>::c. Where it means nothing here, the entity has a fault.
+func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
+	start := p.At
+	if p.Take("::") {
+		e = &entity{namespace: p.global}
+	}
+	for more := true; more; more = p.Ahead(1).Kind == token.Word && p.Take("::") {
+		p.Take("template")
+		if p.Peek().Kind != token.Word {
+			token.Fail(p.Unexpected("a name"))
+		}
+		word := p.Next()
+		e = p.member(e, word, tags && !p.Is("::") && !p.Is("<"))
+		if e.template != nil && p.Is("<") {
+			e = &entity{typ: p.instance(e.template)}
+		} else if e.value == nil && e.typ == nil && p.Is("<") && p.anglesClose() {
+			p.skipAngles()
+		}
+	}
+	const mostSpelled = 64
+	if spelling = p.Tokens[start].Text; p.At > start+1 {
+		spelling = ctype.Abbreviate(token.Join(p.Tokens[start:min(p.At, start+mostSpelled)]))
+	}
+	if e.isUndeclared() {
+		name := p.Tokens[start]
+		name.Stop = p.Ahead(-1).Stop
+		return &entity{fault: p.undeclared(name, spelling)}, spelling
+	}
+	return e, spelling
+}
+
+func (e *entity) isUndeclared() bool {
+	return e.typ == nil && e.value == nil && e.namespace == nil && e.template == nil && e.kernels == nil && e.fault == nil
+}
+
+// member finds a word in what precedes its "::", or in the current scope where outer is nil.
+func (p *parser) member(outer *entity, word token.Token, tags bool) *entity {
+	var e *entity
+	switch {
+	case outer == nil:
+		e = p.lookUp(word.Text, tags)
+	case outer.namespace != nil:
+		e = p.lookIn(outer.namespace, word.Text, tags)
+	case outer.typ == nil:
+		return &entity{fault: outer.fault}
+	case outer.typ.Tag == nil:
+		return &entity{fault: outer.typ.Fault}
+	default:
+		outer.typ.Tag.Complete()
+		if members := p.members[outer.typ.Tag]; members != nil {
+			e = p.lookIn(members, word.Text, tags)
+		}
+		e = cmp.Or(e, &entity{fault: outer.typ.Tag.Fault})
+	}
+	if e == nil {
+		return &entity{}
+	}
+	return e
+}
+
+// undeclared asks for the definition of a name.
+func (p *parser) undeclared(at token.Token, name string) *diag.Diagnostic {
+	name = ctype.Abbreviate(name)
+	d := diag.Errorf("needs_definition", "%s is not defined in this text, and headers are not read", name).At(p.span(at))
+	switch hidden := p.file.Hiding(name); {
+	case hidden != nil:
+		return d.Try("Paste its definition, or define it as a macro. A branch that names it is skipped on line %d, for want of %s.", hidden.Line, hidden.Macro)
+	case name == at.Text:
+		return d.Try("Paste its definition above the code that uses it, or define it as a macro: %s=…", name)
+	}
+	return d.Try("Paste its definition above the code that uses it.")
+}

@@ -1,0 +1,212 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/irtype"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+// specifiers are the part of a declaration before its declarators.
+type specifiers struct {
+	typ *ctype.Type
+	attributes
+	typedef, static, constexpr, auto, pipe bool
+	// defined is the struct or enum whose body stood among them.
+	defined *ctype.Tag
+}
+
+func (p *parser) atTagKeyword() bool {
+	return p.Is("struct") || p.Is("union") || p.Is("enum") || p.Is("class") && p.cPlusPlus()
+}
+
+func (p *parser) isTypeKeyword(word string) bool {
+	switch word {
+	case "void", "char", "short", "int", "long", "signed", "__signed__", "unsigned", "float", "double", "bool", "_Bool",
+		"__int128", "_Float16", "__fp16", "__bf16":
+		return true
+	case "wchar_t", "char8_t", "char16_t", "char32_t":
+		return p.cPlusPlus()
+	}
+	return false
+}
+
+// readQualifier takes const, an address space or the like, and reports whether there was one.
+func (p *parser) readQualifier(q *ctype.Qualifiers) bool {
+	switch word := p.Peek().Text; word {
+	case "const", "__const":
+		q.Const = true
+	case "volatile", "__volatile__":
+		q.Volatile = true
+	case "restrict", "__restrict", "__restrict__":
+		q.Restrict = true
+	case "_Nonnull", "_Nullable":
+	default:
+		if p.cPlusPlus() || !openCLQualifier(strings.TrimPrefix(word, "__"), q) {
+			return false
+		}
+	}
+	p.Next()
+	return true
+}
+
+func openCLQualifier(word string, q *ctype.Qualifiers) bool {
+	switch word {
+	case "global":
+		q.Space = irtype.Global
+	case "local":
+		q.Space = irtype.Local
+	case "constant":
+		q.Space = irtype.Constant
+	case "private":
+		q.Space = irtype.Private
+	case "generic":
+		q.Space = irtype.Generic
+	case "read_only", "write_only", "read_write":
+		q.Access = word
+		return true
+	default:
+		return false
+	}
+	q.HasSpace = true
+	return true
+}
+
+// atType reports whether a type is known to start at the cursor.
+func (p *parser) atType() bool {
+	defer p.rewind(p.At)
+	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.Is("typename") || p.readQualifier(&ctype.Qualifiers{}) {
+		return true
+	}
+	if p.Peek().Kind == token.Word || p.Is("::") {
+		e, _ := p.qualifiedName(false)
+		return e.typ != nil
+	}
+	return false
+}
+
+func (p *parser) readSpecifiers() *specifiers {
+	p.Enter()
+	defer p.Leave()
+	p.spend(0)
+	const mostKeywords = len([...]string{"unsigned", "long", "long", "int"})
+	s := &specifiers{}
+	var keywords []string
+	var q ctype.Qualifiers
+	first := p.Peek()
+	for more := true; more; {
+		switch word := p.Peek(); {
+		case s.defined != nil && word.First && p.startsDeclaration():
+			more = false
+		case p.readQualifier(&q) || p.readAttributes(&s.attributes) || p.readStorage(s):
+		case p.isTypeKeyword(word.Text) && s.typ == nil && len(keywords) < mostKeywords:
+			keywords = append(keywords, p.Next().Text)
+		case isUnsupportedType(word.Text):
+			s.typ, keywords = p.skipUnsupportedType(), nil
+		case s.typ != nil || len(keywords) > 0:
+			more = false
+		case p.atTagKeyword():
+			s.typ = p.readTag(s)
+		default:
+			s.typ = p.namedType(s)
+		}
+	}
+	if s.typ == nil {
+		name := builtinName(keywords)
+		if s.typ = ctype.Builtin(name, p.file.Language); s.typ == nil {
+			s.typ = ctype.Faulty(name, ctype.Unsupported("the type "+name).At(p.span(first)))
+		}
+	}
+	if s.typ = s.shape(s.typ); s.pipe {
+		pipe := s.typ.Derive(ctype.Handle, 0)
+		pipe.Name, s.typ = "pipe", pipe
+	}
+	s.typ = s.typ.Qualify(q)
+	return s
+}
+
+func (p *parser) readStorage(s *specifiers) bool {
+	switch word := p.Peek().Text; {
+	case word == "typedef":
+		s.typedef = true
+	case word == "static":
+		s.static = true
+	case word == "constexpr":
+		s.constexpr = true
+	case word == "pipe" && !p.cPlusPlus() && p.Ahead(1).Kind == token.Word:
+		s.pipe = true
+	case !isIgnoredSpecifier(word):
+		return false
+	}
+	p.Next()
+	return true
+}
+
+func isUnsupportedType(word string) bool {
+	switch word {
+	case "_Complex", "__complex__", "_BitInt", "_ExtInt", "_Atomic", "decltype", "typeof", "__typeof__", "__typeof", "__float128":
+		return true
+	}
+	return false
+}
+
+func (p *parser) skipUnsupportedType() *ctype.Type {
+	word := p.Next()
+	if p.Is("(") {
+		p.skipGroup()
+	}
+	for p.isTypeKeyword(p.Peek().Text) {
+		p.Next()
+	}
+	return ctype.Faulty(word.Text, ctype.Unsupported("a type made with "+word.Text).At(p.span(word)))
+}
+
+// builtinName reduces keywords in any order, such as "long unsigned int", to the type's usual name.
+func builtinName(keywords []string) string {
+	sign, longs := "", ""
+	var rest []string
+	for _, word := range keywords {
+		switch word {
+		case "signed", "__signed__":
+			sign = "signed "
+		case "unsigned":
+			sign = "unsigned "
+		case "long":
+			longs += "long "
+		case "int":
+		default:
+			rest = append(rest, word)
+		}
+	}
+	if sign == "signed " && !slices.Contains(rest, "char") {
+		sign = ""
+	}
+	return sign + cmp.Or(strings.TrimSpace(longs+strings.Join(rest, " ")), "int")
+}
+
+func (p *parser) namedType(s *specifiers) *ctype.Type {
+	at := p.Peek()
+	if at.Kind != token.Word && at.Text != "::" || p.atKernel() {
+		token.Fail(p.Unexpected("a type"))
+	}
+	if s.auto = p.Take("auto"); s.auto {
+		return ctype.Faulty("auto", ctype.Unsupported("auto").At(p.span(at)))
+	}
+	e, spelling := p.qualifiedName(false)
+	if e.typ != nil {
+		return e.typ
+	}
+	fault := e.fault
+	if fault == nil {
+		fault = ctype.Unsupported(spelling + ", which does not name one type,")
+	}
+	fault = ctype.Placed(fault, p.span(at))
+	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.atAccess() && p.cPlusPlus() || p.Is("(") && p.Ahead(1).Text != "*" {
+		// It is a macro, before the type or in its place.
+		token.Fail(fault)
+	}
+	return ctype.Faulty(spelling, fault)
+}

@@ -1,0 +1,228 @@
+package parse
+
+import (
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/token"
+)
+
+// head is what has been seen of a declaration that is being passed over, in case it turns out to be a kernel.
+type head struct {
+	// start is its first token that can belong to a kernel, or -1.
+	start  int
+	header *templateHead
+	// name is the word before the first bracket that is no attribute's.
+	name                                   string
+	externC, static, device, shared, macro bool
+}
+
+// block is an open brace of a namespace, a linkage specification or, in host code, a function.
+type block struct {
+	outer *scope
+	inC   bool
+}
+
+// topLevel walks the tokens outside any class. It picks out what it knows, so junk between declarations does no harm.
+type topLevel struct {
+	*parser
+	head
+	blocks []block
+	inC    bool
+	// begun is the first token after the last declaration.
+	begun int
+}
+
+func (p *parser) readTopLevel() {
+	defer p.enter(p.scope)()
+	t := &topLevel{parser: p, head: head{start: -1}}
+	for !p.Done() && p.fatal == nil {
+		at, ended := p.At, true
+		_ = token.Catch(func() { ended = t.step() })
+		if p.At = max(p.At, at+1); ended {
+			t.head, t.begun = head{start: -1}, p.At
+		}
+	}
+}
+
+// step reads on from the cursor, and reports whether a declaration ended.
+func (t *topLevel) step() (ended bool) {
+	switch word := t.Peek(); {
+	case word.Text == ";" || word.Kind == token.Gap:
+	case word.Text == "}":
+		t.closeBlock()
+	case word.Text == "{":
+		t.braces()
+	case t.atKernel():
+		t.note()
+		defer t.begin(t.start)()
+		if t.inC && !t.externC {
+			t.externC, t.declaration.before = true, `extern "C" `
+		}
+		t.readKernel(t.head)
+	case word.Text == "namespace" && t.cPlusPlus():
+		t.readNamespace()
+	case word.Text == "template" && t.cPlusPlus():
+		return t.templateDeclaration()
+	case t.header == nil && (word.Text == "typedef" || word.Text == "using" || t.atTagDeclaration() || t.atConstant()):
+		defer t.begin(t.At)()
+		_ = t.attempt(func() { t.readDeclaration(nil) })
+	default:
+		t.passToken()
+		return false
+	}
+	return true
+}
+
+// note marks the current token as a part of the head.
+func (t *topLevel) note() {
+	if t.start < 0 {
+		t.start = t.At
+	}
+}
+
+func (t *topLevel) passToken() {
+	switch word := t.Peek(); word.Text {
+	case "extern":
+		t.note()
+		t.externC = t.Ahead(1).Text == `"C"`
+	case "static":
+		t.note()
+		t.static = true
+	case "void", "__attribute__":
+		t.note()
+	case "__device__", "constexpr":
+		t.device = true
+	case "__shared__":
+		t.shared = true
+	case "[":
+		if t.shared && t.start >= 0 {
+			// Naming an array of dynamic LDS has the effect of its declaration.
+			t.file.Functions = append(t.file.Functions, Function{t.Ahead(-1).Text, Range{t.start, t.At}})
+			t.shared = false
+		}
+	case "(":
+		if before := t.Ahead(-1); t.name == "" && !isDecoration(before.Text) && !before.LooksLikeMacro() {
+			t.name = before.Text
+		}
+	default:
+		t.macro = t.macro || word.LooksLikeMacro() && !isDecoration(word.Text)
+	}
+	t.skipOne()
+}
+
+// braces handles a "{" that belongs to no declaration which is read.
+func (t *topLevel) braces() {
+	switch {
+	case t.Ahead(-1).Kind == token.String && t.Ahead(-2).Text == "extern":
+		t.openBlock()
+		t.inC = t.externC
+	case t.file.Language == ctype.Host && len(t.blocks) < token.MaxNesting:
+		// A launcher often declares its struct where it fills it.
+		t.openBlock()
+		t.scope = &scope{parent: t.scope, depth: t.scope.depth + 1}
+	default:
+		body := Range{Start: t.At}
+		t.skipGroup()
+		if body.Stop = t.At; t.name != "" && (t.device || t.macro || !t.cPlusPlus()) {
+			t.file.Functions = append(t.file.Functions, Function{t.name, body})
+		}
+		t.readLaunches(Range{t.begun, body.Stop})
+	}
+}
+
+func (t *topLevel) openBlock() {
+	t.Next()
+	t.blocks = append(t.blocks, block{t.scope, t.inC})
+}
+
+func (t *topLevel) closeBlock() {
+	if last := len(t.blocks) - 1; last >= 0 {
+		t.scope, t.inC, t.blocks = t.blocks[last].outer, t.blocks[last].inC, t.blocks[:last]
+	}
+}
+
+func (t *topLevel) readNamespace() {
+	defer t.begin(t.At)()
+	start := t.At
+	t.Next()
+	if t.Ahead(1).Text == "=" {
+		name := t.Next().Text
+		t.Next()
+		e, _ := t.qualifiedName(false)
+		t.Expect(";")
+		t.declare(name, &entity{namespace: e.namespace, fault: e.fault})
+		return
+	}
+	t.readAttributes(&attributes{})
+	names, inlined := []string{""}, []bool{t.Ahead(start-1-t.At).Text == "inline"}
+	if t.Peek().Kind == token.Word && !t.startsDeclaration() {
+		for names[0] = t.Next().Text; t.Take("::"); {
+			inlined = append(inlined, t.Take("inline"))
+			names = append(names, t.Next().Text)
+		}
+	}
+	t.readAttributes(&attributes{})
+	if t.Is("{") {
+		t.openBlock()
+		for i, name := range names {
+			t.enterNamespace(name, inlined[i])
+		}
+	}
+}
+
+func (p *parser) enterNamespace(name string, inline bool) {
+	outer := p.scope
+	if e := outer.names[name]; e != nil && e.namespace != nil && e.namespace.parent == outer {
+		p.scope = e.namespace
+		return
+	}
+	if outer.depth >= token.MaxNesting {
+		p.fatal = p.TooDeep()
+		token.Fail(p.fatal)
+	}
+	inner := &scope{
+		parent: outer, depth: outer.depth + 1, opener: "namespace " + name,
+		name: &ctype.Name{Parent: outer.enclosingName(), Text: name, Namespace: true},
+	}
+	if name == "std" && outer == p.global {
+		inner.library, inner.prefix, inner.name.Library = true, "std::", true
+	}
+	if inline {
+		inner.opener = "inline " + inner.opener
+	}
+	if inline || name == "" {
+		outer.using = append(outer.using, inner)
+	}
+	outer.names = addTo(outer.names, name, &entity{namespace: inner})
+	p.scope = inner
+}
+
+func (t *topLevel) templateDeclaration() (ended bool) {
+	if t.note(); t.Ahead(1).Text != "<" {
+		defer t.begin(t.start)()
+		t.readInstantiation()
+		return true
+	}
+	if t.header = t.readTemplateHead(); !t.Is("using") && !t.atTagDeclaration() {
+		return false
+	}
+	defer t.begin(t.start)()
+	t.readTypeTemplate(t.header)
+	return true
+}
+
+// atConstant recognises "const TYPE NAME = " and "TYPE const NAME = ", where the type is spelled in a few words.
+func (p *parser) atConstant() bool {
+	const reach = 12
+	if !p.isConstKeyword(p.Peek().Text) && !p.isTypeKeyword(p.Peek().Text) && p.Ahead(1).Text != "const" {
+		return false
+	}
+	n, constant := 0, false
+	for ; n < reach && (p.Ahead(n).Kind == token.Word || p.Ahead(n).Text == "::"); n++ {
+		constant = constant || p.isConstKeyword(p.Ahead(n).Text)
+	}
+	return constant && n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{")
+}
+
+func (p *parser) isConstKeyword(word string) bool {
+	return word == "const" || word == "constexpr" || !p.cPlusPlus() && (word == "constant" || word == "__constant")
+}

@@ -1,0 +1,174 @@
+package preprocess
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/source/constant"
+	"kernmap/engine/read/source/token"
+)
+
+// conditional is an open #if.
+type conditional struct {
+	// active says that the current branch is read, and settled that no later one can be.
+	active, settled bool
+	// certain says that a branch was taken whatever the unknown macros are.
+	certain bool
+	// assumption is behind the choice of a branch so far, and doubt behind the current branch or one around it.
+	assumption, doubt *Assumption
+	// guard is the macro of an #ifndef, and start the number of tokens before it.
+	guard string
+	start int
+}
+
+func (p *preprocessor) active() bool {
+	return len(p.conditionals) == 0 || p.conditionals[len(p.conditionals)-1].active
+}
+
+// enclosing gives the assumption on which the current branch is taken or skipped, or nil.
+func (p *preprocessor) enclosing() *Assumption {
+	if len(p.conditionals) == 0 {
+		return nil
+	}
+	return p.conditionals[len(p.conditionals)-1].doubt
+}
+
+func (p *preprocessor) open(name token.Token, condition []token.Token) {
+	c := conditional{settled: !p.active(), start: len(p.Tokens)}
+	if name.Text == "ifndef" && len(condition) > 0 {
+		c.guard = condition[0].Text
+	}
+	p.enter(c, name, condition)
+}
+
+func (p *preprocessor) branch(name token.Token, condition []token.Token) {
+	if len(p.conditionals) == 0 {
+		// A fragment began inside the conditional, so what it has shown so far counts as taken.
+		assumption := &Assumption{Macro: "the condition of an #if that is not in the text", Line: p.Places.Line(name)}
+		p.conditionals = append(p.conditionals, conditional{settled: true, assumption: assumption})
+	}
+	c := p.conditionals[len(p.conditionals)-1]
+	p.conditionals = p.conditionals[:len(p.conditionals)-1]
+	c.guard = ""
+	p.enter(c, name, condition)
+}
+
+// enter decides one branch of a conditional and makes it the current one.
+func (p *preprocessor) enter(c conditional, name token.Token, condition []token.Token) {
+	c.active, c.doubt = false, cmp.Or(c.assumption, p.enclosing())
+	if c.certain {
+		c.doubt = nil
+	}
+	if !c.settled {
+		holds, assumption := p.decide(name, condition)
+		c.active, c.settled, c.certain = holds, holds, holds && assumption == nil
+		c.assumption, c.doubt = cmp.Or(assumption, c.assumption), cmp.Or(assumption, c.doubt)
+		if !holds && assumption == nil {
+			c.doubt = nil
+		}
+	}
+	p.conditionals = append(p.conditionals, c)
+	if c.assumption != nil {
+		p.mark(c.assumption, true)
+	}
+}
+
+func (p *preprocessor) close() {
+	if last := len(p.conditionals) - 1; last >= 0 {
+		if assumption := p.conditionals[last].assumption; assumption != nil {
+			p.mark(assumption, true)
+		}
+		p.conditionals = p.conditionals[:last]
+	}
+}
+
+// spotIncludeGuard withdraws the assumption of an "#ifndef X" that "#define X" follows at once, with code after it.
+func (p *preprocessor) spotIncludeGuard(name string) {
+	last := len(p.conditionals) - 1
+	if last < 0 {
+		return
+	}
+	c := p.conditionals[last]
+	if c.guard != name || c.start != len(p.Tokens) || p.directiveAheadIs("endif") {
+		return
+	}
+	p.conditionals = p.conditionals[:last]
+	p.conditionals = append(p.conditionals, conditional{active: true, settled: true, certain: true, doubt: p.enclosing()})
+}
+
+func (p *preprocessor) directiveAheadIs(name string) bool {
+	scanner := *p.scanner
+	return p.ahead.Text == "#" && scanner.Next().Text == name
+}
+
+func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds bool, assumption *Assumption) {
+	line := p.Places.Line(name)
+	switch {
+	case name.Text == "else":
+		return true, nil
+	case strings.HasSuffix(name.Text, "def") && len(condition) > 0:
+		macro := condition[0].Text
+		return (p.macros[macro] != nil) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, line)
+	}
+	outer := p.using
+	p.using = nil
+	cursor := &token.Cursor{Tokens: p.expandAll(protectDefined(condition)), Places: p.Places}
+	assumption, p.using = p.using, outer
+
+	e := &constant.Evaluator{Cursor: cursor, AllWide: true}
+	e.Operand = func() (constant.Value, bool) {
+		macro, value, ok := p.conditionOperand(cursor)
+		if ok && assumption == nil && !e.Unevaluated {
+			assumption = p.assumptionOn(macro, line)
+		}
+		return value, ok
+	}
+	if token.Catch(func() { holds = e.Expression().N != 0 }) != nil || !cursor.Done() {
+		return false, cmp.Or(assumption, &Assumption{Macro: "a condition that cannot be read", Line: line})
+	}
+	return holds, assumption
+}
+
+// conditionOperand reads "defined X", or a name that is no macro and so counts as 0.
+func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value constant.Value, ok bool) {
+	if c.Peek().Kind != token.Word || c.Is("true") || c.Is("false") {
+		return "", value, false
+	}
+	macro = c.Next().Text
+	switch {
+	case macro == "defined":
+		bracketed := c.Take("(")
+		macro = c.Next().Text
+		value = constant.Truth(p.macros[macro] != nil)
+		if bracketed {
+			c.Expect(")")
+		}
+	case c.Take("("):
+		for depth := 1; depth > 0 && !c.Done(); {
+			depth += nesting(c.Next())
+		}
+	}
+	value.Wide = true
+	return macro, value, true
+}
+
+// assumptionOn gives what is assumed by relying on the macro as it now is, or nil.
+func (p *preprocessor) assumptionOn(macro string, line int) *Assumption {
+	if doubt := p.macroDoubts[macro]; doubt != nil {
+		return doubt
+	}
+	if p.macros[macro] != nil || p.undefined[macro] || p.environment.NeverDefined(macro) {
+		return nil
+	}
+	return &Assumption{Macro: macro, Line: line}
+}
+
+func protectDefined(condition []token.Token) []token.Token {
+	condition = slices.Clone(condition)
+	for i := 1; i < len(condition); i++ {
+		before := condition[i-1].Text
+		condition[i].Final = before == "defined" || before == "(" && i > 1 && condition[i-2].Text == "defined"
+	}
+	return condition
+}

@@ -1,0 +1,94 @@
+package preprocess
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/read/source/token"
+)
+
+// packing is the state of #pragma pack.
+type packing struct {
+	pack   uint8
+	pushed []pushedPack
+	// packDoubt is behind any #pragma pack so far that stands in an assumed branch.
+	packDoubt *Assumption
+}
+
+type pushedPack struct {
+	label string
+	pack  uint8
+}
+
+func (p *preprocessor) pragmaOperator(in *input) {
+	p.expandNext(in)
+	text := p.expandNext(in).Text
+	p.expandNext(in)
+	p.pragma(token.Scan(strings.Trim(text, `"`)))
+}
+
+func (p *preprocessor) pragma(line []token.Token) {
+	if len(line) < 2 {
+		return
+	}
+	switch name, last := line[0].Text, line[len(line)-1].Text; {
+	case (name == "push_macro" || name == "pop_macro") && len(line) > 2:
+		p.saveOrRestore(name == "push_macro", strings.Trim(line[2].Text, `"`))
+		return
+	case name != "pack" && name != "options" && name != "align" && name != "ms_struct":
+		return
+	case !p.active():
+	case name == "pack":
+		p.setPack(slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation }))
+	case last == "off" || last == "reset":
+		p.popPack(token.Token{Text: name})
+	default:
+		p.pushed, p.pack = append(p.pushed, pushedPack{name, p.pack}), token.UnknownPack
+	}
+	for _, doubt := range []*Assumption{p.enclosing(), p.using} {
+		if doubt != nil {
+			p.packDoubt = doubt
+		}
+	}
+}
+
+// setPack applies pack(), pack(N), and pack(push or pop, label, N), where label and N may be left out.
+func (p *preprocessor) setPack(words []token.Token) {
+	if len(words) == 0 {
+		p.pack = 0
+		return
+	}
+	var label token.Token
+	if len(words) > 1 && words[1].Kind == token.Word {
+		label = words[1]
+	}
+	switch words[0].Text {
+	case "push":
+		p.pushed = append(p.pushed, pushedPack{label.Text, p.pack})
+		if len(words) == 2 && label.LooksLikeMacro() {
+			p.pack = token.UnknownPack
+		}
+	case "pop":
+		p.popPack(label)
+	case "show":
+	default:
+		p.pack = token.UnknownPack
+	}
+	if last := words[len(words)-1]; last.Kind == token.Number || len(words) > 2 {
+		n, err := strconv.ParseUint(last.Text, 0, 8)
+		if p.pack = uint8(n); err != nil || n > 16 || n&(n-1) != 0 {
+			p.pack = token.UnknownPack
+		}
+	}
+}
+
+func (p *preprocessor) popPack(label token.Token) {
+	for i, pushed := range slices.Backward(p.pushed) {
+		if label.Text == "" || pushed.label == label.Text {
+			p.pack, p.pushed = pushed.pack, p.pushed[:i]
+			return
+		}
+		p.spend(1, label)
+	}
+}

@@ -1,0 +1,207 @@
+// Package preprocess expands macros, follows conditionals and tracks #pragma pack. It reads no
+// header, so a macro that the text does not define is taken as undefined, and that is recorded.
+package preprocess
+
+import (
+	"slices"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/token"
+)
+
+// The limits.
+const (
+	// MaxTokens bounds the text after preprocessing, with its directives.
+	MaxTokens = 2 << 20
+	// directiveCost is what each directive counts for besides its tokens, since a macro takes that much memory.
+	directiveCost = 8
+	// MaxExpansion bounds the tokens that macros take and produce, in all.
+	MaxExpansion = 1 << 20
+)
+
+// Environment is what the compiler knows before it reads the text.
+type Environment struct {
+	// Macros are spelled as after #define: "N 4".
+	Macros []string
+	// Guessed are macros that are certainly defined, but whose values depend on the build.
+	Guessed []string
+	// Keywords keep their meaning, even where the text defines them away for an editor or another compiler.
+	Keywords []string
+	// NeverDefined reports whether a macro's absence is certain.
+	NeverDefined func(name string) bool
+	// Template holds the arguments that the user gave for template kernels.
+	Template []token.Token
+}
+
+// Result is a preprocessed text.
+type Result struct {
+	Tokens []token.Token
+	Places *token.Places
+	// Notes has the first #error that was reached.
+	Notes []*diag.Diagnostic
+	Assumptions
+	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
+	Template        []token.Token
+	TemplateAssumes []*Assumption
+}
+
+type preprocessor struct {
+	*Result
+	scanner *token.Scanner
+	// ahead is the scanner's next token.
+	ahead       token.Token
+	environment Environment
+	macros      map[string]*macro
+	// undefined holds the names that the text #undefs for certain.
+	undefined    map[string]bool
+	conditionals []conditional
+	// pushedMacros holds what #pragma push_macro saved.
+	pushedMacros map[string][]*macro
+	// using is the assumption behind the macros expanded since it was last cleared.
+	using *Assumption
+	packing
+	expanded, depth, inDirectives int
+}
+
+// Run preprocesses a text.
+func Run(text string, environment Environment) (*Result, error) {
+	p := &preprocessor{
+		Result:  &Result{Places: token.NewPlaces(text), Tokens: make([]token.Token, 0, min(len(text)/5+16, MaxTokens))},
+		scanner: token.NewScanner(text), environment: environment,
+		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{}, pushedMacros: map[string][]*macro{},
+	}
+	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
+	for _, definition := range environment.Guessed {
+		line := token.Scan(definition)
+		p.define(line)
+		p.macros[line[0].Text].guessed = true
+	}
+	for _, definition := range environment.Macros {
+		p.define(token.Scan(definition))
+	}
+	p.ahead = p.scanner.Next()
+	if fault := token.Catch(p.run); fault != nil {
+		return nil, fault
+	}
+	if open := p.scanner.OpenComment; open != nil {
+		p.Notes = append(p.Notes, diag.Warnf("open_comment", "this comment is never closed, so it hides the rest of the text").
+			At(p.Places.Span(*open)).Try("Close it with */."))
+	}
+	return p.Result, nil
+}
+
+func (p *preprocessor) run() {
+	in := &input{more: p.nextOfText}
+	for t := p.expandNext(in); t.Kind != token.End; t = p.expandNext(in) {
+		if t.Text == "_Pragma" {
+			p.pragmaOperator(in)
+			continue
+		}
+		p.checkSize(t)
+		if t.Text == "{" && p.packDoubt != nil {
+			p.using = p.packDoubt
+		}
+		if p.using != nil {
+			p.mark(p.using, false)
+			p.using = nil
+		}
+		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
+		p.Tokens = append(p.Tokens, t)
+		p.restoreKeyword()
+	}
+	p.using = nil
+	if p.Template = p.expandAll(p.environment.Template); p.using != nil {
+		p.TemplateAssumes = []*Assumption{p.using}
+	}
+}
+
+// restoreKeyword turns an "__attribute__((global))" that ends the tokens back into "__global__", for preprocessed text.
+func (p *preprocessor) restoreKeyword() {
+	start := len(p.Tokens) - len([...]string{"__attribute__", "(", "(", "global", ")", ")"})
+	if start < 0 || p.Tokens[start].Text != "__attribute__" || p.Tokens[start+4].Text != ")" {
+		return
+	}
+	if keyword := "__" + p.Tokens[start+3].Text + "__"; slices.Contains(p.environment.Keywords, keyword) {
+		p.Tokens[start].Text = keyword
+		p.Tokens = p.Tokens[:start+1]
+	}
+}
+
+func (p *preprocessor) checkSize(at token.Token) {
+	if len(p.Tokens)+p.inDirectives >= MaxTokens {
+		token.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+			At(p.Places.Span(at)).Try("Cut it down to the kernel and the types that it takes."))
+	}
+}
+
+func (p *preprocessor) scan() token.Token {
+	t := p.ahead
+	p.ahead = p.scanner.Next()
+	return t
+}
+
+// nextOfText gives the next token that is neither in a directive nor in a skipped branch.
+func (p *preprocessor) nextOfText() token.Token {
+	for {
+		switch t := p.scan(); {
+		case t.First && t.Text == "#":
+			var line []token.Token
+			for p.inDirectives += directiveCost; !p.ahead.First; p.inDirectives++ {
+				p.checkSize(t)
+				line = append(line, p.scan())
+			}
+			if len(line) > 0 && line[0].Text == "include" && p.active() {
+				// It stays, since inside a declaration it may stand for members or parameters.
+				t.Text, t.Stop = token.Include, line[0].Stop
+				return t
+			} else if len(line) > 0 {
+				p.directive(line[0], line[1:])
+			}
+		case t.Kind == token.End || p.active():
+			return t
+		case t.Kind == token.Word && p.enclosing() != nil:
+			p.skippedWords[t.Text] = p.enclosing()
+		}
+	}
+}
+
+func (p *preprocessor) directive(name token.Token, rest []token.Token) {
+	switch name.Text {
+	case "if", "ifdef", "ifndef":
+		p.open(name, rest)
+	case "elif", "elifdef", "elifndef", "else":
+		p.branch(name, rest)
+	case "endif":
+		p.close()
+	case "define", "undef":
+		if len(rest) > 0 && !slices.Contains(p.environment.Keywords, rest[0].Text) {
+			p.defineOrUndefine(name.Text == "define", rest)
+		}
+	case "pragma":
+		p.pragma(rest)
+	case "error":
+		if p.active() && len(p.Notes) == 0 {
+			p.Notes = append(p.Notes, diag.Warnf("error_directive", "the compiler would stop at this #error: %.200s", token.Join(rest)).
+				At(p.Places.Span(name)).Try("Define the macros that your build passes with -D."))
+		}
+	}
+}
+
+func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
+	name := rest[0].Text
+	if p.active() && define && len(rest) == 1 {
+		p.spotIncludeGuard(name)
+	}
+	doubt := p.enclosing()
+	if doubt != nil || p.active() {
+		p.macroDoubts[name] = doubt
+	}
+	switch {
+	case !p.active():
+	case define:
+		p.define(rest)
+	default:
+		delete(p.macros, name)
+		p.undefined[name] = true
+	}
+}

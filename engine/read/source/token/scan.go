@@ -1,0 +1,162 @@
+package token
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"kernmap/engine/read/paste"
+)
+
+// Scanner yields the tokens of a text. It accepts anything, since pasted code comes amid prose.
+type Scanner struct {
+	text string
+	at   int
+	// OpenComment is the token "/*" of a comment that never closes, once it is reached.
+	OpenComment *Token
+}
+
+// NewScanner starts at the beginning of the text.
+func NewScanner(text string) *Scanner { return &Scanner{text: text} }
+
+// Scan cuts up a text that is not the user's, so the tokens have no place.
+func Scan(text string) []Token {
+	var tokens []Token
+	s := NewScanner(text)
+	for t := s.Next(); t.Kind != End; t = s.Next() {
+		t.Start, t.Stop = 0, 0
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// Next gives the next token, and End for ever after the last.
+func (s *Scanner) Next() Token {
+	before := s.at
+	t := Token{First: s.skipSpace() || before == 0}
+	start := s.at
+	t.Spaced = start > before
+	if start < len(s.text) {
+		var length int
+		t.Kind, length = measure(s.text[start:])
+		s.at += length
+	}
+	t.Text, t.Start, t.Stop = s.text[start:s.at], int32(start), int32(s.at)
+	if t.First && t.Text == paste.Gap[1:] && (s.at == len(s.text) || s.text[s.at] == '\n') {
+		t.Kind = Gap
+	}
+	return t
+}
+
+// skipSpace passes white space, comments and line splices, and reports whether a line ended.
+func (s *Scanner) skipSpace() (newLine bool) {
+	for s.at < len(s.text) {
+		switch rest := s.text[s.at:]; {
+		case rest[0] <= ' ':
+			newLine = newLine || rest[0] == '\n'
+			s.at++
+		case rest[0] == '\\' && strings.HasPrefix(strings.TrimLeft(rest[1:], " \t"), "\n"):
+			s.at += strings.IndexByte(rest, '\n') + 1
+		case strings.HasPrefix(rest, "//"):
+			s.at += lineLength(rest)
+		case strings.HasPrefix(rest, "/*"):
+			length := strings.Index(rest[2:], "*/")
+			if length < 0 {
+				s.OpenComment = &Token{Text: "/*", Start: int32(s.at), Stop: int32(s.at + 2)}
+			}
+			s.at += through(rest, 2, length, 2)
+		default:
+			return newLine
+		}
+	}
+	return true
+}
+
+// through is the length up to and including a closer found at skip+found, or of all the text.
+func through(text string, skip, found, closer int) int {
+	if found < 0 {
+		return len(text)
+	}
+	return skip + found + closer
+}
+
+// lineLength follows line splices, and stops before the newline.
+func lineLength(text string) int {
+	for at := 0; ; {
+		n := strings.IndexByte(text[at:], '\n')
+		if n < 0 {
+			return len(text)
+		}
+		if !strings.HasSuffix(strings.TrimRight(text[at:at+n], " \t"), `\`) {
+			return at + n
+		}
+		at += n + 1
+	}
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func inWord(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || isDigit(c) || c == '$' || c >= utf8.RuneSelf
+}
+
+func measure(text string) (Kind, int) {
+	n := 1
+	switch c := text[0]; {
+	case isDigit(c):
+		for n < len(text) && (inWord(text[n]) || text[n] == '.' || text[n] == '\'' && n+1 < len(text) && inWord(text[n+1])) {
+			n++
+		}
+		return Number, n
+	case strings.HasPrefix(text, `R"`):
+		return String, rawStringLength(text)
+	case inWord(c):
+		for n < len(text) && inWord(text[n]) {
+			n++
+		}
+		if prefix := text[:n]; strings.HasPrefix(text[n:], `"`) && (prefix == "LR" || prefix == "uR" || prefix == "UR" || prefix == "u8R") {
+			return String, n - 1 + rawStringLength(text[n-1:])
+		}
+		return Word, n
+	case c == '"':
+		n, _ = quotedLength(text)
+		return String, n
+	case c == '\'':
+		// An apostrophe in prose must not swallow the code after it.
+		if length, closed := quotedLength(text[:min(len(text), 12)]); closed {
+			return Character, length
+		}
+	case strings.HasPrefix(text, "..."):
+		n = 3
+	case len(text) > 1:
+		// ">>" stays two tokens, since it may close two templates.
+		switch text[:2] {
+		case "::", "##", "&&", "||", "==", "!=", "<=", ">=", "<<", "->":
+			n = 2
+		}
+	}
+	return Punctuation, n
+}
+
+func quotedLength(text string) (length int, closed bool) {
+	for n := 1; n < len(text); n++ {
+		switch text[n] {
+		case '\\':
+			n++
+		case '\n':
+			return n, false
+		case text[0]:
+			return n + 1, true
+		}
+	}
+	return len(text), false
+}
+
+func rawStringLength(text string) int {
+	const longestOpener = len(`R"(`) + 16
+	open := strings.IndexByte(text[:min(len(text), longestOpener)], '(')
+	if open < 2 {
+		return 2
+	}
+	closer := ")" + text[2:open] + `"`
+	return through(text, open, strings.Index(text[open:], closer), len(closer))
+}
