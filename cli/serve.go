@@ -5,7 +5,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"kernmap/permalink"
+	"kernmap/permalink/store"
 	"kernmap/web"
 )
 
@@ -30,7 +30,7 @@ func setupServe(c *call) action {
 	c.flags.StringVar(&config.DataDir, "data", "", "keep short links in this `DIR` (default: kernmap in the user's data folder)")
 	c.flags.StringVar(&config.BaseURL, "base-url", "", "the public `URL` behind a proxy, with its sub-path if it has one")
 	c.flags.StringSliceVar(&config.TrustedProxies, "trusted-proxy", nil, "believe forwarded headers from this `CIDR`; may be repeated")
-	storeCap := c.flags.Uint32("store-cap", permalink.DefaultStoreCap/mebibyte, "the most that short links may take, in `MIB`; 0 stores none")
+	storeCap := c.flags.Uint32("store-cap", store.DefaultCap/mebibyte, "the most that short links may take, in `MIB`; 0 stores none")
 	return func([]string) error {
 		ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()

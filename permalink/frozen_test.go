@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"os"
 	"reflect"
 	"testing"
 
@@ -12,7 +11,7 @@ import (
 	"kernmap/engine/layout"
 )
 
-// Nothing in this file, nor the store in testdata, may ever change: such links are in people's reviews.
+// Nothing in this file may ever change: such links are in people's reviews.
 // Add to it when a format or an option is added.
 const (
 	frozenKernel     = "/k/1KklMsgU3pbhgicEgkbz0AYt9Ay4LQ1gkYYua4uTEnFSNTAsF1dz8lFQcroVMCCC5EzAA3d158406"
@@ -67,16 +66,4 @@ func TestFrozenLinkKeepsItsDefaults(t *testing.T) {
 	if l := firstLayout(t, state.Sides[0]); l.Target.CPU != "gfx900" || l.Target.LLVM != 19 {
 		t.Errorf("got %+v", l.Target)
 	}
-}
-
-func TestFrozenStore(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
-		t.Fatal(err)
-	}
-	s := NewStore(dir, 0)
-	mustPut(t, s, frozenKernel)
-	wantStored(t, s, "grz33kq6nzkzcf25guijzvcxsc", frozenKernel)
-	wantStored(t, s, "ajwq34unner7naycmmg2xk5dqs", frozenComparison)
-	wantCode(t, s.Delete("grz33kq6nzkzcf25guijzvcxsc", "4fsteia7aqb6z4qbe3rrnjoeke"), "no error")
 }

@@ -22,7 +22,7 @@ type Config struct {
 	BaseURL string
 	// TrustedProxies lists the addresses or CIDR ranges whose X-Forwarded headers count.
 	TrustedProxies []string
-	// StoreCap bounds the file of short links, in bytes. 0 means permalink.DefaultStoreCap.
+	// StoreCap bounds the file of short links, in bytes. 0 means store.DefaultCap.
 	StoreCap int64
 	Version  string
 	// Stdout is told the URL. Log gets one JSON line for each request.

@@ -17,7 +17,7 @@ import (
 func TestMixedLoad(t *testing.T) {
 	s, temporary := newServer(t, Config{}), t.TempDir()
 	t.Setenv("TMPDIR", temporary)
-	s.gate.maxWait = time.Minute // the race detector on a busy machine is slow
+	s.gate.maxWait, s.gate.slowAfter, s.gate.maxWork = time.Minute, time.Minute, time.Minute // the race detector on a busy machine is slow
 	server := httptest.NewServer(s)
 	defer server.Close()
 

@@ -17,12 +17,13 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
+	"kernmap/permalink/store"
 )
 
 // Server answers every request, within its limits.
 type Server struct {
 	site    site
-	store   *permalink.Store
+	store   permalink.Store
 	router  chi.Router
 	assets  http.Handler
 	problem func(w http.ResponseWriter, r *http.Request, status int, d *diag.Diagnostic)
@@ -45,7 +46,7 @@ func New(config Config) (*Server, error) {
 	}
 	s := &Server{
 		site:    site{base: base, proxies: proxies},
-		store:   permalink.NewStore(config.DataDir, config.StoreCap),
+		store:   store.New(config.DataDir, config.StoreCap),
 		origins: http.NewCrossOriginProtection(),
 		gate:    newGate(),
 		memory:  &budget{limit: memoryBudget},
@@ -138,13 +139,16 @@ func (s *Server) work(r *http.Request, bodyBytes int, out *reply) error {
 	}
 	// A long link can expand to as much as a large upload.
 	large := bodyBytes > largeBytes || len(r.URL.Path) > permalink.ProxyLength
-	return s.gate.run(r.Context(), large, func() {
-		s.router.ServeHTTP(out, r)
-		out.compress(r)
-		if cacheable && r.Context().Err() == nil { // a page stops short when its reader leaves
-			s.pages.store(key, out)
+	err := s.gate.run(r.Context(), large, func(ctx context.Context) {
+		s.router.ServeHTTP(out, r.WithContext(ctx))
+		if ctx.Err() == nil {
+			out.compress(r)
 		}
 	})
+	if err == nil && cacheable {
+		s.pages.store(key, out)
+	}
+	return err
 }
 
 // expandShortLink turns a request for a short link into one for the link that it stands for.
@@ -153,9 +157,9 @@ func (s *Server) expandShortLink(r *http.Request, held *claim) (wasShort bool, e
 	if !found || prefix != "" && prefix != permalink.EmbedPath {
 		return false, nil
 	}
-	var path string
-	if busy := s.gate.run(r.Context(), false, func() { path, err = s.store.Get(id) }); busy != nil || err != nil {
-		return true, cmp.Or(busy, err)
+	path, err := s.store.Get(id) // with no work slot, since it may wait for another server's write
+	if err != nil {
+		return true, err
 	}
 	if !held.resize(held.bytes + int64(len(path))) {
 		return true, busy()

@@ -49,13 +49,13 @@ type failure struct {
 
 // API is the JSON API of one server.
 type API struct {
-	store   *permalink.Store
+	store   permalink.Store
 	limiter *limiter
 	version string
 }
 
 // New gives an API that keeps its short links in store.
-func New(store *permalink.Store, version string) *API {
+func New(store permalink.Store, version string) *API {
 	return &API{store: store, limiter: newLimiter(), version: version}
 }
 

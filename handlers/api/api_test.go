@@ -20,6 +20,7 @@ import (
 	"kernmap/handlers/request"
 	"kernmap/internal/jsonout"
 	"kernmap/permalink"
+	"kernmap/permalink/store"
 )
 
 const (
@@ -37,7 +38,7 @@ type sample struct {
 
 func newRouter(t *testing.T) chi.Router {
 	router := chi.NewRouter()
-	New(permalink.NewStore(t.TempDir(), 0), "test").Routes(router)
+	New(store.New(t.TempDir(), 0), "test").Routes(router)
 	return router
 }
 
@@ -188,7 +189,7 @@ func TestLimiterSparesAClassroom(t *testing.T) {
 }
 
 func TestRateLimitStopsOnlyShortLinks(t *testing.T) {
-	a, router := New(permalink.NewStore(t.TempDir(), 0), ""), chi.NewRouter()
+	a, router := New(store.New(t.TempDir(), 0), ""), chi.NewRouter()
 	a.Routes(router)
 	a.limiter.spend("", allowance*unitBytes, time.Now())
 	w := sample{target: "/short", body: scaleText}.send(router)

@@ -15,6 +15,7 @@ const (
 	CrossOrigin = "cross_origin"
 	RateLimited = "rate_limited"
 	Busy        = "busy"
+	TimedOut    = "timed_out"
 	Internal    = "internal_error"
 )
 
@@ -29,7 +30,7 @@ func Status(err error) int {
 		return http.StatusNotFound
 	case WrongMethod:
 		return http.StatusMethodNotAllowed
-	case diag.TooLarge:
+	case diag.TooLarge, TimedOut: // the same request would only take as long again
 		return http.StatusRequestEntityTooLarge
 	case RateLimited:
 		return http.StatusTooManyRequests

@@ -1,4 +1,4 @@
-package permalink
+package store
 
 import (
 	"bufio"
@@ -15,9 +15,12 @@ import (
 	"go.etcd.io/bbolt"
 
 	"kernmap/engine/diag"
+	"kernmap/permalink"
 )
 
-func mustPut(t *testing.T, s *Store, path string) Stored {
+const shortWait = 50 * time.Millisecond
+
+func mustPut(t *testing.T, s *Store, path string) permalink.Stored {
 	t.Helper()
 	stored, err := s.Put(path)
 	if err != nil {
@@ -35,16 +38,20 @@ func wantStored(t *testing.T, s *Store, id, want string) {
 
 func wantCode(t *testing.T, err error, code string) {
 	t.Helper()
-	if codeOf(err) != code {
+	got := "no error"
+	if err != nil {
+		got = diag.From(err).Code
+	}
+	if got != code {
 		t.Fatalf("got %v, want %s", err, code)
 	}
 }
 
 func TestStoreKeepsAndDeletes(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
-	s := NewStore(dir, 0)
+	s := New(dir, 0)
 	_, err := s.Get("none")
-	wantCode(t, err, NoSuchLink)
+	wantCode(t, err, permalink.NoSuchLink)
 	if _, err := os.Stat(dir); err == nil {
 		t.Fatal("looking a link up created the data folder")
 	}
@@ -52,24 +59,24 @@ func TestStoreKeepsAndDeletes(t *testing.T) {
 	if first.ID == second.ID || !regexp.MustCompile(`^[a-z2-7]{26}$`).MatchString(first.ID) {
 		t.Fatalf("ids %q and %q", first.ID, second.ID)
 	}
-	wantStored(t, NewStore(dir, 0), first.ID+").", "/k/a")
-	wantCode(t, s.Delete(first.ID, second.DeleteKey), WrongKey)
+	wantStored(t, New(dir, 0), first.ID+").", "/k/a")
+	wantCode(t, s.Delete(first.ID, second.DeleteKey), permalink.WrongKey)
 	wantCode(t, s.Delete(first.ID, first.DeleteKey), "no error")
 	_, err = s.Get(first.ID)
-	wantCode(t, err, NoSuchLink)
+	wantCode(t, err, permalink.NoSuchLink)
 	wantStored(t, s, second.ID, "/k/a")
-	_, err = s.Put(strings.Repeat("x", MaxStored+1))
+	_, err = s.Put(strings.Repeat("x", permalink.MaxStored+1))
 	wantCode(t, err, diag.TooLarge)
 }
 
 func TestFullStoreLosesNothing(t *testing.T) {
 	const capacity = 1 << 20
-	s, path := NewStore(t.TempDir(), capacity), strings.Repeat("x", 20<<10)
-	var kept []Stored
+	s, path := New(t.TempDir(), capacity), strings.Repeat("x", 20<<10)
+	var kept []permalink.Stored
 	for range capacity / len(path) {
 		stored, err := s.Put(path)
 		if err != nil {
-			wantCode(t, err, StoreFull)
+			wantCode(t, err, permalink.StoreFull)
 			break
 		}
 		kept = append(kept, stored)
@@ -86,18 +93,19 @@ func TestFullStoreLosesNothing(t *testing.T) {
 }
 
 func TestLockedStoreRecovers(t *testing.T) {
-	s := NewStore(t.TempDir(), 0)
+	s := New(t.TempDir(), 0)
 	stored := mustPut(t, s, "/k/a")
+	s.reading.wait, s.writing.wait = shortWait, shortWait
 	other, err := bbolt.Open(s.path, 0o600, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, err = s.Put("/k/b")
-	wantCode(t, err, StoreLocked)
+	wantCode(t, err, permalink.StoreLocked)
 	_, err = s.Get(stored.ID)
-	wantCode(t, err, StoreLocked)
+	wantCode(t, err, permalink.StoreLocked)
 	_ = other.Close()
-	time.Sleep(lockWait)
+	time.Sleep(shortWait)
 	wantStored(t, s, stored.ID, "/k/a")
 }
 
@@ -110,8 +118,8 @@ func TestUnwritableStore(t *testing.T) {
 		t.Setenv(name, "")
 	}
 	for _, dir := range []string{filepath.Join(file, "data"), ""} {
-		_, err := NewStore(dir, 0).Put("/k/a")
-		if wantCode(t, err, StoreUnavailable); strings.Contains(err.Error(), file) {
+		_, err := New(dir, 0).Put("/k/a")
+		if wantCode(t, err, permalink.StoreUnavailable); strings.Contains(err.Error(), file) {
 			t.Errorf("%q shows the server's path", err)
 		}
 	}
@@ -136,16 +144,16 @@ func TestDamagedOrNewerFileIsLeftAlone(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := NewStore(t.TempDir(), 0)
+			s := New(t.TempDir(), 0)
 			stored := mustPut(t, s, "/k/a")
 			if err := spoil(s.path); err != nil {
 				t.Fatal(err)
 			}
 			before, _ := os.ReadFile(s.path)
 			_, err := s.Get(stored.ID)
-			wantCode(t, err, StoreUnavailable)
+			wantCode(t, err, permalink.StoreUnavailable)
 			_, err = s.Put("/k/b")
-			wantCode(t, err, StoreUnavailable)
+			wantCode(t, err, permalink.StoreUnavailable)
 			if after, _ := os.ReadFile(s.path); !bytes.Equal(before, after) {
 				t.Error("the file was changed")
 			}
@@ -158,7 +166,7 @@ func TestLinksSurviveKill(t *testing.T) {
 	const dirVariable = "KERNMAP_TEST_STORE"
 	path := strings.Repeat("x", 3000)
 	if dir := os.Getenv(dirVariable); dir != "" {
-		for s := NewStore(dir, 0); ; {
+		for s := New(dir, 0); ; {
 			fmt.Println(mustPut(t, s, path).ID)
 		}
 	}
@@ -184,6 +192,6 @@ func TestLinksSurviveKill(t *testing.T) {
 		t.Fatalf("only %d links were made", len(ids))
 	}
 	for _, id := range ids {
-		wantStored(t, NewStore(dir, 0), id, path)
+		wantStored(t, New(dir, 0), id, path)
 	}
 }

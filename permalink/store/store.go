@@ -1,4 +1,5 @@
-package permalink
+// Package store keeps short links in a file, which several servers may share.
+package store
 
 import (
 	"crypto/rand"
@@ -8,27 +9,17 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"go.etcd.io/bbolt"
 
 	"kernmap/engine/diag"
-)
-
-// The codes of the diagnostics about short links.
-const (
-	NoSuchLink       = "no_such_link"
-	WrongKey         = "wrong_delete_key"
-	StoreFull        = "store_full"
-	StoreLocked      = "store_locked"
-	StoreUnavailable = "store_unavailable"
+	"kernmap/permalink"
 )
 
 const (
-	// DefaultStoreCap bounds the store's file, in bytes.
-	DefaultStoreCap = 1 << 30
-	// MaxStored bounds the path behind one short link, in bytes.
-	MaxStored = 8 << 20
+	// DefaultCap bounds the store's file, in bytes.
+	DefaultCap = 1 << 30
 
 	storeFile   = "short-links.db"
 	linksBucket = "links"
@@ -40,16 +31,18 @@ type Store struct {
 	path     string // empty where there is no data folder
 	capacity int64
 
-	mu sync.RWMutex
-	// lockedUntil, in Unix nanoseconds, spares queued requests their own wait for a lock that was just refused.
-	lockedUntil atomic.Int64
+	// mu admits one operation at a time, and guards what follows.
+	mu               sync.Mutex
+	reading, writing patience
+	// damagedVersion is the modification time of a file that bbolt could not open.
+	damagedVersion time.Time
 }
 
-// NewStore gives the store in dir, or in the user's data folder for "". A capacity of 0 is DefaultStoreCap.
-func NewStore(dir string, capacity int64) *Store {
-	s := &Store{capacity: capacity}
+// New gives the store in dir, or in the user's data folder for "". A capacity of 0 is DefaultCap.
+func New(dir string, capacity int64) *Store {
+	s := &Store{capacity: capacity, reading: patience{wait: readWait}, writing: patience{wait: writeWait}}
 	if capacity == 0 {
-		s.capacity = DefaultStoreCap
+		s.capacity = DefaultCap
 	}
 	if dir == "" {
 		dir = userDataDir()
@@ -60,25 +53,19 @@ func NewStore(dir string, capacity int64) *Store {
 	return s
 }
 
-// Stored names a short link. Only its creator is ever told the DeleteKey.
-type Stored struct {
-	ID        string `json:"id"`
-	DeleteKey string `json:"delete_key"`
-}
-
 // Put stores a State's Path under a new id, and returns once it is on disk.
-func (s *Store) Put(path string) (Stored, error) {
-	if len(path) > MaxStored {
-		return Stored{}, diag.Errorf(diag.TooLarge, "compressed, the input is larger than a short link's limit of %d MiB", MaxStored>>20).
+func (s *Store) Put(path string) (permalink.Stored, error) {
+	if len(path) > permalink.MaxStored {
+		return permalink.Stored{}, diag.Errorf(diag.TooLarge, "compressed, the input is larger than a short link's limit of %d MiB", permalink.MaxStored>>20).
 			Try("Share a layout-only link, or cut the text down to the kernel.")
 	}
-	stored := Stored{ID: secret(), DeleteKey: secret()}
+	stored := permalink.Stored{ID: secret(), DeleteKey: secret()}
 	hash := sha256.Sum256([]byte(stored.DeleteKey))
 	err := s.update(s.capacity, func(links *bbolt.Bucket) error {
 		return links.Put([]byte(stored.ID), append(hash[:], path...))
 	})
 	if err != nil {
-		return Stored{}, err
+		return permalink.Stored{}, err
 	}
 	return stored, nil
 }
@@ -96,20 +83,20 @@ func (s *Store) Delete(id, key string) error {
 		return err
 	}
 	if got := sha256.Sum256([]byte(key)); subtle.ConstantTimeCompare(got[:], []byte(want)) != 1 {
-		return diag.Errorf(WrongKey, "this is not the short link's delete key").Try("Give the key that came with the link.")
+		return diag.Errorf(permalink.WrongKey, "this is not the short link's delete key").Try("Give the key that came with the link.")
 	}
 	// No cap applies: a transaction needs fresh pages, and a full store must still shrink.
-	return s.update(0, func(links *bbolt.Bucket) error { return links.Delete([]byte(leadingToken(id))) })
+	return s.update(0, func(links *bbolt.Bucket) error { return links.Delete([]byte(permalink.ShortID(id))) })
 }
 
 func (s *Store) record(id string) (keyHash, path string, err error) {
 	var record string
-	err = s.view(func(links *bbolt.Bucket) { record = string(links.Get([]byte(leadingToken(id)))) })
+	err = s.view(func(links *bbolt.Bucket) { record = string(links.Get([]byte(permalink.ShortID(id)))) })
 	if err != nil {
 		return "", "", err
 	}
 	if len(record) <= sha256.Size {
-		return "", "", diag.Errorf(NoSuchLink, "this server has no such short link").
+		return "", "", diag.Errorf(permalink.NoSuchLink, "this server has no such short link").
 			Try("Its creator may have deleted it, or it may be cut short or belong to another server.")
 	}
 	return record[:sha256.Size], record[sha256.Size:], nil

@@ -1,4 +1,4 @@
-package permalink
+package store
 
 import (
 	"errors"
@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"kernmap/engine/diag"
+	"kernmap/permalink"
 )
 
 const (
@@ -20,17 +20,15 @@ const (
 	formatKey   = "format"
 	storeFormat = "1"
 
-	lockWait = 500 * time.Millisecond
-
 	otherLinksHint = "Full and layout-only links need no storage, and still work."
 )
 
-var errStoreDamaged = errors.New("its file is damaged or belongs to another program")
+var errDamaged = errors.New("its file is damaged or belongs to another program")
 
 // view reads the links. It skips read where none was ever stored.
 func (s *Store) view(read func(links *bbolt.Bucket)) error {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.explain("read", s.read(read))
 }
 
@@ -40,7 +38,7 @@ func (s *Store) read(read func(links *bbolt.Bucket)) error {
 	}
 	return s.transact(bbolt.Options{ReadOnly: true}, func(tx *bbolt.Tx) error {
 		if info, err := os.Stat(s.path); err != nil || info.Size() < tx.Size() {
-			return errStoreDamaged
+			return errDamaged
 		}
 		if first, _ := tx.Cursor().First(); first == nil {
 			return nil
@@ -50,7 +48,7 @@ func (s *Store) read(read func(links *bbolt.Bucket)) error {
 			return errors.New("its file was written by a newer kernmap")
 		}
 		if meta == nil || links == nil {
-			return errStoreDamaged
+			return errDamaged
 		}
 		read(links)
 		return nil
@@ -95,20 +93,13 @@ func (s *Store) write(capacity int64, change func(links *bbolt.Bucket) error) er
 
 // transact opens the file for one transaction. bbolt panics or faults on a damaged page.
 func (s *Store) transact(options bbolt.Options, run func(*bbolt.Tx) error) (err error) {
-	if time.Now().UnixNano() < s.lockedUntil.Load() {
-		return bolterrors.ErrTimeout
-	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if recover() != nil {
-			err = errStoreDamaged
+			err = errDamaged
 		}
 	}()
-	options.Timeout = lockWait
-	db, err := bbolt.Open(s.path, 0o600, &options)
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		s.lockedUntil.Store(time.Now().Add(lockWait).UnixNano())
-	}
+	db, err := s.openInTurn(options)
 	if err != nil {
 		return err
 	}
@@ -127,16 +118,16 @@ func (s *Store) explain(verb string, err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, bolterrors.ErrMaxSizeReached):
-		return diag.Errorf(StoreFull, "the store of short links is full").
+		return diag.Errorf(permalink.StoreFull, "the store of short links is full").
 			Try("%s Whoever runs the server can raise --store-cap.", otherLinksHint)
 	case errors.Is(err, bolterrors.ErrTimeout):
-		return diag.Errorf(StoreLocked, "the store of short links is locked by another program").
+		return diag.Errorf(permalink.StoreLocked, "the store of short links is locked by another program").
 			Try("Try again in a moment. %s", otherLinksHint)
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return diag.Errorf(StoreUnavailable, "the store of short links cannot be %s: %v", verb, err).
+	return diag.Errorf(permalink.StoreUnavailable, "the store of short links cannot be %s: %v", verb, err).
 		Try("%s Whoever runs the server can choose another folder with --data.", otherLinksHint)
 }
 
