@@ -19,7 +19,9 @@ const (
 // format is a way to write explain's answer, chosen by the flag of its name.
 type format struct {
 	name, help string
-	write      func(in *input, report *engine.Report) error
+	// kernels is the most that it draws.
+	kernels int
+	write   func(in *input, report *engine.Report) error
 }
 
 func explainCommand() command {
@@ -38,9 +40,7 @@ func explainCommand() command {
 
 func setupExplain(c *call) action {
 	show := c.flags.StringSlice(showFlag, nil, "draw only these `SECTIONS`, separated by commas, or all")
-	formats := append([]format{
-		{"json", "print JSON", func(_ *input, report *engine.Report) error { return c.json(report) }},
-	}, shareFormats(c)...)
+	formats := append([]format{{name: "json", help: "print JSON"}}, shareFormats(c)...)
 	for _, f := range formats {
 		c.flags.Bool(f.name, false, f.help)
 	}
@@ -58,26 +58,49 @@ func setupExplain(c *call) action {
 		if err != nil {
 			return err
 		}
-		if len(formats) == 1 && formats[0].name == "json" && !isTerminal(c.unbuffered) {
-			return c.streamJSON(in)
+		switch {
+		case len(formats) == 0:
+			return c.streamText(in, sections)
+		case formats[0].name != "json":
+			return c.writeLeading(in, formats[0])
 		}
-		report, err := in.Report()
-		if err != nil {
-			return in.fault(err)
-		}
-		if len(formats) == 0 {
-			c.out.Report(report, sections)
-		} else if err := formats[0].write(in, report); err != nil {
-			return err
-		}
-		c.warnRefused(in, report.Refused)
-		return nil
+		return c.streamJSON(in)
 	}
 }
 
-// streamJSON keeps memory flat, however many kernels there are.
+// streamText keeps memory flat, however many kernels there are.
+func (c *call) streamText(in *input, sections []string) error {
+	drawing := c.out.StartReport(in.Notes, sections)
+	rest, err := in.Stream(c.ctx, func(k *engine.Kernel) error {
+		drawing.Kernel(k)
+		return c.stdout.Flush() // to stop once the reader, such as head, has left
+	})
+	if err != nil {
+		return in.fault(err)
+	}
+	drawing.Finish(rest.Functions)
+	c.warnRefused(in, rest.Refused)
+	return nil
+}
+
+// writeLeading works out only the kernels that the format draws.
+func (c *call) writeLeading(in *input, f format) error {
+	report, err := in.Leading(c.ctx, f.kernels)
+	if err != nil {
+		return in.fault(err)
+	}
+	if err := f.write(in, report); err != nil {
+		return err
+	}
+	c.warnRefused(in, report.Refused)
+	return nil
+}
+
 func (c *call) streamJSON(in *input) error {
 	list := jsonout.NewList(c.stdout, "kernels")
+	if isTerminal(c.unbuffered) {
+		list = jsonout.NewIndentedList(c.stdout, "kernels")
+	}
 	rest, err := in.Stream(c.ctx, func(k *engine.Kernel) error { return list.Add(k) })
 	if err != nil {
 		return in.fault(err)

@@ -17,7 +17,7 @@ const (
 func shareFormats(c *call) []format {
 	links := c.linkFlags()
 	return []format{
-		{"markdown", markdownHelp, func(in *input, report *engine.Report) error {
+		{"markdown", markdownHelp, markdown.MaxKernels, func(in *input, report *engine.Report) error {
 			layouts, err := report.Layouts()
 			if err != nil {
 				return in.fault(err)
@@ -25,14 +25,14 @@ func shareFormats(c *call) []format {
 			return links.writeMarkdown(func(base string) (permalink.Offers, error) {
 				side, err := permalink.SideOf(in.Document)
 				return permalink.Offer(base, permalink.State{Sides: []permalink.Side{side}, View: in.view}), err
-			}, func(link string) string { return markdown.Kernels(layouts, link) })
+			}, func(link string) string { return markdown.Kernels(layouts, report.Omitted, link) })
 		}},
-		{"svg", svgHelp, func(in *input, report *engine.Report) error {
+		{"svg", svgHelp, 1, func(in *input, report *engine.Report) error {
 			layouts, err := report.Layouts()
 			if err != nil {
 				return in.fault(err)
 			}
-			c.warnOfOthers(engine.FunctionName(layouts[0].Name), len(layouts))
+			c.warnOfOthers(engine.FunctionName(layouts[0].Name), 1+report.Omitted)
 			_, err = c.stdout.Write(svg.Kernel(layouts[0]))
 			return err
 		}},

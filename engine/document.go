@@ -49,6 +49,8 @@ type Document struct {
 	Options Options
 	// Text is the input as the user sees it, and is empty for a binary.
 	Text string
+	// MaxFields, unless 0, bounds the fields and members of an answer for several kernels. A server sets it.
+	MaxFields int
 
 	reader reader
 }

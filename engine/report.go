@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"kernmap/engine/diag"
@@ -22,6 +23,8 @@ type Report struct {
 	// Refused lists the entries that cannot be laid out, where others can.
 	Refused []Refusal          `json:"refused,omitempty"`
 	Notes   []*diag.Diagnostic `json:"notes,omitempty"`
+	// Omitted counts the chosen kernels that Leading did not reach.
+	Omitted int `json:"-"`
 }
 
 // Refusal is why one entry has no answer.
@@ -77,6 +80,11 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	return d.complete(k), nil
+}
+
+// complete adds every view to a kernel that is laid out.
+func (d *Document) complete(k *Kernel) *Kernel {
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
 	}
@@ -85,7 +93,7 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 	}
 	d.addViews(k)
 	d.addLaunch(k)
-	return k, nil
+	return k
 }
 
 // Report answers for every chosen entry. It fails only where no kernel has an answer.
@@ -97,26 +105,49 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	tooMany := diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", len(chosen)).
-		Try("Choose fewer by name or pattern with the kernel option. kernmap list names them all.")
 	if len(chosen) > MaxReportEntries {
-		return nil, tooMany
+		return nil, diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", len(chosen)).Try(chooseFewer)
 	}
-	kernels, fields := []*Kernel{}, 0
-	report, err := d.stream(ctx, chosen, func(k *Kernel) error {
-		kernels, fields = append(kernels, k), fields+len(k.Fields)
-		for i := range k.Fields {
-			fields += len(k.Fields[i].Members)
-		}
-		if fields > MaxReportFields {
-			return tooMany
-		}
+	kernels := []*Kernel{}
+	report, err := d.stream(ctx, chosen, cmp.Or(d.MaxFields, MaxReportFields), func(k *Kernel) error {
+		kernels = append(kernels, k)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	report.Kernels = kernels
+	return report, nil
+}
+
+// Leading is Report for a face that draws only the first n kernels: the rest cost nothing.
+func (d *Document) Leading(ctx context.Context, n int) (*Report, error) {
+	chosen, err := d.Select()
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Kind: d.Kind, Notes: d.Notes}
+	report.Refused, err = d.walk(ctx, chosen, d.MaxFields, func(i int, k *Kernel) error {
+		if k == nil {
+			return nil
+		}
+		if err := d.complete(k).LaunchFault(); err != nil {
+			return err
+		}
+		report.Kernels = append(report.Kernels, k)
+		if len(report.Kernels) < n {
+			return nil
+		}
+		for _, later := range chosen {
+			if later > i && !d.Entries[later].Callable {
+				report.Omitted++
+			}
+		}
+		return halt{}
+	})
+	if err != nil {
+		return nil, err
+	}
 	return report, nil
 }
 
@@ -127,51 +158,29 @@ func (d *Document) Stream(ctx context.Context, each func(*Kernel) error) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	return d.stream(ctx, chosen, each)
+	return d.stream(ctx, chosen, d.MaxFields, each)
 }
 
-func (d *Document) stream(ctx context.Context, chosen []int, each func(*Kernel) error) (*Report, error) {
+func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each func(*Kernel) error) (_ *Report, err error) {
 	report := &Report{Kernels: []*Kernel{}, Kind: d.Kind, Notes: d.Notes}
-	var kernelFault error
-	hasKernel := false
-	for _, i := range chosen {
-		k, err := d.answer(report, i)
-		if err != nil {
-			report.Refused = append(report.Refused, Refusal{Name: d.Entries[i].Name, Error: diag.From(err)})
-			if kernelFault == nil && !d.Entries[i].Callable {
-				kernelFault = err
+	report.Refused, err = d.walk(ctx, chosen, maxFields, func(i int, k *Kernel) error {
+		if k == nil {
+			function, err := d.Function(i)
+			if err == nil {
+				report.Functions = append(report.Functions, function)
 			}
-		} else if k != nil {
-			if err := each(k); err != nil {
-				return nil, err
-			}
-			hasKernel = true
+			return err
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if err := d.complete(k).LaunchFault(); err != nil {
+			return err
 		}
-	}
-	switch {
-	case !hasKernel && kernelFault != nil:
-		return nil, kernelFault
-	case len(report.Refused) == len(chosen):
-		return nil, report.Refused[0].Error
-	}
-	return report, nil
-}
-
-// answer gives an entry's kernel, or adds its callable function to the report.
-func (d *Document) answer(report *Report, i int) (*Kernel, error) {
-	if d.Entries[i].Callable {
-		function, err := d.Function(i)
-		if err == nil {
-			report.Functions = append(report.Functions, function)
+		if err := each(k); err != nil {
+			return halt{err}
 		}
-		return nil, err
-	}
-	k, err := d.Kernel(i)
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	return k, k.LaunchFault()
+	return report, nil
 }

@@ -24,7 +24,7 @@ func addSharing(r *http.Request, v *templates.Explore) {
 	state := exploreState(v)
 	offer(&v.Sharing, state, permalink.Offer(v.Site, state))
 	if k := v.Input.Kernel; k != nil {
-		v.Markdown, v.Picture = markdown.Kernels([]*layout.Layout{k.Layout}, v.Chosen()), v.URL(templates.KernelPicture)
+		v.Markdown, v.Picture = markdown.Kernels([]*layout.Layout{k.Layout}, 0, v.Chosen()), v.URL(templates.KernelPicture)
 	}
 }
 

@@ -107,27 +107,9 @@ func chooseAtMost(d *engine.Document, limit int) ([]int, error) {
 	return chosen, err
 }
 
-// limitEntries refuses a document whose chosen kernels are more than one reply may describe.
+// limitEntries refuses a document with more chosen kernels than one reply may describe, and makes its answers stop at maxRows.
 func limitEntries(d *engine.Document) error {
-	chosen, err := chooseAtMost(d, maxEntries)
-	if err != nil {
-		return err
-	}
-	rows := 0
-	for _, i := range chosen {
-		if d.Entries[i].Callable {
-			continue
-		}
-		l, err := d.Layout(i)
-		if err != nil {
-			continue // the reply itself says why
-		}
-		for _, field := range l.Fields {
-			rows += 1 + len(field.Members)
-		}
-		if rows > maxRows {
-			return diag.Errorf(diag.TooLarge, "the chosen kernels have more fields and members than the %d that one reply holds", maxRows).Try(chooseFewer)
-		}
-	}
-	return nil
+	d.MaxFields = maxRows
+	_, err := chooseAtMost(d, maxEntries)
+	return err
 }

@@ -134,10 +134,7 @@ func kernelMarkdown(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := limitEntries(d); err != nil {
-		return nil, err
-	}
-	report, err := d.ReportContext(c.request.Context())
+	report, err := d.Leading(c.request.Context(), markdown.MaxKernels)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +144,7 @@ func kernelMarkdown(c *call) (any, error) {
 	}
 	side, err := permalink.SideOf(d)
 	link := c.linkOf(permalink.Offer(request.Base(c.request), permalink.State{Sides: []permalink.Side{side}}))
-	return raw{markdownMedia, []byte(markdown.Kernels(layouts, link))}, err
+	return raw{markdownMedia, []byte(markdown.Kernels(layouts, report.Omitted, link))}, err
 }
 
 func kernelSVG(c *call) (any, error) {

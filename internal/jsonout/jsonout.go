@@ -11,15 +11,15 @@ import (
 )
 
 // Write encodes a value on one line. It writes nothing where encoding fails.
-func Write(w io.Writer, value any) error { return write(w, value, "") }
+func Write(w io.Writer, value any) error { return write(w, value, "", "") }
 
 // WriteIndented is Write for a person to read. It takes four times as long.
-func WriteIndented(w io.Writer, value any) error { return write(w, value, "  ") }
+func WriteIndented(w io.Writer, value any) error { return write(w, value, "", "  ") }
 
-func write(w io.Writer, value any, indent string) error {
+func write(w io.Writer, value any, prefix, indent string) error {
 	encoder := json.NewEncoder(visible{w})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
+	encoder.SetIndent(prefix, indent)
 	return encoder.Encode(value)
 }
 

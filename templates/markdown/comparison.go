@@ -8,8 +8,8 @@ import (
 	"kernmap/engine/diag"
 )
 
-// maxKernels is how many kernels of a module get a table of their own.
-const maxKernels = 10
+// MaxKernels is how many kernels of a module get a table of their own.
+const MaxKernels = 10
 
 // Comparison gives the verdict, the table of changes and the link, which may be empty.
 // A module gets its summary first, and then the kernels that changed.
@@ -35,7 +35,7 @@ func (c *comment) module(comparison *engine.Comparison) {
 	for _, k := range kernels {
 		switch {
 		case len(k.Changes) == 0:
-		case shown < maxKernels:
+		case shown < MaxKernels:
 			shown++
 			c.changes(k.Kernel, "#### ")
 		default:

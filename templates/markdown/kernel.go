@@ -10,14 +10,14 @@ import (
 	"kernmap/templates/grid"
 )
 
-// Kernels gives each layout's summary and table, and then the link, which may be empty.
-func Kernels(layouts []*layout.Layout, link string) string {
+// Kernels gives each layout's summary and table, says how many are left out, and ends with the link, which may be empty.
+func Kernels(layouts []*layout.Layout, omitted int, link string) string {
 	var c comment
-	for _, l := range layouts[:min(len(layouts), maxKernels)] {
+	for _, l := range layouts {
 		c.kernel(l)
 	}
-	if len(layouts) > maxKernels {
-		c.paragraph("Left out:", diag.Count(len(layouts)-maxKernels, "more kernel")+".")
+	if omitted > 0 {
+		c.paragraph("Left out:", diag.Count(omitted, "more kernel")+".")
 	}
 	c.link(link)
 	return c.String()

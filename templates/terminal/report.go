@@ -35,32 +35,60 @@ func Sections() []Section {
 }
 
 // Report draws the named sections of each kernel, or the default ones where none is named.
-// Settings, doubts and warnings qualify every section, so they are always drawn.
 func (p *Printer) Report(report *engine.Report, named []string) {
-	if len(report.Notes) > 0 {
-		p.Notes(report.Notes)
-		p.newline()
+	drawing := p.StartReport(report.Notes, named)
+	for _, k := range report.Kernels {
+		drawing.Kernel(k)
 	}
-	sections := Sections()
-	for i, k := range report.Kernels {
-		p.divide(i)
-		p.title(k)
-		for _, section := range sections {
-			if asked := slices.Contains(named, section.Name); asked || named == nil && section.Default {
-				section.Draw(p, k, asked)
-			}
+	drawing.Finish(report.Functions)
+}
+
+// Drawing is a report that is drawn as its kernels arrive, so that none need be kept.
+type Drawing struct {
+	printer *Printer
+	notes   []*diag.Diagnostic
+	named   []string
+	entries int
+}
+
+// StartReport draws nothing yet: the notes come with the first entry.
+func (p *Printer) StartReport(notes []*diag.Diagnostic, named []string) *Drawing {
+	return &Drawing{printer: p, notes: notes, named: named}
+}
+
+// Kernel draws one kernel. Settings, doubts and warnings qualify every section, so they are always drawn.
+func (d *Drawing) Kernel(k *engine.Kernel) {
+	d.startEntry()
+	d.printer.title(k)
+	for _, section := range Sections() {
+		if asked := slices.Contains(d.named, section.Name); asked || d.named == nil && section.Default {
+			section.Draw(d.printer, k, asked)
 		}
 	}
+}
+
+func (d *Drawing) startEntry() {
+	if d.entries == 0 && len(d.notes) > 0 {
+		d.printer.Notes(d.notes)
+		d.printer.newline()
+	}
+	d.printer.divide(d.entries)
+	d.entries++
+}
+
+// Finish draws the callable functions.
+func (d *Drawing) Finish(functions []*engine.Function) {
+	p := d.printer
 	// Beside kernels, a module's helper functions are rarely what was asked for.
-	if named == nil && len(report.Kernels) > 0 && len(report.Functions) > 0 {
+	if d.named == nil && d.entries > 0 && len(functions) > 0 {
 		p.newline()
 		p.hanging(0, Text{}, Faint.Sprintf("The input also has %s. Name one with --kernel, or add --show all.",
-			diag.Count(len(report.Functions), "callable function")))
+			diag.Count(len(functions), "callable function")))
 		return
 	}
-	for i, function := range report.Functions {
-		p.divide(len(report.Kernels) + i)
-		p.function(function, named)
+	for _, function := range functions {
+		d.startEntry()
+		p.function(function, d.named)
 	}
 }
 
