@@ -16,7 +16,11 @@ type subject struct {
 	// function has the inferred attributes, where inference is on. written is as the text has it.
 	function, written *kernel.Function
 	target            target.Target
-	analysis          *infer.Analysis
+	// features are the target features that apply to the function, as LLVM spells them.
+	features string
+	// analysis is the one of analyses that is for the target.
+	analysis *infer.Analysis
+	analyses analyses
 	// notes and doubts arose while the options were resolved.
 	notes  []*diag.Diagnostic
 	doubts []layout.Doubt
@@ -32,13 +36,32 @@ type predicted struct {
 	options   Options
 	// clean is the text that the functions' byte offsets refer to.
 	clean    string
-	analyses map[analysisKey]*infer.Analysis
+	analyses analyses
+	// others holds the text as read under other options, and testedGPUs those that its macros tell apart.
+	others     map[string]*Document
+	testedGPUs []string
 }
 
-// analysisKey is what inference depends on, so that kernels which agree on it share the work.
-type analysisKey struct {
-	gpu                 string
-	release, codeObject int
+// predicted gives what answers for IR or a source's kernels, and nil for any other input.
+func (d *Document) predicted() *predicted {
+	switch r := d.reader.(type) {
+	case *predicted:
+		return r
+	case *sourceReader:
+		return r.predicted
+	}
+	return nil
+}
+
+// analyses lets kernels and targets share the work of inference.
+type analyses map[infer.Key]*infer.Analysis
+
+func (a analyses) of(t target.Target) *infer.Analysis {
+	key := infer.KeyOf(t)
+	if a[key] == nil {
+		a[key] = infer.New(t)
+	}
+	return a[key]
 }
 
 // predictFrom lists a module's definitions as the Document's entries.
@@ -50,7 +73,7 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 	if _, known := target.FindGPU(d.Options.CPU); !known && d.Options.CPU != "" {
 		return nil, badOption("cpu", d.Options.CPU, "a GPU that llc knows, such as gfx90a, gfx942 or gfx1100")
 	}
-	p := &predicted{options: d.Options, clean: clean, analyses: map[analysisKey]*infer.Analysis{}}
+	p := &predicted{options: d.Options, clean: clean, analyses: analyses{}, others: map[string]*Document{}}
 	d.Notes = append(d.Notes, p.collect(modules)...)
 	hasKernel := false
 	for _, f := range p.functions {
@@ -71,7 +94,7 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 
 // subject resolves the options for one function.
 func (p *predicted) subject(i int) (*subject, []Setting, error) {
-	s := &subject{module: p.modules[i], function: p.functions[i], written: p.functions[i]}
+	s := &subject{module: p.modules[i], function: p.functions[i], written: p.functions[i], analyses: p.analyses}
 	if s.function.Fault != nil {
 		return nil, nil, s.function.Fault
 	}
@@ -79,11 +102,8 @@ func (p *predicted) subject(i int) (*subject, []Setting, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	key := analysisKey{s.target.GPU.Name, s.target.Release.Version, s.target.CodeObject}
-	if p.analyses[key] == nil {
-		p.analyses[key] = infer.New(s.target)
-	}
-	if s.analysis = p.analyses[key]; s.target.Infer {
+	s.analysis = p.analyses.of(s.target)
+	if s.target.Infer {
 		s.function = s.analysis.Apply(s.written)
 	}
 	return s, settings, nil

@@ -80,17 +80,18 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.complete(k), nil
+	return d.complete(i, k), nil
 }
 
-// complete adds every view to a kernel that is laid out.
-func (d *Document) complete(k *Kernel) *Kernel {
+// complete adds the assumptions and every view to Entries[i], which is laid out.
+func (d *Document) complete(i int, k *Kernel) *Kernel {
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
 	}
 	if k.subject != nil {
 		k.Inputs = k.subject.inputs()
 	}
+	d.assume(i, k)
 	d.addViews(k)
 	d.addLaunch(k)
 	return k
@@ -131,7 +132,7 @@ func (d *Document) Leading(ctx context.Context, n int) (*Report, error) {
 		if k == nil {
 			return nil
 		}
-		if err := d.complete(k).LaunchFault(); err != nil {
+		if err := d.complete(i, k).LaunchFault(); err != nil {
 			return err
 		}
 		report.Kernels = append(report.Kernels, k)
@@ -171,7 +172,7 @@ func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each
 			}
 			return err
 		}
-		if err := d.complete(k).LaunchFault(); err != nil {
+		if err := d.complete(i, k).LaunchFault(); err != nil {
 			return err
 		}
 		if err := each(k); err != nil {

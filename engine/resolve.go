@@ -94,7 +94,7 @@ func (s *subject) resolveGPU(chosen string, run *kernel.RunLine, fallback string
 		s.ignoreGPU(name, gpu, known)
 		gpu, _ = target.FindGPU("generic")
 	}
-	s.target.GPU = gpu.WithFeatures(features)
+	s.target.GPU, s.features = gpu.WithFeatures(features), features
 	return Setting{"cpu", name, origin}
 }
 

@@ -39,7 +39,7 @@ func (l *Layout) Fill(arguments []Field) {
 
 	// The JSON promises lists, never null.
 	l.UserSGPRs, l.SystemSGPRs, l.VGPRs = orEmpty(l.UserSGPRs), orEmpty(l.SystemSGPRs), orEmpty(l.VGPRs)
-	l.Undetermined = orEmpty(l.Undetermined)
+	l.Undetermined, l.Assumed = orEmpty(l.Undetermined), orEmpty(l.Assumed)
 }
 
 // gapsAmong is about how many fields the gaps need. A Field is large, so growing the list costs.

@@ -121,6 +121,9 @@ type Layout struct {
 	Undetermined []Topic            `json:"undetermined"`
 	Doubts       []Doubt            `json:"doubts,omitempty"`
 	Notes        []*diag.Diagnostic `json:"notes,omitempty"`
+	// Assumed lists the options of the Assumptions. A layout that was asked for alone has neither.
+	Assumed     []string     `json:"assumed"`
+	Assumptions []Assumption `json:"assumptions,omitempty"`
 	// Span is the kernel's name in the text.
 	Span diag.Span `json:"source,omitzero"`
 }

@@ -18,8 +18,13 @@ func (p *Printer) title(k *engine.Kernel) {
 		p.Paragraph(Plain.Of(k.Demangled))
 	}
 	p.Settings(k.Settings)
-	if len(k.Doubts)+len(k.Notes) > 0 {
+	if k.AssumedLine() != "" || len(k.Doubts)+len(k.Notes) > 0 {
 		p.newline()
+	}
+	for _, assumption := range k.Assumptions {
+		if opening, rest, _ := strings.Cut(assumption.Text, ": "); !assumption.Minor {
+			p.Item(Caution.Of(opening+":"), Plain.Of(rest))
+		}
 	}
 	for _, doubt := range k.Doubts {
 		cause := diag.Diagnostic{Message: doubt.Cause, Span: diag.Span{Line: doubt.Line}}

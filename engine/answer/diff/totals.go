@@ -188,9 +188,12 @@ func (k *Kernel) Warnings() []string {
 // Context is the line under the verdict: what to do, and for which targets.
 func (k *Kernel) Context() string { return strings.TrimSpace(k.Advice + " " + k.Targets()) }
 
-// Caveats words what is in doubt about one layout, and its warnings.
+// Caveats words what is assumed or in doubt about one layout, and its warnings.
 func Caveats(l *layout.Layout) []string {
 	var texts []string
+	if line := l.AssumedLine(); line != "" {
+		texts = append(texts, line)
+	}
 	for _, doubt := range l.Doubts {
 		texts = append(texts, capitalised(string(doubt.Certainty))+": "+topicWords(doubt.Topic)+". "+doubt.Cause)
 	}

@@ -68,8 +68,8 @@ type predictor struct {
 	loadEnd, loadAlign int
 }
 
-// Predict lays a kernel out as llc would, taking its attributes as written.
-func Predict(module *kernel.Module, function *kernel.Function, t target.Target) (*Prediction, error) {
+// newPredictor places the segment, which every plan of the registers starts from.
+func newPredictor(module *kernel.Module, function *kernel.Function, t target.Target) (*predictor, error) {
 	if function.Fault != nil {
 		return nil, function.Fault
 	}
@@ -87,6 +87,15 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 	p.inlined = function.WithInlined(maxInlined)
 	if err := p.placeSegment(); err != nil {
 		return nil, diag.From(err)
+	}
+	return p, nil
+}
+
+// Predict lays a kernel out as llc would, taking its attributes as written.
+func Predict(module *kernel.Module, function *kernel.Function, t target.Target) (*Prediction, error) {
+	p, err := newPredictor(module, function, t)
+	if err != nil {
+		return nil, err
 	}
 	plan := p.plan(assumptions{})
 

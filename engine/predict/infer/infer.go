@@ -67,6 +67,17 @@ type Analysis struct {
 	needs  map[*kernel.Function]*Needs
 }
 
+// Key is all of a target that an Analysis depends on.
+type Key struct {
+	release, codeObject  int
+	hasApertureRegisters bool
+}
+
+// KeyOf gives the same Key for targets that can share an Analysis.
+func KeyOf(t target.Target) Key {
+	return Key{t.Release.Version, t.CodeObject, t.GPU.HasApertureRegisters()}
+}
+
 // New starts an analysis.
 func New(t target.Target) *Analysis {
 	return &Analysis{target: t, needs: map[*kernel.Function]*Needs{}}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+
+	"kernmap/engine/kernel"
+	"kernmap/engine/layout"
+	"kernmap/engine/predict/abi"
+	"kernmap/engine/target"
+)
+
+// otherGPUs has one GPU of each kind that sets registers up differently, the likeliest first.
+var otherGPUs = []string{"gfx90a", "gfx1100", "gfx942", "gfx1201", "gfx1250"}
+
+// assume records on k, which is Entries[i], the defaults that decide its answer.
+func (d *Document) assume(i int, k *Kernel) {
+	switch d.Kind {
+	case IR:
+		k.Assume(k.assumedGPU(nil))
+		k.Assume(k.assumedRelease())
+		k.Assume(k.assumedCodeObject())
+		k.Assume(k.assumedOS())
+	case HIP, OpenCL:
+		k.Assume(k.assumedGPU(d.underGPUMacros(i, k)))
+		k.Assume(k.assumedRelease())
+	case Assembly:
+		k.Assume(k.unnamedGPU())
+	}
+}
+
+// setting gives the value in force of an option.
+func (k *Kernel) setting(option string) Setting {
+	for _, setting := range k.Settings {
+		if setting.Name == option {
+			return setting
+		}
+	}
+	return Setting{}
+}
+
+// assumedGPU takes the effects that are known already, which come first.
+func (k *Kernel) assumedGPU(known []alternative) layout.Assumption {
+	others := k.try("cpu", otherGPUs, func(t *target.Target, name string) bool {
+		t.GPU, _ = target.FindGPU(name)
+		t.GPU = t.GPU.WithFeatures(k.subject.features)
+		isKnown := slices.ContainsFunc(known, func(a alternative) bool { return a.value == name })
+		return !isKnown && t.GPU.KnownTo(t.Release.Version)
+	})
+	return assumption("cpu", "GPU", k.Target.CPU, "", append(known, others...))
+}
+
+func (k *Kernel) assumedRelease() layout.Assumption {
+	versions := make([]string, len(target.Releases))
+	for i, release := range target.Releases {
+		versions[i] = strconv.Itoa(release.Version)
+	}
+	others := k.try("llvm", versions, func(t *target.Target, value string) bool {
+		t.Release = target.Releases[slices.Index(versions, value)]
+		t.NoPreloadPass = t.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
+		return t.GPU.KnownTo(t.Release.Version)
+	})
+	return assumption("llvm", "LLVM", k.setting("llvm").Value, "LLVM ", others)
+}
+
+// assumedCodeObject is minor unless the code reads the hidden block, since no compiler chooses v4 by itself.
+func (k *Kernel) assumedCodeObject() layout.Assumption {
+	others := k.try("code-object", []string{"4"}, func(t *target.Target, value string) bool {
+		t.CodeObject, _ = strconv.Atoi(value)
+		return !t.GPU.Has(target.NeedsV6)
+	})
+	a := assumption("code-object", "Code object", k.setting("code-object").Value, "v", others)
+	body := k.subject.written.Body
+	a.Minor = body == nil || !slices.ContainsFunc(body.Loads, func(load kernel.Load) bool { return load.Base == kernel.ImplicitArgs })
+	return a
+}
+
+// assumedOS is minor, since a kernel that was copied out of its module is nearly always for amdhsa.
+func (k *Kernel) assumedOS() layout.Assumption {
+	names := make([]string, len(target.OSes))
+	for i, os := range target.OSes {
+		names[i] = os.Name
+	}
+	others := k.try("os", names, func(t *target.Target, name string) bool {
+		t.OS, _ = target.FindOS(name)
+		return true
+	})
+	a := assumption("os", "OS", k.Target.OS, "", others)
+	a.Minor = true
+	return a
+}
+
+// try sketches a predicted kernel under other values of an option, if it has that option by default.
+// set puts a value into the target, and reports whether llc could compile for it.
+func (k *Kernel) try(option string, values []string, set func(t *target.Target, value string) bool) []alternative {
+	setting, s := k.setting(option), k.subject
+	if setting.Origin != FromDefault {
+		return nil
+	}
+	shown, err := abi.Sketch(s.module, s.function, s.target)
+	if err != nil {
+		return nil
+	}
+	var found []alternative
+	for _, value := range values {
+		t, function := s.target, s.written
+		if value == setting.Value || !set(&t, value) {
+			continue
+		}
+		if t.Infer {
+			function = s.analyses.of(t).Apply(function)
+		}
+		// A target for which llc refuses the kernel is no alternative.
+		if other, err := abi.Sketch(s.module, function, t); err == nil {
+			found = appendEffect(found, value, outlineEffect(shown, other))
+		}
+	}
+	return found
+}
+
+// unnamedGPU is for assembly that leaves its GPU to the command line. Only the registers after the user SGPRs depend on it.
+func (k *Kernel) unnamedGPU() layout.Assumption {
+	if k.setting("cpu").Origin != FromDefault || !k.HasRegisters {
+		return layout.Assumption{}
+	}
+	others := []alternative{
+		{"gfx942", effect{verb: "put workgroup ids", object: "from s" + strconv.Itoa(k.UserSGPRCount) + " on"}},
+		{"gfx1201", effect{verb: "put workgroup ids", object: "in TTMP registers"}},
+	}
+	return assumption("cpu", "GPU", "", "", others)
+}

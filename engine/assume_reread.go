@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/layout"
+	"kernmap/engine/target"
+)
+
+// with gives IR or a source's kernels read again with more options set, or nil where it then cannot be read.
+// Each reading is kept, since all of the kernels ask for the same ones.
+func (d *Document) with(changes url.Values) *Document {
+	key, others := changes.Encode(), d.predicted().others
+	if other, seen := others[key]; seen {
+		return other
+	}
+	options := d.Options
+	options.Kind = d.Kind
+	for _, option := range AllOptions() {
+		if changes.Has(option.Name) && option.Set(&options, changes.Get(option.Name)) != nil {
+			return nil
+		}
+	}
+	others[key], _ = openText(d.Text, options)
+	return others[key]
+}
+
+// layoutWith lays Entries[i] out from the text read again with more options set, or gives nil.
+func (d *Document) layoutWith(i int, changes url.Values) *layout.Layout {
+	other := d.with(changes)
+	if other == nil {
+		return nil
+	}
+	// An option can change a kernel's symbol, or which kernels the text defines, but not its line.
+	entry := d.Entries[i]
+	if len(other.Entries) != len(d.Entries) || other.Entries[i].Line != entry.Line {
+		i = slices.IndexFunc(other.Entries, func(e Entry) bool { return FunctionName(e.Name) == FunctionName(entry.Name) })
+	}
+	if i < 0 {
+		return nil
+	}
+	l, _ := other.Layout(i)
+	return l
+}
+
+// reread gives the values of an option under which the arguments of k, which is Entries[i], lie otherwise.
+// It reads the whole text once more for each value, so ask only where the text has a sign that the option matters.
+func (d *Document) reread(i int, k *Kernel, option string, values []string) []alternative {
+	var found []alternative
+	for _, value := range values {
+		if other := d.layoutWith(i, url.Values{option: {value}}); other != nil {
+			found = appendEffect(found, value, argumentEffect(k.Layout, other))
+		}
+	}
+	return found
+}
+
+// underGPUMacros gives the GPUs for which source declares other arguments, by asking the preprocessor for its GPU.
+func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
+	if k.setting("cpu").Origin != FromDefault {
+		return nil
+	}
+	p := d.predicted()
+	if p.testedGPUs == nil {
+		p.testedGPUs = gpusTestedFor(d.Text, k.subject.target)
+	}
+	return d.reread(i, k, "cpu", p.testedGPUs)
+}
+
+// gpusTestedFor picks one GPU for each way in which the GPU macros of a text can differ from those of the shown target.
+func gpusTestedFor(text string, shown target.Target) []string {
+	const most = 6
+	picked := []string{}
+	if !strings.Contains(text, "__gfx") && !strings.Contains(text, "__GFX") && !strings.Contains(text, "__AMDGCN_WAVEFRONT_SIZE") {
+		return picked
+	}
+	macros := regexp.MustCompile(`__(gfx\w+|GFX\d+)__|__AMDGCN_WAVEFRONT_SIZE`).FindAllString(text, -1)
+	slices.Sort(macros)
+	macros = slices.Compact(macros)
+	candidates := slices.Clone(otherGPUs)
+	for _, gpu := range target.GPUs {
+		candidates = append(candidates, gpu.Name)
+	}
+	seen := map[string]bool{definedBy(shown.GPU, macros): true}
+	for _, name := range candidates {
+		gpu, _ := target.FindGPU(name)
+		if defined := definedBy(gpu, macros); !seen[defined] && gpu.KnownTo(shown.Release.Version) && len(picked) < most {
+			seen[defined], picked = true, append(picked, name)
+		}
+	}
+	return picked
+}
+
+// definedBy spells those of the macros that set a GPU apart.
+func definedBy(gpu target.GPU, macros []string) string {
+	own := []string{"__" + strings.ReplaceAll(gpu.Name, "-", "_") + "__", "__GFX" + strconv.Itoa(gpu.Generation) + "__"}
+	if gpu.Has(target.Wave32) {
+		own = append(own, "__AMDGCN_WAVEFRONT_SIZE")
+	}
+	return strings.Join(slices.DeleteFunc(own, func(macro string) bool { return !slices.Contains(macros, macro) }), " ")
+}
