@@ -89,13 +89,9 @@ func (r *sourceReader) layoutOnly(i int) (string, Options, error) {
 	if err != nil {
 		return "", Options{}, err
 	}
-	text, options := r.kernels.Excerpt(i), r.options
-	options.Kind, options.Kernel, options.Define, options.Template = "", "", "", r.kernels.Template()
-	// The declarations that come along can hold other kernels, such as overloads.
-	if excerpt, err := openText(text, options); err != nil || len(excerpt.Entries) > 1 {
-		options.Kernel = k.Name
-	}
-	return text, options, nil
+	options := r.options
+	options.Kind, options.Kernel, options.Define, options.Template = "", "", "", ""
+	return r.kernels.LayoutOnly(i, k.Layout), options, nil
 }
 
 // hostReader answers for the one struct that is chosen of a host's code.
@@ -154,10 +150,11 @@ func (r *hostReader) kernel(int) (*Kernel, error) {
 }
 
 func (r *hostReader) layoutOnly(int) (string, Options, error) {
-	if _, err := r.host.Layout(r.chosen); err != nil {
+	l, err := r.host.Layout(r.chosen)
+	if err != nil {
 		return "", Options{}, err
 	}
 	options := r.options
-	options.Kind, options.Kernel, options.Define = "", r.host.Names[r.chosen], ""
-	return r.host.Excerpt(r.chosen), options, nil
+	options.Kind, options.Kernel, options.Define, options.Template = "", l.Name, "", ""
+	return r.host.LayoutOnly(r.chosen, l), options, nil
 }

@@ -3,7 +3,7 @@ package source_test
 import (
 	"fmt"
 	"os"
-	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -136,13 +136,24 @@ func checkExcerpt(t testing.TB, d *engine.Document, i int) string {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	want, _ := d.Layout(i)
-	same := facts(got) == facts(want) && len(got.Doubts) == len(want.Doubts) && len(got.Fields) == len(want.Fields)
-	for j := 0; same && j < len(got.Fields); j++ {
-		a, b := got.Fields[j], want.Fields[j]
-		same = a.Label == b.Label && a.Content == b.Content && reflect.DeepEqual(a.Members, b.Members)
-	}
-	if !same {
-		t.Errorf("the layout-only text of %s differs:\n%s\ngot  %s\nwant %s", want.Name, text, facts(got), facts(want))
+	if authorsMap(got) != authorsMap(want) {
+		t.Errorf("the layout-only text of %s differs:\n%s\ngot  %s\nwant %s", want.Name, text, authorsMap(got), authorsMap(want))
 	}
 	return text
+}
+
+// authorsMap is all that a reader of a layout-only link must see as its author does.
+func authorsMap(l *layout.Layout) string {
+	var out strings.Builder
+	fmt.Fprintln(&out, l.Name, l.Segment, facts(l))
+	for _, f := range l.Fields {
+		fmt.Fprintln(&out, f.Label, f.Offset, f.Size, f.Align, f.Content, f.Members, f.Location, f.Preloading.Cause, f.Unread, len(f.ReadOn) > 0)
+	}
+	for _, register := range slices.Concat(l.UserSGPRs, l.SystemSGPRs) {
+		fmt.Fprintln(&out, register.Name, register.First)
+	}
+	for _, doubt := range l.Doubts {
+		fmt.Fprintln(&out, doubt.Topic, doubt.Certainty, doubt.Cause)
+	}
+	return out.String()
 }

@@ -70,7 +70,8 @@ func (g *generator) vector() string {
 	case g.kind == engine.Host:
 		return g.scalar()
 	case g.oneIn(3):
-		return g.pick("half", "__half2", "hip_bfloat16", "__bf16", "dim3", "hipFloatComplex", "hipDoubleComplex", "longlong3", "hipPitchedPtr", "hipExtent")
+		return g.pick("half", "__half2", "hip_bfloat16", "__bf16", "dim3", "hipFloatComplex", "hipDoubleComplex", "longlong3", "hipPitchedPtr", "hipExtent",
+			"__half_raw", "__half2_raw", "hipPos", "hipArray_t")
 	}
 	return element + g.pick("1", "2", "3", "4")
 }

@@ -19,12 +19,15 @@ type Host struct {
 	Names []string
 	Notes []*diag.Diagnostic
 
-	file *parse.File
+	file    *parse.File
+	options Options
+	labels  labels
 }
 
 // ReadHost reads the structs of C or C++ code for x86-64 Linux.
 func ReadHost(text, define string) (*Host, error) {
-	file, err := read(text, Options{Language: ctype.Host, Define: define})
+	options := Options{Language: ctype.Host, Define: define}
+	file, err := read(text, options)
 	if err != nil {
 		return nil, err
 	}
@@ -32,9 +35,9 @@ func ReadHost(text, define string) (*Host, error) {
 		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no struct that could be read").
 			Try("Paste a kernel, or a whole struct from its keyword to its closing brace. A template needs a struct that derives from an instance.")
 	}
-	h := &Host{Notes: file.Notes, file: file}
+	h := &Host{Notes: file.Notes, file: file, options: options, labels: readLabels(text)}
 	for _, s := range file.Structs {
-		h.Names = append(h.Names, cmp.Or(s.Type.Tag.String(), s.Declared, "struct"))
+		h.Names = append(h.Names, h.labels.name(cmp.Or(s.Type.Tag.String(), s.Declared, "struct")))
 	}
 	return h, nil
 }
@@ -78,9 +81,14 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 	for j := range l.Fields {
 		// No kernel is here to fetch them.
 		l.Fields[j].Fetch = layout.Fetch{}
+		h.labels.respellAll(&l.Fields[j].Content, l.Fields[j].Members)
 	}
-	Qualify(l, assumedWarning("the struct", s.Assumed()))
+	Qualify(l, h.assumed(i))
 	return l, nil
+}
+
+func (h *Host) assumed(i int) *diag.Diagnostic {
+	return cmp.Or(assumedWarning("the struct", h.file.Structs[i].Assumed()), h.labels.doubt)
 }
 
 // Qualify adds a warning about the arguments to a layout, as a note and as a doubt. A nil warning adds nothing.
@@ -90,12 +98,6 @@ func Qualify(l *layout.Layout, warning *diag.Diagnostic) {
 		cause := strings.ToUpper(warning.Message[:1]) + warning.Message[1:] + "."
 		l.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated, Cause: cause, Line: warning.Line})
 	}
-}
-
-// Excerpt writes a text with only a struct and the declarations that it needs.
-func (h *Host) Excerpt(i int) string {
-	d := h.file.Structs[i].Declaration
-	return h.file.Excerpt(d, map[int]string{d.Start + 1: keepAssumptions(d.Assumed())})
 }
 
 // hostMembers turns a struct's members into fields.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -24,6 +23,7 @@ type Kernels struct {
 
 	file    *parse.File
 	options Options
+	labels  labels
 	// uses and usedOn are kept for each body, since the instances of a template share one.
 	uses   map[int]builtin.Uses
 	usedOn map[parse.Range]map[string][]int
@@ -38,13 +38,13 @@ func ReadKernels(text string, options Options) (*Kernels, error) {
 	if len(file.Kernels) == 0 {
 		return nil, noKernel(file)
 	}
-	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, file: file, options: options}
+	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, file: file, options: options, labels: readLabels(text)}
 	s.usedOn = map[parse.Range]map[string][]int{}
 	s.Module.Printf = options.Language == ctype.OpenCL &&
 		slices.ContainsFunc(file.Tokens, func(t token.Token) bool { return t.Text == builtin.Printf })
 	taken := map[string]int{}
 	for _, k := range file.Kernels {
-		name := symbol(k)
+		name := s.labels.name(symbol(k))
 		if taken[name]++; taken[name] > 1 {
 			name += " (" + strconv.Itoa(taken[name]) + ")"
 		}
@@ -113,7 +113,10 @@ func (s *Kernels) Complete(i int) {
 			f.Fault = s.blame(f.Fault, parameter, j)
 			return
 		}
-		f.Params[j].Number = j
+		param := &f.Params[j]
+		param.Number = j
+		s.labels.respellAll(&param.Declared.Content, param.Declared.Members)
+		s.labels.respell(&param.OpenCL.Type)
 	}
 	s.locate(f, k)
 	f.RequiredGroupSize = k.GroupSize
@@ -187,22 +190,5 @@ func (s *Kernels) HasBody(i int) bool { return s.file.Kernels[i].Whole }
 
 // Assumed warns that a kernel's signature rests on a macro which the text does not define, or gives nil.
 func (s *Kernels) Assumed(i int) *diag.Diagnostic {
-	return assumedWarning("the signature", s.file.Kernels[i].Assumed())
-}
-
-// Template spells the template arguments that were given, with macros expanded.
-func (s *Kernels) Template() string { return token.Join(s.file.Template) }
-
-// Excerpt writes a text with the same layout as a kernel: its signature, the declarations that this needs, and no code.
-func (s *Kernels) Excerpt(i int) string {
-	k := s.file.Kernels[i]
-	edits := map[int]string{k.Opening + 1: keepAssumptions(k.Assumed())}
-	if k.Body.Stop > 0 {
-		edits[k.Body.Start] = " { " + s.usesOf(k).Statements() + "}"
-	}
-	text := s.file.Excerpt(k.Declaration, edits)
-	if s.Module.Printf && !strings.Contains(edits[k.Body.Start], builtin.Printf) {
-		text += "void other() { " + builtin.Printf + "(); }\n"
-	}
-	return text
+	return cmp.Or(assumedWarning("the signature", s.file.Kernels[i].Assumed()), s.labels.doubt)
 }

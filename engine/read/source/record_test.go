@@ -53,7 +53,7 @@ func TestGeneratedRecordsMatchClang(t *testing.T) {
 		for _, s := range file.Structs {
 			if expected, dumped := want[s.Type.Tag.Text]; dumped {
 				if compared++; spellRecord(s.Type.Tag) != expected {
-					t.Errorf("%s\ngot  %s\nwant %s", file.Excerpt(s.Declaration, nil), spellRecord(s.Type.Tag), expected)
+					t.Errorf("%s\ngot  %s\nwant %s", s.Type.Tag, spellRecord(s.Type.Tag), expected)
 				}
 			}
 		}

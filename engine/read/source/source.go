@@ -127,12 +127,3 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
 		At(diag.Span{Line: assumed[0].Line}).Try("If your build defines it, define it here too. %s", advice)
 }
-
-// keepAssumptions writes conditionals that raise the same warning in an excerpt.
-func keepAssumptions(assumed []*preprocess.Assumption) string {
-	var out strings.Builder
-	for _, each := range assumed {
-		out.WriteString("\n#if " + strings.ReplaceAll(each.Macro, " ", "_") + "\n#endif\n")
-	}
-	return out.String()
-}

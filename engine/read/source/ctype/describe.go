@@ -49,7 +49,7 @@ func (t *Type) spell(inner string) string {
 	name := t.Name
 	switch {
 	case t.Tag != nil:
-		name = cmp.Or(t.Tag.String(), t.Tag.Keyword+" {…}")
+		name = t.OwnName()
 	case t.Kind == Vector:
 		name = t.Elem.String() + " ext_vector_type(" + strconv.Itoa(t.Len) + ")"
 	case t.Elem != nil:
@@ -57,6 +57,22 @@ func (t *Type) spell(inner string) string {
 	}
 	return t.Qualifiers.spell(Qualifiers{}) + Abbreviate(name) + inner
 }
+
+// OwnName is the name that the text gives the type, without qualifiers. One made of keywords and declarators has none.
+func (t *Type) OwnName() string {
+	switch {
+	case t.Alias != "":
+		return t.Alias
+	case t.Tag != nil:
+		return cmp.Or(t.Tag.String(), t.Tag.Keyword+" {…}")
+	case t.Kind == Unknown:
+		return t.Name
+	}
+	return ""
+}
+
+// String spells the qualifiers as OpenCL does, each with a space after it. It leaves restrict out.
+func (q Qualifiers) String() string { return q.spell(Qualifiers{}) }
 
 // spell leaves out the qualifiers that a typedef implies.
 func (q Qualifiers) spell(implied Qualifiers) string {
@@ -96,6 +112,16 @@ func spaceName(space int) string {
 func (t *Type) Named(alias string) *Type {
 	u := *t
 	u.Alias, u.aliasQualifiers = alias, t.Qualifiers
+	return &u
+}
+
+// Aliased gives the type that a typedef stands for, without the qualifiers that were added to it.
+func (t *Type) Aliased() *Type {
+	u := *t
+	u.Alias, u.Qualifiers = "", Qualifiers{}
+	if t.Alias != "" {
+		u.Qualifiers = t.aliasQualifiers
+	}
 	return &u
 }
 

@@ -34,7 +34,7 @@ func (tag *Tag) Define(rules Rules) {
 	for i := 0; i < len(tag.Fields) && tag.Fault == nil; i++ {
 		tag.Fault = Placed(p.place(&tag.Fields[i]), tag.Fields[i].Span)
 	}
-	tag.Defined = true
+	tag.Defined, tag.Rules = true, rules
 	if tag.Fault != nil {
 		return
 	}

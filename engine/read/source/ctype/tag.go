@@ -82,6 +82,8 @@ type Tag struct {
 	Size
 	// Underlying is an enum's integer type.
 	Underlying *Type
+	// Rules are those by which a record was laid out.
+	Rules Rules
 	// Fields are the bases and then the members.
 	Fields []Field
 	// Data lists those that hold any.

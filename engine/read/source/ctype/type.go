@@ -64,6 +64,8 @@ type Type struct {
 	Qualifiers
 	// Name spells a scalar, a handle or an unknown type. Alias is the typedef that it was reached by.
 	Name, Alias string
+	// Header is the name under which a header declares the type, also where a typedef renames it.
+	Header string
 	// Code is a scalar's name in a mangled symbol.
 	Code  string
 	Class layout.Class

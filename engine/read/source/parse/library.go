@@ -22,8 +22,19 @@ func (p *parser) fromLibrary(s *scope, name string, tags bool) *entity {
 			return &entity{fault: fault}
 		}
 		p.lookups++
+		if e := s.names[name]; e != nil && e.typ != nil {
+			e.typ = new(*e.typ)
+			e.typ.Header = e.typ.OwnName()
+		}
 	}
 	return s.table(tags)[name]
+}
+
+// IsReserved reports whether a word already means something in a text that declares nothing.
+func IsReserved(word string, language ctype.Language) bool {
+	p := &parser{file: &File{Language: language}}
+	isKeyword := p.isKeyword(word) || word == "std" || ctype.OpenCLHandle(word) != nil
+	return isKeyword || libraryDeclaration("", word, language) != ""
 }
 
 // libraryDeclaration gives source text that has the layout of a header's declaration, or "".
@@ -152,6 +163,18 @@ func hipAlias(name string) string {
 		return "__half2"
 	case "__nv_bfloat16", "nv_bfloat16":
 		return "__hip_bfloat16"
+	case "__nv_bfloat162", "nv_bfloat162":
+		return "__hip_bfloat162"
+	case "__hip_fp8_storage_t":
+		return "unsigned char"
+	case "__hip_fp8x2_storage_t":
+		return "unsigned short"
+	case "__hip_fp8x4_storage_t":
+		return "unsigned"
+	case "hipArray_t", "cudaArray_t":
+		return "struct hipArray*"
+	case "hipArray_const_t", "cudaArray_const_t":
+		return "const struct hipArray*"
 	case "hipFloatComplex", "hipComplex", "cuFloatComplex", "cuComplex":
 		return "float2"
 	case "hipDoubleComplex", "cuDoubleComplex":
@@ -164,6 +187,9 @@ func hipAlias(name string) string {
 		return "struct ihipStream_t*"
 	case "hipDeviceptr_t", "CUdeviceptr":
 		return "void*"
+	}
+	if rest, isCUDA := strings.CutPrefix(name, "__nv_fp8"); isCUDA && hipAlias("__hip_fp8"+rest)+fp8Record("__hip_fp8"+rest) != "" {
+		return "__hip_fp8" + rest
 	}
 	if element, length := splitVector(name, "1", "2", "3", "4"); element != "" && element != "half" {
 		return "HIP_vector_type<" + element + ", " + length + ">"
@@ -186,6 +212,18 @@ func hipRecord(name string) string {
 		return wrapper("alignas(4) _Float16 " + ctype.ValueMember + "[2]")
 	case "__hip_bfloat16":
 		return wrapper("__bf16 " + ctype.ValueMember)
+	case "__hip_bfloat162":
+		return wrapper("alignas(4) __bf16 " + ctype.ValueMember + "[2]")
+	case "__half_raw":
+		return "union __half_raw { _Float16 " + ctype.ValueMember + "; char raw; };"
+	case "__half2_raw":
+		return "union __half2_raw { alignas(4) _Float16 " + ctype.ValueMember + "[2]; char raw; };"
+	case "__hip_bfloat16_raw":
+		return "struct __hip_bfloat16_raw { unsigned short x; };"
+	case "__hip_bfloat162_raw":
+		return "struct alignas(4) __hip_bfloat162_raw { unsigned short x, y; };"
+	case "hipPos":
+		return "struct hipPos { size_t x, y, z; };"
 	case "hip_bfloat16":
 		return "struct hip_bfloat16 { unsigned short data; hip_bfloat16(float); };"
 	case "dim3":
@@ -195,5 +233,14 @@ func hipRecord(name string) string {
 	case "hipExtent":
 		return "struct hipExtent { size_t width, height, depth; };"
 	}
-	return ""
+	return fp8Record(name)
+}
+
+// fp8Record knows the classes of hip_fp8.h, such as __hip_fp8x2_e4m3_fnuz. Each holds one integer.
+func fp8Record(name string) string {
+	family, format, _ := strings.Cut(strings.TrimSuffix(name, "_fnuz"), "_e")
+	if !slices.Contains([]string{"__hip_fp8", "__hip_fp8x2", "__hip_fp8x4"}, family) || format != "4m3" && format != "5m2" {
+		return ""
+	}
+	return "struct " + name + " { " + family + "_storage_t __x; " + name + "(float); };"
 }

@@ -1,0 +1,62 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+
+	"kernmap/engine/layout"
+	"kernmap/engine/read/source/builtin"
+	"kernmap/engine/read/source/ctype"
+)
+
+// LayoutOnly writes source that has a kernel's layout l. It copies no token of the text: types are written
+// from their sizes and rules, with only the names that l shows, and the body names what the kernel reads.
+func (s *Kernels) LayoutOnly(i int, l *layout.Layout) string {
+	k, f := s.file.Kernels[i], s.Module.Functions[i]
+	w := newTypeWriter(s.options, l)
+	for _, param := range f.Params {
+		w.shown[param.OpenCL.Type] = true
+	}
+	parameters, reads := make([]string, len(k.Parameters)), ""
+	// Values go first, so that a pointer to the same type can share its definition.
+	for _, pointers := range []bool{false, true} {
+		for j, parameter := range k.Parameters {
+			if (parameter.Type.Kind == ctype.Pointer) == pointers {
+				parameters[j] = "\n    " + w.declare(parameter.Type, parameter.Name.Text)
+			}
+		}
+	}
+	for _, param := range f.Params {
+		if len(param.UsedOn) > 0 {
+			reads += param.Name + "; "
+		}
+	}
+	uses := s.usesOf(k).Statements()
+	if s.Module.Printf && !strings.Contains(uses, builtin.Printf) {
+		fmt.Fprintf(&w.out, "void %s() { %s(); }\n", w.newWord("other"), builtin.Printf)
+	}
+	head := `extern "C" __global__ void `
+	if s.file.Language == ctype.OpenCL {
+		head = "__kernel void "
+	}
+	if size := k.GroupSize; size != nil {
+		head = fmt.Sprintf("__attribute__((reqd_work_group_size(%d, %d, %d)))\n", size[0], size[1], size[2]) + head
+	}
+	body := " { " + reads + uses + "}\n"
+	switch {
+	case k.Body.Stop == 0:
+		body = ";\n"
+	case !k.Whole:
+		body = " { " + reads + uses + "\n"
+	}
+	name := w.wordFor(k.Name.Text, f.Name)
+	return "// Layout only: the types are reduced to their layout, and the body to what it reads.\n" +
+		w.out.String() + head + name + "(" + strings.Join(parameters, ",") + ")" + body + w.labels.String() + doubtLine(s.Assumed(i))
+}
+
+// LayoutOnly writes source that has a struct's layout l, as Kernels.LayoutOnly does. The struct comes last.
+func (h *Host) LayoutOnly(i int, l *layout.Layout) string {
+	w, root := newTypeWriter(h.options, l), h.file.Structs[i].Type
+	w.define(root.Tag, w.wordFor(l.Name, l.Name))
+	return "// Layout only: the types are reduced to their layout.\n" + w.out.String() + w.labels.String() + doubtLine(h.assumed(i))
+}
