@@ -113,7 +113,7 @@ func openText(text string, options Options) (*Document, error) {
 	d := &Document{Kind: options.Kind, Options: options, Text: text}
 	var err error
 	if d.Kind == "" {
-		if d.Kind, err = recognise(clean); err != nil {
+		if d.Kind, err = d.recognise(clean); err != nil {
 			return nil, err
 		}
 	}

@@ -4,10 +4,12 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/paste"
+	"kernmap/engine/read/source"
 )
 
-// recognise tells the kind of a text from the first line that only one kind can have.
-func recognise(text string) (Kind, error) {
+// recognise tells the kind of a text from the first line that only one kind can have, unless source only quotes that line.
+func (d *Document) recognise(text string) (Kind, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", diag.Errorf("empty", "the input is empty").Try("Paste a kernel: IR, assembly, or HIP or OpenCL source.")
 	}
@@ -20,12 +22,17 @@ func recognise(text string) (Kind, error) {
 		return "", diag.Errorf("not_text", "the input is neither text nor a code object: it holds NUL bytes").
 			Try("If it is UTF-16, save it with a byte order mark, or as UTF-8.")
 	}
-	for line := range strings.Lines(text) {
-		if kind := kindOfLine(strings.TrimSpace(line)); kind != "" {
-			return kind, nil
-		}
+	kind, upTo := firstKind(text)
+	if kind != "" && !isQuoted(text, upTo) {
+		return kind, nil
 	}
-	if kind := sourceKind(text); kind != "" {
+	if found := source.Recognise(text, d.Options.Define); found != nil && (found.InCode || kind == "") {
+		if found.Note != nil {
+			d.Notes = append(d.Notes, found.Note)
+		}
+		return sourceKinds[found.Language], nil
+	}
+	if kind != "" {
 		return kind, nil
 	}
 	// Source can quote these, so they count last. Their readers say what is missing.
@@ -36,6 +43,27 @@ func recognise(text string) (Kind, error) {
 		return IR, nil
 	}
 	return "", noKernel(text)
+}
+
+// firstKind gives the kind of the first line that has one, and where that line ends.
+func firstKind(text string) (kind Kind, end int) {
+	for line := range strings.Lines(text) {
+		end += len(line)
+		if kind = kindOfLine(strings.TrimSpace(line)); kind != "" {
+			break
+		}
+	}
+	return kind, end
+}
+
+// isQuoted reports whether all the lines that have a kind are in C's comments, strings or conditionals.
+// Most dumps have such a line before anything that could quote it, and are spared the search.
+func isQuoted(text string, firstEnd int) bool {
+	if head := text[:firstEnd]; !paste.MayQuote(head) && !strings.Contains(head, ".value_kind") {
+		return false
+	}
+	kind, _ := firstKind(paste.PlainCode(text))
+	return kind == ""
 }
 
 var packedFormats = []struct{ magic, name string }{
@@ -78,7 +106,7 @@ func kindOfLine(line string) Kind {
 		return IR
 	case starts(".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
 		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".args:", ".kernarg_segment_"),
-		starts("-", ".", "{") && (strings.Contains(line, ".value_kind") || strings.Contains(line, ".args:")),
+		starts("-", ".", "{") && (strings.Contains(line, ".value_kind") && !strings.Contains(line, " = ") || strings.Contains(line, ".args:")),
 		starts("AMD") && strings.Contains(line, "NT_AMD"):
 		return Assembly
 	}

@@ -16,14 +16,6 @@ import (
 // sourceKinds is indexed by language.
 var sourceKinds = []Kind{ctype.HIP: HIP, ctype.OpenCL: OpenCL, ctype.Host: Host}
 
-// sourceKind tells HIP, OpenCL and a host struct apart, and gives "" for text that is none of them.
-func sourceKind(text string) Kind {
-	if language, recognised := source.Recognise(text); recognised {
-		return sourceKinds[language]
-	}
-	return ""
-}
-
 // sourceReader answers for HIP and OpenCL kernels: a prediction from their estimated IR.
 type sourceReader struct {
 	predicted *predicted

@@ -5,7 +5,7 @@ import "strings"
 // isDiff recognises a unified diff by a hunk header, or by the marks in its first column.
 func isDiff(text string) bool {
 	if strings.HasPrefix(text, "@@ -") || strings.Contains(text, "\n@@ -") {
-		return true
+		return !onlyQuotes(text, "@@ -")
 	}
 	marked := false
 	for line := range strings.Lines(text) {

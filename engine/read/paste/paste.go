@@ -112,7 +112,7 @@ func unquote(text string) string {
 			previous = current
 		}
 	}
-	if !quoted {
+	if !quoted || onlyQuotes(text, "\n>") {
 		return text
 	}
 	depth := len(text)
@@ -156,7 +156,7 @@ func unfence(text string) string {
 		return text
 	}
 	before := text[:first]
-	inComment := strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
+	inComment := strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/") || onlyQuotes(text, text[first:first+3])
 	if inComment || strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) != "" {
 		return text
 	}

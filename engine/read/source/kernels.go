@@ -76,6 +76,7 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 		warnings = append(warnings, diag.Warnf("kernel_not_read", "no kernel could be read after this %s", file.Unread.Text).
 			At(file.Places.Span(file.Unread)).Try("A kernel is declared as: %s void name(parameters)", file.Unread.Text))
 	}
+	warnings = append(warnings, suspectWarnings(file)...)
 	if launch := file.UnreadLaunch; launch.Kind != token.End && len(file.Template) == 0 {
 		warnings = append(warnings, diag.Notef("needs_template", "the template arguments of this launch of %.80s are not known, so its instance may be missing", launch.Text).
 			At(file.Places.Span(launch)).Try("Give template arguments to see it."))
@@ -93,7 +94,9 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 
 func noKernel(file *parse.File) error {
 	if causes := append(leftOut(file), file.Notes...); len(causes) > 0 {
-		causes[0].Severity = diag.Error
+		if causes[0].Severity = diag.Error; file.Unread.Kind == token.End && len(file.Suspects) > 0 {
+			causes[0].Code, causes[0].Message = "no_kernel", "the text holds no kernel: "+causes[0].Message
+		}
 		return causes[0]
 	}
 	return diag.Errorf("no_kernel", "the text holds no kernel outside its comments, strings, unused macros and skipped branches").

@@ -25,42 +25,6 @@ type Options struct {
 	CodeObject       int
 }
 
-// Recognise gives the language of a text's kernels, else Host where it defines a struct.
-func Recognise(text string) (language ctype.Language, recognised bool) {
-	var before, word token.Token
-	inRecordHead := false
-	for s := token.NewScanner(text); ; {
-		after := s.Next()
-		if marked, marks := parse.KernelLanguage(before.Text, word.Text, after.Text); marks && marked == ctype.HIP {
-			return marked, true
-		} else if marks {
-			// A header for both languages is read as HIP, so the search goes on.
-			language, recognised = marked, true
-		}
-		switch word.Text {
-		case "struct", "class", "union":
-			inRecordHead = true
-		case ";", "=":
-			inRecordHead = false
-		case "{":
-			if inRecordHead && !recognised {
-				language, recognised = ctype.Host, true
-			}
-		}
-		if before, word = word, after; word.Kind == token.End {
-			break
-		}
-	}
-	if strings.Contains(text, "__attribute__((global))") {
-		return ctype.HIP, true
-	}
-	// The reader can say why a kernel in a comment or a string does not count.
-	if !recognised && strings.Contains(text, "__kernel") {
-		return ctype.OpenCL, true
-	}
-	return language, recognised || strings.Contains(text, "__global__")
-}
-
 func read(text string, o Options) (*parse.File, error) {
 	environment := preprocess.Environment{
 		Macros: append(predefined(o), preprocess.Definitions(o.Define)...), NeverDefined: neverDefined,
@@ -124,6 +88,10 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	if assumed[0].InClass {
 		shown, advice = "it declares no member", "If it only qualifies a function, define it as nothing: "+ctype.Abbreviate(assumed[0].Macro)+"="
 	}
+	advice = "If your build defines it, define it here too. " + advice
+	if assumed[0].Taken != "" {
+		shown, advice = assumed[0].Taken, assumed[0].Advice
+	}
 	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
-		At(diag.Span{Line: assumed[0].Line}).Try("If your build defines it, define it here too. %s", advice)
+		At(diag.Span{Line: assumed[0].Line}).Try("%s", advice)
 }

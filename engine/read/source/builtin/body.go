@@ -74,6 +74,8 @@ func (w *bodyWriter) addOthers(b builtin) {
 		w.call("llvm.trap", nil)
 	case dynamicLDS:
 		w.LDS, w.DynamicLDS = w.line, w.line
+	case indirectCall:
+		w.IndirectCall = w.line
 	case opaque:
 		w.call(b.name, &kernel.Function{Name: b.name})
 	default:

@@ -18,6 +18,7 @@ const (
 	hiddenPointer
 	dynamicLDS
 	traps
+	indirectCall
 	// opaque is a call into the device library that inference cannot see through, and that so keeps every input.
 	opaque
 )
@@ -70,6 +71,7 @@ var builtins = []builtin{
 	{"__builtin_amdgcn_implicitarg_ptr", noAxis, hiddenPointer},
 	{"__builtin_trap", noAxis, traps},
 	{dynamicShared, noAxis, dynamicLDS},
+	{throughPointer, noAxis, indirectCall},
 	{Printf, noAxis, opaque},
 	{"assert", noAxis, opaque},
 	{"malloc", noAxis, opaque},
@@ -84,6 +86,9 @@ const Printf = "printf"
 
 // dynamicShared also stands for "extern __shared__".
 const dynamicShared = "HIP_DYNAMIC_SHARED"
+
+// throughPointer stands for any indirect call, and is one when it is written out.
+const throughPointer = "(*function)"
 
 const axisNames = "xyz"
 

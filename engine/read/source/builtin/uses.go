@@ -110,8 +110,9 @@ func Scan(file *parse.File) map[int]Uses {
 			reached = append(reached, kernels[k.Body.Start])
 		}
 	}
+	indirect := indirectNames(file)
 	for i := 0; i < len(reached); i++ {
-		reached = append(reached, reached[i].scan(file, named)...)
+		reached = append(reached, reached[i].scan(file, named, indirect)...)
 	}
 	// A function's uses only grow, and there are few built-ins, so each call is visited a bounded number of times.
 	for changed := reached; len(changed) > 0; changed = changed[1:] {
@@ -129,7 +130,7 @@ func Scan(file *parse.File) map[int]Uses {
 }
 
 // scan reads a function's own uses, and gives the callees that nothing had reached before.
-func (f *function) scan(file *parse.File, named map[string]*function) (reached []*function) {
+func (f *function) scan(file *parse.File, named map[string]*function, indirect map[string]bool) (reached []*function) {
 	for _, body := range f.bodies {
 		c := &token.Cursor{Tokens: file.Tokens[body.Start:body.Stop]}
 		line := func() int { return file.Places.Line(c.Ahead(-1)) }
@@ -142,6 +143,9 @@ func (f *function) scan(file *parse.File, named map[string]*function) (reached [
 				if callee.callers = append(callee.callers, f); !callee.reached {
 					callee.reached, reached = true, append(reached, callee)
 				}
+			}
+			if atIndirectCall(c, indirect) {
+				f.uses.add(use{row: find(throughPointer), line: file.Places.Line(c.Peek())})
 			}
 			f.uses.read(c, line)
 		}

@@ -23,6 +23,16 @@ func (d *Declaration) assume(assumptions ...*preprocess.Assumption) (grew bool) 
 	return grew
 }
 
+// assume makes the current declaration rest on an assumption. Nil is none.
+func (p *parser) assume(assumption *preprocess.Assumption) { p.assumeFor(p.declaration, assumption) }
+
+func (p *parser) assumeFor(d *Declaration, assumption *preprocess.Assumption) {
+	if d != nil && assumption != nil {
+		d.assume(assumption)
+		p.file.doubted = true
+	}
+}
+
 // noteSkippedMacro looks at the words up to a member function's parameters. An undefined one at their start,
 // unless it is the return type, is most often a qualifier such as HOST_DEVICE, but it could declare members.
 func (p *parser) noteSkippedMacro(words []token.Token, name token.Token) {
@@ -33,8 +43,7 @@ func (p *parser) noteSkippedMacro(words []token.Token, name token.Token) {
 	isReturnType := next.Kind != token.Word && next.Text != "~" && next.Text != "[" ||
 		next == name && name.Text != p.scope.class.Text && name.Text != "operator" || next.Text == "const" && !first.LooksLikeMacro()
 	if first.Kind == token.Word && first != name && !isReturnType && !p.isKeyword(first.Text) && p.lookUp(first.Text, false) == nil {
-		p.declaration.assume(&preprocess.Assumption{Macro: first.Text, Line: p.Places.Line(first), InClass: true})
-		p.file.skipsMacro = true
+		p.assume(&preprocess.Assumption{Macro: first.Text, Line: p.Places.Line(first), InClass: true})
 	}
 }
 
@@ -49,9 +58,10 @@ func (p *parser) isKeyword(word string) bool {
 
 // spreadAssumptions hands each declaration's assumptions on to those that rest on it.
 func (f *File) spreadAssumptions() {
-	if !f.Any() && !f.skipsMacro {
+	if !f.Any() && !f.doubted && len(f.PackSigns)+len(f.rivals) == 0 {
 		return
 	}
+	f.doubtPacking()
 	for _, d := range f.declarations {
 		f.findAssumptions(d)
 		for _, used := range d.uses {
@@ -78,6 +88,9 @@ func (f *File) findAssumptions(d *Declaration) {
 	for _, name := range d.names {
 		// Another branch may declare the name in another way.
 		if rival := f.Hiding(name); rival != nil && d.Stop > d.Start && f.Tokens[d.Start].Assumed {
+			d.assume(rival)
+		}
+		if rival := f.rivals[name]; rival != nil {
 			d.assume(rival)
 		}
 	}

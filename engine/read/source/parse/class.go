@@ -41,6 +41,9 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		class.fail(diag.Errorf("needs_definition", "the effect of the #pragma pack, options or ms_struct before this %s is not known", class.Keyword).
 			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
+	if class.Pack == 0 && p.declaration != nil {
+		p.declaration.unpacked = true
+	}
 	class.fail(token.Catch(func() {
 		defer p.enter(members)()
 		p.Expect("{")
@@ -64,7 +67,9 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		if p.Is("virtual") {
 			token.Fail(ctype.Unsupported("a virtual base class").At(at))
 		}
-		base := p.namedType(&specifiers{})
+		var named specifiers
+		base := p.namedType(&named)
+		p.assume(named.doubt)
 		if base.Kind != ctype.Record {
 			token.Fail(cmp.Or(base.Fault, ctype.Unsupported("a base that is not a class").At(at)))
 		}

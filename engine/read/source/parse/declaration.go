@@ -20,6 +20,8 @@ type Declaration struct {
 	uses          []*Declaration
 	// omitted are the parts that no layout depends on, such as member functions and bodies.
 	omitted []omission
+	// unpacked says that it defines a record under no #pragma pack that the text shows.
+	unpacked bool
 	// assumed and users are filled in by spreadAssumptions.
 	assumed []*preprocess.Assumption
 	users   []*Declaration

@@ -28,6 +28,11 @@ func (p *parser) readDeclarator(s *specifiers) *declarator {
 	if p.Peek().Kind == token.Word && !p.atKernel() || s.typ.Fault != nil && (p.Is("*") || p.Is("&")) {
 		p.failOnMacro(s, d)
 	}
+	if held := d.typ.Innermost(ctype.Array, ctype.Array); held.Kind == ctype.Pointer || held.Kind == ctype.Reference {
+		p.doubtPointee(s)
+	} else {
+		p.assume(s.doubt)
+	}
 	return d
 }
 

@@ -16,6 +16,9 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 		if tag.Underlying = written.Underlying().Unqualified().Canonical(); !written.IsInteger() {
 			tag.Fault = cmp.Or(tag.Fault, written.Fault, ctype.Unsupported("an enum that is not an integer").At(tag.Span))
 		}
+		if next := p.Peek(); next.Kind == token.Word && p.Ahead(1).Text == "{" {
+			tag.Fault = cmp.Or(tag.Fault, p.undeclared(next, p.Next().Text))
+		}
 	} else if scoped {
 		tag.Underlying = ctype.Builtin("int", p.file.Language)
 	}

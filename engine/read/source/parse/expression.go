@@ -68,7 +68,9 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 	if p.isTypeKeyword(at.Text) {
 		return p.convert(p.castOperand(e, p.readSpecifiers().typ))
 	}
+	p.typeDoubt = nil
 	named, spelling := p.qualifiedName(false)
+	p.assume(p.typeDoubt)
 	switch {
 	case named.typ != nil:
 		return p.convert(p.castOperand(e, named.typ))
@@ -102,6 +104,9 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 
 func (p *parser) measuredType() ctype.Size {
 	at := p.Peek()
+	if p.namesField(at) {
+		token.Fail(ctype.Unsupported("a size that comes from the member " + ctype.Abbreviate(at.Text)).At(p.span(at)))
+	}
 	t := p.typeName()
 	if t.Kind == ctype.Reference {
 		t = t.Elem
@@ -115,7 +120,7 @@ func (p *parser) measuredType() ctype.Size {
 
 // readConstant declares a name by the initialiser at the cursor. A nil type is auto.
 func (p *parser) readConstant(name string, t *ctype.Type) {
-	e := &entity{}
+	e := &entity{valueType: t}
 	e.fault = p.attempt(func() {
 		p.Take("=")
 		braced := p.Take("{")

@@ -70,7 +70,11 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 }
 
 func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *ctype.Type) {
+	p.doubtSkipped(t, arguments)
 	b, bodyAt := p.chooseDefinition(t, arguments)
+	if bodyAt != t.bodyAt && b.declaration != nil {
+		p.assumeFor(t.declaration, p.file.Optional(bodyAt))
+	}
 	if bodyAt == 0 {
 		return
 	}

@@ -62,6 +62,7 @@ func (p *parser) readKernel(h head) {
 		p.skipGroup()
 	}
 	p.readKernelEnd(k)
+	p.doubtParameterNames(k)
 	switch {
 	case h.header == nil || k.Fault != nil:
 		p.addKernel(k)

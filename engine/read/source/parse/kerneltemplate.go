@@ -172,7 +172,10 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 		}
 		names.names = addTo(names.names, parameter.name.Text, e)
 	}
-	fault := p.visit(place{t.tokens, k.Opening, names, t.declaration}, func() { p.readParameters(k) })
+	fault := p.visit(place{t.tokens, k.Opening, names, t.declaration}, func() {
+		p.readParameters(k)
+		p.doubtParameterNames(k)
+	})
 	if k.Fault = cmp.Or(fault, k.Fault); k.Fault != nil && t.fault != nil {
 		k.Fault = diag.Errorf("unsupported", "the parameters of %s come from a pack or a template template parameter", k.Name).
 			At(t.fault.Span).Try("Add an explicit instantiation: template __global__ void %s<…>(its parameter types);", k.Name)

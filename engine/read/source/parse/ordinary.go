@@ -56,8 +56,17 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 	if p.Is(";") && class != nil {
 		p.addUnnamedMember(s, class)
 	}
+	if p.Is(";") && s.typedef && s.defined == nil {
+		token.Fail(p.Unexpected("a name"))
+	}
 	for more := !p.Is(";") && !p.lacksSemicolon(class); more; more = p.Take(",") {
+		constant := s.constexpr || s.typ.Const
+		if constant && class == nil && p.atBracketedConstant(0) {
+			p.readConstant(p.Next().Text, s.constantType(s.typ))
+			continue
+		}
 		d := p.readDeclarator(s)
+		p.doubtTagWords(s, d)
 		initialiser := p.At
 		switch {
 		case s.typedef:
@@ -67,11 +76,9 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 		case class != nil && !s.static:
 			p.addField(s, d, class)
 		case (s.constexpr || d.typ.Const || d.typ.HasSpace) && (p.Is("=") || p.Is("{")):
-			if s.auto {
-				d.typ = nil
-			}
-			p.readConstant(d.name.Text, d.typ)
+			p.readConstant(d.name.Text, s.constantType(d.typ))
 		default:
+			p.hide(d.name)
 			p.skipItem(";")
 		}
 		if class != nil && s.static {
@@ -83,6 +90,14 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 	if !p.lacksSemicolon(class) {
 		p.Expect(";")
 	}
+}
+
+// constantType gives nil for auto, where the value keeps its own type.
+func (s *specifiers) constantType(declared *ctype.Type) *ctype.Type {
+	if s.auto {
+		return nil
+	}
+	return declared
 }
 
 // lacksSemicolon forgives its loss at the end of a definition that was pasted alone.
@@ -105,33 +120,6 @@ func (p *parser) declareTypedef(s *specifiers, d *declarator) {
 	t := d.checkedType().Named(d.name.Text)
 	t.Aligned = cmp.Or(d.aligned, t.Aligned)
 	p.declare(d.name.Text, &entity{typ: t})
-}
-
-func (p *parser) readUsing() {
-	p.Expect("using")
-	if name, next := p.Peek(), p.Ahead(1).Text; next == "=" || next == "__attribute__" || next == "[" {
-		p.Next()
-		p.declare(name.Text, &entity{typ: p.aliasedType(name.Text)})
-		return
-	}
-	directive := p.Take("namespace")
-	p.Take("typename")
-	e, _ := p.qualifiedName(false)
-	name := p.Ahead(-1).Text
-	if p.scope.class != nil {
-		p.skipStatement()
-	} else {
-		p.Expect(";")
-	}
-	switch {
-	case !directive && (p.scope.class == nil || e.typ != nil):
-		p.declare(name, new(*e))
-	case directive && e.namespace != nil:
-		p.scope.using = append(p.scope.using, e.namespace)
-		if p.declaration != nil {
-			p.file.directives = append(p.file.directives, p.declaration)
-		}
-	}
 }
 
 // aliasedType reads from after the name of "using NAME = TYPE;" to its end.

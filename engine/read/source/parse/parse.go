@@ -42,11 +42,15 @@ type File struct {
 	Unread token.Token
 	// UnreadLaunch is the kernel's name in the first launch whose template arguments are not known, or End.
 	UnreadLaunch token.Token
+	// Suspects may be kernels too.
+	Suspects []Suspect
+	// rivals holds the names that a skipped branch declares, or that are in doubt for another reason.
+	rivals map[string]*preprocess.Assumption
 	// directives are the using-directives, on which any name may depend.
 	directives   []*Declaration
 	declarations []*Declaration
-	// skipsMacro says that some declaration holds an undefined macro which was passed over.
-	skipsMacro bool
+	// doubted says that an assumption was made while a declaration was read.
+	doubted bool
 }
 
 // Function is a body, by the name that leads to it.
@@ -81,6 +85,11 @@ type parser struct {
 	loading map[string]bool
 	// seen holds the places of the kernel qualifiers that have been read.
 	seen map[int]bool
+	// skipped holds the skipped branches that the cursor has not reached.
+	skipped []preprocess.Branch
+	orphans []orphan
+	// typeDoubt is why the type that was last looked up may be another, or nil.
+	typeDoubt *preprocess.Assumption
 	// dependent counts the uses of template parameters that have no fixed meaning.
 	dependent            int
 	instantiating        int
@@ -89,20 +98,26 @@ type parser struct {
 	fatal *diag.Diagnostic
 }
 
-// Read reads a preprocessed text.
-func Read(text *preprocess.Result, language ctype.Language) (*File, error) {
+func newParser(text *preprocess.Result, language ctype.Language) *parser {
 	p := &parser{
 		Cursor: &token.Cursor{Tokens: text.Tokens, Places: text.Places},
 		file:   &File{Result: text, Language: language}, library: &scope{library: true}, kernelTemplateNames: map[string]bool{},
 		kernelsBySignature: map[string]*Kernel{}, members: map[*ctype.Tag]*scope{}, loading: map[string]bool{}, seen: map[int]bool{},
 	}
 	p.global = &scope{parent: p.library}
-	p.scope = p.global
+	p.scope, p.skipped, p.file.rivals = p.global, text.Skipped, map[string]*preprocess.Assumption{}
+	return p
+}
+
+// Read reads a preprocessed text.
+func Read(text *preprocess.Result, language ctype.Language) (*File, error) {
+	p := newParser(text, language)
 	p.readTopLevel()
 	p.finishKernels()
 	if p.fatal != nil {
 		return nil, p.fatal
 	}
+	p.file.clearSuspects()
 	p.file.spreadAssumptions()
 	return p.file, nil
 }

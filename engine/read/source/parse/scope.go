@@ -21,6 +21,12 @@ type entity struct {
 	// dependent marks a parameter of a kernel template or of a pattern.
 	dependent   bool
 	declaration *Declaration
+	// at is the index of the token from which on it is visible.
+	at int
+	// valueType is a constant's type, and nil for auto.
+	valueType *ctype.Type
+	// used says that a look-up has found it, and unread that it only hides an outer name.
+	used, unread bool
 }
 
 type scope struct {
@@ -31,8 +37,9 @@ type scope struct {
 	name *ctype.Name
 	// names holds ordinary names, and tags those that follow struct, union or enum.
 	names, tags map[string]*entity
-	// using lists base classes, and the namespaces whose names are visible here.
-	using []*scope
+	// using lists base classes, and the inline namespaces whose names count as this scope's.
+	using      []*scope
+	directives []directive
 	// opener is the text that opens a namespace.
 	opener string
 	// library says that a name which is missing here may be a header's, spelled after prefix.
@@ -44,8 +51,8 @@ type scope struct {
 	unknownBase *diag.Diagnostic
 	// holdsArguments says that its names are a template's parameters.
 	holdsArguments bool
-	// searched is the number of the last look-up that came by.
-	searched int
+	// searched is the number of the last look-up that came by, and followed of the last that took the directives.
+	searched, followed int
 }
 
 // enclosingName is the name under which things declared in the scope go.
@@ -80,22 +87,23 @@ func (p *parser) enter(s *scope) (leave func()) {
 	return func() { p.scope = outer }
 }
 
+func (p *parser) visibleFrom() int {
+	if p.inText() {
+		return p.At
+	}
+	return 0
+}
+
 func (p *parser) declare(name string, e *entity) *entity {
-	e.declaration = p.declaration
+	e.declaration, e.at = p.declaration, p.visibleFrom()
+	if earlier := p.scope.names[name]; earlier != nil {
+		e.at = earlier.at
+	} else if !e.unread {
+		p.doubtHiding(name)
+	}
 	p.declaration.declares(name)
 	p.scope.names = addTo(p.scope.names, name, e)
 	return e
-}
-
-// lookUp finds a name in the current scope or one around it.
-func (p *parser) lookUp(name string, tags bool) *entity {
-	p.lookups++
-	for s := p.scope; s != nil; s = s.parent {
-		if e := p.search(s, name, tags); e != nil {
-			return e
-		}
-	}
-	return nil
 }
 
 func (p *parser) isTemplateParameter(word token.Token) bool {
@@ -105,41 +113,6 @@ func (p *parser) isTemplateParameter(word token.Token) bool {
 		}
 	}
 	return false
-}
-
-// lookIn finds a name in one scope.
-func (p *parser) lookIn(s *scope, name string, tags bool) *entity {
-	p.lookups++
-	e := p.search(s, name, tags)
-	if e == nil && s == p.global {
-		return p.search(p.library, name, tags)
-	}
-	return e
-}
-
-func (p *parser) search(s *scope, name string, tags bool) *entity {
-	if s.searched == p.lookups {
-		return nil
-	}
-	s.searched = p.lookups
-	e := s.table(tags)[name]
-	if e == nil && s.library {
-		e = p.fromLibrary(s, name, tags)
-	}
-	for i := 0; e == nil && i < len(s.using); i++ {
-		p.spend(1)
-		e = p.search(s.using[i], name, tags)
-	}
-	if e == nil && s.unknownBase != nil {
-		return &entity{fault: s.unknownBase}
-	}
-	if e != nil {
-		p.declaration.use(e.declaration)
-		if e.dependent {
-			p.dependent++
-		}
-	}
-	return e
 }
 
 // qualifiedName reads a name such as a::b<int>::c. Where it means nothing here, the entity has a fault.
@@ -156,7 +129,9 @@ func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
 		word := p.Next()
 		e = p.member(e, word, tags && !p.Is("::") && !p.Is("<"))
 		if e.template != nil && p.Is("<") {
+			doubt := p.typeDoubt
 			e = &entity{typ: p.instance(e.template)}
+			p.typeDoubt = doubt
 		} else if e.value == nil && e.typ == nil && p.Is("<") && p.anglesClose() {
 			p.skipAngles()
 		}

@@ -7,6 +7,7 @@ import (
 
 	"kernmap/engine/irtype"
 	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
 )
 
@@ -17,6 +18,9 @@ type specifiers struct {
 	typedef, static, constexpr, auto, pipe bool
 	// defined is the struct or enum whose body stood among them.
 	defined *ctype.Tag
+	// doubt is why the type's name may mean another type, and undefined is that name if it means none.
+	doubt     *preprocess.Assumption
+	undefined token.Token
 }
 
 func (p *parser) atTagKeyword() bool {
@@ -195,9 +199,14 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 	if s.auto = p.Take("auto"); s.auto {
 		return ctype.Faulty("auto", ctype.Unsupported("auto").At(p.span(at)))
 	}
+	p.typeDoubt = nil
 	e, spelling := p.qualifiedName(false)
 	if e.typ != nil {
+		s.doubt = p.typeDoubt
 		return e.typ
+	}
+	if spelling == at.Text && !e.dependent {
+		s.undefined = at
 	}
 	fault := e.fault
 	if fault == nil {

@@ -34,6 +34,7 @@ type template struct {
 	bodyAt          int
 	alias           bool
 	specialisations []specialisation
+	skipped         []skippedSpecialisation
 	instances       map[string]*ctype.Type
 }
 
@@ -125,6 +126,7 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 	case p.Is("<") && t != nil:
 		t.specialisations = append(t.specialisations, specialisation{h, bodyAt, p.At})
 	case p.Is("<"):
+		p.orphans = append(p.orphans, orphan{name, specialisation{h, bodyAt, p.At}})
 	case t == nil:
 		t = &template{templateHead: h, name: &ctype.Name{Parent: p.scope.enclosingName(), Text: name}, instances: map[string]*ctype.Type{}}
 		p.declare(name, &entity{template: t})

@@ -13,6 +13,11 @@ type head struct {
 	// name is the word before the first bracket that is no attribute's.
 	name                                   string
 	externC, static, device, shared, macro bool
+	// qualifier is an unknown word that may mark a kernel, and helper says that another marks a plain function.
+	qualifier             token.Token
+	void, bounded, helper bool
+	// assigned says that a value follows, whose words declare nothing.
+	assigned bool
 }
 
 // block is an open brace of a namespace, a linkage specification or, in host code, a function.
@@ -35,6 +40,7 @@ func (p *parser) readTopLevel() {
 	defer p.enter(p.scope)()
 	t := &topLevel{parser: p, head: head{start: -1}}
 	for !p.Done() && p.fatal == nil {
+		p.readSkipped()
 		at, ended := p.At, true
 		_ = token.Catch(func() { ended = t.step() })
 		if p.At = max(p.At, at+1); ended {
@@ -79,7 +85,38 @@ func (t *topLevel) note() {
 	}
 }
 
+// notice looks at a token before a declaration's parameters, for what the declaration may mean to others.
+func (t *topLevel) notice(word token.Token) {
+	if word.LooksLikeMacro() && !t.isKeyword(word.Text) && (word.First || t.At == t.begun) {
+		t.noteLoneMacro()
+	}
+	if !t.assigned && t.atDeclaredName() {
+		t.hide(word)
+	}
+	switch word.Text {
+	case "=", ",":
+		t.assigned = word.Text == "="
+	case "void":
+		t.void = true
+	case "__launch_bounds__":
+		t.bounded = true
+	case "(":
+		if t.isTypeKeyword(t.Ahead(-1).Text) && t.Ahead(2).Text == ")" {
+			t.hide(t.Ahead(1))
+		} else if before := t.Ahead(-1); before.Kind == token.Word && !isDecoration(before.Text) {
+			t.noteSuspect()
+		}
+	default:
+		if !t.void || t.Ahead(1).Text != "(" {
+			t.noteQualifier(word)
+		}
+	}
+}
+
 func (t *topLevel) passToken() {
+	if t.name == "" {
+		t.notice(t.Peek())
+	}
 	switch word := t.Peek(); word.Text {
 	case "extern":
 		t.note()
@@ -192,7 +229,7 @@ func (p *parser) enterNamespace(name string, inline bool) {
 	if inline || name == "" {
 		outer.using = append(outer.using, inner)
 	}
-	outer.names = addTo(outer.names, name, &entity{namespace: inner})
+	outer.names = addTo(outer.names, name, &entity{namespace: inner, at: p.visibleFrom()})
 	p.scope = inner
 }
 
@@ -203,7 +240,11 @@ func (t *topLevel) templateDeclaration() (ended bool) {
 		return true
 	}
 	if t.header = t.readTemplateHead(); !t.Is("using") && !t.atTagDeclaration() {
-		return false
+		if len(t.header.parameters) > 0 {
+			return false
+		}
+		defer t.begin(t.start)()
+		return t.readMemberSpecialisation()
 	}
 	defer t.begin(t.start)()
 	t.readTypeTemplate(t.header)
@@ -220,7 +261,7 @@ func (p *parser) atConstant() bool {
 	for ; n < reach && (p.Ahead(n).Kind == token.Word || p.Ahead(n).Text == "::"); n++ {
 		constant = constant || p.isConstKeyword(p.Ahead(n).Text)
 	}
-	return constant && n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{")
+	return constant && n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{" || p.atBracketedConstant(n-1))
 }
 
 func (p *parser) isConstKeyword(word string) bool {

@@ -11,6 +11,8 @@ type Assumption struct {
 	Line  int
 	// InClass says that it is instead an undefined macro among a class's members, which was taken to declare none.
 	InClass bool
+	// Taken and Advice, where set, say what was assumed of something that is no condition, and how to settle it.
+	Taken, Advice string
 }
 
 // Assumptions tells which parts of the text could read differently under other macros.

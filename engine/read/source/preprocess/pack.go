@@ -23,12 +23,12 @@ type pushedPack struct {
 
 func (p *preprocessor) pragmaOperator(in *input) {
 	p.expandNext(in)
-	text := p.expandNext(in).Text
+	text := p.expandNext(in)
 	p.expandNext(in)
-	p.pragma(token.Scan(strings.Trim(text, `"`)))
+	p.pragma(token.Scan(strings.Trim(text.Text, `"`)), p.Places.Line(text))
 }
 
-func (p *preprocessor) pragma(line []token.Token) {
+func (p *preprocessor) pragma(line []token.Token, at int) {
 	if len(line) < 2 {
 		return
 	}
@@ -40,7 +40,12 @@ func (p *preprocessor) pragma(line []token.Token) {
 		return
 	case !p.active():
 	case name == "pack":
-		p.setPack(slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation }))
+		words := slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation })
+		if p.endsUnseenPack(words) {
+			p.addPackSign(true, &Assumption{Macro: "the start of the #pragma pack that ends here", Line: at,
+				Taken: "nothing was packed", Advice: "Paste the #pragma pack that comes before it, or the header that holds it."})
+		}
+		p.setPack(words)
 	case last == "off" || last == "reset":
 		p.popPack(token.Token{Text: name})
 	default:
@@ -51,6 +56,12 @@ func (p *preprocessor) pragma(line []token.Token) {
 			p.packDoubt = doubt
 		}
 	}
+}
+
+// endsUnseenPack recognises a pack() or a pack(pop) with nothing to undo.
+func (p *preprocessor) endsUnseenPack(words []token.Token) bool {
+	ends := len(words) == 0 || words[0].Text == "pop"
+	return ends && p.pack == 0 && len(p.pushed) == 0 && p.packDoubt == nil
 }
 
 // setPack applies pack(), pack(N), and pack(push or pop, label, N), where label and N may be left out.

@@ -40,6 +40,11 @@ type Result struct {
 	// Notes has the first #error that was reached.
 	Notes []*diag.Diagnostic
 	Assumptions
+	// Skipped and taken are the branches that other macros would decide otherwise.
+	Skipped, taken []Branch
+	PackSigns      []PackSign
+	// Header is the first one that the text includes and that is not a standard one, or "".
+	Header string
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
 	Template        []token.Token
 	TemplateAssumes []*Assumption
@@ -105,6 +110,7 @@ func (p *preprocessor) run() {
 			p.mark(p.using, false)
 			p.using = nil
 		}
+		p.noteTaken()
 		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
 		p.Tokens = append(p.Tokens, t)
 		p.restoreKeyword()
@@ -150,23 +156,26 @@ func (p *preprocessor) nextOfText() token.Token {
 				p.checkSize(t)
 				line = append(line, p.scan())
 			}
+			if len(line) > 0 {
+				p.directive(line)
+			}
 			if len(line) > 0 && line[0].Text == "include" && p.active() {
 				// It stays, since inside a declaration it may stand for members or parameters.
 				t.Text, t.Stop = token.Include, line[0].Stop
 				return t
-			} else if len(line) > 0 {
-				p.directive(line[0], line[1:])
 			}
 		case t.Kind == token.End || p.active():
 			return t
-		case t.Kind == token.Word && p.enclosing() != nil:
-			p.skippedWords[t.Text] = p.enclosing()
+		case p.enclosing() != nil:
+			p.keepSkipped(t)
 		}
 	}
 }
 
-func (p *preprocessor) directive(name token.Token, rest []token.Token) {
-	switch name.Text {
+func (p *preprocessor) directive(line []token.Token) {
+	switch name, rest := line[0], line[1:]; name.Text {
+	case "include":
+		p.include(line)
 	case "if", "ifdef", "ifndef":
 		p.open(name, rest)
 	case "elif", "elifdef", "elifndef", "else":
@@ -178,7 +187,7 @@ func (p *preprocessor) directive(name token.Token, rest []token.Token) {
 			p.defineOrUndefine(name.Text == "define", rest)
 		}
 	case "pragma":
-		p.pragma(rest)
+		p.pragma(rest, p.Places.Line(name))
 	case "error":
 		if p.active() && len(p.Notes) == 0 {
 			p.Notes = append(p.Notes, diag.Warnf("error_directive", "the compiler would stop at this #error: %.200s", token.Join(rest)).

@@ -1,0 +1,235 @@
+package source_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+	"kernmap/engine/layout"
+)
+
+// Each has a kernel k, and a name in it that could be taken for another.
+var lookUps = []string{
+	`namespace old { struct P { long a, b; }; } namespace lib { struct P { int a; }; namespace in { using namespace old; K(P) } }`,
+	`struct P { int a; }; namespace lib { namespace old { struct P { long a, b; }; } namespace in { using namespace old; K(P) } }`,
+	`namespace a { typedef long T; } namespace b { using namespace a; } namespace c { typedef short T; namespace d { using namespace b; K(T) } }`,
+	`namespace a { enum { N = 9 }; } namespace c { enum { N = 2 }; namespace d { using namespace a; struct S { int v[N]; }; } } K(c::d::S)`,
+	`namespace a { typedef long T; } namespace b { using namespace a; } K(b::T)`,
+	`namespace a { typedef long T; } typedef short T; namespace b { namespace { using namespace a; } typedef char U; } K(T)`,
+	`namespace a { typedef long T; } namespace b { inline namespace v { using namespace a; } K(T) }`,
+	`namespace a { namespace b { using namespace a; typedef long T; } using namespace b; K(T) }`,
+	`typedef int T; namespace n { template <int N> struct S { T a[N]; }; typedef double T; } K(n::S<2>)`,
+	`const int N = 1; namespace n { template <class T> struct S { T a[N]; }; const int N = 5; } K(n::S<int>)`,
+	`typedef int T; namespace n { template <int> using A = T; struct T { long a, b; }; } K(n::A<1>)`,
+	`typedef int T; namespace n { template <class U = T> struct S { U u; }; typedef double T; } K(n::S<>)`,
+	`typedef int T; namespace n { template <class U> __global__ void k(char c, T t, U u) {} typedef double T; void f() { k<int><<<1, 1>>>(0, 0, 0); } }`,
+	`typedef int T; namespace n { namespace m { typedef double T; } template <int N> struct S { T a[N]; }; using namespace m; } K(n::S<2>)`,
+	`namespace d { typedef int T; } namespace n { template <int N> struct S { d::T a[N]; }; namespace d { typedef double T; } } K(n::S<2>)`,
+	`template <class T> struct S { typename T::I i; }; struct Later { typedef long I; }; K(S<Later>)`,
+	`constexpr int N = 2; namespace n { constexpr int N(8); struct S { int a[N]; }; } K(n::S)`,
+	`const int N = 2; namespace n { static const int M = 3, N(M + 1); struct S { int a[N]; }; } K(n::S)`,
+	`const int N = 2; namespace n { inline constexpr auto N(sizeof(long)); struct S { int a[N]; }; } K(n::S)`,
+	`const int N = 2; namespace n { enum class E { N = 7 }; using enum E; struct S { int a[(int)N]; }; } K(n::S)`,
+	`const int N = 2; namespace a { const int M = 1, N = 6; } namespace n { using a::M, a::N; struct S { int a[N]; }; } K(n::S)`,
+	`const int N = 2; template <class T> struct B { static const int N = 6; }; template <class T> struct D : B<T> { using B<T>::N; T a[N]; }; K(D<int>)`,
+	`struct B { int i; B(int); }; struct D : B { using B::B; B other; }; K(D)`,
+	`template <class T> struct Tr { static constexpr int N = 2; }; template <> constexpr int Tr<double>::N = 8; struct S { int a[Tr<double>::N], b[Tr<int>::N]; }; K(S)`,
+	`namespace n { template <class T> struct Tr { static const int N; }; } template <> const int n::Tr<char>::N(5); struct S { int a[n::Tr<char>::N]; }; K(S)`,
+	`template <int> struct Tr { struct In { static const int N; }; }; typedef Tr<3>::In I; template <> const int I::N{6}; struct S { int a[I::N]; }; K(S)`,
+	`namespace n { struct P { long a; }; __device__ P make(int); __device__ const P* all[2]; template <class T> P operator+(P, T); K(P) }`,
+}
+
+func withKernel(text string) string {
+	return "#define K(...) __global__ void k(char c, __VA_ARGS__ x, int n) {}\n" + text + "\n"
+}
+
+func explicit(l *layout.Layout) (spelled string) {
+	for _, f := range l.OfKind(layout.Explicit) {
+		spelled += fmt.Sprintf("%d+%d ", f.Offset, f.Size)
+	}
+	return spelled
+}
+
+const bareHIP = `#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+struct dim3 { dim3(int); };
+int hipConfigureCall(dim3, dim3, unsigned long = 0, void* = 0);
+extern "C" int __hipPushCallConfiguration(dim3, dim3, unsigned long = 0, void* = 0);
+`
+
+func compileBare(t *testing.T, text string) map[string]*layout.Layout {
+	t.Helper()
+	return compile(t, bareHIP+text, strings.Fields("-x hip -std=c++20 --offload-arch=gfx942 --cuda-device-only -nogpulib -nogpuinc -w")...)
+}
+
+func TestNamesAreFoundAsClangFindsThem(t *testing.T) {
+	var all strings.Builder
+	for i, text := range lookUps {
+		fmt.Fprintf(&all, "namespace case%02d {\n%s}\n", i, withKernel(text))
+	}
+	compiled := compileBare(t, all.String())
+	for i, text := range lookUps {
+		got, want := first(t, withKernel(text), engine.Options{}), "no kernel"
+		for symbol, l := range compiled {
+			if strings.Contains(symbol, fmt.Sprintf("case%02d", i)) {
+				want = explicit(l)
+			}
+		}
+		if doubt, doubted := got.Doubt(layout.TopicArguments); explicit(got) != want || doubted {
+			t.Errorf("got %s%s, want %s, for\n%s", explicit(got), doubt.Cause, want, text)
+		}
+	}
+}
+
+func TestWindowsPackingHeadersAreKnown(t *testing.T) {
+	const text = "%s\nstruct In { char a; long long b; };\n%s\nstruct Out { char a; int b; In in; }; K(Out)"
+	got := first(t, withKernel(fmt.Sprintf(text, "#include <PshPack2.h>", `#include "poppack.h"`)), engine.Options{})
+	for _, want := range compileBare(t, withKernel(fmt.Sprintf(text, "#pragma pack(push, 2)", "#pragma pack(pop)"))) {
+		if explicit(got) != explicit(want) {
+			t.Errorf("got %s, want %s", explicit(got), explicit(want))
+		}
+	}
+}
+
+// misgivings joins the refusal, doubt and warnings that a text's first kernel gets.
+func misgivings(text string) string {
+	d, err := engine.Open([]byte(withKernel(text)), engine.Options{})
+	if err != nil {
+		return err.Error()
+	}
+	l, err := d.Layout(0)
+	if err != nil {
+		return err.Error()
+	}
+	doubt, _ := l.Doubt(layout.TopicArguments)
+	for _, note := range d.Notes {
+		if note.Severity == diag.Warning {
+			doubt.Cause += note.Message
+		}
+	}
+	return doubt.Cause
+}
+
+const (
+	ownHeader = "#include \"config.h\"\n"
+	box       = "template <class T> struct Box { T v; };\n"
+	record    = "struct S { char a; long b; };\n"
+)
+
+func TestWhatIsNotModelledIsNamed(t *testing.T) {
+	for _, c := range []struct{ cause, text string }{
+		{"LEN", "const int LEN = 2; namespace n { constexpr decltype(1) LEN = 8; struct S { int a[LEN]; }; K(S) }"},
+		{"LEN", "const int LEN = 2; namespace n { constexpr Id<int> LEN{8}; struct S { int a[LEN]; }; K(S) }"},
+		{"LEN", "const int LEN = 2; namespace n { constexpr int LEN [[maybe_unused]] = 8; struct S { int a[LEN]; }; K(S) }"},
+		{"LEN", "const int LEN = 2; namespace n { constexpr int (LEN) = 8; struct S { int a[LEN]; }; K(S) }"},
+		{"LEN", "const int LEN = 2; namespace n { extern const int LEN; struct S { int a[LEN]; }; K(S) }"},
+		{"LEN", "const int LEN = 2; namespace n { constexpr int LEN(size()); struct S { int a[LEN]; }; K(S) }"},
+		{"word", "typedef int word; namespace n { double typedef word; K(word) }"},
+		{"word", "typedef int word; namespace n { typedef double (word); K(word) }"},
+		{"word", "typedef int word; namespace n { double word[4]; struct S { char a[sizeof(word)]; }; K(S) }"},
+		{"word", "typedef int word; struct S { double word[4]; char a[sizeof(word)]; }; K(S)"},
+		{"LEN", "template <int> struct T { static const int LEN = 1, M = LEN; }; template <> const int T<1>::LEN = 4; struct S { int a[T<1>::M]; }; K(S)"},
+		{"WIDE", box + "#ifdef WIDE\ntemplate <> struct Box<float> { double v; };\n#endif\nK(Box<float>)"},
+		{"WIDE", box + "#if WIDE\ntemplate <class T> struct Box<T*> { T v[4]; };\n#endif\nK(Box<float*>)"},
+		{"WIDE", "namespace n {" + box + "}\n#if WIDE\ntemplate <> struct n::Box<float> { double v; };\n#endif\nK(n::Box<float>)"},
+		{"SLIM", box + "#ifndef SLIM\ntemplate <> struct Box<float> { double v; };\n#endif\nK(Box<float>)"},
+		{"WIDE", "template <int> struct T { static const int N = 1; };\n#if WIDE\ntemplate <> const int T<1>::N = 4;\n#endif\nstruct S { int a[T<1>::N]; }; K(S)"},
+		{"WIDE", "typedef int T; namespace n {\n#ifdef WIDE\ntypedef long T;\n#endif\nK(T) }"},
+		{"WIDE", "enum { N = 1 }; namespace n {\n#ifdef WIDE\nenum { N = 4 };\n#endif\nstruct S { int a[N]; }; K(S) }"},
+		{"SLIM", "typedef int T; namespace n {\n#ifndef SLIM\ntypedef long T;\n#endif\nK(T) }"},
+		{"WIDE", "typedef int T; namespace n { namespace w { typedef long T; }\n#ifdef WIDE\nusing namespace w;\n#endif\nK(T) }"},
+		{"WIDE", "namespace a { typedef int T; } namespace b { typedef long T; }\n#if WIDE\nusing namespace b;\n#else\nusing namespace a;\n#endif\nK(T)"},
+		{"OWN", "#ifdef OWN\nstruct float3 { double x, y, z; };\n#endif\nK(float3)"},
+		{"maths", ownHeader + "using namespace maths; K(float3)"},
+		{"maths::v2", "using namespace maths::v2; struct S { half h[2]; }; K(S)"},
+		{"detail", "typedef int T; namespace n { using namespace detail; K(T) }"},
+		{"PACK_BEGIN", "PACK_BEGIN\nstruct R { int i; };\n" + record + "PACK_END\nK(S)"},
+		{"PUSH_PACKING", "PUSH_PACKING(1);\n" + record + "K(S)"},
+		{"PRAGMA", "PRAGMA(pack(push, 1))\n" + record + "K(S)"},
+		{"WIRE_TYPES", "WIRE_TYPES\nstruct R { int i; };\n" + record + "K(S)"},
+		{"PACK_END", ownHeader + record + "PACK_END\nK(S)"},
+		{"PACK_BEGIN", "PACK_BEGIN\n" + box + "PACK_END\nK(Box<int>)"},
+		{"packon.h", "#include \"packon.h\"\n" + record + "#include \"packoff.h\"\nK(S)"},
+		{"net/begin_packed.inc", "#include <net/begin_packed.inc>\n" + record + "K(S)"},
+		{"TIGHT", "#ifdef TIGHT\n#include <pshpack1.h>\n#endif\n" + record + "K(S)"},
+		{"#pragma pack", ownHeader + record + "#pragma pack(pop)\nK(S)"},
+		{"WIDE", ownHeader + "__global__ void k(unsigned WIDE, int n) {}"},
+		{"WIDE", ownHeader + "__global__ void k(unsigned WIDE, int n);"},
+		{"MORE", ownHeader + "template <class T> __global__ void k(float MORE) { T t; }"},
+		{"WIDE", "enum E : unsigned WIDE { a }; K(E)"},
+		{"EXTRA", ownHeader + "K(EXTRA*)"},
+		{"PACKED", ownHeader + "typedef struct PACKED { char a; long b; } S; K(S)"},
+		{"PACKED", ownHeader + "struct S { struct { char a; long b; } PACKED; }; K(S)"},
+		{"KERNEL", "KERNEL void other(int n) {}\nK(int)"},
+		{"ENTRY", "template <class T> void ENTRY other(T n) {}\nK(int)"},
+		{"GLOBAL_FN", "GLOBAL_FN other(int n) {}\nK(int)"},
+		{"MAKE_KERNEL", "MAKE_KERNEL(other, float)\nK(int)"},
+		{"_global_", "_global_ void other(int n) {}\nK(int)"},
+	} {
+		if got := misgivings(c.text); !strings.Contains(got, c.cause) {
+			t.Errorf("%s is not named in %q, for\n%s", c.cause, got, c.text)
+		}
+	}
+}
+
+func TestNoDoubtWithoutASign(t *testing.T) {
+	for _, text := range []string{
+		ownHeader + record + "K(S)",
+		ownHeader + "K(float3)",
+		"#include \"packet.h\"\n#include \"lapack.h\"\n#include \"packed_math.h\"\n#include \"align.h\"\n" + record + "K(S)",
+		record + "#include \"packon.h\"\nstruct R { int i; };\n#include \"packoff.h\"\nstruct T { S s; }; K(T)",
+		"PACK_BEGIN\nstruct R { int i; };\nPACK_END;\n" + record + "K(S)",
+		"BEGIN_NAMESPACE(a)\nINSTANTIATE_PACK(float);\n" + record + "K(S)",
+		"using namespace std; using namespace cooperative_groups; K(float3)",
+		"using namespace maths;" + record + "__global__ void k(S s, const float3* p, uint32_t n) {}",
+		ownHeader + "__global__ void k(float* OUT, int LEN, Tensor* t) { OUT[LEN] = 0; }",
+		ownHeader + "typedef struct _POINT { int x; } POINT; K(POINT)",
+		"#include <hip/hip_runtime.h>\n#include <vector>\n__global__ void k(int LEN, DTYPE* p) {}",
+		box + "#ifdef WIDE\ntemplate <> struct Box<float> { double v; };\n#endif\nK(Box<int>)",
+		record + "#ifdef DEBUG\nstruct S; void print(S s) { const int N = 1; }\n#endif\nK(S)",
+		"const int N = 2; void f() {\n#ifdef DEBUG\nconst int N = 1;\n#endif\n} struct S { int a[N]; }; K(S)",
+		"#ifndef OTHER_GPU\n" + box + "template <> struct Box<float> { double v; }; K(Box<float>)\n#endif",
+		"DEVICE_INLINE void f() { threadIdx.x; }\nMY_API void launch(int);\nSTATIC void g() {}\nint main() { g(); } K(int)",
+	} {
+		if got := misgivings(text); got != "" {
+			t.Errorf("%q, for\n%s", got, text)
+		}
+	}
+}
+
+func TestIndirectCallsKeepTheHiddenBlock(t *testing.T) {
+	text := `typedef void (*Step)(int*); using Next = int (*)(int); typedef void Plain(int*);
+struct Ops { void (*run)(int*); Next next; }; struct Shape { __device__ virtual int area(); };
+__device__ Step chosen; __device__ void known(int* p) { *p = 1; }
+__global__ void table(Step* steps, int* p) { steps[*p](p); }
+__global__ void named(Step step, int* p) { step(p); }
+__global__ void starred(Plain* f, int* p) { (*f)(p); }
+__global__ void written(int (*g)(int), int* p) { *p = g(1); }
+__global__ void member(Ops* ops, int* p) { ops->run(p); }
+__global__ void aliased(Ops ops, int* p) { *p = ops.next(1); }
+__global__ void dispatched(Shape* s, int* p) { *p = s->area(); }
+__device__ void helper(int* p) { chosen(p); }
+__global__ void nested(int* p) { helper(p); }
+template <void (*op)(int*)> __device__ void apply(int* p) { op(p); }
+__global__ void direct(Step unused, int* p) { apply<known>(p); [=](int i) { p[i] = (int)(i); }(2); }
+`
+	compiled, d := compileBare(t, text), open(t, text, engine.Options{})
+	for i, entry := range d.Entries {
+		got, err := d.Layout(i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkExcerpt(t, d, i)
+		for symbol, want := range compiled {
+			name := engine.ShortName(entry.Name)
+			if strings.HasPrefix(symbol, fmt.Sprint("_Z", len(name), name)) && got.Segment.Size == want.Segment.Size {
+				delete(compiled, symbol)
+			}
+		}
+	}
+	for symbol, want := range compiled {
+		t.Errorf("%s is not estimated at %d bytes", symbol, want.Segment.Size)
+	}
+}

@@ -1,0 +1,98 @@
+package parse
+
+import (
+	"cmp"
+
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
+	"kernmap/engine/read/source/token"
+)
+
+// branchCost is the work that setting up to read a skipped branch counts for.
+const branchCost = 16
+
+// orphan is a specialisation of a template that is not in the same text.
+type orphan struct {
+	name string
+	specialisation
+}
+
+// skippedSpecialisation is one in a branch that other macros would select.
+type skippedSpecialisation struct {
+	specialisation
+	*preprocess.Assumption
+}
+
+func (f *File) addRival(name string, cause *preprocess.Assumption) {
+	f.rivals[name] = cmp.Or(f.rivals[name], cause)
+}
+
+// readSkipped reads the skipped branches that stand at the cursor, for what they would change outside themselves.
+// Those inside a declaration are marks of that declaration, and those inside a body change no layout.
+func (p *parser) readSkipped() {
+	for ; p.inText() && len(p.skipped) > 0 && p.skipped[0].Before <= p.At; p.skipped = p.skipped[1:] {
+		if branch := p.skipped[0]; branch.Before == p.At && p.fatal == nil {
+			p.readBranch(branch)
+		}
+	}
+}
+
+func (p *parser) readBranch(branch preprocess.Branch) {
+	apart := newParser(&preprocess.Result{Tokens: branch.Tokens, Places: p.Places}, p.file.Language)
+	apart.readTopLevel()
+	p.names += apart.names
+	p.charge(apart.work + branchCost)
+	p.addRivals(apart.global, branch.Assumption)
+	for name := range apart.file.rivals {
+		p.file.addRival(name, branch.Assumption)
+	}
+	if len(apart.file.directives) > 0 {
+		p.scope.directives = append(p.scope.directives, directive{at: p.At, doubt: branch.Assumption})
+	}
+	for _, o := range apart.orphans {
+		var e *entity
+		_ = token.Catch(func() { e = p.lookUp(o.name, false) })
+		if e == nil || e.template == nil {
+			p.file.addRival(o.name, branch.Assumption)
+			continue
+		}
+		o.scope, o.declaration = p.scope, nil
+		e.template.skipped = append(e.template.skipped, skippedSpecialisation{o.specialisation, branch.Assumption})
+	}
+}
+
+// addRivals takes the types and constants of a skipped branch.
+func (p *parser) addRivals(s *scope, cause *preprocess.Assumption) {
+	for name, e := range s.names {
+		switch {
+		case e.namespace != nil && e.namespace.parent == s:
+			p.addRivals(e.namespace, cause)
+		case e.kernels != nil || e.unread:
+		case e == s.tags[name] && !e.typ.Tag.Defined && e.typ.Tag.Fault == nil:
+			// A forward declaration changes nothing.
+		default:
+			p.file.addRival(name, cause)
+		}
+	}
+}
+
+// doubtSkipped notes the skipped specialisations that fit an instance, or that might.
+func (p *parser) doubtSkipped(t *template, arguments []ctype.Argument) {
+	for _, s := range t.skipped {
+		fits := true
+		if _ = token.Catch(func() { fits = p.match(t, s.specialisation, arguments) != nil }); fits {
+			p.assumeFor(t.declaration, s.Assumption)
+		}
+	}
+}
+
+// doubtHiding notes a declaration that hides another only if a branch is taken.
+func (p *parser) doubtHiding(name string) {
+	inNamespace := p.scope == p.global || p.scope.opener != ""
+	if !inNamespace || !p.Ahead(-1).Assumed || p.declaration == nil {
+		return
+	}
+	if cause := p.file.Optional(p.At - 1); cause != nil && standardInteger(name) == "" && p.lookUp(name, false) != nil {
+		p.assume(cause)
+	}
+}

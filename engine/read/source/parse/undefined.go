@@ -1,0 +1,144 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
+	"kernmap/engine/read/source/token"
+)
+
+// This file looks for the signs that a word is a macro of a header which is not read.
+
+func (p *parser) unknownWord(word token.Token, taken, advice string) *preprocess.Assumption {
+	return &preprocess.Assumption{Macro: word.Text, Line: p.Places.Line(word), Taken: taken, Advice: advice}
+}
+
+// doubtMacro notes a word that reads well as it stands, but that the text's own headers may define.
+func (p *parser) doubtMacro(word token.Token, role string) {
+	if p.file.Header != "" && p.inText() {
+		p.assume(p.unknownWord(word, "it is "+role+", and no macro of a header such as "+ctype.Abbreviate(p.file.Header),
+			"If it is a macro, paste its definition, or define it: "+ctype.Abbreviate(word.Text)+"=…"))
+	}
+}
+
+func inCapitals(word token.Token) bool {
+	return word.LooksLikeMacro() && word.Text == strings.ToUpper(word.Text)
+}
+
+// doubtParameterNames looks for the WIDE of "unsigned WIDE". A word that the body uses as a value is a name.
+func (p *parser) doubtParameterNames(k *Kernel) {
+	if p.file.Header == "" {
+		return
+	}
+	var values map[string]bool
+	for _, parameter := range k.Parameters {
+		name := parameter.Name
+		if !name.LooksLikeMacro() && !strings.HasSuffix(name.Text, "_t") {
+			continue
+		}
+		if values == nil {
+			values = p.valuesIn(k.Body)
+		}
+		// Without a body, only a type that another word could lengthen is a sign.
+		lengthens := slices.Contains([]string{"unsigned", "signed", "short", "long", "int"}, p.Tokens[max(0, parameter.Stop-2)].Text)
+		if !values[name.Text] && (k.Whole || lengthens) {
+			p.doubtMacro(name, "a parameter's name")
+		}
+	}
+}
+
+func (p *parser) valuesIn(body Range) map[string]bool {
+	p.charge((body.Stop - body.Start) / 16)
+	values := map[string]bool{}
+	for at := body.Start + 1; at < body.Stop-1; at++ {
+		if p.Tokens[at+1].Kind != token.Word && !p.isTypeKeyword(p.Tokens[at-1].Text) {
+			values[p.Tokens[at].Text] = true
+		}
+	}
+	return values
+}
+
+// doubtPointee looks for the LDS_FLOAT of "LDS_FLOAT* p", which may hold an address space or further declarations.
+func (p *parser) doubtPointee(s *specifiers) {
+	if s.undefined.Kind == token.Word && inCapitals(s.undefined) && !s.typ.HasSpace {
+		p.doubtMacro(s.undefined, "a type")
+	}
+}
+
+// doubtTagWords looks for the PACKED of "typedef struct PACKED {…} S" and of a member "struct {…} PACKED".
+func (p *parser) doubtTagWords(s *specifiers, d *declarator) {
+	if s.defined == nil {
+		return
+	}
+	if !s.typedef && d.name.LooksLikeMacro() {
+		p.doubtMacro(d.name, "a member's name")
+	}
+	tag := token.Token{Kind: token.Word, Text: s.defined.Text, Start: d.name.Start}
+	plain := func(name string) string { return strings.ToLower(strings.Trim(name, "_")) }
+	related := strings.Contains(plain(tag.Text), strings.TrimSuffix(plain(d.name.Text), "_t")) || strings.Contains(plain(d.name.Text), plain(tag.Text))
+	if tag.LooksLikeMacro() && !related {
+		p.doubtMacro(tag, "the name of the "+s.defined.Keyword)
+	}
+}
+
+// noteLoneMacro looks at a word that starts a declaration, for a PACK_BEGIN or a PRAGMA(pack(1)) that stands by itself.
+func (p *parser) noteLoneMacro() {
+	defer p.rewind(p.At)
+	start := p.At
+	word := p.Next()
+	if p.Is("(") {
+		p.skipGroup()
+	}
+	use := p.Tokens[start:p.At]
+	takesNames := slices.ContainsFunc(use[1:], func(t token.Token) bool {
+		return t.Kind == token.Word && !slices.Contains([]string{"pack", "push", "pop"}, t.Text)
+	})
+	if takesNames || hasPart(word, "NAMESPACE", "_NS", "EXTERN", "DECLS", "WARN", "DIAG") {
+		return
+	}
+	hint := preprocess.Hint(token.Join(use))
+	beforeType := p.Is(";") || p.Peek().First && (p.atTagKeyword() || p.Is("typedef"))
+	switch {
+	case !p.Is(";") && !p.Peek().First && !p.Done() && !p.startsDeclaration():
+	case hint.Opens || hint.Closes || beforeType && len(use) == 1, hint.Packs && (p.Is(";") || p.Peek().First || len(use) > 1):
+		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{Before: p.At, Closes: hint.Closes, Vague: !hint.Packs,
+			Assumption: p.unknownWord(word, "it holds no #pragma pack", "Paste its definition. If it packs nothing, define it as nothing: "+ctype.Abbreviate(word.Text)+"="),
+		})
+	}
+}
+
+func hasPart(word token.Token, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToUpper(word.Text), part) })
+}
+
+// doubtPacking marks the records that follow a sign of packing, or that come before an end of it which nothing began.
+func (f *File) doubtPacking() {
+	slices.SortStableFunc(f.PackSigns, func(a, b preprocess.PackSign) int { return cmp.Compare(a.Before, b.Before) })
+	records := slices.DeleteFunc(slices.Clone(f.declarations), func(d *Declaration) bool { return !d.unpacked })
+	var open []preprocess.PackSign
+	for _, sign := range append(f.PackSigns, preprocess.PackSign{Before: len(f.Tokens) + 1}) {
+		var cause *preprocess.Assumption
+		last := len(open) - 1
+		switch {
+		case last >= 0:
+			cause = open[last].Assumption
+		case sign.Closes && !sign.Vague:
+			cause = sign.Assumption
+		case sign.Assumption != nil && sign.Vague && sign.Closes:
+			continue
+		}
+		for ; len(records) > 0 && records[0].Start < sign.Before; records = records[1:] {
+			if cause != nil {
+				records[0].assume(cause)
+			}
+		}
+		if !sign.Closes {
+			open = append(open, sign)
+		} else if last >= 0 && (open[last].Vague || !sign.Vague) {
+			open = open[:last]
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package parse
+
+import (
+	"slices"
+
+	"kernmap/engine/read/source/preprocess"
+	"kernmap/engine/read/source/token"
+)
+
+func (p *parser) readUsing() {
+	p.Expect("using")
+	switch name, next := p.Peek(), p.Ahead(1).Text; {
+	case next == "=" || next == "__attribute__" || next == "[":
+		p.Next()
+		p.declare(name.Text, &entity{typ: p.aliasedType(name.Text)})
+	case p.Is("namespace") || p.Is("enum"):
+		p.readDirective()
+	default:
+		p.readUsingDeclarations()
+	}
+}
+
+// readUsingDeclarations reads from after the keyword of "using a::x, b::y;".
+func (p *parser) readUsingDeclarations() {
+	for more := true; more; more = p.Take(",") {
+		p.Take("typename")
+		start := p.At
+		e, _ := p.qualifiedName(false)
+		name := p.Ahead(-1).Text
+		if p.scope.class == nil && !p.Is(",") && !p.Is(";") {
+			token.Fail(p.Unexpected(`";"`))
+		}
+		// "using Base::Base" takes constructors, and declares no name.
+		repeats := slices.ContainsFunc(p.Tokens[start:p.At-1], func(t token.Token) bool { return t.Text == name })
+		if p.scope.class == nil || !repeats || e.typ != nil {
+			p.declare(name, new(*e))
+		}
+	}
+	p.skipStatement()
+}
+
+// readDirective reads from the second word of "using namespace n;" or "using enum E;".
+func (p *parser) readDirective() {
+	p.Next()
+	first := p.Peek()
+	e, spelling := p.qualifiedName(false)
+	p.Expect(";")
+	d := directive{namespace: e.namespace}
+	if p.inText() {
+		d.at, d.doubt = p.At, p.file.Optional(p.At-1)
+	}
+	switch {
+	case e.typ != nil && p.members[e.typ.Tag] != nil:
+		p.scope.using = append(p.scope.using, p.members[e.typ.Tag])
+	case e.namespace != nil:
+		p.scope.directives = append(p.scope.directives, d)
+	case isStandardNamespace(first.Text):
+		return
+	default:
+		d.doubt = &preprocess.Assumption{
+			Macro: spelling, Line: p.Places.Line(first),
+			Taken: "it brings in none of the names that are used here", Advice: "Paste the definition of " + spelling + " above, or qualify the names.",
+		}
+		p.scope.directives = append(p.scope.directives, d)
+	}
+	if p.declaration != nil {
+		p.file.directives = append(p.file.directives, p.declaration)
+	}
+}
+
+// isStandardNamespace knows those that have no float3 or half of their own.
+func isStandardNamespace(name string) bool {
+	switch name {
+	case "std", "cooperative_groups", "nvcuda", "cub", "hipcub":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,95 @@
+package preprocess
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"kernmap/engine/read/source/token"
+)
+
+// PackSign is something whose text is not known and that may start or end a #pragma pack.
+type PackSign struct {
+	// Before is the index of the token after it.
+	Before int
+	// Vague says that nothing in its name speaks of packing.
+	Closes, Vague bool
+	*Assumption
+}
+
+// include takes from a header's name what can be told without reading it.
+func (p *preprocessor) include(line []token.Token) {
+	name, at := strings.Trim(token.Join(line[1:]), `"<> `), p.Places.Line(line[0])
+	if p.Header == "" && p.active() && !isStandardHeader(name) {
+		p.Header = name
+	}
+	base := strings.ToLower(path.Base(name))
+	if pragma := windowsPackHeader(base); pragma != "" {
+		p.pragma(token.Scan(pragma), at)
+		return
+	}
+	hint := Hint(strings.TrimSuffix(base, path.Ext(base)))
+	if hint.Packs && (hint.Opens || hint.Closes || hint.Bare) && (p.active() || p.enclosing() != nil) {
+		p.addPackSign(hint.Closes, &Assumption{Macro: name, Line: at, Taken: "it leaves no #pragma pack in force", Advice: "Paste the header in its place."})
+	}
+}
+
+func (p *preprocessor) addPackSign(closes bool, cause *Assumption) {
+	p.PackSigns = append(p.PackSigns, PackSign{Before: len(p.Tokens), Closes: closes, Assumption: cause})
+}
+
+// windowsPackHeader gives the pragma that one of the Windows SDK's packing headers holds, or "".
+func windowsPackHeader(file string) string {
+	switch file {
+	case "pshpack1.h", "pshpack2.h", "pshpack4.h", "pshpack8.h", "pshpack16.h":
+		return "pack(push, " + strings.Trim(file, "pshack.") + ")"
+	case "poppack.h":
+		return "pack(pop)"
+	}
+	return ""
+}
+
+// isStandardHeader knows those of C, C++ and the GPU runtimes, which make no macro of a word that code would use as a name.
+func isStandardHeader(name string) bool {
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return path.Ext(name) == "" && name == strings.ToLower(name) || slices.ContainsFunc([]string{
+		"hip/", "hsa/", "CL/", "sys/", "cuda", "std", "assert.", "float.", "inttypes.", "limits.", "math.", "string.", "time.", "unistd.",
+	}, starts)
+}
+
+// NameHint is what the name of a header or a macro suggests that it does.
+type NameHint struct {
+	// Packs says that it speaks of packing, and Bare that it speaks of nothing else.
+	Packs, Bare   bool
+	Opens, Closes bool
+}
+
+// Hint reads a name such as pack_begin, packoff or END_PACKED_STRUCTS.
+func Hint(name string) NameHint {
+	name = strings.ToLower(name)
+	for _, unrelated := range []string{"packet", "package", "lapack", "msgpack"} {
+		name = strings.ReplaceAll(name, unrelated, " other ")
+	}
+	hint, aligns := NameHint{Bare: true}, false
+	words := strings.FieldsFunc(strings.ReplaceAll(name, "pack", " pack "), func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, word := range words {
+		switch word {
+		case "pack":
+			hint.Packs = true
+		case "align", "aligned", "alignment":
+			aligns = true
+		case "begin", "start", "push", "psh", "on", "enable", "open", "set":
+			hint.Opens = true
+		case "end", "stop", "pop", "off", "disable", "close", "restore", "reset", "default", "un", "no":
+			hint.Closes = true
+		case "ed", "ing", "pragma", "struct", "structs", "byte":
+		default:
+			hint.Bare = false
+		}
+	}
+	if aligns && (hint.Opens || hint.Closes || strings.ContainsAny(name, "1248")) {
+		hint.Packs = true
+	}
+	return hint
+}

@@ -1,0 +1,204 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/parse"
+	"kernmap/engine/read/source/preprocess"
+	"kernmap/engine/read/source/token"
+)
+
+// Recognition is what a text's code says of its language.
+type Recognition struct {
+	Language ctype.Language
+	// InCode is false where only a comment, a string or a dead branch names a kernel.
+	InCode bool
+	// Note says that the text has kernels in both languages, or is nil.
+	Note *diag.Diagnostic
+}
+
+// evidence is how firmly a text holds a kernel of one language.
+type evidence int
+
+const (
+	none evidence = iota
+	// undecided is in a branch that some macro may select.
+	undecided
+	// expanded comes from a macro, and written stands in the code itself.
+	expanded
+	written
+)
+
+// Recognise gives the language of a text's kernels, else Host where it defines a struct. It gives nil for neither.
+func Recognise(text, define string) *Recognition {
+	seen := survey(text)
+	if seen.plainHIP {
+		return &Recognition{Language: ctype.HIP, InCode: true}
+	}
+	var hip, openCL evidence
+	if seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(define, "global") {
+		hip = weigh(text, define, ctype.HIP)
+	}
+	if seen.marks[ctype.OpenCL] || strings.Contains(define, "kernel") {
+		openCL = weigh(text, define, ctype.OpenCL)
+	}
+	switch {
+	case hip > none || openCL > none:
+		return choose(hip, openCL)
+	case seen.function && hasLikelyKernel(text, define):
+		// The reader says what keeps it from being one.
+		return &Recognition{Language: ctype.HIP, InCode: true}
+	case seen.record:
+		return &Recognition{Language: ctype.Host, InCode: true}
+	case strings.Contains(text, "__global__"):
+		return &Recognition{Language: ctype.HIP}
+	case seen.marks[ctype.OpenCL] || strings.Contains(text, "__kernel"):
+		return &Recognition{Language: ctype.OpenCL}
+	}
+	return nil
+}
+
+func choose(hip, openCL evidence) *Recognition {
+	r, shown, other := &Recognition{Language: ctype.HIP, InCode: true}, "HIP", "opencl"
+	if openCL > hip {
+		r.Language, shown, other = ctype.OpenCL, "OpenCL", "hip"
+	}
+	if min(hip, openCL) >= expanded {
+		r.Note = diag.Warnf("kernel_not_read", "the text has kernels both as HIP and as OpenCL, which lay arguments out differently; it is read as %s", shown).
+			Try("Set the kind to %s to see the other.", other)
+	}
+	return r
+}
+
+// sightings are what a text holds outside its comments and strings.
+type sightings struct {
+	marks map[ctype.Language]bool
+	// plainHIP is a __global__ outside any directive or conditional, which settles the matter.
+	plainHIP         bool
+	record, function bool
+}
+
+func survey(text string) sightings {
+	seen := sightings{marks: map[ctype.Language]bool{}}
+	var before, word token.Token
+	inRecordHead, inDirective, conditionals := false, false, 0
+	for s := token.NewScanner(text); !seen.plainHIP; {
+		after := s.Next()
+		if word.First {
+			inDirective = word.Text == "#"
+		}
+		if language, marks := parse.KernelLanguage(before.Text, word.Text, after.Text); marks {
+			seen.marks[language] = true
+			seen.plainHIP = language == ctype.HIP && !inDirective && conditionals == 0
+		} else if inDirective && word.Text == "kernel" {
+			seen.marks[ctype.OpenCL] = true
+		}
+		switch word.Text {
+		case "if", "ifdef", "ifndef", "endif":
+			if before.Text == "#" && word.Text == "endif" {
+				conditionals--
+			} else if before.Text == "#" {
+				conditionals++
+			}
+		case "void":
+			// In IR a function's name starts with "@".
+			seen.function = seen.function || after.Kind == token.Word
+		case "struct", "class", "union":
+			inRecordHead = true
+		case ";", "=":
+			inRecordHead = false
+		case "{":
+			seen.record = seen.record || inRecordHead
+		}
+		if before, word = word, after; word.Kind == token.End {
+			break
+		}
+	}
+	return seen
+}
+
+// weigh preprocesses a text with only the macros that tell the languages apart, so that no option hides a kernel.
+func weigh(text, define string, language ctype.Language) evidence {
+	environment := preprocess.Environment{
+		Macros: []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}, NeverDefined: func(string) bool { return false },
+	}
+	if language == ctype.HIP {
+		environment.Macros, environment.Keywords = []string{"__HIP__ 1", "__HIPCC__ 1", "__cplusplus 201703L"}, []string{"__global__"}
+	}
+	environment.Macros = append(environment.Macros, preprocess.Definitions(define)...)
+	result, err := preprocess.Run(text, environment)
+	if err != nil {
+		// The reader will report it.
+		return undecided
+	}
+	found := markIn(text, result.Tokens, language)
+	for _, branch := range result.Skipped {
+		found = max(found, min(undecided, markIn(text, branch.Tokens, language)))
+	}
+	if found == none && definesMarkInBranch(text, result, language) {
+		return undecided
+	}
+	return found
+}
+
+// definesMarkInBranch reports whether the code uses a macro that an undecided branch defines, in a text that names the keyword.
+func definesMarkInBranch(text string, result *preprocess.Result, language ctype.Language) bool {
+	keyword := map[ctype.Language]string{ctype.HIP: "__global__", ctype.OpenCL: "kernel"}[language]
+	for line := range strings.Lines(text) {
+		words := strings.Fields(strings.TrimLeft(line, " \t#"))
+		if len(words) > 2 && words[0] == "define" && strings.Contains(line, keyword) && result.Hiding(words[1]) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func markIn(text string, tokens []token.Token, language ctype.Language) (found evidence) {
+	for c := (&token.Cursor{Tokens: tokens}); !c.Done() && found < written; c.Next() {
+		word := c.Peek()
+		marked, marks := parse.KernelLanguage(c.Ahead(-1).Text, word.Text, c.Ahead(1).Text)
+		if !marks || marked != language {
+			continue
+		}
+		if found = expanded; text[word.Start:word.Stop] == word.Text {
+			found = written
+		}
+	}
+	return found
+}
+
+func hasLikelyKernel(text, define string) bool {
+	file, err := read(text, Options{Language: ctype.HIP, Define: define})
+	return err == nil && slices.ContainsFunc(file.Suspects, func(s parse.Suspect) bool { return s.Likely })
+}
+
+// suspectWarnings name the words that may stand for a kernel's keyword, each once.
+func suspectWarnings(file *parse.File) (warnings []*diag.Diagnostic) {
+	const most = 4
+	keyword, told := "__global__", map[string]bool{}
+	if file.Language == ctype.OpenCL {
+		keyword = "__kernel"
+	}
+	for _, s := range file.Suspects {
+		if told[s.Word.Text] || len(told) == most {
+			continue
+		}
+		told[s.Word.Text] = true
+		var warning *diag.Diagnostic
+		switch word, name := ctype.Abbreviate(s.Word.Text), ctype.Abbreviate(s.Name.Text); {
+		case word == "":
+			warning = diag.Warnf("kernel_not_read", "%s is not read as a kernel, since it has no %s", name, keyword).Try("If it is one, write %s before it.", keyword)
+		case name == "":
+			warning = diag.Warnf("kernel_not_read", "any kernel that %s declares is left out, since the text does not define that macro", word).Try("Paste its definition above.")
+		default:
+			warning = diag.Warnf("kernel_not_read", "%s is not read as a kernel, since %s is neither %s nor a macro that the text defines", name, word, keyword).
+				Try("If it is one, correct the word, or define it: %s=%s", word, keyword)
+		}
+		warnings = append(warnings, warning.At(file.Places.Span(cmp.Or(s.Word, s.Name))))
+	}
+	return warnings
+}
