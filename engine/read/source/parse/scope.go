@@ -42,6 +42,8 @@ type scope struct {
 	directives []directive
 	// opener is the text that opens a namespace.
 	opener string
+	// openedAt is the index of the token after its first brace.
+	openedAt int
 	// library says that a name which is missing here may be a header's, spelled after prefix.
 	library bool
 	prefix  string

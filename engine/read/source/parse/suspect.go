@@ -102,11 +102,12 @@ func (f *File) clearSuspects() {
 	if len(f.Suspects) == 0 {
 		return
 	}
-	called := map[string]bool{}
+	// lastCall holds where each name is last called. A suspect's own name can look like a call.
+	lastCall := map[string]int32{}
 	for i := 1; i+1 < len(f.Tokens); i++ {
 		if f.Tokens[i+1].Text == "(" && slices.Contains([]string{";", "{", "}", ")"}, f.Tokens[i-1].Text) {
-			called[f.Tokens[i].Text] = true
+			lastCall[f.Tokens[i].Text] = f.Tokens[i].Start
 		}
 	}
-	f.Suspects = slices.DeleteFunc(f.Suspects, func(s Suspect) bool { return called[s.Name.Text] && !resemblesKeyword(s.Word) })
+	f.Suspects = slices.DeleteFunc(f.Suspects, func(s Suspect) bool { return lastCall[s.Name.Text] > s.Name.Start && !resemblesKeyword(s.Word) })
 }

@@ -217,7 +217,7 @@ func (p *parser) enterNamespace(name string, inline bool) {
 		token.Fail(p.fatal)
 	}
 	inner := &scope{
-		parent: outer, depth: outer.depth + 1, opener: "namespace " + name,
+		parent: outer, depth: outer.depth + 1, opener: "namespace " + name, openedAt: p.visibleFrom(),
 		name: &ctype.Name{Parent: outer.enclosingName(), Text: name, Namespace: true},
 	}
 	if name == "std" && outer == p.global {
