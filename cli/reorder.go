@@ -11,7 +11,7 @@ func reorderCommand() command {
 	return command{
 		name: "reorder", operands: "FILE",
 		summary: "find the argument order with the fewest bytes and the most preloaded",
-		details: "It moves as few arguments as it can, says whether the order is proven best, and prints the rewritten signature. " +
+		details: "It stays near the present order, says whether the order is proven best, and prints the rewritten signature. " +
 			"Name an argument by its name or its position from 0.",
 		examples: []string{
 			"kernmap reorder kernel.ll",

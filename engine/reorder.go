@@ -2,12 +2,9 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
-	"kernmap/engine/layout"
-	"kernmap/engine/read/paste"
 )
 
 // Reordering is the best order of one kernel's arguments.
@@ -15,7 +12,7 @@ type Reordering struct {
 	*reorder.Result
 	// Signature is the rewritten signature, where the order changes and the text allows it.
 	Signature string `json:"signature,omitempty"`
-	// Old and New are the whole input in both orders, where there is a Signature.
+	// Old and New are the whole input in both orders, where Reorder gives a Signature.
 	Old, New Variant `json:"-"`
 }
 
@@ -33,28 +30,35 @@ type Reorderings struct {
 
 // ReorderAll finds the best order for every chosen kernel.
 func (d *Document) ReorderAll(ctx context.Context, c reorder.Constraints) (*Reorderings, error) {
-	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) { return d.Reorder(i, k, c) })
-	return &Reorderings{kernels, refused}, err
-}
-
-// Reorder finds the best order for k, which is the kernel Entries[i].
-func (d *Document) Reorder(i int, k *Kernel, c reorder.Constraints) (*Reordering, error) {
-	if k.subject == nil {
-		result, err := reorder.Stated(k.Layout, c)
-		return &Reordering{Result: result}, err
-	}
-	result, err := d.reorderable(k).Best(c)
+	var changed []*rewriting
+	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) {
+		result, err := d.bestOrder(k, c)
+		r := &Reordering{Result: result}
+		if err == nil && k.subject != nil && result.Changes() {
+			changed = append(changed, &rewriting{Reordering: r, entry: i, function: k.subject.written})
+		}
+		return r, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	r := &Reordering{Result: result}
-	if result.Changes() {
-		if err := d.rewrite(r, i, k); err != nil {
-			fault := diag.From(err)
-			fault.Severity, r.Notes = diag.Warning, append(r.Notes, fault)
-		}
+	if _, err := d.rewrite(ctx, changed); err != nil {
+		return nil, err
 	}
-	return r, nil
+	for _, w := range changed {
+		w.noteFault()
+	}
+	return &Reorderings{kernels, refused}, nil
+}
+
+// Reorder finds the best order for k, which is the kernel Entries[i], and gives the whole input in both orders.
+func (d *Document) Reorder(i int, k *Kernel, c reorder.Constraints) (*Reordering, error) {
+	w, err := d.reorderOne(i, k, c)
+	if err != nil {
+		return nil, err
+	}
+	w.noteFault()
+	return w.Reordering, nil
 }
 
 // Reordered gives the whole input with the first chosen kernel in its best order, and the notes on that.
@@ -70,13 +74,41 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 	if k.subject == nil {
 		return "", nil, diag.Errorf("not_rewritten", "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
 	}
-	result, err := d.reorderable(k).Best(c)
-	if err != nil || !result.Changes() {
+	w, err := d.reorderOne(i, k, c)
+	switch {
+	case err != nil || !w.Changes():
 		return d.Text, nil, err
+	case w.fault != nil:
+		return "", nil, w.fault
 	}
-	r := &Reordering{Result: result}
-	err = d.rewrite(r, i, k)
-	return r.New.Text, r.Notes, err
+	return w.New.Text, w.Notes, nil
+}
+
+func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriting, error) {
+	result, err := d.bestOrder(k, c)
+	w := &rewriting{Reordering: &Reordering{Result: result}, entry: i}
+	if err != nil || k.subject == nil || !result.Changes() {
+		return w, err
+	}
+	w.function = k.subject.written
+	text, err := d.rewrite(context.Background(), []*rewriting{w})
+	if err != nil || w.fault != nil {
+		return w, err
+	}
+	head, tail, options := text[:w.edit.Start], text[w.edit.End:], d.Options.WithoutLaunch()
+	w.Old, w.New = Variant{head + w.edit.Before + tail, options}, Variant{head + w.edit.After + tail, options}
+	w.Old.Options.Kernel, w.New.Options.Kernel = k.Name, w.symbol
+	if d.Kind != IR && w.Marked > 0 {
+		w.New.Options.Preload = &w.Marked
+	}
+	return w, nil
+}
+
+func (d *Document) bestOrder(k *Kernel, c reorder.Constraints) (*reorder.Result, error) {
+	if k.subject == nil {
+		return reorder.Stated(k.Layout, c)
+	}
+	return d.reorderable(k).Best(c)
 }
 
 // ReorderHint words what another order would gain, or gives "". It is cheap enough for every keystroke.
@@ -90,55 +122,4 @@ func (d *Document) ReorderHint(k *Kernel) string {
 func (d *Document) reorderable(k *Kernel) reorder.Kernel {
 	s := k.subject
 	return reorder.Kernel{Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, AsksByCount: d.Kind != IR}
-}
-
-func (d *Document) rewrite(r *Reordering, i int, k *Kernel) error {
-	options, write := d.Options.WithoutLaunch(), reorder.RewriteIR
-	if d.Kind != IR {
-		write = reorder.RewriteSource
-	}
-	rewritten, err := write(paste.Clean(d.Text), k.subject.written, r.Result)
-	if err != nil {
-		return err
-	}
-	options.Kernel = k.Name
-	old, changed := Variant{rewritten.Before, options}, Variant{rewritten.After, options}
-	if d.Kind != IR && r.Marked > 0 {
-		changed.Options.Preload = &r.Marked
-	}
-	// A mangled name spells the parameter types, so it changes with their order.
-	if changed.Options.Kernel, err = changed.confirm(i, d.Entries[i].Line, r.Result); err != nil {
-		return err
-	}
-	r.Signature, r.Old, r.New, r.Notes = rewritten.Signature, old, changed, append(r.Notes, rewritten.Notes...)
-	return nil
-}
-
-// confirm reads a rewritten text, and gives the name of the kernel on the line if that has the promised offsets.
-func (v Variant) confirm(i, line int, promised *reorder.Result) (string, error) {
-	refusal := diag.Errorf("not_rewritten", "the signature is not rewritten, since its parameters do not mean the same in another order").
-		Try("Put them in the new order yourself.")
-	d, err := openText(v.Text, v.Options)
-	if err != nil {
-		return "", refusal
-	}
-	// A declaration in the old order has become an overload, and so an entry of its own.
-	later := slices.IndexFunc(d.Entries[min(i, len(d.Entries)):], func(e Entry) bool { return e.Line == line })
-	if later < 0 {
-		return "", refusal
-	}
-	l, err := d.Layout(i + later)
-	if err != nil {
-		return "", refusal
-	}
-	fields := l.OfKind(layout.Explicit)
-	if len(fields) != len(promised.Arguments) {
-		return "", refusal
-	}
-	for position, field := range fields {
-		if field.Offset != promised.Arguments[position].Offset {
-			return "", refusal
-		}
-	}
-	return l.Name, nil
 }

@@ -25,22 +25,22 @@ type Kernel struct {
 
 // Best searches for the best order. The search has a simple view of preloading:
 // a leading run that ends within a window. Every number in the result comes from abi.Predict.
-func (k Kernel) Best(c Constraints) (*Result, error) { return k.search(c, fullEffort) }
+func (k Kernel) Best(c Constraints) (*Result, error) { return k.search(c, problem.solveNearby) }
 
-// Hint is Best's Hint from a search that is cheap enough for every keystroke. It may promise less than Best finds.
+// Hint is Best's Hint without the work of keeping arguments in place, which gains nothing that a hint tells of.
 func (k Kernel) Hint() string {
 	s := k.Layout.Summary()
 	if s.PaddingBytes == 0 && s.PreloadedArguments == s.Arguments {
 		return ""
 	}
-	result, err := k.search(Constraints{}, hintEffort)
+	result, err := k.search(Constraints{}, func(p problem) solution { return p.solve(workFor(len(p.items))) })
 	if err != nil {
 		return ""
 	}
 	return result.Hint()
 }
 
-func (k Kernel) search(c Constraints, e effort) (*Result, error) {
+func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, error) {
 	fields := k.Layout.OfKind(layout.Explicit)
 	if n := len(fields); n > 0 && fields[n-1].Index != n-1 {
 		return nil, diag.Errorf("cannot_reorder", "a hidden argument stands among the explicit ones").Try("Use the IR from before the preloading pass.")
@@ -49,7 +49,7 @@ func (k Kernel) search(c Constraints, e effort) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := p.solve(e)
+	found := solve(p)
 	if found.order == nil {
 		return nil, unmet(p, found.proof.Bytes)
 	}

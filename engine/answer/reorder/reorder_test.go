@@ -30,11 +30,11 @@ func best(t testing.TB, text string, o engine.Options, c reorder.Constraints) (*
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, err := d.ReorderAll(t.Context(), c)
+	k, err := d.Kernel(0)
 	if err != nil {
-		return nil, err
+		t.Fatal(err)
 	}
-	return all.Kernels[0], nil
+	return d.Reorder(0, k, c)
 }
 
 func mustBest(t testing.TB, text string, o engine.Options, c reorder.Constraints) *engine.Reordering {
@@ -302,6 +302,60 @@ func TestWhatARewriteCannotMendIsWarnedOf(t *testing.T) {
 		got := mustBest(t, text, engine.Options{}, reorder.Constraints{})
 		if len(got.Notes) == 0 || got.Notes[len(got.Notes)-1].Code != code || (got.Signature == "") != (code == "not_rewritten") {
 			t.Errorf("%s: got %v and signature %q", text, got.Notes, got.Signature)
+		}
+	}
+}
+
+func TestKernelsRewrittenTogetherGetTheSignaturesOfOneAlone(t *testing.T) {
+	var ir, hip strings.Builder
+	for i := range 30 {
+		// Naming numbered parameters adds a line to a body, and a comment can span lines.
+		ir.WriteString(define("k"+strconv.Itoa(i), "i8 %0", "ptr %1", "i16 %2"))
+		fmt.Fprintf(&hip, "__global__ void a%d(char c, /* one\n two */ float *p) {} __global__ void b%[1]d(short s, double d, int n) {}\n", i)
+	}
+	for _, text := range []string{ir.String() + lean, hip.String()} {
+		d, err := engine.Open([]byte(text), engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		all, err := d.ReorderAll(t.Context(), reorder.Constraints{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, together := range all.Kernels {
+			k, _ := d.Kernel(i)
+			alone, _ := d.Reorder(i, k, reorder.Constraints{})
+			if strings.Count(together.Signature, " void ") != 1 || together.Signature != alone.Signature {
+				t.Errorf("%s: %q together, %q alone; %v", k.Name, together.Signature, alone.Signature, together.Notes)
+			}
+		}
+	}
+}
+
+func TestAModuleCostsAFewTimesWhatExplainDoes(t *testing.T) {
+	var module strings.Builder
+	for i := range 300 {
+		module.WriteString(define("k"+strconv.Itoa(i), "i8 %0", "ptr %1", "i32 %2"))
+	}
+	d, err := engine.Open([]byte(module.String()+lean), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	explaining := testing.AllocsPerRun(1, func() { _, _ = d.Report() })
+	if reordering := testing.AllocsPerRun(1, func() { _, _ = d.ReorderAll(t.Context(), reorder.Constraints{}) }); reordering > 4*explaining {
+		t.Errorf("reorder allocates %v times, and explain %v", reordering, explaining)
+	}
+}
+
+func TestSavingIsThePaddingThatLLCLeaves(t *testing.T) {
+	text := define("loose", "i32 %n", "ptr addrspace(1) %in", "i8 %mode", "ptr addrspace(1) %out") + define("tight", "ptr addrspace(1) %in", "i32 %n")
+	d, err := engine.Open([]byte(llc(t, text+lean, "-mcpu=gfx942")), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []int{4 + 7, 0} {
+		if l, err := d.Layout(i); err != nil || reorder.Saving(l) != want {
+			t.Errorf("%s: want a saving of %d; %v", d.Entries[i].Name, want, err)
 		}
 	}
 }

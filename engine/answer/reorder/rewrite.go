@@ -9,57 +9,81 @@ import (
 	"kernmap/engine/read/llvmir"
 )
 
-// Rewritten is an input with one kernel's parameters in a new order.
-type Rewritten struct {
-	// Before is the input with numbered parameters named, as they are in After, so that the two can be matched.
+// Editor puts kernels' parameters in a new order, in the text that they were read from.
+type Editor struct {
+	text       string
+	lineStarts []int
+	// ir is nil for HIP and OpenCL.
+	ir *llvmir.Rewriter
+}
+
+// Edit replaces the text from Start to End.
+type Edit struct {
+	Start, End int
+	// After has the new order. Before has the old one with numbered parameters named, as in After, so that the two can be matched.
 	Before, After string
 	Signature     string
 	Notes         []*diag.Diagnostic
 }
 
-// RewriteIR puts a function's parameters in the result's order, in the text that it was read from.
-func RewriteIR(text string, f *kernel.Function, result *Result) (*Rewritten, error) {
-	list, err := findList(text, f, ";")
-	if err != nil {
-		return nil, err
+// NewEditor indexes the text once, so that an Edit costs no more than its kernel.
+func NewEditor(text string, isIR bool) *Editor {
+	e, at := &Editor{text: text}, 0
+	for line := range strings.Lines(text) {
+		e.lineStarts, at = append(e.lineStarts, at), at+len(line)
 	}
-	w, err := llvmir.NewRewriter(text, f)
-	if err != nil {
-		return nil, err
+	if isIR {
+		e.ir = llvmir.NewRewriter(text)
 	}
-	write := func(order []int, marked int) (whole, signature string) {
-		// Hidden arguments that an earlier pass appended stay at the end.
-		order = append(order[:len(order):len(order)], identity(len(f.Params))[len(order):]...)
-		head := list.spell(func(position int) string { return w.Param(order[position], position < marked) })
-		end, following := w.Rest(list.end, order)
-		return text[:list.start] + head + end + following, strings.TrimSpace(head + end)
-	}
-	rewritten := &Rewritten{Before: text, Notes: list.notes()}
-	rewritten.After, rewritten.Signature = write(result.Order, result.Marked)
-	if w.Renames() {
-		rewritten.Before, _ = write(nil, 0)
-		rewritten.Notes = append(rewritten.Notes, diag.Notef("parameters_named",
-			"Numbered parameters cannot change places, so they are named after their old positions, in the body too."))
-	}
-	return rewritten, nil
+	return e
 }
 
-// RewriteSource is RewriteIR for HIP and OpenCL. It leaves other declarations and the launches as they are.
-func RewriteSource(text string, f *kernel.Function, result *Result) (*Rewritten, error) {
-	list, err := findList(text, f, "//")
+// Edit gives the function the result's order. It leaves other declarations and the launches as they are.
+func (e *Editor) Edit(f *kernel.Function, result *Result) (*Edit, error) {
+	if e.ir == nil {
+		return e.editSource(f, result)
+	}
+	list, err := e.findList(f, ";")
+	if err != nil {
+		return nil, err
+	}
+	if err := e.ir.Choose(f); err != nil {
+		return nil, err
+	}
+	edit := &Edit{Start: list.start, Notes: list.notes()}
+	write := func(order []int, marked int) (whole, signature string) {
+		// Hidden arguments that an earlier pass appended stay at the end.
+		order = slices.Concat(order, identity(len(f.Params))[len(order):])
+		head := list.spell(func(position int) string { return e.ir.Param(order[position], position < marked) })
+		rest, body, end := e.ir.Rest(list.end, order)
+		edit.End = end
+		return head + rest + body, strings.TrimSpace(head + rest)
+	}
+	edit.After, edit.Signature = write(result.Order, result.Marked)
+	edit.Before = e.text[edit.Start:edit.End]
+	if e.ir.Renames() {
+		edit.Before, _ = write(nil, 0)
+		edit.Notes = append(edit.Notes, diag.Notef("parameters_named",
+			"Numbered parameters cannot change places, so they are named after their old positions, in the body too."))
+	}
+	return edit, nil
+}
+
+func (e *Editor) editSource(f *kernel.Function, result *Result) (*Edit, error) {
+	list, err := e.findList(f, "//")
 	if err != nil {
 		return nil, err
 	}
 	head := list.spell(func(position int) string {
 		param := f.Params[result.Order[position]]
-		return text[param.Start:param.End]
+		return e.text[param.Start:param.End]
 	})
 	notes := list.notes()
-	if result.Moves > 0 && slices.ContainsFunc(f.Params, func(p kernel.Param) bool { return strings.Contains(text[p.Start:p.End], "=") }) {
+	if result.Moves > 0 && slices.ContainsFunc(f.Params, func(p kernel.Param) bool { return strings.Contains(e.text[p.Start:p.End], "=") }) {
 		notes = append(notes, diag.Warnf("default_argument", "A parameter has a default value, which C++ allows only at the end of the list.").
 			Try("Pin it, or drop the default."))
 	}
-	return &Rewritten{Before: text, After: text[:list.start] + head + text[list.end:], Signature: strings.TrimSpace(head), Notes: notes}, nil
+	return &Edit{Start: list.start, End: list.end, Before: e.text[list.start:list.end], After: head, Signature: strings.TrimSpace(head), Notes: notes}, nil
 }
 
 // paramList is a signature with its parameters cut out.
@@ -71,18 +95,19 @@ type paramList struct {
 	hadComment bool
 }
 
-func findList(text string, f *kernel.Function, lineComment string) (*paramList, error) {
+func (e *Editor) findList(f *kernel.Function, lineComment string) (*paramList, error) {
 	refusal := diag.Errorf("not_rewritten", "the signature is not rewritten, since macros or directives shape its parameter list").
 		Try("Put the parameters in the new order yourself.")
-	list, at := &paramList{}, 0
-	for range f.Span.Line - 1 {
-		list.start += strings.IndexByte(text[list.start:], '\n') + 1
+	if f.Span.Line < 1 || f.Span.Line > len(e.lineStarts) {
+		return nil, refusal
 	}
+	text, list, at := e.text, &paramList{start: e.lineStarts[f.Span.Line-1]}, 0
 	for i, param := range f.Params {
 		if param.Start < max(at, list.start) || param.End <= param.Start {
 			return nil, refusal
 		}
 		if i == 0 {
+			list.start += statementStart(text[list.start:param.Start])
 			list.around = append(list.around, text[list.start:param.Start])
 		} else if gap, end := list.skip(text[:param.Start], at, ',', lineComment); end == param.Start {
 			list.around = append(list.around, gap)
@@ -99,6 +124,12 @@ func findList(text string, f *kernel.Function, lineComment string) (*paramList, 
 	return list, nil
 }
 
+// statementStart skips what else stands before a signature on its line, such as another kernel.
+func statementStart(upToFirstParam string) int {
+	parenthesis := max(0, strings.LastIndexByte(upToFirstParam, '('))
+	return strings.LastIndexAny(upToFirstParam[:parenthesis], "};") + 1
+}
+
 // skip steps over one punctuation mark amid blanks and comments, stopping at once after a parenthesis.
 // It gives that text without the comments, which would end up beside the wrong parameter, and its end or -1.
 func (list *paramList) skip(text string, at int, mark byte, lineComment string) (gap string, end int) {
@@ -110,6 +141,7 @@ func (list *paramList) skip(text string, at int, mark byte, lineComment string) 
 			gap, length, list.hadComment = strings.TrimRight(gap, " \t"), strings.IndexByte(rest, '\n'), true
 		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
 			gap, length, list.hadComment = strings.TrimRight(gap, " \t"), strings.Index(rest[2:], "*/")+4, true
+			gap += strings.Repeat("\n", strings.Count(rest[:length], "\n")) // so that what follows keeps its line
 		case rest[0] == mark && !found:
 			gap, found = gap+rest[:1], true
 		case rest[0] <= ' ':

@@ -1,11 +1,3 @@
-// Package reorder finds the order of a kernel's arguments that takes the fewest
-// bytes, then preloads the most, then moves the fewest, and rewrites the signature.
-//
-// Arguments that are alike form a class, so a partial order is only a count of what
-// is left of each class and an offset. One bounded search (reach.go) tells whether such
-// a state can still meet a goal. It first settles the best goal, and then guides a
-// second search (moves.go) to the order nearest the original. Over-aligned arguments
-// make this bin packing, so a result says which of its three parts are proven.
 package reorder
 
 import (
@@ -16,200 +8,186 @@ import (
 	"kernmap/engine/layout"
 )
 
-// item is one argument, as far as the search tells them apart.
-type item struct {
-	size, align int
-	// preloadBefore is the first position at which it would no longer be preloaded.
-	preloadBefore int
-	pinned, must  bool
-}
+// workFor bounds the search for one goal, in looks at a class. It grows with the signature, as explain's cost does.
+func workFor(arguments int) int { return 8000 * min(arguments, 30) }
 
-// problem is a signature and the bytes that preloading can cover.
-type problem struct {
-	items  []item
-	window int
-}
-
-// goal is what an order must achieve: at most so many bytes, and at least so many arguments preloaded.
-type goal struct{ bytes, preloaded int }
-
-// Proof says which of the three aims are known to be met as well as they can be.
-type Proof struct {
-	Bytes     bool `json:"bytes"`
-	Preloaded bool `json:"preloaded"`
-	Moves     bool `json:"moves"`
-}
-
-// Whole reports that no order is better in any of them.
-func (p Proof) Whole() bool { return p.Bytes && p.Preloaded && p.Moves }
-
-// solution is an order: the original index of the argument at each position.
-type solution struct {
-	order []int
-	goal  goal
-	proof Proof
-}
-
-// effort bounds the steps spent on each goal that is tried, and on saving moves.
-type effort struct{ perGoal, moves int }
-
-// The full search ends within some tens of milliseconds, and the one behind a hint within about one.
-var (
-	fullEffort = effort{perGoal: 200_000, moves: 2_000_000}
-	hintEffort = effort{perGoal: 10_000}
-)
-
-// class is a set of items that can stand in for one another. A pinned item is a class of its own.
+// class is a set of items that can stand in for one another.
 type class struct {
 	item
-	members []int
-	// key makes a state's hash: the sum of the keys of what has been placed.
+	// movable lists the members that are not pinned, of which the first taken are placed.
+	movable []int
+	taken   int
+	// left counts the members that are not placed, pinned ones too.
+	left int
+	// key makes the hash of a set of items, as the sum of their keys.
 	key uint64
 }
 
-// awkward classes keep the rest from being packed by falling alignment alone.
-func (c *class) awkward() bool { return c.pinned || c.size%c.align != 0 }
-
+// search builds an order from the front, and backs out where a bound shows that the goal is lost.
 type search struct {
 	problem
-	// classes has the free classes by falling alignment, then the pinned ones.
-	classes []class
-	free    int
-	classOf []int
-	bySize  []int
-	// aligns lists the distinct alignments above 1.
-	aligns []int
-	// tail is where the run of pinned items at the end begins.
-	tail       int
-	pinsBefore []int
+	// classes is in packingOrder, and bySize has the same by rising size.
+	classes, bySize []*class
+	// classOf is indexed as the items are.
+	classOf []*class
+	// aligns has a bit for each alignment.
+	aligns  int
+	maxWork int
 
-	goal   goal
-	known  map[uint64]verdict
-	work   int
-	gaveUp bool
+	goal  goal
+	rank  ranking
+	order []int
+	musts int
+	work  int
+	// failsFrom has, for a set of placed items, the least end from which the goal was missed. A later end is never better.
+	failsFrom map[uint64]int
 }
 
-func newSearch(p problem) *search {
-	s := &search{problem: p, classOf: make([]int, len(p.items)), tail: len(p.items), pinsBefore: p.countPins()}
-	index := map[item]int{}
+// ranking says how soon a class is tried at an offset. Equal ranks go by packingOrder.
+type ranking func(c *class, offset int) int
+
+// packingOrder is by falling alignment. Within one, those that leave a hole come last.
+func packingOrder(a, b item) int {
+	return cmp.Or(b.align-a.align, (-a.size&(a.align-1))-(-b.size&(b.align-1)), b.size-a.size)
+}
+
+func newSearch(p problem, work int) *search {
+	s := &search{problem: p, classOf: make([]*class, len(p.items)), maxWork: work}
+	known, keys := map[item]*class{}, rand.NewPCG(1, 2)
 	for i, it := range p.items {
+		it.pinned = false
 		if it.size > p.window {
 			it.preloadBefore = 0
 		}
-		c, seen := index[it]
-		if !seen || it.pinned {
-			c, index[it] = len(s.classes), len(s.classes)
-			s.classes = append(s.classes, class{item: it})
+		c := known[it]
+		if c == nil {
+			c = &class{item: it, key: keys.Uint64()}
+			known[it], s.classes = c, append(s.classes, c)
 		}
-		s.classes[c].members = append(s.classes[c].members, i)
+		if !p.items[i].pinned {
+			c.movable = append(c.movable, i)
+		}
+		c.left++
+		s.classOf[i], s.aligns, s.musts = c, s.aligns|it.align, s.musts+count(it.must)
 	}
-	slack := func(c class) int { return layout.AlignUp(c.size, c.align) - c.size }
-	slices.SortStableFunc(s.classes, func(a, b class) int {
-		if a.pinned != b.pinned {
-			return count(a.pinned) - count(b.pinned)
-		}
-		return cmp.Or(b.align-a.align, slack(a)-slack(b), b.size-a.size)
-	})
-	keys := rand.NewPCG(1, 2)
-	for c := range s.classes {
-		class := &s.classes[c]
-		class.key = keys.Uint64()
-		s.free += count(!class.pinned)
-		s.bySize = append(s.bySize, c)
-		if class.align > 1 && !slices.Contains(s.aligns, class.align) {
-			s.aligns = append(s.aligns, class.align)
-		}
-		for _, i := range class.members {
-			s.classOf[i] = c
-		}
-	}
-	slices.SortFunc(s.bySize, func(a, b int) int { return s.classes[a].size - s.classes[b].size })
-	for s.tail > 0 && p.items[s.tail-1].pinned {
-		s.tail--
-	}
+	slices.SortStableFunc(s.classes, func(a, b *class) int { return packingOrder(a.item, b.item) })
+	s.bySize = slices.SortedStableFunc(slices.Values(s.classes), func(a, b *class) int { return a.size - b.size })
 	return s
 }
 
-func count(condition bool) int {
-	if condition {
-		return 1
+// find gives an order that meets the goal, or nil. Unless it gave up, there is then none.
+func (s *search) find(g goal, rank ranking) (order []int, gaveUp bool) {
+	s.goal, s.rank, s.work = g, rank, s.maxWork
+	s.order, s.failsFrom = make([]int, len(s.items)), map[uint64]int{}
+	if s.extend(0, 0, 0) {
+		return s.order, false
 	}
-	return 0
+	return nil, s.work < 0
 }
 
-// measure gives what an order achieves, and whether it preloads all that must be.
-func (p problem) measure(order []int) (achieved goal, valid bool) {
-	valid = true
-	for position, i := range order {
-		it := p.items[i]
-		achieved.bytes = layout.AlignUp(achieved.bytes, it.align) + it.size
-		if achieved.preloaded == position && position < it.preloadBefore && achieved.bytes <= p.window {
-			achieved.preloaded++
-		} else if it.must {
-			valid = false
-		}
-	}
-	return achieved, valid
-}
+// tightestFirst prefers what needs the least padding.
+func (*search) tightestFirst(c *class, offset int) int { return -offset & (c.align - 1) }
 
-func identity(n int) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
+// extend fills the order from a position on. The items before it end at offset, and placed is their hash.
+func (s *search) extend(position, offset int, placed uint64) bool {
+	if position == len(s.items) {
+		return offset <= s.goal.bytes
 	}
-	return order
-}
-
-// solve gives a nil order where none was found that preloads all that must be.
-// proof.Bytes then says whether there is none.
-func (p problem) solve(e effort) solution {
-	s := newSearch(p)
-	best := solution{order: identity(len(p.items)), proof: Proof{true, true, true}}
-	original, valid := p.measure(best.order)
-	best.goal = original
-	// try keeps an order that meets the goal, with what the search learnt on the way to it.
-	var known map[uint64]verdict
-	var knownFor goal
-	try := func(g goal, proven *bool) bool {
-		s.goal, s.known, s.work, s.gaveUp = g, map[uint64]verdict{}, e.perGoal, false
-		if !s.reach(s.start()) {
-			*proven = *proven && !s.gaveUp
+	if from, seen := s.failsFrom[placed]; seen && offset >= from {
+		return false
+	}
+	s.work -= len(s.classes)
+	if !s.windowHolds(position, offset, s.goal.preloaded) || s.leastBytes(position, offset) > s.goal.bytes {
+		return false
+	}
+	pinned, mustPreload := s.items[position].pinned, position < s.goal.preloaded || s.musts > 0
+	for _, c := range s.choices(position, offset) {
+		end := layout.AlignUp(offset, c.align) + c.size
+		if s.work < 0 {
 			return false
 		}
-		best.order, known, knownFor = s.anyOrder(), s.known, g
-		best.goal, _ = p.measure(best.order)
+		if mustPreload && (position >= c.preloadBefore || end > s.window) {
+			continue
+		}
+		s.order[position] = position
+		if !pinned {
+			s.order[position] = c.movable[c.taken]
+		}
+		s.take(c, pinned, 1)
+		met := s.extend(position+1, end, placed+c.key)
+		s.take(c, pinned, -1)
+		if met {
+			return true
+		}
+	}
+	s.failsFrom[placed] = offset
+	return false
+}
+
+// take places one member of a class, or with n of -1 takes it back.
+func (s *search) take(c *class, pinned bool, n int) {
+	c.left -= n
+	c.taken += n * count(!pinned)
+	s.musts -= n * count(c.must)
+}
+
+// choices lists the classes that may supply a position, in the order to try them.
+func (s *search) choices(position, offset int) []*class {
+	if s.items[position].pinned {
+		return s.classOf[position : position+1]
+	}
+	choices := slices.DeleteFunc(slices.Clone(s.classes), func(c *class) bool { return c.taken == len(c.movable) })
+	slices.SortStableFunc(choices, func(a, b *class) int { return s.rank(a, offset) - s.rank(b, offset) })
+	return choices
+}
+
+// leastBytes is a lower bound on where the arguments end.
+func (s *search) leastBytes(position, offset int) int {
+	end, padding := offset, 0
+	for _, c := range s.classes {
+		end += c.left * c.size
+	}
+	for aligns := s.aligns &^ 1; aligns != 0; aligns &= aligns - 1 {
+		padding = max(padding, s.leastPadding(offset, lowestBit(aligns)))
+	}
+	end += padding
+	if last := len(s.items) - 1; position <= last && s.items[last].pinned {
+		end = layout.AlignUp(end-s.items[last].size, s.items[last].align) + s.items[last].size
+	}
+	return end
+}
+
+// leastPadding weighs the holes before items of at least this alignment
+// against what the less aligned items can fill. The last of them leaves no hole.
+func (s *search) leastPadding(offset, align int) int {
+	holes, largest, fillers := -offset&(align-1), -1, 0
+	for _, c := range s.classes {
+		if c.align < align {
+			fillers += c.left * (c.size & (align - 1))
+		} else if c.left > 0 {
+			hole := -c.size & (align - 1)
+			holes, largest = holes+c.left*hole, max(largest, hole)
+		}
+	}
+	if largest < 0 {
+		return 0
+	}
+	return holes - largest - fillers
+}
+
+// windowHolds reports whether, padding aside, the window has room for so many preloaded items and all that must be.
+func (s *search) windowHolds(position, offset, preloaded int) bool {
+	wanted, room := preloaded-position-s.musts, s.window-offset
+	if wanted <= 0 && s.musts == 0 {
 		return true
 	}
-	if !valid && !try(goal{bytes: 1 << 60}, &best.proof.Bytes) {
-		return solution{proof: best.proof}
-	}
-
-	// The bound is nearly always met, so it is tried first; otherwise bisect.
-	low := s.leastBytes(s.start())
-	for guess := low; low < best.goal.bytes; guess = (low + best.goal.bytes - 1) / 2 {
-		if !try(goal{bytes: guess}, &best.proof.Bytes) {
-			low = guess + 1
+	for _, c := range s.bySize {
+		if c.must {
+			room -= c.left * c.size
+		} else if wanted > 0 && c.preloadBefore > position {
+			n := min(wanted, c.left)
+			wanted, room = wanted-n, room-n*c.size
 		}
 	}
-	high := 0
-	for high < len(p.items) && s.windowHolds(s.start(), high+1) {
-		high++
-	}
-	for guess := high; high > best.goal.preloaded; guess = (high + best.goal.preloaded + 1) / 2 {
-		if !try(goal{best.goal.bytes, guess}, &best.proof.Preloaded) {
-			high = guess - 1
-		}
-	}
-
-	if valid && best.goal == original {
-		best.order = identity(len(p.items))
-		return best
-	}
-	if knownFor != best.goal {
-		known = map[uint64]verdict{}
-	}
-	s.goal, s.known, s.work, s.gaveUp = best.goal, known, e.moves, false
-	best.order, best.proof.Moves = s.nearest(best.order)
-	best.goal, _ = p.measure(best.order)
-	return best
+	return wanted <= 0 && room >= 0
 }

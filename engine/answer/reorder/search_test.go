@@ -90,8 +90,8 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 				want = &s
 			}
 		})
-		got := p.solve(fullEffort)
-		if got.proof != (Proof{true, true, true}) {
+		got := p.solveNearby()
+		if !got.proof.Whole() {
 			t.Fatalf("%+v: proof %+v", p, got.proof)
 		}
 		if want == nil {
@@ -101,7 +101,7 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 			continue
 		}
 		checkSolution(t, p, got)
-		if s, _ := scoreOf(p, got.order); s != *want {
+		if s, _ := scoreOf(p, got.order); !slices.Equal(s[:2], want[:2]) || s[2] != want[2] && (got.proof.Moves || want[2] <= 1) {
 			t.Fatalf("%+v: order %v scores %v, and the best is %v", p, got.order, s, *want)
 		}
 		changed += count(want[2] > 0)
@@ -128,14 +128,13 @@ func TestLittleEffortStaysHonest(t *testing.T) {
 	unproven := 0
 	for trial := range 1500 {
 		p := randomProblem(r, 9, mix{byRef: 40, pinned: 10})
-		best, got := p.solve(fullEffort), p.solve(effort{perGoal: 20 * (trial % 40), moves: 100 * (trial % 70)})
+		best, got := p.solve(1<<30), p.solve(10*(trial%40))
 		checkSolution(t, p, got)
 		switch {
 		case !got.proof.Bytes:
 			unproven++
 		case got.goal.bytes != best.goal.bytes,
-			got.proof.Preloaded && got.goal != best.goal,
-			got.proof.Preloaded && got.proof.Moves && len(p.moved(got.order)) > len(p.moved(best.order)):
+			got.proof.Preloaded && got.goal != best.goal:
 			t.Fatalf("%+v: %+v claims a proof, but %+v is better", p, got, best)
 		}
 	}
@@ -152,7 +151,7 @@ func TestOrdinaryLargeSignaturesLoseAllPadding(t *testing.T) {
 		for _, it := range p.items {
 			total += it.size
 		}
-		got := p.solve(fullEffort)
+		got := p.solveNearby()
 		checkSolution(t, p, got)
 		if got.goal.bytes != total || !got.proof.Bytes || !got.proof.Preloaded {
 			t.Errorf("got %d bytes with proof %+v, want %d", got.goal.bytes, got.proof, total)
@@ -163,7 +162,7 @@ func TestOrdinaryLargeSignaturesLoseAllPadding(t *testing.T) {
 func TestOneStrayArgumentAmongManyIsTheOnlyMove(t *testing.T) {
 	p := problem{items: slices.Repeat([]item{{size: 8, align: 8}}, 200)}
 	p.items[3] = item{size: 4, align: 4}
-	got := p.solve(fullEffort)
+	got := p.solveNearby()
 	if moved := p.moved(got.order); !slices.Equal(moved, []int{3}) || !got.proof.Moves {
 		t.Errorf("moved %v with proof %+v", moved, got.proof)
 	}
@@ -172,14 +171,12 @@ func TestOneStrayArgumentAmongManyIsTheOnlyMove(t *testing.T) {
 func BenchmarkSearch(b *testing.B) {
 	for _, n := range []int{20, 200, 1000} {
 		for _, m := range []mix{{}, {byRef: 30}, {byRef: 10, pinned: 10}} {
-			for name, e := range map[string]effort{"hint": hintEffort, "full": fullEffort} {
-				b.Run(fmt.Sprintf("%s/args=%d/byref=%d/pinned=%d", name, n, m.byRef, m.pinned), func(b *testing.B) {
-					r := rand.New(rand.NewPCG(1, 1))
-					for b.Loop() {
-						randomProblem(r, n, m).solve(e)
-					}
-				})
-			}
+			b.Run(fmt.Sprintf("args=%d/byref=%d/pinned=%d", n, m.byRef, m.pinned), func(b *testing.B) {
+				r := rand.New(rand.NewPCG(1, 1))
+				for b.Loop() {
+					randomProblem(r, n, m).solveNearby()
+				}
+			})
 		}
 	}
 }

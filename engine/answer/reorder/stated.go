@@ -11,43 +11,20 @@ import (
 // Each is taken to be the largest that the file allows. Where that leaves no padding, any smaller one gives the same offsets.
 func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	fields := l.OfKind(layout.Explicit)
-	items, err := itemsOf(l, fields, c)
+	p, certain, err := statedProblem(l, fields, c)
 	if err != nil {
 		return nil, err
 	}
-	// What the compiler chose to preload is all that is known to be preloadable.
-	p := problem{items: items}
-	if l.Preload.Offset == 0 {
-		p.window = l.Preload.End()
-	}
-	end, certain := l.Segment.ExplicitBase, true
-	for i, field := range fields {
-		least, most := alignmentRange(l, field, end)
-		if least > most {
-			return nil, diag.Errorf("cannot_reorder", "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
-				Try("Paste the kernel's IR or source instead.")
-		}
-		items[i].align, end, certain = most, field.End(), certain && least == most
-		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
-			items[i].preloadBefore = len(items)
-		} else if items[i].must {
-			return nil, diag.Errorf("cannot_preload", "a compiled kernel does not say whether %s could be preloaded", field.Label).
-				Try("Paste the kernel's IR or source instead.")
-		}
-	}
-	if slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Kind == layout.Unknown && f.Offset < max(end, 1) }) {
-		return nil, diag.Errorf("cannot_reorder", "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
-	}
-	found := p.solve(fullEffort)
+	found := p.solveNearby()
 	if found.order == nil {
 		return nil, unmet(p, found.proof.Bytes)
 	}
 	total := 0
-	for _, it := range items {
+	for _, it := range p.items {
 		total += it.size
 	}
 	found.proof.Bytes = found.proof.Bytes && (certain || found.goal.bytes == total)
-	found.proof.Preloaded = found.goal.preloaded == len(items) || l.HasRegisters && l.Preload.Length == 0
+	found.proof.Preloaded = found.goal.preloaded == len(fields) || l.HasRegisters && l.Preload.Length == 0
 	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
 	r := newResult(l, fields, p, found)
 	r.placeStated(l, p, found.goal)
@@ -56,6 +33,56 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 			"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow."))
 	}
 	return r, nil
+}
+
+// Saving gives the explicit bytes that Stated's order would save, for a fraction of its cost. It is 0 where Stated refuses.
+func Saving(l *layout.Layout) int {
+	fields, present := l.OfKind(layout.Explicit), l.Segment.ExplicitEnd-l.Segment.ExplicitBase
+	padding := present
+	for _, field := range fields {
+		padding -= field.Size
+	}
+	if padding <= 0 {
+		return 0
+	}
+	p, _, err := statedProblem(l, fields, Constraints{})
+	if err != nil {
+		return 0
+	}
+	p.window = 0 // bytes come first, so preloading cannot change them
+	return max(0, present-p.solve(workFor(len(fields))).goal.bytes)
+}
+
+// statedProblem also says whether the file leaves each argument only one alignment.
+func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p problem, certain bool, err error) {
+	items, err := itemsOf(l, fields, c)
+	if err != nil {
+		return p, false, err
+	}
+	// What the compiler chose to preload is all that is known to be preloadable.
+	p.items = items
+	if l.Preload.Offset == 0 {
+		p.window = l.Preload.End()
+	}
+	end, certain := l.Segment.ExplicitBase, true
+	for i, field := range fields {
+		least, most := alignmentRange(l, field, end)
+		if least > most {
+			return p, false, diag.Errorf("cannot_reorder", "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
+				Try("Paste the kernel's IR or source instead.")
+		}
+		items[i].align, end, certain = most, field.End(), certain && least == most
+		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
+			items[i].preloadBefore = len(items)
+		} else if items[i].must {
+			return p, false, diag.Errorf("cannot_preload", "a compiled kernel does not say whether %s could be preloaded", field.Label).
+				Try("Paste the kernel's IR or source instead.")
+		}
+	}
+	if slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Kind == layout.Unknown && f.Offset < max(end, 1) }) {
+		return p, false, diag.Errorf("cannot_reorder", "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
+	}
+	return p, certain, nil
 }
 
 // alignmentRange bounds an argument's alignment by its size, its offset and the padding since the previous end.

@@ -42,10 +42,8 @@ func (r *Result) Assurance() string {
 		return "Not proven best: an order with fewer bytes may exist."
 	case !r.Proven.Preloaded:
 		return "Not proven best: no order has fewer bytes, but one may preload more arguments."
-	case !r.Proven.Moves:
-		return "No order has fewer bytes, or as few and more arguments preloaded. Not proven best in moves: fewer may do."
 	}
-	return "Proven best: the fewest bytes, then the most arguments preloaded, then the fewest moves."
+	return "Proven best: no order has fewer bytes, or as few and more arguments preloaded."
 }
 
 // Hint words a gain that is worth interrupting for, or gives "". Bytes that

@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"kernmap/engine/layout"
 )
 
-// Rewriter edits one function's text for a new order of its parameters. Numbered
+// Rewriter edits a function's text for a new order of its parameters. Numbered
 // parameters must rise, so it gives them names, in the signature and in the body.
 type Rewriter struct {
 	scanner
@@ -19,39 +20,49 @@ type Rewriter struct {
 	names map[string]string
 	// entry is the number that an unlabelled entry block has while the parameters keep theirs.
 	entry int
+
+	// These index the whole text, and are made when first needed. taken has the names that a parameter could clash with.
+	taken, types map[string]bool
+	definitions  map[string][]int
 }
 
-// NewRewriter takes the text that the function was read from.
-func NewRewriter(text string, f *kernel.Function) (*Rewriter, error) {
-	w := &Rewriter{scanner: newScanner(text), function: f, names: map[string]string{}}
-	if !slices.ContainsFunc(f.Params, func(param kernel.Param) bool { return param.Name == "" }) {
-		return w, nil
-	}
-	taken, types := map[string]bool{}, map[string]bool{}
+// NewRewriter takes the text that the functions were read from.
+func NewRewriter(text string) *Rewriter { return &Rewriter{scanner: newScanner(text)} }
+
+func (w *Rewriter) indexNames() {
+	w.taken, w.types = map[string]bool{}, map[string]bool{}
 	for w.seek(0); w.tok.kind != endOfText; {
 		t := w.next()
 		if name := strings.Trim(t.text, `%"`); strings.HasPrefix(name, "arg") {
-			taken[name] = true
+			w.taken[name] = true
 		}
 		if t.kind == local && w.accept("=") && w.tok.text == "type" {
-			types[t.text] = true
+			w.types[t.text] = true
 		}
 	}
+}
+
+// Choose makes f the function that Param and Rest speak of.
+func (w *Rewriter) Choose(f *kernel.Function) error {
+	w.function, w.names = f, map[string]string{}
 	for i, param := range f.Params {
 		if param.Name != "" {
 			continue
 		}
+		if w.taken == nil {
+			w.indexNames()
+		}
 		number, name := "%"+strconv.Itoa(param.Number), layout.ArgumentID(i)
-		if types[number] {
-			return nil, diag.Errorf("not_rewritten", "%s is both a parameter and a type, so it cannot be renamed", number).
+		if w.types[number] {
+			return diag.Errorf("not_rewritten", "%s is both a parameter and a type, so it cannot be renamed", number).
 				Try("Name the parameters first, for instance with opt -passes=instnamer.")
 		}
-		for taken[name] {
+		for w.taken[name] {
 			name += "_"
 		}
 		w.names[number], w.entry = "%"+name, param.Number+1
 	}
-	return w, nil
+	return nil
 }
 
 // Renames reports whether any parameter gets a name.
@@ -60,20 +71,26 @@ func (w *Rewriter) Renames() bool { return len(w.names) > 0 }
 // definition finds the line "!N = ...", and gives the offset after the equals sign.
 // A text may hold several modules, so the first one after the function is preferred.
 func (w *Rewriter) definition(name string) (at int, ok bool) {
-	for _, start := range w.lineStarts {
-		first := w.skipBlanks(int(start))
-		if !strings.HasPrefix(w.src[first:], name) {
-			continue
-		}
-		equals := w.skipBlanks(first + len(name))
-		if w.byteAt(equals) != '=' {
-			continue
-		}
-		if at, ok = equals+1, true; at > w.function.Params[0].Start {
-			break
-		}
+	if w.definitions == nil {
+		w.indexDefinitions()
 	}
-	return at, ok
+	all := w.definitions[name]
+	if len(all) == 0 {
+		return 0, false
+	}
+	return all[min(sort.SearchInts(all, w.function.Params[0].Start), len(all)-1)], true
+}
+
+func (w *Rewriter) indexDefinitions() {
+	w.definitions = map[string][]int{}
+	start := 0
+	for line := range strings.Lines(w.src) {
+		if name, _, found := strings.Cut(line, "="); found && strings.HasPrefix(strings.TrimSpace(name), "!") {
+			key := strings.TrimSpace(name)
+			w.definitions[key] = append(w.definitions[key], start+len(name)+1)
+		}
+		start += len(line)
+	}
 }
 
 // Param spells parameter i with a name, and with inreg if that is asked for.
@@ -94,9 +111,9 @@ func (w *Rewriter) Param(i int, inReg bool) string {
 	return declaration + " " + name
 }
 
-// Rest rewrites the text from just after the parameter list, as the end of the signature and all that follows.
+// Rest rewrites the text from just after the parameter list, as the end of the signature and what changes of the body, up to the offset end.
 // The lists of OpenCL metadata, which other kernels may share, are written out in place in the new order.
-func (w *Rewriter) Rest(from int, order []int) (signature, following string) {
+func (w *Rewriter) Rest(from int, order []int) (signature, body string, end int) {
 	var out strings.Builder
 	copied := from
 	replace := func(start, end int, text string) {
@@ -143,7 +160,7 @@ func (w *Rewriter) Rest(from int, order []int) (signature, following string) {
 			}
 		}
 	}
-	return signature, out.String() + w.src[copied:]
+	return signature, out.String(), copied
 }
 
 // list consumes a node, written in place or referred to, and gives the text of its operands.
