@@ -13,7 +13,7 @@ import (
 
 func openFixture(t *testing.T, name string, options engine.Options) (*engine.Document, error) {
 	t.Helper()
-	data, err := os.ReadFile("codeobject/testdata/" + name)
+	data, err := os.ReadFile("read/codeobject/testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
