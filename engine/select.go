@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -33,18 +32,19 @@ func (d *Document) Select() ([]int, error) {
 	if len(chosen) > 0 {
 		return chosen, nil
 	}
-	pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.TrimPrefix(name, "@")))
-	if glob, err := regexp.Compile("(?s)^" + pattern + "$"); err == nil {
-		// A library has each symbol once for every GPU, and demangling is the slow part.
-		matches := map[string]bool{}
-		chosen = d.entriesWhere(func(e Entry) bool {
-			match, known := matches[e.Name]
-			if !known {
-				match = fits(glob, e.Name)
-				matches[e.Name] = match
-			}
-			return match
-		})
+	glob := newPattern(strings.TrimPrefix(name, "@"))
+	// A library has each symbol once for every GPU, and demangling is the slow part.
+	matches := map[string]bool{}
+	chosen = d.entriesWhere(func(e Entry) bool {
+		match, known := matches[e.Name]
+		if !known {
+			match = fits(glob, e.Name)
+			matches[e.Name] = match
+		}
+		return match
+	})
+	if glob.tooCostly {
+		return nil, diag.Errorf(diag.TooLarge, "the kernel pattern takes too long to match").Try("Give a shorter one, or the whole symbol.")
 	}
 	if len(chosen) == 0 {
 		return nil, diag.Errorf("no_such_kernel", "no kernel is named %q", name).
@@ -54,9 +54,9 @@ func (d *Document) Select() ([]int, error) {
 }
 
 // fits tries a symbol as it is, and demangled: whole, bare, and with template arguments.
-func fits(glob *regexp.Regexp, symbol string) bool {
-	return glob.MatchString(symbol) || glob.MatchString(ShortName(symbol)) || glob.MatchString(Demangle(symbol)) ||
-		strings.Contains(glob.String(), "<") && glob.MatchString(demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits)))
+func fits(glob *pattern, symbol string) bool {
+	return glob.matches(symbol) || glob.matches(ShortName(symbol)) || glob.matches(Demangle(symbol)) ||
+		strings.Contains(glob.text, "<") && glob.matches(demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits)))
 }
 
 // First gives the one entry to show: the first chosen kernel, else the first chosen function.

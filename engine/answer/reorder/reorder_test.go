@@ -248,6 +248,7 @@ func TestImpossibleConstraintsAreExplained(t *testing.T) {
 		{"", nil, []string{"v", "w"}, "take 64 bytes, and the preload window has 56"},
 		{"", []string{"s"}, []string{"n"}, "with these pins"},
 		{"gfx1100", nil, []string{"n"}, "no argument can be preloaded"},
+		{"", slices.Repeat([]string{"n"}, reorder.MaxArguments+1), nil, "can be pinned or marked"},
 		{"", []string{"m"}, nil, `no argument named "m"`},
 	} {
 		if _, err := best(t, text, engine.Options{CPU: c.cpu}, reorder.Constraints{Pin: c.pin, Must: c.must}); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -74,6 +74,9 @@ func itemsOf(l *layout.Layout, fields []*layout.Field, c Constraints) ([]item, e
 	if len(c.Pin)+len(c.Must) == 0 {
 		return items, nil
 	}
+	if max(len(c.Pin), len(c.Must)) > MaxArguments {
+		return nil, diag.Errorf(diag.TooLarge, "at most %d arguments can be pinned or marked", MaxArguments)
+	}
 	names := lookup.NamesOf(l)
 	for n, name := range slices.Concat(c.Pin, c.Must) {
 		place, err := names.One(strings.TrimSpace(name))
