@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -15,6 +14,7 @@ import (
 
 const (
 	folder       = "dist"
+	licencesFile = "THIRD-PARTY-LICENSES.txt"
 	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
@@ -22,13 +22,18 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", "", "the release's `name` (default: from git describe)")
 	platforms := flag.String("platforms", allPlatforms, "the `OS/ARCH` pairs to build")
+	wheels := flag.Bool("wheels", false, "pack Python wheels instead of archives")
 	flag.Parse()
-	if err := release(*version, strings.Split(*platforms, ",")); err != nil {
+	pack, checksums := packArchive, "SHA256SUMS"
+	if *wheels {
+		pack, checksums = packWheel, "SHA256SUMS-wheels"
+	}
+	if err := release(pack, checksums, *version, strings.Split(*platforms, ",")); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(version string, platforms []string) error {
+func release(pack packer, checksumsFile, version string, platforms []string) error {
 	if version == "" {
 		described, err := output(nil, "git", "describe", "--tags", "--always", "--dirty")
 		if err != nil {
@@ -36,74 +41,42 @@ func release(version string, platforms []string) error {
 		}
 		version = strings.TrimSpace(described)
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	stage, err := os.MkdirTemp("", "kernmap-release")
+	if err != nil {
 		return err
 	}
+	defer os.RemoveAll(stage)
 	var checksums strings.Builder
 	for _, platform := range platforms {
-		name, archive, err := pack(version, platform)
+		name, archive, err := pack(filepath.Join(stage, platform), version, platform)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join(folder, name), archive, 0o644); err != nil {
+		if err := writeFile(filepath.Join(folder, name), archive); err != nil {
 			return err
 		}
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name)
 		log.Printf("%s/%s  %.1f MB", folder, name, float64(len(archive))/1e6)
 	}
-	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), []byte(checksums.String()), 0o644)
+	return writeFile(filepath.Join(folder, checksumsFile), []byte(checksums.String()))
 }
 
-// pack gives a platform's archive, which unpacks into one folder of the same name.
-func pack(version, platform string) (name string, archive []byte, err error) {
+// A packer fills the empty folder stage with a platform's files, and gives their archive.
+type packer func(stage, version, platform string) (name string, archive []byte, err error)
+
+// build compiles the program into a folder, and gives the licences of all that is in it.
+func build(folder, version, platform string) (licences []byte, err error) {
 	system, arch, _ := strings.Cut(platform, "/")
-	program, extension, compress := "kernmap", ".tar.gz", tarball
+	program := "kernmap"
 	if system == "windows" {
-		program, extension, compress = "kernmap.exe", ".zip", zipFile
+		program += ".exe"
 	}
-	stage, err := os.MkdirTemp("", "kernmap-release")
-	if err != nil {
-		return "", nil, err
-	}
-	defer os.RemoveAll(stage)
-	name = "kernmap-" + version + "-" + system + "-" + arch
-	root := filepath.Join(stage, name)
 	environment := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
 	if _, err := output(environment, "go", "build", "-trimpath", "-ldflags", "-s -w -X kernmap/cli.version="+version,
-		"-o", filepath.Join(root, program), "."); err != nil {
-		return "", nil, err
+		"-o", filepath.Join(folder, program), "."); err != nil {
+		return nil, err
 	}
-	if err := addDocuments(root, environment); err != nil {
-		return "", nil, err
-	}
-	archive, err = compress(os.DirFS(stage))
-	return name + extension, archive, err
-}
-
-func addDocuments(root string, environment []string) error {
-	licences, err := thirdPartyLicences(environment)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(root, "THIRD-PARTY-LICENSES.txt"), licences, 0o644); err != nil {
-		return err
-	}
-	if err := os.CopyFS(filepath.Join(root, "docs"), os.DirFS("docs")); err != nil {
-		return err
-	}
-	for _, pattern := range []string{"*.md", "LICENSE*"} {
-		names, _ := fs.Glob(os.DirFS("."), pattern) // the patterns are well formed
-		for _, name := range names {
-			text, err := os.ReadFile(name)
-			if err != nil {
-				return err
-			}
-			if err := os.WriteFile(filepath.Join(root, name), text, 0o644); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return thirdPartyLicences(environment)
 }
 
 func output(environment []string, program string, args ...string) (string, error) {
