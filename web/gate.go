@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -55,7 +56,7 @@ func (g *gate) run(ctx context.Context, large bool, work func(context.Context)) 
 	work(ctx)
 	// Without this, a busy connection keeps its core from one request to the next, and others wait tens of milliseconds.
 	runtime.Gosched()
-	if cause := context.Cause(ctx); cause != context.Canceled {
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		return cause
 	}
 	return busy() // for the log: the sender has gone

@@ -99,17 +99,16 @@ func isLink(data []byte) bool { return permalink.IsLink(string(data[:min(len(dat
 
 const chooseFewer = "Choose fewer with the kernel parameter, or use the kernmap command."
 
-func chooseAtMost(d *engine.Document, limit int) ([]int, error) {
+func chooseAtMost(d *engine.Document, limit int) error {
 	chosen, err := d.Select()
 	if len(chosen) > limit {
-		return nil, diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), limit).Try(chooseFewer)
+		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), limit).Try(chooseFewer)
 	}
-	return chosen, err
+	return err
 }
 
 // limitEntries refuses a document with more chosen kernels than one reply may describe, and makes its answers stop at maxRows.
 func limitEntries(d *engine.Document) error {
 	d.MaxFields = maxRows
-	_, err := chooseAtMost(d, maxEntries)
-	return err
+	return chooseAtMost(d, maxEntries)
 }

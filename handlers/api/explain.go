@@ -28,7 +28,7 @@ func list(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := chooseAtMost(d, maxListed); err != nil {
+	if err := chooseAtMost(d, maxListed); err != nil {
 		return nil, err
 	}
 	return d.List(true)
