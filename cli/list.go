@@ -26,7 +26,7 @@ func listCommand() command {
 func setupList(c *call) action {
 	asJSON := c.flags.Bool("json", false, "print JSON, with both forms of each name")
 	demangle := c.flags.BoolP("demangle", "C", false, "print names as the source spells them")
-	chosen := c.optionFlags("", "kind", "kernel", "cpu", "define", "template")
+	chosen := c.optionFlags("", "kind", "kernel", "cpu", "define", "template", "host-abi", "std")
 	return func(operands []string) error {
 		in, err := c.open(operands[0], chosen)
 		if err != nil {

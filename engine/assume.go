@@ -24,6 +24,9 @@ func (d *Document) assume(i int, k *Kernel) {
 	case HIP, OpenCL:
 		k.Assume(k.assumedGPU(d.underGPUMacros(i, k)))
 		k.Assume(k.assumedRelease())
+		d.assumeHost(i, k)
+	case Host:
+		d.assumeHost(i, k)
 	case Assembly:
 		k.Assume(k.unnamedGPU())
 	}

@@ -11,10 +11,13 @@ import (
 	"kernmap/engine/target"
 )
 
-// with gives IR or a source's kernels read again with more options set, or nil where it then cannot be read.
+// with gives the text read again with more options set, or nil where it then cannot be read.
 // Each reading is kept, since all of the kernels ask for the same ones.
 func (d *Document) with(changes url.Values) *Document {
-	key, others := changes.Encode(), d.predicted().others
+	if d.others == nil {
+		d.others = map[string]*Document{}
+	}
+	key, others := changes.Encode(), d.others
 	if other, seen := others[key]; seen {
 		return other
 	}

@@ -56,6 +56,29 @@ func argumentEffect(shown, other *layout.Layout) effect {
 			return effect{onBytes, "give " + field.Label, diag.Count(field.Size, "byte")}
 		}
 	}
+	for i, field := range theirs {
+		if e := memberEffect(ours[i], field); e != (effect{}) {
+			return e
+		}
+	}
+	return effect{}
+}
+
+// memberEffect finds the first member that lies otherwise inside an argument of the same size.
+func memberEffect(shown, other *layout.Field) effect {
+	isPadding := func(m layout.Member) bool { return m.Padding }
+	ours, theirs := slices.DeleteFunc(slices.Clone(shown.Members), isPadding), slices.DeleteFunc(slices.Clone(other.Members), isPadding)
+	for i, member := range theirs[:min(len(ours), len(theirs))] {
+		name := strings.Replace(other.Label+"."+member.Name, ".[", "[", 1)
+		switch {
+		case member.Name != ours[i].Name:
+			return effect{onBytes, "give " + other.Label, "other members"}
+		case member.Offset != ours[i].Offset || member.BitOffset != ours[i].BitOffset:
+			return effect{onBytes, "put " + name, "at " + strconv.Itoa(other.Offset+member.Offset)}
+		case member.Size != ours[i].Size:
+			return effect{onBytes, "give " + name, diag.Count(member.Size, "byte")}
+		}
+	}
 	return effect{}
 }
 

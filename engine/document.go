@@ -53,6 +53,8 @@ type Document struct {
 	MaxFields int
 
 	reader reader
+	// others holds the text as read under other options.
+	others map[string]*Document
 }
 
 // reader is what each kind of input provides. Its indices are those of Entries.
@@ -142,7 +144,12 @@ func (d *Document) Layout(i int) (*layout.Layout, error) {
 
 // LayoutOnly gives a short text without the kernel's code, and the options
 // under which it has the same layout as Entries[i].
-func (d *Document) LayoutOnly(i int) (string, Options, error) { return d.reader.layoutOnly(i) }
+func (d *Document) LayoutOnly(i int) (string, Options, error) {
+	text, options, err := d.reader.layoutOnly(i)
+	// Their effect is in the text, and they can hold what the layout does not show.
+	options.Define, options.Template = "", ""
+	return text + d.authorsLines(i), options, err
+}
 
 // Shareable gives the text and options that stand for Entries[i] in the editor
 // and in a link: the input itself, or for a binary the facts taken from it.

@@ -25,6 +25,8 @@ type Options struct {
 	PreloadRegisters bool
 	// Define and Template complete source code: macros, and a template kernel's arguments.
 	Define, Template string
+	// HostABI and Std are those of the compiler that builds C++ source.
+	HostABI, Std string
 	// Grid, Group, GridUnit, DynamicLDS and Values describe a launch.
 	Grid, Group, GridUnit, DynamicLDS, Values string
 
@@ -75,6 +77,8 @@ func AllOptions() []Option {
 		{"preload-registers", "", "add the proposed .preload_registers to the metadata", func(o *Options) any { return &o.PreloadRegisters }},
 		{"define", "MACROS", "macros for source code or symbols for assembly, such as 'N=4 T=float'", func(o *Options) any { return &o.Define }},
 		{"template", "ARGS", "a template kernel's arguments, such as 'float, 4'", func(o *Options) any { return &o.Template }},
+		{"host-abi", "HOST", "the host that source is built for: linux or windows", func(o *Options) any { return &o.HostABI }},
+		{"std", "VERSION", "the C++ version of source, such as c++20", func(o *Options) any { return &o.Std }},
 		{"grid", "X,Y,Z", "a launch's grid size", func(o *Options) any { return &o.Grid }},
 		{"group", "X,Y,Z", "a launch's workgroup size", func(o *Options) any { return &o.Group }},
 		{"grid-unit", "UNIT", "what the grid counts: items (OpenCL, HSA; the default) or blocks (HIP)", func(o *Options) any { return &o.GridUnit }},
@@ -170,7 +174,7 @@ func (o Options) Validate() error {
 	if _, ok := target.FindOS(o.OS); !ok && o.OS != "" {
 		return badOption("os", o.OS, "amdhsa, amdpal, mesa3d or unknown")
 	}
-	return nil
+	return o.validateHost()
 }
 
 func badOption(name, value, want string) error {

@@ -37,8 +37,7 @@ type predicted struct {
 	// clean is the text that the functions' byte offsets refer to.
 	clean    string
 	analyses analyses
-	// others holds the text as read under other options, and testedGPUs those that its macros tell apart.
-	others     map[string]*Document
+	// testedGPUs are those that a source's macros tell apart.
 	testedGPUs []string
 }
 
@@ -73,7 +72,7 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 	if _, known := target.FindGPU(d.Options.CPU); !known && d.Options.CPU != "" {
 		return nil, badOption("cpu", d.Options.CPU, "a GPU that llc knows, such as gfx90a, gfx942 or gfx1100")
 	}
-	p := &predicted{options: d.Options, clean: clean, analyses: analyses{}, others: map[string]*Document{}}
+	p := &predicted{options: d.Options, clean: clean, analyses: analyses{}}
 	d.Notes = append(d.Notes, p.collect(modules)...)
 	hasKernel := false
 	for _, f := range p.functions {

@@ -32,11 +32,10 @@ func (d *Document) readSource(clean string) error {
 	gpu, _ := target.FindGPU(cmp.Or(d.Options.CPU, defaults.CPU))
 	release, _ := target.FindRelease(cmp.Or(d.Options.LLVM, defaults.LLVM))
 	r := &sourceReader{language: ctype.Language(slices.Index(sourceKinds, d.Kind)), options: d.Options}
+	options := d.Options.forSource(r.language)
+	options.Template, options.GPU, options.CodeObject = d.Options.Template, gpu, cmp.Or(d.Options.CodeObject, release.CodeObject)
 	var err error
-	if r.kernels, err = source.ReadKernels(clean, source.Options{
-		Language: r.language, Define: d.Options.Define, Template: d.Options.Template,
-		GPU: gpu, CodeObject: cmp.Or(d.Options.CodeObject, release.CodeObject),
-	}); err != nil {
+	if r.kernels, err = source.ReadKernels(clean, options); err != nil {
 		return err
 	}
 	if r.predicted, err = d.predictFrom(r.kernels.Module, clean); err != nil {
@@ -60,6 +59,7 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 		}
 	}
 	source.Qualify(k.Layout, r.kernels.Assumed(i))
+	k.settleHost(r.options, &r.kernels.Reading)
 	basis := "the built-ins that the body names"
 	if !r.kernels.HasBody(i) {
 		basis = "a body that uses " + builtin.Usual(r.language) + ", since the whole of the real one is not in the text"
@@ -82,7 +82,7 @@ func (r *sourceReader) layoutOnly(i int) (string, Options, error) {
 		return "", Options{}, err
 	}
 	options := r.options
-	options.Kind, options.Kernel, options.Define, options.Template = "", "", "", ""
+	options.Kind, options.Kernel = "", ""
 	return r.kernels.LayoutOnly(i, k.Layout), options, nil
 }
 
@@ -94,7 +94,7 @@ type hostReader struct {
 }
 
 func (d *Document) readHostStruct(clean string) error {
-	host, err := source.ReadHost(clean, d.Options.Define)
+	host, err := source.ReadHost(clean, d.Options.forSource(ctype.Host))
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,9 @@ func (r *hostReader) kernel(int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{Layout: l, Settings: []Setting{}}, nil
+	k := &Kernel{Layout: l}
+	k.settleHost(r.options, &r.host.Reading)
+	return k, nil
 }
 
 func (r *hostReader) layoutOnly(int) (string, Options, error) {
@@ -147,6 +149,6 @@ func (r *hostReader) layoutOnly(int) (string, Options, error) {
 		return "", Options{}, err
 	}
 	options := r.options
-	options.Kind, options.Kernel, options.Define, options.Template = "", l.Name, "", ""
+	options.Kind, options.Kernel = "", l.Name
 	return r.host.LayoutOnly(r.chosen, l), options, nil
 }

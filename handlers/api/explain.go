@@ -11,7 +11,7 @@ func explainEndpoints() []endpoint {
 		parameters: optionParameters(""), body: inputBody, reply: engine.Report{}, serve: explain,
 	}, {
 		path: "/list", summary: "Name the kernels and their GPUs, as kernmap list --json does",
-		parameters: optionParameters("", "kind", "kernel", "cpu", "define", "template"), body: inputBody, reply: engine.Listing{}, serve: list,
+		parameters: optionParameters("", "kind", "kernel", "cpu", "define", "template", "host-abi", "std"), body: inputBody, reply: engine.Listing{}, serve: list,
 	}}
 }
 

@@ -13,6 +13,8 @@ type generator struct {
 	*rand.Rand
 	strings.Builder
 	kind engine.Kind
+	// windows leaves out the types of HIP's headers.
+	windows bool
 	// plain lists the types that any declaration may use. An overAligned one cannot be an array's element.
 	plain, overAligned []string
 	// bases are the classes that may be derived from, and lengths are expressions for small numbers.
@@ -67,7 +69,7 @@ func (g *generator) vector() string {
 	switch {
 	case !g.cPlusPlus():
 		return g.pick(element, element, "half") + g.pick("2", "3", "4", "8", "16")
-	case g.kind == engine.Host:
+	case g.kind == engine.Host || g.windows:
 		return g.scalar()
 	case g.oneIn(3):
 		return g.pick("half", "__half2", "hip_bfloat16", "__bf16", "dim3", "hipFloatComplex", "hipDoubleComplex", "longlong3", "hipPitchedPtr", "hipExtent",
@@ -219,6 +221,14 @@ func (g *generator) members(depth int) string {
 	return body.String()
 }
 
+// wide is an integer of 64 bits.
+func (g *generator) wide() string {
+	if g.windows {
+		return "long long"
+	}
+	return "long"
+}
+
 func (g *generator) bitFields() string {
 	var run strings.Builder
 	for i := range 1 + g.IntN(4) {
@@ -227,7 +237,7 @@ func (g *generator) bitFields() string {
 		if i > 0 && g.oneIn(4) {
 			name, width = "", width*g.IntN(2)
 		}
-		fmt.Fprintf(&run, "%s%s %s : %d; ", g.sometimes(2, "unsigned "), []string{"char", "short", "int", "long"}[size], name, width)
+		fmt.Fprintf(&run, "%s%s %s : %d; ", g.sometimes(2, "unsigned "), []string{"char", "short", "int", g.wide()}[size], name, width)
 	}
 	return run.String()
 }

@@ -19,23 +19,22 @@ type Host struct {
 	Names []string
 	Notes []*diag.Diagnostic
 
-	file    *parse.File
-	options Options
-	labels  labels
+	Reading
 }
 
-// ReadHost reads the structs of C or C++ code for x86-64 Linux.
-func ReadHost(text, define string) (*Host, error) {
-	options := Options{Language: ctype.Host, Define: define}
-	file, err := read(text, options)
+// ReadHost reads the structs of C or C++ code for x86-64.
+func ReadHost(text string, options Options) (*Host, error) {
+	options.Language = ctype.Host
+	reading, err := read(text, options)
 	if err != nil {
 		return nil, err
 	}
+	file := reading.file
 	if len(file.Structs) == 0 {
 		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no struct that could be read").
 			Try("Paste a kernel, or a whole struct from its keyword to its closing brace. A template needs a struct that derives from an instance.")
 	}
-	h := &Host{Notes: file.Notes, file: file, options: options, labels: readLabels(text)}
+	h := &Host{Notes: file.Notes, Reading: reading}
 	for _, s := range file.Structs {
 		h.Names = append(h.Names, h.labels.name(cmp.Or(s.Type.Tag.String(), s.Declared, "struct")))
 	}

@@ -21,9 +21,7 @@ type Kernels struct {
 	// Module names each kernel. Complete fills the rest in, so that a kernel costs little until it is shown.
 	Module *kernel.Module
 
-	file    *parse.File
-	options Options
-	labels  labels
+	Reading
 	// uses and usedOn are kept for each body, since the instances of a template share one.
 	uses   map[int]builtin.Uses
 	usedOn map[parse.Range]map[string][]int
@@ -31,14 +29,15 @@ type Kernels struct {
 
 // ReadKernels reads the kernels of a text.
 func ReadKernels(text string, options Options) (*Kernels, error) {
-	file, err := read(text, options)
+	reading, err := read(text, options)
 	if err != nil {
 		return nil, err
 	}
+	file := reading.file
 	if len(file.Kernels) == 0 {
 		return nil, noKernel(file)
 	}
-	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, file: file, options: options, labels: readLabels(text)}
+	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, Reading: reading}
 	s.usedOn = map[parse.Range]map[string][]int{}
 	s.Module.Printf = options.Language == ctype.OpenCL &&
 		slices.ContainsFunc(file.Tokens, func(t token.Token) bool { return t.Text == builtin.Printf })
@@ -123,7 +122,7 @@ func (s *Kernels) Complete(i int) {
 	}
 	s.locate(f, k)
 	f.RequiredGroupSize = k.GroupSize
-	f.Body = s.usesOf(k).Body(s.options.CodeObject, k.GroupSize != nil)
+	f.Body = s.usesOf(k).Body(s.Options.CodeObject, k.GroupSize != nil)
 	if s.file.Language == ctype.HIP {
 		f.Attrs = map[string]string{"uniform-work-group-size": "true"}
 	}

@@ -18,18 +18,38 @@ type labels struct {
 	names map[string]string
 	// doubt is the author's warning about the arguments, or nil.
 	doubt *diag.Diagnostic
+	// authors are the options that the text was made with, and what other values would do to the full source.
+	authors []layout.Assumption
 }
 
-func nameLine(word, spelling string) string {
-	return pragma + "name " + word + " " + strconv.QuoteToASCII(spelling) + "\n"
+func labelLine(kind, key, value string) string {
+	return pragma + kind + " " + key + " " + strconv.QuoteToASCII(value) + "\n"
 }
 
 func doubtLine(warning *diag.Diagnostic) string {
 	if warning == nil {
 		return ""
 	}
-	return pragma + "doubt " + warning.Code + " " + strconv.QuoteToASCII(warning.Message) + "\n"
+	return labelLine("doubt", warning.Code, warning.Message)
 }
+
+// AuthorsLines spells assumptions for layout-only text, where Authors finds them again.
+func AuthorsLines(assumptions []layout.Assumption) string {
+	var out strings.Builder
+	for _, a := range assumptions {
+		out.WriteString(labelLine("option", a.Option, a.Value))
+		if a.Text != "" {
+			out.WriteString(labelLine("assumed", a.Option, a.Text))
+		}
+		for _, other := range a.Alternatives {
+			out.WriteString(labelLine("under", other.Value, other.Effect))
+		}
+	}
+	return out.String()
+}
+
+// Authors gives the assumptions that layout-only text carries, and nil for any other text.
+func (r *Reading) Authors() []layout.Assumption { return r.labels.authors }
 
 func readLabels(text string) (l labels) {
 	if !strings.Contains(text, pragma) {
@@ -48,14 +68,26 @@ func readLabels(text string) (l labels) {
 		if err != nil || value == "" {
 			continue
 		}
-		switch parts[0] {
-		case "name":
-			l.names[parts[1]] = value
-		case "doubt":
-			l.doubt = diag.Warnf(parts[1], "%s", value).At(diag.Span{Line: number}).Try("The full source is needed to settle this.")
-		}
+		l.add(parts[0], parts[1], value, number)
 	}
 	return l
+}
+
+func (l *labels) add(kind, key, value string, line int) {
+	const mostOptions = 8
+	last := len(l.authors) - 1
+	switch {
+	case kind == "name":
+		l.names[key] = value
+	case kind == "doubt":
+		l.doubt = diag.Warnf(key, "%s", value).At(diag.Span{Line: line}).Try("The full source is needed to settle this.")
+	case kind == "option" && len(l.authors) < mostOptions:
+		l.authors = append(l.authors, layout.Assumption{Option: key, Value: value})
+	case kind == "assumed" && last >= 0:
+		l.authors[last].Text = value
+	case kind == "under" && last >= 0:
+		l.authors[last].Alternatives = append(l.authors[last].Alternatives, layout.Alternative{Value: key, Effect: value})
+	}
 }
 
 func isWordRune(r rune) bool {

@@ -172,8 +172,8 @@ func markIn(text string, tokens []token.Token, language ctype.Language) (found e
 }
 
 func hasLikelyKernel(text, define string) bool {
-	file, err := read(text, Options{Language: ctype.HIP, Define: define})
-	return err == nil && slices.ContainsFunc(file.Suspects, func(s parse.Suspect) bool { return s.Likely })
+	reading, err := read(text, Options{Language: ctype.HIP, Define: define})
+	return err == nil && slices.ContainsFunc(reading.file.Suspects, func(s parse.Suspect) bool { return s.Likely })
 }
 
 // suspectWarnings name the words that may stand for a kernel's keyword, each once.

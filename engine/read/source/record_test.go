@@ -45,7 +45,7 @@ func TestGeneratedRecordsMatchClang(t *testing.T) {
 		}
 
 		preprocessed, _ := preprocess.Run(g.String(), preprocess.Environment{NeverDefined: func(string) bool { return true }})
-		file, err := parse.Read(preprocessed, language)
+		file, err := parse.Read(preprocessed, language, ctype.Linux)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +79,13 @@ func spellRecord(tag *ctype.Tag) string {
 // The compiler is handed each host layout as assertions, down to the members of members.
 func TestGeneratedHostStructsMatchTheCompiler(t *testing.T) {
 	g := generateRecords(engine.Host, seeds(1)[0]+100, 1500)
-	host, err := source.ReadHost(g.String(), "")
+	assertHostLayouts(t, g, source.Options{})
+	toolchain.Run(t, []byte(hostHeaders+g.String()), "clang-22", strings.Fields("-x c++ --target=x86_64-linux-gnu -w -fno-access-control -fsyntax-only -")...)
+}
+
+// assertHostLayouts adds static assertions to the generated text.
+func assertHostLayouts(t *testing.T, g *generator, options source.Options) {
+	host, err := source.ReadHost(g.String(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,5 +110,4 @@ func TestGeneratedHostStructsMatchTheCompiler(t *testing.T) {
 		}
 	}
 	t.Logf("%d structs", len(host.Names))
-	toolchain.Run(t, []byte(hostHeaders+g.String()), "clang-22", strings.Fields("-x c++ --target=x86_64-linux-gnu -w -fno-access-control -fsyntax-only -")...)
 }

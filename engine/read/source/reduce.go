@@ -13,7 +13,7 @@ import (
 // from their sizes and rules, with only the names that l shows, and the body names what the kernel reads.
 func (s *Kernels) LayoutOnly(i int, l *layout.Layout) string {
 	k, f := s.file.Kernels[i], s.Module.Functions[i]
-	w := newTypeWriter(s.options, l)
+	w := newTypeWriter(s.Options, l)
 	for _, param := range f.Params {
 		w.shown[param.OpenCL.Type] = true
 	}
@@ -56,7 +56,7 @@ func (s *Kernels) LayoutOnly(i int, l *layout.Layout) string {
 
 // LayoutOnly writes source that has a struct's layout l, as Kernels.LayoutOnly does. The struct comes last.
 func (h *Host) LayoutOnly(i int, l *layout.Layout) string {
-	w, root := newTypeWriter(h.options, l), h.file.Structs[i].Type
+	w, root := newTypeWriter(h.Options, l), h.file.Structs[i].Type
 	w.define(root.Tag, w.wordFor(l.Name, l.Name))
 	return "// Layout only: the types are reduced to their layout.\n" + w.out.String() + w.labels.String() + doubtLine(h.assumed(i))
 }

@@ -18,7 +18,7 @@ func (w *typeWriter) record(tag *ctype.Tag, spelling string) string {
 	}
 	if means := (meaning{spelling: spelling, key: word}); spelling != "" && word != spelling && w.words[means] == "" {
 		w.words[means] = word
-		w.labels.WriteString(nameLine(word, spelling))
+		w.labels.WriteString(labelLine("name", word, spelling))
 	}
 	return w.mention(keywordOf(tag), word)
 }

@@ -72,7 +72,7 @@ func (w *typeWriter) newWord(spelling string) string {
 func (w *typeWriter) wordFor(stem, spelling string) string {
 	word := w.newWord(stem)
 	if spelling != "" && word != spelling {
-		w.labels.WriteString(nameLine(word, spelling))
+		w.labels.WriteString(labelLine("name", word, spelling))
 	}
 	return word
 }

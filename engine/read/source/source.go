@@ -23,9 +23,22 @@ type Options struct {
 	Define, Template string
 	GPU              target.GPU
 	CodeObject       int
+	// ABI and Std are those of a C++ compiler. An empty Std is its default.
+	ABI ctype.ABI
+	Std string
 }
 
-func read(text string, o Options) (*parse.File, error) {
+// Reading is what is known of a text as a whole, be it kernels or host code.
+type Reading struct {
+	Options Options
+
+	text   string
+	file   *parse.File
+	labels labels
+	signs  *Signs
+}
+
+func read(text string, o Options) (Reading, error) {
 	environment := preprocess.Environment{
 		Macros: append(predefined(o), preprocess.Definitions(o.Define)...), NeverDefined: neverDefined,
 		Keywords: []string{"__global__", "__device__", "__shared__"},
@@ -41,38 +54,10 @@ func read(text string, o Options) (*parse.File, error) {
 	environment.Template = template
 	preprocessed, err := preprocess.Run(text, environment)
 	if err != nil {
-		return nil, err
+		return Reading{}, err
 	}
-	return parse.Read(preprocessed, o.Language)
-}
-
-// predefined lists the macros of clang and of the language's own headers that code tends to test.
-func predefined(o Options) []string {
-	macros := []string{"__clang__ 1", "__GNUC__ 4", "__LP64__ 1", "__SIZEOF_POINTER__ 8", "__SIZEOF_LONG__ 8"}
-	if o.Language == ctype.OpenCL {
-		macros = append(macros, "cl_khr_fp16 1", "cl_khr_fp64 1", "__IMAGE_SUPPORT__ 1", "__ENDIAN_LITTLE__ 1",
-			"CL_VERSION_1_0 100", "CL_VERSION_1_1 110", "CL_VERSION_1_2 120", "CL_VERSION_2_0 200", "CL_VERSION_3_0 300")
-	} else {
-		macros = append(macros, "__cplusplus 201703L", "__linux__ 1", "__x86_64__ 1", "__HIP_PLATFORM_AMD__ 1",
-			"__align__(n) __attribute__((aligned(n)))")
-	}
-	if o.Language == ctype.HIP {
-		macros = append(macros, "__HIP__ 1", "__HIPCC__ 1", "__HIP_DEVICE_COMPILE__ 1")
-	}
-	if o.Language != ctype.Host {
-		macros = append(macros, "__AMDGCN__ 1", "__AMDGPU__ 1", "__AMD__ 1",
-			"__"+strings.ReplaceAll(o.GPU.Name, "-", "_")+"__ 1", "__GFX"+strconv.Itoa(o.GPU.Generation)+"__ 1")
-	}
-	return macros
-}
-
-// neverDefined knows the macros of other GPUs and other systems.
-func neverDefined(name string) bool {
-	switch name {
-	case "_WIN32", "_WIN64", "_MSC_VER", "__APPLE__", "__NVCC__", "__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_NVCC__", "__cplusplus":
-		return true
-	}
-	return strings.HasPrefix(name, "__gfx") || strings.HasPrefix(name, "__GFX")
+	file, err := parse.Read(preprocessed, o.Language, o.ABI)
+	return Reading{Options: o, text: text, file: file, labels: readLabels(text)}, err
 }
 
 // assumedWarning says that a declaration rests on conditionals which the text does not decide, or gives nil.

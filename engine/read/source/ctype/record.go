@@ -46,6 +46,9 @@ func (tag *Tag) Define(rules Rules) {
 	if !tag.notPOD {
 		tag.dataBytes = tag.Bytes
 	}
+	if rules.CPlusPlus {
+		tag.placeForWindows(rules)
+	}
 	tag.holdsEmpty = tag.holdsEmpty || tag.empty
 	tag.Sole = p.sole()
 	for i := range tag.Fields {

@@ -24,7 +24,7 @@ var scalars = []struct {
 }
 
 // Builtin gives the type that keywords such as "unsigned long" name, or nil.
-func Builtin(name string, language Language) *Type {
+func Builtin(name string, language Language, abi ABI) *Type {
 	if name == "void" {
 		return &Type{Kind: Void, Name: name, Code: "v"}
 	}
@@ -37,9 +37,31 @@ func Builtin(name string, language Language) *Type {
 		if longDouble && language != HIP || longLong && language == OpenCL {
 			t.Bytes = 16
 		}
+		if abi == Windows {
+			t.fitWindows()
+		}
 		return t
 	}
 	return nil
+}
+
+// fitWindows gives a built-in type the size that it has on Windows.
+func (t *Type) fitWindows() {
+	switch t.Code {
+	case "l", "m":
+		t.Bytes = 4
+	case "e":
+		t.Bytes = 8
+	case "w":
+		t.Bytes, t.Class = 2, layout.Unsigned
+	}
+}
+
+// DependsOnABI reports whether a built-in type for Linux has another size on Windows.
+func (t *Type) DependsOnABI() bool {
+	other := *t
+	other.fitWindows()
+	return other.Bytes != t.Bytes
 }
 
 // OpenCLHandle gives the image, sampler or queue type of that name, or nil.

@@ -82,6 +82,9 @@ type Tag struct {
 	Size
 	// Underlying is an enum's integer type.
 	Underlying *Type
+	// ABI is the one that it is laid out for. DependsOnABI says that the other's rules might differ for it.
+	ABI          ABI
+	DependsOnABI bool
 	// Rules are those by which a record was laid out.
 	Rules Rules
 	// Fields are the bases and then the members.
@@ -97,6 +100,7 @@ type Tag struct {
 	empty, holdsEmpty bool
 	// noData is the looser emptiness by which arguments are passed.
 	noData, notPOD, packed bool
+	windows                windowsTraits
 }
 
 // Complete defines an instance of a template, if that has not been done.

@@ -18,7 +18,7 @@ type Language int
 const (
 	HIP Language = iota
 	OpenCL
-	// Host is C or C++ for x86-64 Linux.
+	// Host is C or C++ for x86-64.
 	Host
 )
 

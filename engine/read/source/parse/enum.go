@@ -19,8 +19,9 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 		if next := p.Peek(); next.Kind == token.Word && p.Ahead(1).Text == "{" {
 			tag.Fault = cmp.Or(tag.Fault, p.undeclared(next, p.Next().Text))
 		}
-	} else if scoped {
-		tag.Underlying = ctype.Builtin("int", p.file.Language)
+	} else if scoped || tag.ABI == ctype.Windows && p.file.Language == ctype.Host {
+		// In host code for Windows an enum is an int, whatever its values. Device code fits it to them.
+		tag.Underlying = p.builtin("int")
 	}
 	var values []*entity
 	var fault *diag.Diagnostic
@@ -32,6 +33,7 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 	}
 	if tag.Underlying == nil {
 		p.fitEnum(tag, values, a.packed)
+		tag.DependsOnABI = p.file.Language == ctype.Host && tag.Underlying.Bytes != p.builtin("int").Bytes
 		tag.Fault = cmp.Or(tag.Fault, fault)
 	}
 	if tag.Fault = cmp.Or(tag.Fault, a.fault); a.aligned > 0 {
@@ -103,8 +105,11 @@ func (p *parser) fitEnum(tag *ctype.Tag, values []*entity, packed bool) {
 	if signed {
 		width, names = width+1, []string{"signed char", "short", "int", "long"}
 	}
+	if p.file.ABI == ctype.Windows {
+		names[len(names)-1] += " long"
+	}
 	for i, name := range names {
-		if tag.Underlying = ctype.Builtin(name, p.file.Language); width <= 8<<i && (packed || i >= 2) {
+		if tag.Underlying = p.builtin(name); width <= 8<<i && (packed || i >= 2) {
 			return
 		}
 	}

@@ -59,7 +59,7 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 		}
 		return aliased
 	}
-	instance := &ctype.Type{Kind: ctype.Record, Tag: &ctype.Tag{Name: name, Keyword: "struct"}}
+	instance := &ctype.Type{Kind: ctype.Record, Tag: &ctype.Tag{Name: name, Keyword: "struct", ABI: p.file.ABI}}
 	instance.Tag.Instantiate = func() {
 		p.instantiating++
 		fault := token.Catch(func() { p.instantiate(t, b.arguments, instance) })

@@ -18,6 +18,13 @@ func (p *parser) fromLibrary(s *scope, name string, tags bool) *entity {
 		s.names = addTo(s.names, name, &entity{typ: handle})
 	} else if text := libraryDeclaration(s.prefix, name, p.file.Language); text != "" && !p.loading[s.prefix+name] {
 		p.loading[s.prefix+name] = true
+		if isWideInteger(name) {
+			// It is long on Linux and long long on Windows, and so has 8 bytes on both.
+			defer func(depends bool) { p.file.DependsOnABI = depends }(p.file.DependsOnABI)
+			if p.file.ABI == ctype.Windows {
+				text = strings.Replace(text, "long", "long long", 1)
+			}
+		}
 		if fault := p.visit(place{tokens: token.Scan(text), scope: s}, p.readTopLevel); fault != nil {
 			return &entity{fault: fault}
 		}
@@ -59,7 +66,11 @@ func libraryDeclaration(prefix, name string, language ctype.Language) string {
 	return "typedef " + meaning + " " + name + ";"
 }
 
-// standardInteger knows the typedefs that are the same on x86-64 Linux and on the GPU.
+func isWideInteger(name string) bool {
+	return name != "ulong" && strings.HasSuffix(standardInteger(name), "long")
+}
+
+// standardInteger knows the typedefs of x86-64 Linux, which are the same on the GPU.
 func standardInteger(name string) string {
 	switch strings.TrimPrefix(name, "__") {
 	case "int8_t":
@@ -92,7 +103,7 @@ func standardLibrary(name string) string {
 	case "byte":
 		return "enum class byte : unsigned char {};"
 	case "array":
-		return "template <class T, unsigned long N> struct array { T elements[N]; }; template <class T> struct array<T, 0>;"
+		return "template <class T, size_t N> struct array { T elements[N]; }; template <class T> struct array<T, 0>;"
 	case "pair":
 		return "template <class T, class U> struct pair { T first; U second; pair(int); };"
 	case "complex":
@@ -147,6 +158,10 @@ func openCLHostType(name string) string {
 		return "unsigned short"
 	case "bool":
 		return "unsigned"
+	case "long":
+		return "int64_t"
+	case "ulong":
+		return "uint64_t"
 	}
 	element, length := splitVector(name, "", "2", "3", "4", "8", "16")
 	if length == "" {
@@ -205,11 +220,11 @@ func hipRecord(name string) string {
 	}
 	switch name {
 	case "HIP_vector_type":
-		return "template <class T, unsigned N> " + wrapper("alignas((N == 3 ? 1 : N) * sizeof(T)) T "+ctype.ValueMember+"[N]")
+		return "template <class T, unsigned N> " + wrapper("T "+ctype.ValueMember+"[N]; T __attribute__((ext_vector_type(N == 3 ? 1 : N))) native")
 	case "__half":
 		return wrapper("_Float16 " + ctype.ValueMember)
 	case "__half2":
-		return wrapper("alignas(4) _Float16 " + ctype.ValueMember + "[2]")
+		return wrapper("_Float16 " + ctype.ValueMember + "[2]; int native")
 	case "__hip_bfloat16":
 		return wrapper("__bf16 " + ctype.ValueMember)
 	case "__hip_bfloat162":
@@ -217,7 +232,7 @@ func hipRecord(name string) string {
 	case "__half_raw":
 		return "union __half_raw { _Float16 " + ctype.ValueMember + "; char raw; };"
 	case "__half2_raw":
-		return "union __half2_raw { alignas(4) _Float16 " + ctype.ValueMember + "[2]; char raw; };"
+		return "union __half2_raw { _Float16 " + ctype.ValueMember + "[2]; int raw; };"
 	case "__hip_bfloat16_raw":
 		return "struct __hip_bfloat16_raw { unsigned short x; };"
 	case "__hip_bfloat162_raw":

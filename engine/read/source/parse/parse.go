@@ -33,7 +33,10 @@ type Range struct{ Start, Stop int }
 type File struct {
 	*preprocess.Result
 	Language ctype.Language
-	Kernels  []*Kernel
+	ABI      ctype.ABI
+	// DependsOnABI says that a type which was read for Linux might have another layout on Windows.
+	DependsOnABI bool
+	Kernels      []*Kernel
 	// Functions have bodies that a kernel could call.
 	Functions []Function
 	// Structs are the records that are not inside another, in order.
@@ -110,14 +113,16 @@ func newParser(text *preprocess.Result, language ctype.Language) *parser {
 }
 
 // Read reads a preprocessed text.
-func Read(text *preprocess.Result, language ctype.Language) (*File, error) {
+func Read(text *preprocess.Result, language ctype.Language, abi ctype.ABI) (*File, error) {
 	p := newParser(text, language)
+	p.file.ABI = abi
 	p.readTopLevel()
 	p.finishKernels()
 	if p.fatal != nil {
 		return nil, p.fatal
 	}
 	p.file.clearSuspects()
+	p.noteABIOfTags()
 	p.file.spreadAssumptions()
 	return p.file, nil
 }

@@ -120,7 +120,7 @@ func (p *parser) readSpecifiers() *specifiers {
 	}
 	if s.typ == nil {
 		name := builtinName(keywords)
-		if s.typ = ctype.Builtin(name, p.file.Language); s.typ == nil {
+		if s.typ = p.writtenBuiltin(name); s.typ == nil {
 			s.typ = ctype.Faulty(name, ctype.Unsupported("the type "+name).At(p.span(first)))
 		}
 	}

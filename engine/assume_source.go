@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"kernmap/engine/layout"
+	"kernmap/engine/read/source"
+	"kernmap/engine/read/source/ctype"
+)
+
+// HostABIs lists the values of the host-abi option, the default first.
+var HostABIs = []string{ctype.Linux: "linux", ctype.Windows: "windows"}
+
+// Standards lists the values of the std option.
+func Standards() []string {
+	names := make([]string, len(source.Standards))
+	for i, standard := range source.Standards {
+		names[i] = standard.Name
+	}
+	return names
+}
+
+func (o Options) validateHost() error {
+	if o.HostABI != "" && !slices.Contains(HostABIs, o.HostABI) {
+		return badOption("host-abi", o.HostABI, "linux or windows")
+	}
+	if _, known := source.FindStandard(o.Std); o.Std != "" && !known {
+		return badOption("std", o.Std, "c++11, c++14, c++17, c++20, c++23 or c++26")
+	}
+	return nil
+}
+
+// forSource gives the options that any source is read under. OpenCL has no host compiler to follow.
+func (o Options) forSource(language ctype.Language) source.Options {
+	options := source.Options{Language: language, Define: o.Define}
+	if language != ctype.OpenCL {
+		options.ABI, options.Std = ctype.ABI(slices.Index(HostABIs, cmp.Or(o.HostABI, HostABIs[0]))), o.Std
+	}
+	return options
+}
+
+// settleHost gives a kernel of C++ source its settings. Layout-only text is in doubt under others than its author's.
+func (k *Kernel) settleHost(o Options, reading *source.Reading) {
+	if read := reading.Options; read.Language != ctype.OpenCL {
+		_, abiOrigin := firstSet(o.HostABI, "", "", "")
+		_, stdOrigin := firstSet(o.Std, "", "", "")
+		k.Settings = append(k.Settings, Setting{"host-abi", HostABIs[read.ABI], abiOrigin}, Setting{"std", read.Standard().Name, stdOrigin})
+	}
+	for _, authors := range reading.Authors() {
+		now := k.setting(authors.Option).Value
+		if now != "" && now != authors.Value {
+			k.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated, Cause: fmt.Sprintf(
+				"This layout-only text was made with %.20s %.20s. With %s, the full source may give other sizes.", authors.Option, authors.Value, now)})
+		}
+	}
+}
+
+// reading gives what is known of a source as a whole.
+func (d *Document) reading() *source.Reading {
+	if r, isHost := d.reader.(*hostReader); isHost {
+		return &r.host.Reading
+	}
+	return &d.reader.(*sourceReader).kernels.Reading
+}
+
+// assumeHost records on k, which is Entries[i], the defaults for the host's compiler that decide its arguments.
+func (d *Document) assumeHost(i int, k *Kernel) {
+	reading := d.reading()
+	if carried := reading.Authors(); carried != nil {
+		k.assumeAsAuthor(carried)
+		return
+	}
+	signs := reading.Signs()
+	if abi := k.setting("host-abi"); abi.Origin == FromDefault && signs.ABI {
+		k.Assume(assumption("host-abi", "Host", abi.Value, "", d.reread(i, k, "host-abi", HostABIs[1:])))
+	}
+	if std := k.setting("std"); std.Origin == FromDefault {
+		k.Assume(assumption("std", "Standard", std.Value, "", d.reread(i, k, "std", signs.Standards)))
+	}
+}
+
+// assumeAsAuthor takes what layout-only text carries over what can be worked out from that text.
+func (k *Kernel) assumeAsAuthor(carried []layout.Assumption) {
+	for _, authors := range carried {
+		if k.setting(authors.Option) != (Setting{authors.Option, authors.Value, FromDefault}) {
+			continue
+		}
+		if own := slices.Index(k.Assumed, authors.Option); own >= 0 {
+			k.Assumptions[own] = authors
+		} else {
+			k.Assume(authors)
+		}
+	}
+}
+
+// authorsLines spells what the reader of a source's layout-only text could not work out again:
+// the host that it was made for, and what other defaults would do to the full source.
+func (d *Document) authorsLines(i int) string {
+	if !slices.Contains(sourceKinds, d.Kind) {
+		return ""
+	}
+	if carried := d.reading().Authors(); carried != nil {
+		return source.AuthorsLines(carried)
+	}
+	k, err := d.reader.kernel(i)
+	if err != nil {
+		return ""
+	}
+	if byMacros := d.underGPUMacros(i, k); byMacros != nil {
+		k.Assume(k.assumedGPU(byMacros))
+	}
+	d.assumeHost(i, k)
+	if abi := k.setting("host-abi"); abi.Value != "" && !slices.Contains(k.Assumed, abi.Name) {
+		k.Assumptions = append(k.Assumptions, layout.Assumption{Option: abi.Name, Value: abi.Value})
+	}
+	return source.AuthorsLines(k.Assumptions)
+}
