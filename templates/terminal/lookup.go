@@ -12,10 +12,10 @@ func (p *Printer) Lookups(results []*lookup.Result) {
 		p.answerTitle(i, result.Name)
 		p.Paragraph(Plain.Of(result.Summary))
 		p.Notes(result.Notes)
-		if ids := result.Fields(); len(ids) == 1 && result.Layout.Field(ids[0]) != nil {
+		if result.Only != nil {
 			p.newline()
-			p.Reasons(result.Layout.Field(ids[0]))
-		} else if len(ids) > 0 {
+			p.Reasons(result.Only)
+		} else if len(result.Matches) > 0 {
 			p.newline()
 			p.matches(result.Matches)
 		}

@@ -88,7 +88,7 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 }
 
 func (r *Result) findLoad(line string) error {
-	gpu, _ := target.FindGPU(r.Layout.Target.CPU)
+	gpu, _ := target.FindGPU(r.searched.Target.CPU)
 	ld, err := parseLoad(line, gpu)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (r *Result) findLoad(line string) error {
 	if gpu.ScalarOffsetsInDwords() {
 		r.Notes = append(r.Notes, diag.Notef("dword_offset", "On %s an s_load's offset counts dwords.", gpu.Name))
 	}
-	if size := r.Layout.Segment.Size; end > size {
+	if size := r.searched.Segment.Size; end > size {
 		r.Notes = append(r.Notes, diag.Warnf("past_the_end", "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))
 	}
 	return nil

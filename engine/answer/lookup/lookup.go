@@ -40,8 +40,11 @@ type Result struct {
 	// Registers lists what the queried registers hold besides preloaded fields.
 	Registers []layout.Register  `json:"registers,omitempty"`
 	Notes     []*diag.Diagnostic `json:"notes,omitempty"`
-	// Layout is what was searched.
-	Layout *layout.Layout `json:"-"`
+	// Only is a copy of the field that was found, where there is just one.
+	Only *layout.Field `json:"-"`
+
+	// searched is set only during Find, so that the results for a whole library keep no layouts.
+	searched *layout.Layout
 }
 
 // Fields lists the IDs of the fields that were found, each once.
@@ -62,7 +65,7 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 	}
 	// paste.Clean would take "+64" for a line of a diff.
 	query = strings.TrimFunc(query, func(r rune) bool { return unicode.IsSpace(r) || r == '`' })
-	r := &Result{Name: l.Name, Matches: []Match{}, Layout: l}
+	r := &Result{Name: l.Name, Matches: []Match{}, searched: l}
 	var err error
 	lower := strings.ToLower(query)
 	base, distance, isSum := strings.Cut(lower, "+")
@@ -93,6 +96,10 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if ids := r.Fields(); len(ids) == 1 && l.Field(ids[0]) != nil {
+		r.Only = new(*l.Field(ids[0]))
+	}
+	r.searched = nil
 	return r, nil
 }
 
@@ -109,7 +116,7 @@ func notFound(format string, args ...any) *diag.Diagnostic {
 }
 
 func (r *Result) add(place Place) {
-	l, field := r.Layout, place.Field
+	l, field := r.searched, place.Field
 	match := Match{Field: field.ID, Kind: place.Kind(), Label: place.Label(), Type: place.Content().Type,
 		Offset: place.Offset(), Size: place.Size(), HiddenOffset: field.HiddenOffset}
 	if field.Kind == layout.Reserved && field.Name != "" {
@@ -121,7 +128,7 @@ func (r *Result) add(place Place) {
 
 // addBytes adds all that has a byte from start up to end.
 func (r *Result) addBytes(start, end int) {
-	for _, place := range Leaves(r.Layout, start, end) {
+	for _, place := range Leaves(r.searched, start, end) {
 		r.add(place)
 	}
 }
@@ -148,10 +155,10 @@ func phrase(parts []string) string {
 
 func (r *Result) findOffset(offset int) error {
 	if r.addBytes(offset, offset+1); len(r.Matches) == 0 {
-		return notFound("offset %d (%#x) is past the end of the segment, which has %s", offset, offset, diag.Count(r.Layout.Segment.Size, "byte")).
+		return notFound("offset %d (%#x) is past the end of the segment, which has %s", offset, offset, diag.Count(r.searched.Segment.Size, "byte")).
 			Try("Check that the code and the signature are of the same kernel and build.")
 	}
-	where, s := fmt.Sprintf("%#x", offset), r.Layout.Segment
+	where, s := fmt.Sprintf("%#x", offset), r.searched.Segment
 	if s.HiddenSize > 0 && offset >= s.HiddenBase {
 		where += fmt.Sprintf(", hidden +%d", offset-s.HiddenBase)
 	}
@@ -164,7 +171,7 @@ func (r *Result) findOffset(offset int) error {
 }
 
 func (r *Result) findHiddenOffset(distance int) error {
-	s := r.Layout.Segment
+	s := r.searched.Segment
 	if s.HiddenSize == 0 {
 		return notFound("+%d counts from the hidden block, and this kernel has none", distance).Try("For an offset in the segment, leave the + out.")
 	}
@@ -176,7 +183,7 @@ func (r *Result) findHiddenOffset(distance int) error {
 }
 
 func (r *Result) findName(name string) error {
-	names := NamesOf(r.Layout)
+	names := NamesOf(r.searched)
 	places := names.Exact(name)
 	if places == nil {
 		places = names.containing(name)
@@ -203,7 +210,7 @@ func (r *Result) findName(name string) error {
 
 // findUnlisted tries the hidden slots that are switched off, and the registers' names.
 func (r *Result) findUnlisted(name string) error {
-	for _, field := range r.Layout.OfKind(layout.Reserved) {
+	for _, field := range r.searched.OfKind(layout.Reserved) {
 		if field.Name != "" && (name == field.Name || name == "hidden_"+field.Name) {
 			r.add(Place{Field: field})
 			r.Summary = field.Placement.Text
@@ -211,7 +218,7 @@ func (r *Result) findUnlisted(name string) error {
 		}
 	}
 	var parts []string
-	for _, register := range entryRegisters(r.Layout) {
+	for _, register := range entryRegisters(r.searched) {
 		if strings.Contains(register.Name, strings.ToLower(name)) {
 			r.Registers, parts = append(r.Registers, register), append(parts, register.Name+" is in "+register.String())
 		}

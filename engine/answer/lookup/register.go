@@ -55,7 +55,7 @@ func entryRegisters(l *layout.Layout) []layout.Register {
 func (r *Result) findRegisterOrName(wanted registers, query string) error {
 	err := r.findRegisters(wanted)
 	switch {
-	case NamesOf(r.Layout).Exact(query) == nil:
+	case NamesOf(r.searched).Exact(query) == nil:
 	case err != nil:
 		return r.findName(query)
 	default:
@@ -65,7 +65,7 @@ func (r *Result) findRegisterOrName(wanted registers, query string) error {
 }
 
 func (r *Result) findRegisters(wanted registers) error {
-	l := r.Layout
+	l := r.searched
 	if !l.HasRegisters {
 		return notFound("the input has no kernel descriptor, so its registers are not known").Try("Look up an offset or a name.")
 	}
@@ -114,14 +114,14 @@ func describe(register layout.Register, wanted registers) string {
 }
 
 func (r *Result) noteDoubt() {
-	if doubt, ok := r.Layout.Doubt(layout.TopicRegisters); ok {
+	if doubt, ok := r.searched.Doubt(layout.TopicRegisters); ok {
 		r.Notes = append(r.Notes, diag.Warnf("registers_in_doubt", "The registers are %s. %s", doubt.Certainty, doubt.Cause))
 	}
 }
 
 // checkBase refuses an address whose base is known not to be the kernarg pointer at entry.
 func (r *Result) checkBase(base registers, offset int) error {
-	l := r.Layout
+	l := r.searched
 	pointer, has := l.UserSGPR(layout.KernargSegmentPtr)
 	_, inDoubt := l.Doubt(layout.TopicRegisters)
 	switch {
@@ -133,7 +133,7 @@ func (r *Result) checkBase(base registers, offset int) error {
 		return notFound("this kernel gets no kernarg pointer, so the address is not in its segment")
 	default:
 		holds := ""
-		if atEntry := (&Result{Layout: l}); atEntry.findRegisters(base) == nil {
+		if atEntry := (&Result{searched: l}); atEntry.findRegisters(base) == nil {
 			holds = ". " + strings.TrimSuffix(atEntry.Summary, ".")
 		}
 		return diag.Errorf("not_kernarg_base", "the base is %s, but the kernarg pointer arrives in %s%s", base, pointer, holds).
