@@ -4,7 +4,6 @@ package toolchain
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"os/exec"
 	"testing"
 )
@@ -13,24 +12,26 @@ import (
 func Need(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not on PATH, and CI must not skip the tests that need it", name)
-	} else if err != nil {
-		t.Skipf("%s is not on PATH", name)
+	if err != nil {
+		Missing(t, name+", which is not on PATH")
 	}
 	return path
 }
 
 // Try runs a program on the input and gives its output. An error holds what it printed.
+// Where the program lacks a header, a library or another program, the test ends as in Missing.
 func Try(t testing.TB, input []byte, name string, args ...string) ([]byte, error) {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), Need(t, name), args...)
 	command.Stdin = bytes.NewReader(input)
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
+	var printed bytes.Buffer
+	command.Stderr = &printed
 	output, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s %v: %w\n%s", name, args, err, complaints.Bytes())
+		if part := missingPart(printed.String()); part != "" {
+			Missing(t, part+", which "+name+" needs")
+		}
+		return nil, fmt.Errorf("%s %v: %w\n%s", name, args, err, printed.Bytes())
 	}
 	return output, nil
 }
