@@ -92,7 +92,7 @@ func TestBadDumpsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                            "no bytes",
 		"e8 03\n0g":                   `line 2: "0g"`,
-		"0000000 03e8 0000":           `"0000000"`,
+		"0000000 001750 000000":       "octal",
 		"0x3e8 0x0":                   `"0x3e8"`,
 		"0x01 0x0000":                 "size of a word",
 		"0x7f00:\t1000\t1056":         `"1000"`,

@@ -3,7 +3,9 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -34,33 +36,32 @@ const (
 	formatGDB     = "gdb"
 )
 
-// Parse reads plain hex, or the output of xxd, hexdump -C, or gdb's x/x in any unit size.
+// Parse reads plain hex, or the output of xxd, od, hexdump, or gdb's x/x in any unit size.
 func Parse(text string) (*Dump, error) {
 	if len(text) > maxText {
 		return nil, tooLarge()
 	}
+	lines, err := linesOf(text)
+	if err != nil {
+		return nil, err
+	}
 	var rows []row
 	var plain []plainLine
-	number, repeat := 0, false
-	for line := range strings.Lines(paste.Clean(text)) {
-		number++
-		line = strings.Trim(line, " \t\r\n")
-		if r, ok := readRow(line, len(rows) > 0); ok {
-			r.line, r.afterRepeat, repeat = number, repeat, false
+	hasColumn, repeat := hasAddressColumn(lines), false
+	for _, line := range lines {
+		if r, ok := readRow(line.text, len(rows) > 0, hasColumn); ok {
+			r.line, r.afterRepeat, repeat = line.number, repeat, false
 			rows = append(rows, r)
-		} else if line == "*" && len(rows) > 0 {
+		} else if line.text == "*" && len(rows) > 0 {
 			repeat = true
-		} else if !isChatter(line) {
-			plain = append(plain, plainLine{number, line})
-		}
-		if len(rows)+len(plain) > MaxBytes/4 {
-			return nil, tooLarge()
+		} else {
+			plain = append(plain, line)
 		}
 	}
 	if len(rows) == 0 {
 		return readPlain(plain)
 	}
-	dump, err := assemble(rows)
+	dump, err := assembleInAnyRadix(rows)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +75,22 @@ func Parse(text string) (*Dump, error) {
 	return dump, nil
 }
 
+// linesOf gives the lines that may hold a part of the dump.
+func linesOf(text string) ([]plainLine, error) {
+	var lines []plainLine
+	number := 0
+	for line := range strings.Lines(paste.Clean(text)) {
+		number++
+		if trimmed := strings.TrimSpace(line); !isChatter(trimmed) {
+			lines = append(lines, plainLine{number: number, text: trimmed, indent: strings.Index(line, trimmed)})
+		}
+		if len(lines) > MaxBytes/4 {
+			return nil, tooLarge()
+		}
+	}
+	return lines, nil
+}
+
 // isChatter recognises what is copied along with a dump: prompts and comments.
 func isChatter(line string) bool {
 	return line == "" || slices.ContainsFunc([]string{"(gdb)", "(rocgdb)", "(lldb)", "$ ", "#", "//"},
@@ -82,8 +99,12 @@ func isChatter(line string) bool {
 
 // byteOrder tells xxd -e from xxd -g by the text column, since the groups look alike.
 func byteOrder(rows []row, dump *Dump) (littleEndian bool) {
-	if first := rows[0]; first.format != formatXXD || len(first.groups) == 0 || len(first.groups[0]) <= 2 {
+	first := rows[0]
+	if first.format == formatGDB || first.wordSize() <= 1 {
 		return first.format == formatGDB
+	}
+	if first.format == formatHexdump {
+		return wordOrder(rows, dump)
 	}
 	for _, r := range rows {
 		if forward, backward := r.agrees(false), r.agrees(true); forward != backward {
@@ -100,24 +121,71 @@ func byteOrder(rows []row, dump *Dump) (littleEndian bool) {
 	return false
 }
 
-func assemble(rows []row) (*Dump, error) {
+// wordOrder is little-endian, as od and hexdump print words, unless the text column says otherwise.
+func wordOrder(rows []row, dump *Dump) (littleEndian bool) {
+	if slices.ContainsFunc(rows, func(r row) bool { return r.agrees(false) && !r.agrees(true) }) {
+		dump.Format = formatPlain
+		return false
+	}
+	dump.Format = formatWords
+	first := rows[0]
+	fromOD := len(first.address) == 6 || len(first.address) == 7
+	if !fromOD && !strings.HasPrefix(first.groups[0], "0x") {
+		dump.Notes = append(dump.Notes, diag.Warnf("dump_order", "The groups are read as little-endian words, but they may be in memory order.").
+			Try("If the values look wrong, dump again with plain xxd."))
+	}
+	return true
+}
+
+// assembleInAnyRadix reads the addresses in the radix in which they fit the lines.
+func assembleInAnyRadix(rows []row) (*Dump, error) {
+	var found *Dump
+	var fault error
+	for _, radix := range radixes(rows[0]) {
+		switch dump, err := assemble(rows, radix); {
+		case err != nil:
+			fault = cmp.Or(fault, err)
+		case rows[0].format == formatXXD:
+			return dump, nil // -d is too rare to put plain xxd in doubt
+		case found == nil:
+			found = dump
+		case !bytes.Equal(found.Bytes, dump.Bytes):
+			return nil, diag.Errorf("bad_dump", "the addresses may be octal, decimal or hexadecimal, which gives %d or %d bytes", len(found.Bytes), len(dump.Bytes)).
+				Try("Dump again with od -Ax -tx1 or hexdump -C.")
+		}
+	}
+	if found == nil {
+		return nil, fault
+	}
+	return found, nil
+}
+
+func assemble(rows []row, radix int) (*Dump, error) {
 	dump := &Dump{Format: rows[0].format}
 	littleEndian := byteOrder(rows, dump)
-	start := rows[0].address
+	var start uint64
 	var previous []byte
-	for _, r := range rows {
+	for i, r := range rows {
 		at := diag.Span{Line: r.line}
+		address, err := strconv.ParseUint(r.address, radix, 64)
+		if err != nil {
+			return nil, diag.Errorf("bad_dump", "the address %s does not follow from the lines before", r.address).At(at).Try(wholeHint)
+		}
+		if i == 0 {
+			start = address
+		}
 		next := start + uint64(len(dump.Bytes))
-		if r.afterRepeat && r.address > next && len(previous) > 0 && (r.address-next)%uint64(len(previous)) == 0 {
-			if r.address-next > MaxBytes {
+		if r.afterRepeat && address > next && len(previous) > 0 && (address-next)%uint64(len(previous)) == 0 {
+			if address-next > MaxBytes {
 				return nil, tooLarge().At(at)
 			}
-			dump.Bytes = append(dump.Bytes, bytes.Repeat(previous, int(r.address-next)/len(previous))...)
-		} else if r.address != next {
-			return nil, diag.Errorf("bad_dump", "the address is %#x, but the lines before end at %#x", r.address, next).
-				At(at).Try("Paste one dump in hexadecimal, with no line left out.")
+			dump.Bytes = append(dump.Bytes, bytes.Repeat(previous, int(address-next)/len(previous))...)
+		} else if len(r.groups) == 0 && address < next && next-address < rows[i-1].wordSize() {
+			// od and hexdump fill the last word up with zeros, and then print the true end.
+			dump.Bytes = dump.Bytes[:address-start]
+		} else if address != next {
+			return nil, diag.Errorf("bad_dump", "the address is %#x, but the lines before end at %#x", address, next).At(at).Try(wholeHint)
 		}
-		var err error
 		if previous, err = r.bytes(littleEndian); err != nil {
 			return nil, err
 		}
@@ -135,7 +203,10 @@ func assemble(rows []row) (*Dump, error) {
 	return dump, nil
 }
 
-const formatsHint = "Paste plain hex, or the output of xxd, hexdump -C or gdb's x/64xw."
+const (
+	formatsHint = "Paste plain hex, or the output of xxd, od -Ax -tx1, hexdump -C or gdb's x/64xw."
+	wholeHint   = "Paste one dump in hexadecimal, with no line left out."
+)
 
 func notHex(word string, line int) error {
 	return diag.Errorf("bad_dump", "%.40q is not a run of whole bytes in hexadecimal", word).At(diag.Span{Line: line}).Try(formatsHint)

@@ -4,31 +4,35 @@ import (
 	"bytes"
 	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
+
+	"kernmap/engine/diag"
 )
 
 // row is one line of a dump that has addresses.
 type row struct {
-	line    int
-	address uint64
+	line int
+	// address is digits, whose radix only the whole dump shows.
+	address string
 	format  string
 	// groups are runs of hex digits, and characters is the text column after them.
 	groups     []string
 	characters string
+	// gap is the blanks between the first two groups of a row without a colon.
+	gap int
 	// afterRepeat says that a "*" came before: the row above fills the gap.
 	afterRepeat bool
 }
 
 // readRow reads a line that starts with an address. One that has nothing else only ends a dump.
-func readRow(line string, inDump bool) (r row, ok bool) {
+func readRow(line string, inDump, hasColumn bool) (r row, ok bool) {
 	digits := strings.TrimPrefix(line, "0x")
 	rest := strings.TrimLeft(digits, "0123456789abcdefABCDEF")
 	digits = digits[:len(digits)-len(rest)]
-	var err error
-	if r.address, err = strconv.ParseUint(digits, 16, 64); err != nil {
+	if digits == "" || len(digits) > widestWord {
 		return r, false
 	}
+	r.address = digits
 	if end := strings.LastIndex(rest, ">:"); strings.HasPrefix(rest, " <") && end >= 0 {
 		rest = rest[end+1:]
 	}
@@ -48,13 +52,31 @@ func readRow(line string, inDump bool) (r row, ok bool) {
 		return r, inDump
 	default:
 		r.format = formatHexdump
-		data, _, _ = strings.Cut(strings.ReplaceAll(data, ">", "|"), "|")
-		r.groups = strings.Fields(data)
-		// od without -A x counts in octal, in seven digits.
-		return r, len(digits) >= 6 && len(digits)%2 == 0 && rest[0] <= ' ' && len(r.groups) > 0 &&
-			!slices.ContainsFunc(r.groups, func(group string) bool { return len(group) != 2 })
+		r.splitColumns(data)
+		allBytes := !slices.ContainsFunc(r.groups, func(group string) bool { return len(group) != 2 })
+		isAddress := hasColumn || len(digits) >= 6 && allBytes
+		return r, isAddress && rest[0] <= ' ' && len(r.groups) > 0
 	}
 	return r, true
+}
+
+// splitColumns reads what od or hexdump prints after an address.
+func (r *row) splitColumns(data string) {
+	columns := beforeText(data)
+	if text := data[len(columns):]; len(text) > 2 {
+		r.characters = strings.TrimSpace(text[1 : len(text)-1])
+	}
+	if r.groups = strings.Fields(columns); len(r.groups) > 1 {
+		_, after, _ := strings.Cut(columns, r.groups[0])
+		r.gap = len(after) - len(strings.TrimLeft(after, " "))
+	}
+}
+
+// isBinary recognises xxd -b, whose text column has one character for each group of eight digits.
+func (r row) isBinary() bool {
+	digits := strings.Join(r.groups, "")
+	allBits := len(digits) == 8*len(r.groups) && strings.Trim(digits, "01") == ""
+	return allBits && r.characters != "" && len(r.characters) <= len(r.groups)
 }
 
 // splitXXD parts the groups from the text column, which has one character for each byte
@@ -72,6 +94,14 @@ func splitXXD(data string) (groups []string, characters string) {
 }
 
 func (r row) bytes(littleEndian bool) ([]byte, error) {
+	if r.format == formatHexdump {
+		if err := r.checkColumns(); err != nil {
+			return nil, err
+		}
+	}
+	if r.isBinary() {
+		return nil, diag.Errorf("bad_dump", "the dump is in binary digits, and only hexadecimal is read").At(diag.Span{Line: r.line}).Try(formatsHint)
+	}
 	var data []byte
 	for _, group := range r.groups {
 		digits, hasPrefix := strings.CutPrefix(group, "0x")
@@ -96,4 +126,11 @@ func (r row) agrees(littleEndian bool) bool {
 		}
 	}
 	return string(bytes.TrimSpace(data)) == r.characters
+}
+
+func (r row) wordSize() uint64 {
+	if len(r.groups) == 0 {
+		return 0
+	}
+	return uint64(len(digitsOf(r.groups[0])) / 2)
 }
