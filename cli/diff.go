@@ -168,7 +168,7 @@ func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
 			_, err := c.stdout.Write(svg.Comparison(comparison, focus))
 			return err
 		case "markdown":
-			return links.writeMarkdown(offer, func(link string) string { return markdown.Comparison(comparison, link) })
+			return links.writeMarkdown(offer, func(links markdown.Links) (string, error) { return markdown.Comparison(comparison, links), nil })
 		case "link":
 			return links.writeLink(offer)
 		}

@@ -18,14 +18,13 @@ func shareFormats(c *call) []format {
 	links := c.linkFlags()
 	return []format{
 		{"markdown", markdownHelp, markdown.MaxKernels, func(in *input, report *engine.Report) error {
-			layouts, err := report.Layouts()
-			if err != nil {
+			if _, err := report.Layouts(); err != nil {
 				return in.fault(err)
 			}
 			return links.writeMarkdown(func(base string) (permalink.Offers, error) {
 				side, err := permalink.SideOf(in.Document)
 				return permalink.Offer(base, permalink.State{Sides: []permalink.Side{side}, View: in.view}), err
-			}, func(link string) string { return markdown.Kernels(layouts, report.Omitted, link) })
+			}, func(links markdown.Links) (string, error) { return markdown.Document(in.Document, links) })
 		}},
 		{"svg", svgHelp, 1, func(in *input, report *engine.Report) error {
 			layouts, err := report.Layouts()
@@ -81,7 +80,7 @@ func (l linker) writeLink(offer offerer) error {
 	return l.printLink(offers, *l.layoutOnly)
 }
 
-func (l linker) writeMarkdown(offer offerer, comment func(link string) string) error {
+func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (string, error)) error {
 	var offers permalink.Offers
 	var err error
 	if *l.base != "" {
@@ -92,6 +91,10 @@ func (l linker) writeMarkdown(offer offerer, comment func(link string) string) e
 			l.warn(diag.Warnf("no_link", "the comment has no link").Try("%s", offers.Full.Note))
 		}
 	}
-	_, err = l.stdout.WriteString(comment(offers.URL))
+	text, err := comment(markdown.Links{Base: *l.base, Offers: offers, Chosen: offers.URL})
+	if err != nil {
+		return err
+	}
+	_, err = l.stdout.WriteString(text)
 	return err
 }

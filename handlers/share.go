@@ -8,7 +8,6 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/engine/layout"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
 	"kernmap/templates"
@@ -24,7 +23,7 @@ func addSharing(r *http.Request, v *templates.Explore) {
 	state := exploreState(v)
 	offer(&v.Sharing, state, permalink.Offer(v.Site, state))
 	if k := v.Input.Kernel; k != nil {
-		v.Markdown, v.Picture = markdown.Kernels([]*layout.Layout{k.Layout}, 0, v.Chosen()), v.URL(templates.KernelPicture)
+		v.Markdown, v.Picture = markdown.Kernel(k.Layout, v.Chosen()), v.URL(templates.KernelPicture)
 	}
 }
 
@@ -38,7 +37,8 @@ func addComparisonSharing(r *http.Request, v *templates.Compare) {
 		return
 	}
 	offer(&v.Sharing, state, permalink.OfferComparison(v.Site, v.Comparison, v.Focus, state.View))
-	v.Markdown, v.Picture = markdown.Comparison(v.Comparison, v.Chosen()), v.URL(templates.ComparisonPicture)
+	links := markdown.Links{Base: v.Site, Offers: v.Links, Chosen: v.Chosen()}
+	v.Markdown, v.Picture = markdown.Comparison(v.Comparison, links), v.URL(templates.ComparisonPicture)
 }
 
 // startSharing reports whether the sheet is asked for, as the script does when it opens.

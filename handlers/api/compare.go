@@ -68,8 +68,8 @@ func compare(c *call) (any, error) {
 	focus := comparison.Focus(view.Get(permalink.FocusKey))
 	switch c.query.Get("format") {
 	case "markdown":
-		link := c.linkOf(permalink.OfferComparison(request.Base(c.request), comparison, focus, view))
-		return raw{markdownMedia, []byte(markdown.Comparison(comparison, link))}, nil
+		links := c.linksOf(permalink.OfferComparison(request.Base(c.request), comparison, focus, view))
+		return raw{markdownMedia, []byte(markdown.Comparison(comparison, links))}, nil
 	case "svg":
 		return raw{svgMedia, svg.Comparison(comparison, focus)}, nil
 	}
@@ -122,11 +122,12 @@ func (c *call) pair() (opener, url.Values, error) {
 	}, state.View, err
 }
 
-func (c *call) linkOf(offers permalink.Offers) string {
+func (c *call) linksOf(offers permalink.Offers) markdown.Links {
+	links := markdown.Links{Base: request.Base(c.request), Offers: offers, Chosen: offers.URL}
 	if on, _ := strconv.ParseBool(c.query.Get("layout-only")); on {
-		return offers.LayoutOnly.URL
+		links.Chosen = offers.LayoutOnly.URL
 	}
-	return offers.URL
+	return links
 }
 
 func kernelMarkdown(c *call) (any, error) {
@@ -138,13 +139,16 @@ func kernelMarkdown(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	layouts, err := report.Layouts()
-	if err != nil {
+	if _, err := report.Layouts(); err != nil {
 		return nil, err
 	}
 	side, err := permalink.SideOf(d)
-	link := c.linkOf(permalink.Offer(request.Base(c.request), permalink.State{Sides: []permalink.Side{side}}))
-	return raw{markdownMedia, []byte(markdown.Kernels(layouts, report.Omitted, link))}, err
+	if err != nil {
+		return nil, err
+	}
+	links := c.linksOf(permalink.Offer(request.Base(c.request), permalink.State{Sides: []permalink.Side{side}}))
+	text, err := markdown.Document(d, links)
+	return raw{markdownMedia, []byte(text)}, err
 }
 
 func kernelSVG(c *call) (any, error) {

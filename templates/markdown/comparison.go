@@ -1,49 +1,65 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
+	"kernmap/permalink"
 )
 
-// MaxKernels is how many kernels of a module get a table of their own.
-const MaxKernels = 10
-
-// Comparison gives the verdict, the table of changes and the link, which may be empty.
-// A module gets its summary first, and then the kernels that changed.
-func Comparison(comparison *engine.Comparison, link string) string {
-	var c comment
-	if kernels := comparison.Kernels; len(kernels) == 1 {
-		c.changes(kernels[0].Kernel, "")
-	} else {
-		c.module(comparison)
+// Comparison gives the verdict, the table of changes and the link. A module gets its summary first, and
+// then the kernels that changed. Where no one link opens them all, each of those gets its own.
+func Comparison(comparison *engine.Comparison, links Links) string {
+	shared, own := links.Chosen, func(*engine.ComparedKernel) permalink.Link { return permalink.Link{} }
+	apart := links.Base != "" && !permalink.OpensAll(comparison, links.Offers, links.Chosen)
+	if apart {
+		shared, own = "", func(k *engine.ComparedKernel) permalink.Link {
+			return permalink.ComparedAlone(links.Base, comparison, k)
+		}
 	}
-	c.link(link)
+	var c comment
+	c.linked(shared, func() {
+		if kernels := comparison.Kernels; len(kernels) == 1 {
+			c.changes(kernels[0].Kernel, "")
+			return
+		}
+		c.summary(comparison)
+		c.changedKernels(comparison, own)
+		if apart {
+			c.leftOut("a link to the whole comparison. Only kernels with a table of changes have a link")
+		}
+	})
 	return c.String()
 }
 
-func (c *comment) module(comparison *engine.Comparison) {
+func (c *comment) summary(comparison *engine.Comparison) {
 	c.verdict(comparison.Outcome)
 	c.paragraph(comparison.Advice)
-	kernels := comparison.Kernels
+	// Kernels that differ come first, so that a cut table loses the others.
+	var differing, others []*engine.ComparedKernel
+	for _, k := range comparison.Kernels {
+		if k.Verdict.Differs() {
+			differing = append(differing, k)
+		} else {
+			others = append(others, k)
+		}
+	}
+	kernels := slices.Concat(differing, others)
 	c.table([]string{"Kernel", "Verdict"}, len(kernels), func(i int) []string {
 		return []string{code(kernels[i].Name), prose(kernels[i].Sentence())}
 	})
-	shown, left := 0, 0
-	for _, k := range kernels {
-		switch {
-		case len(k.Changes) == 0:
-		case shown < MaxKernels:
-			shown++
-			c.changes(k.Kernel, "#### ")
-		default:
-			left++
+}
+
+func (c *comment) changedKernels(comparison *engine.Comparison, own func(*engine.ComparedKernel) permalink.Link) {
+	changed := slices.DeleteFunc(slices.Clone(comparison.Kernels), func(k *engine.ComparedKernel) bool { return len(k.Changes) == 0 })
+	for shown, k := range changed {
+		if shown == MaxKernels || !c.section(k.Name, own(k), func() { c.changes(k.Kernel, "#### ") }) {
+			c.leftOut("the changes of " + diag.Count(len(changed)-shown, "more kernel"))
+			return
 		}
-	}
-	if left > 0 {
-		c.paragraph("Left out: the changes of", diag.Count(left, "more kernel")+".")
 	}
 }
 

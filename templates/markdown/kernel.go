@@ -1,26 +1,61 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/permalink"
 	"kernmap/templates/grid"
 )
 
-// Kernels gives each layout's summary and table, says how many are left out, and ends with the link, which may be empty.
-func Kernels(layouts []*layout.Layout, omitted int, link string) string {
+// Kernel gives a layout's summary and table, and then the link, which may be empty.
+func Kernel(l *layout.Layout, link string) string {
 	var c comment
-	for _, l := range layouts {
-		c.kernel(l)
-	}
-	if omitted > 0 {
-		c.paragraph("Left out:", diag.Count(omitted, "more kernel")+".")
-	}
-	c.link(link)
+	c.linked(link, func() { c.kernel(l) })
 	return c.String()
+}
+
+// Document describes the chosen kernels. Where no one link opens them all, each gets its own.
+func Document(d *engine.Document, links Links) (string, error) {
+	chosen, err := d.Select()
+	if err != nil {
+		return "", err
+	}
+	chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable })
+	// A binary's link, like a layout-only one, holds a single kernel.
+	opensAll := len(chosen) == 1 || d.Kind != engine.Object && links.Chosen != "" && links.Chosen != links.Offers.LayoutOnly.URL
+	shared, own := links.Chosen, func(int) permalink.Link { return permalink.Link{} }
+	if !opensAll && links.Base != "" {
+		shared, own = "", func(i int) permalink.Link { return permalink.EntryAlone(links.Base, d, i) }
+	}
+	var c comment
+	c.linked(shared, func() { c.kernels(d, chosen, own) })
+	return c.String(), nil
+}
+
+func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permalink.Link) {
+	shown, refused := 0, 0
+	for _, i := range chosen {
+		l, err := d.Layout(i)
+		if err != nil {
+			refused++
+			continue
+		}
+		if shown == MaxKernels || !c.section(engine.FunctionName(l.Name), own(i), func() { c.kernel(l) }) {
+			break
+		}
+		shown++
+	}
+	if refused > 0 {
+		c.leftOut(diag.Count(refused, "kernel") + " that cannot be laid out")
+	}
+	if left := len(chosen) - shown - refused; left > 0 {
+		c.leftOut(diag.Count(left, "more kernel"))
+	}
 }
 
 func (c *comment) kernel(l *layout.Layout) {

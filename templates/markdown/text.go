@@ -5,18 +5,17 @@ import (
 	"strings"
 	"unicode"
 
-	"kernmap/engine/diag"
 	"kernmap/templates/plain"
 )
 
-// maxName keeps a name that fills kilobytes from filling the comment.
-const maxName = 160
+// These keep a name or a sentence that fills kilobytes from filling the comment.
+const maxName, maxSentence = 160, 1500
 
 // prose escapes text so that it shows as written. A word joiner stops a site from
 // making a mention, a reference or a link of it.
 func prose(text string) string {
 	const joiner = "&#8288;"
-	runes := []rune(plain.Safe(text))
+	runes := []rune(plain.Clip(text, maxSentence))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
@@ -52,54 +51,4 @@ func code(text string) string {
 		return prose(text)
 	}
 	return "`" + text + "`"
-}
-
-// maxRows keeps a table within the 65,536 characters of a comment.
-const maxRows = 100
-
-// comment collects blocks, each set off by an empty line.
-type comment struct{ strings.Builder }
-
-func (c *comment) block(lines ...string) {
-	if c.Len() > 0 {
-		c.WriteByte('\n')
-	}
-	for _, line := range lines {
-		c.WriteString(line + "\n")
-	}
-}
-
-func (c *comment) paragraph(sentences ...string) {
-	if text := strings.TrimSpace(strings.Join(sentences, " ")); text != "" {
-		c.block(prose(text))
-	}
-}
-
-func (c *comment) list(items []string) {
-	lines := make([]string, min(len(items), maxRows))
-	for i := range lines {
-		lines[i] = "- " + prose(items[i])
-	}
-	if len(lines) > 0 {
-		c.block(lines...)
-	}
-}
-
-// table takes cells that are escaped already.
-func (c *comment) table(heads []string, count int, row func(i int) []string) {
-	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
-	lines := []string{line(heads), "|" + strings.Repeat("---|", len(heads))}
-	for i := range min(count, maxRows) {
-		lines = append(lines, line(row(i)))
-	}
-	c.block(lines...)
-	if count > maxRows {
-		c.paragraph("Left out:", diag.Count(count-maxRows, "more row")+".")
-	}
-}
-
-func (c *comment) link(url string) {
-	if url != "" {
-		c.block("[Open in kernmap](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E").Replace(plain.Safe(url)) + ")")
-	}
 }
