@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/launch"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/paste"
 )
@@ -33,9 +34,9 @@ func (c *Change) apply(d *engine.Document, i int) (Scene, Prose, error) {
 		scene.Options.CPU = c.CPU
 		return scene, Prose("Suppose the kernel in the editor is built for `" + c.CPU + "`, with the other options as they stand. "), nil
 	case c.Items != "":
-		scene.Options.Grid, scene.Options.GridUnit = c.Items, ""
+		scene.Options.Grid, scene.Options.GridUnit = c.Items, string(launch.OpenCL)
 		scene.Options.Group = cmp.Or(d.Options.Group, launchGroup)
-		return scene, Prose("Suppose the kernel in the editor is launched on " + c.Items + " work-items. "), nil
+		return scene, Prose("Suppose the kernel in the editor is launched through OpenCL on " + c.Items + " work-items. "), nil
 	}
 	l, err := d.Layout(i)
 	if err != nil {

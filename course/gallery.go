@@ -47,7 +47,7 @@ var Gallery = []Shelf{
 		{"hidden-base", "Padding before the hidden block", "The arguments end at 12 and the hidden block starts at 16, so 4 bytes go unused.",
 			[]Source{{"hidden-base-rounds-to-8.ll", ""}}, "sel=padding12"},
 		{"partial-group", "The partial last group", "1000 work-items in groups of 256: `block_count_x` is 3, and `remainder_x` is 232.",
-			[]Source{{"partial-last-group.ll", "grid=1000&group=256"}}, "tab=launch&sel=remainder_x"},
+			[]Source{{"partial-last-group.ll", "grid=1000&group=256&grid-unit=opencl"}}, "tab=launch&sel=remainder_x"},
 		{"large-table", "A large table by value", "An argument of 8192 bytes is no trouble to the compiler, and the map folds it.",
 			[]Source{{"over-4k-by-value.ll", ""}}, "sel=arg1"},
 		{"empty-kernel", "No arguments, yet a segment", "An empty kernel has 256 bytes, and 0 once it says `amdgpu-no-implicitarg-ptr`.",

@@ -1,6 +1,9 @@
 package course
 
-import "kernmap/engine/layout"
+import (
+	"kernmap/engine/answer/launch"
+	"kernmap/engine/layout"
+)
 
 const shape = `define amdgpu_kernel void @shape(
     ptr %out,
@@ -82,8 +85,9 @@ const launchGroup = "256"
 func launchLesson() *Lesson {
 	scene := inferred(edge)
 	scene.Options.Grid, scene.Options.Group, scene.Options.Values = "1000", launchGroup, "n=1000"
+	scene.Options.GridUnit = string(launch.OpenCL)
 	blocks := scene
-	blocks.Options.Grid, blocks.Options.GridUnit = "4", "blocks"
+	blocks.Options.Grid, blocks.Options.GridUnit = "4", string(launch.HIPBlocks)
 	return &Lesson{
 		Name: "launch", Title: "What a launch writes", Summary: "Real bytes, and the last group of an uneven grid.", Launch: true,
 		Parts: []Part{{
@@ -98,8 +102,9 @@ func launchLesson() *Lesson {
 			Button: "Show the remainder", Scene: scene.selecting("remainder_x"),
 		}, {
 			Heading: "HIP counts blocks",
-			Text: "HIP’s launch counts whole groups, which it calls blocks. With ${value block_count_x} blocks the remainder is ${value remainder_x}, and the kernel has to compare its id with `n` itself. " +
-				"HIP also sets `grid_dims` to ${value grid_dims}, however many dimensions you use. Try another grid or group size.",
+			Text: "HIP’s usual launch counts whole groups, which it calls blocks. With ${value block_count_x} blocks the remainder is ${value remainder_x}, and the kernel has to compare its id with `n` itself. " +
+				"`hipExtModuleLaunchKernel` counts work-items instead, and shrinks a group that is larger than the grid. " +
+				"Both set `grid_dims` to ${value grid_dims}, however many dimensions you use. Try another grid or group size.",
 			Button: "Launch as HIP does", Scene: blocks.selecting("grid_dims"),
 		}},
 		Question: Question{

@@ -190,6 +190,7 @@ func targetsLesson() *Lesson {
 		}, {
 			Heading: "The GPU decides the registers",
 			Text: "`${cpu}` needs ${count private_segment_buffer} user SGPRs to reach its scratch memory, so only ${preloaded} pointers fit. " +
+				"One gfx90a board, the MI210, does not preload at all. " +
 				"Choose `gfx1100` in the GPU menu and none does, since it cannot preload. On `gfx1250` they all do. The reference lists [every GPU](gpus).",
 			Button: "Build for gfx90a", Scene: with(engine.Options{CPU: "gfx90a"}),
 		}, {

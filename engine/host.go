@@ -14,7 +14,7 @@ type HostCode struct {
 	Refused []Refusal    `json:"refused,omitempty"`
 }
 
-// HostStruct ties a kernel to the name of its struct.
+// HostStruct ties a kernel to the name of its struct, which is empty for a kernel with nothing to pass.
 type HostStruct struct {
 	Kernel string `json:"kernel"`
 	Name   string `json:"name"`

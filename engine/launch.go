@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"strings"
+
 	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
 )
@@ -28,12 +31,24 @@ func (o Options) WithoutLaunch() Options {
 	return o
 }
 
+// launchAPI is the API for work-items that the input as a whole points to, or "".
+func (d *Document) launchAPI() launch.API {
+	switch {
+	case d.Kind == OpenCL:
+		return launch.OpenCL
+	case d.Kind == HIP, strings.Contains(d.Text, "__hip_cuid_"): // clang puts that symbol in every HIP module
+		return launch.HIPExt
+	}
+	return ""
+}
+
 func (d *Document) addLaunch(k *Kernel) {
 	o := &d.Options
 	request := launch.Request{Grid: o.Grid, Group: o.Group, Unit: o.GridUnit, DynamicLDS: o.DynamicLDS, Values: o.Values}
 	if request.IsZero() {
 		return
 	}
+	request.InputAPI = cmp.Or(d.launchAPI(), launch.APIOf(k.Layout))
 	if k.subject != nil {
 		k.Limits = launch.LimitsOf(k.subject.function)
 	}

@@ -84,8 +84,12 @@ func gpuCells(gpu target.GPU) [len(gpuColumns)]string {
 	if gpu.Has(target.PadsUserSGPRs) {
 		limit += ", padded"
 	}
+	preloads := either(gpu.Has(target.KernargPreload), "yes", "no")
+	if board := gpu.BoardWithoutPreload(); board != "" {
+		preloads += ", except the " + board
+	}
 	return [...]string{
-		releases, either(gpu.Has(target.KernargPreload), "yes", "no"), limit,
+		releases, preloads, limit,
 		either(gpu.Has(target.ArchitectedFlatScratch), "architected", "buffer"),
 		either(gpu.Has(target.PackedWorkItemIDs), "packed in v0", "v0, v1, v2"),
 		either(gpu.Has(target.ArchitectedSGPRs), "TTMPs", "SGPRs"),

@@ -117,6 +117,10 @@ type Layout struct {
 	TTMPs []Register `json:"ttmps,omitempty"`
 	VGPRs []Register `json:"vgprs"`
 
+	// DescriptorSays holds the directives in which a file's descriptor departs from the rest of the layout.
+	// A value is nil where the text does not decide it.
+	DescriptorSays map[string]*int `json:"-"`
+
 	// Undetermined lists the topics of the Doubts that are undetermined.
 	Undetermined []Topic            `json:"undetermined"`
 	Doubts       []Doubt            `json:"doubts,omitempty"`

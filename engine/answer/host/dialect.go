@@ -39,7 +39,7 @@ func dialectOf(language string) (*dialect, error) {
 	case "rust":
 		return &dialect{
 			keywords: rustKeywords, declare: declareRust, scalar: scalarRust, comment: "//",
-			prelude: "use core::mem;\n",
+			prelude: "#[allow(unused_imports)]\nuse core::mem;\n",
 			open:    "#[repr(C)]\n#[derive(Clone, Copy)]\n#[allow(non_camel_case_types, non_snake_case)]\npub struct %[1]s {\n",
 			close:   "}\n", nested: "%[1]s",
 			checkOffset: "const _: () = assert!(mem::offset_of!(%[1]s, %[2]s) == %[3]d);\n",

@@ -27,7 +27,8 @@ func NewFile(language string, withHidden bool) (*File, error) {
 	return f, nil
 }
 
-// Add writes the struct KERNEL_args, and gives the name that it got.
+// Add writes the struct KERNEL_args, and gives the name that it got. A kernel with no bytes to pass
+// gets only a comment and no name, since C has no empty struct.
 func (f *File) Add(kernel string, l *layout.Layout) (string, error) {
 	name := identifier(kernel)
 	// Inside a class, Python would mangle a nested struct's name that starts so.
@@ -37,6 +38,10 @@ func (f *File) Add(kernel string, l *layout.Layout) (string, error) {
 	r, err := recordOf(f.types.claim(name+"_args"), l, f.withHidden)
 	if err != nil {
 		return "", err
+	}
+	if r.size == 0 {
+		f.comment(append(r.comments, "There is nothing to pass, so it has no struct."))
+		return "", nil
 	}
 	for _, m := range r.members {
 		if m.nested != nil {
@@ -50,16 +55,20 @@ func (f *File) Add(kernel string, l *layout.Layout) (string, error) {
 
 func (f *File) String() string { return f.code.String() }
 
+func (f *File) comment(lines []string) {
+	f.code.WriteString("\n")
+	for _, line := range lines {
+		fmt.Fprintf(&f.code, "%s %s\n", f.dialect.comment, plainComment(line))
+	}
+}
+
 // commentColumn bounds how far one long declaration pushes the comments of the others.
 const commentColumn = 52
 
 func (f *File) write(r *record) {
 	d, out := f.dialect, &f.code
 	r.settleNames(d)
-	out.WriteString("\n")
-	for _, comment := range r.comments {
-		fmt.Fprintf(out, "%s %s\n", d.comment, plainComment(comment))
-	}
+	f.comment(r.comments)
 	fmt.Fprintf(out, d.open, r.name)
 	lines, width := make([]string, len(r.members)), 0
 	for i, m := range r.members {

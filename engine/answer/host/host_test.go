@@ -155,3 +155,17 @@ func TestVastArgumentStaysShort(t *testing.T) {
 		t.Errorf("%d bytes of code", len(code))
 	}
 }
+
+func TestKernelWithNothingToPassGetsNoStruct(t *testing.T) {
+	for _, language := range host.Languages {
+		for _, params := range []string{"", "{} %empty"} {
+			text := "define amdgpu_kernel void @k(" + params + ")"
+			if code := write(t, text, language, false); strings.Contains(code, "k_args") || !strings.Contains(code, "nothing to pass") {
+				t.Errorf("%s (%s):\n%s", language, params, code)
+			}
+			if code := write(t, text, language, true); !strings.Contains(code, "hidden_grid_dims") {
+				t.Errorf("%s (%s) lacks the hidden block:\n%s", language, params, code)
+			}
+		}
+	}
+}

@@ -60,8 +60,7 @@ func recordOf(name string, l *layout.Layout, withHidden bool) (*record, error) {
 			r.add(memberOf(field, name))
 		}
 	}
-	// C has no empty struct.
-	if size := layout.AlignUp(max(end, 1), r.align); size > r.size {
+	if size := layout.AlignUp(end, r.align); size > r.size {
 		r.add(filler("pad", r.size, size-r.size))
 	}
 	return r, nil
@@ -81,6 +80,12 @@ func commentsOn(l *layout.Layout, withHidden bool) []string {
 	for _, doubt := range l.Doubts {
 		if doubt.Topic == layout.TopicArguments || doubt.Topic == layout.TopicHidden && withHidden {
 			comments = append(comments, "Partly "+string(doubt.Certainty)+": "+doubt.Cause)
+		}
+	}
+	// The struct follows the file, so it inherits what is wrong there.
+	for _, note := range l.Notes {
+		if l.Basis == layout.Stated && note.Severity == diag.Warning {
+			comments = append(comments, "Warning: "+note.Message+".")
 		}
 	}
 	return comments

@@ -1,5 +1,5 @@
 // Package launch works out what the runtime writes to the kernarg segment for one
-// launch. The formulas are those of ROCm's clr, rocvirtual.cpp.
+// launch. The formulas are those of ROCm's clr, rocvirtual.cpp and hip_module.cpp.
 package launch
 
 import (
@@ -23,14 +23,17 @@ const (
 // Request is a launch as the user typed it. Any part may be empty.
 type Request struct {
 	Grid, Group, Unit, DynamicLDS, Values string
+	// InputAPI is the API for work-items that the input points to, or empty.
+	InputAPI API
 }
 
 // IsZero reports that nothing was asked. A unit alone is not a launch.
-func (r Request) IsZero() bool { return r == Request{Unit: r.Unit} }
+func (r Request) IsZero() bool { return r == Request{Unit: r.Unit, InputAPI: r.InputAPI} }
 
 // Launch is what one launch puts in the segment and the registers.
 type Launch struct {
 	Unit Unit `json:"unit"`
+	API  API  `json:"api"`
 	// Axes has one entry for each dimension that was given, once both grid and group are known.
 	Axes []Axis `json:"axes,omitempty"`
 	// Cells lists the values in offset order.
@@ -49,7 +52,7 @@ func Fill(l *layout.Layout, request Request, limits Limits) (*Launch, error) {
 	if err != nil {
 		return nil, err
 	}
-	launch := &Launch{Unit: shape.unit, Axes: shape.axes(), Cells: []Cell{}, Notes: shape.notes(limits)}
+	launch := &Launch{Unit: shape.api.unit(), API: shape.api, Axes: shape.axes(), Cells: []Cell{}, Notes: append(shape.apiNotes(l), shape.notes(limits)...)}
 	values := shape.hiddenValues()
 	if request.DynamicLDS != "" {
 		if values[dynamicLDS], err = parseCount("the dynamic LDS size", request.DynamicLDS); err != nil {
@@ -84,21 +87,17 @@ func hiddenEntries(l *layout.Layout, values map[string]uint64, given []entry) []
 
 // noteAbsentFields says where a value goes when the segment has no field for it.
 func (launch *Launch) noteAbsentFields(l *layout.Layout, s shape, request Request) {
-	has := func(name string) bool {
-		field := l.Field(name)
-		return field != nil && field.Kind == layout.Hidden
-	}
 	note := func(text string) { launch.Notes = append(launch.Notes, diag.Notef("launch_not_stored", "%s", text)) }
 	switch {
-	case s.grid == nil && s.group == nil || has("group_size_x"):
+	case s.grid == nil && s.group == nil || hasHidden(l, "group_size_x"):
 	case l.Segment.HiddenSize == 0:
 		note("The kernel has no hidden block, so the grid and group sizes reach only the dispatch packet.")
-	case l.Target.CodeObject != 0 && has("global_offset_x"):
+	case l.Target.CodeObject != 0 && hasHidden(l, "global_offset_x"):
 		note("Code object v" + strconv.Itoa(l.Target.CodeObject) + " has no hidden field for the grid or group size: the kernel reads them from the dispatch packet.")
 	default:
 		note("The hidden block lists no field for the grid or group size.")
 	}
-	if request.DynamicLDS != "" && !has(dynamicLDS) {
+	if request.DynamicLDS != "" && !hasHidden(l, dynamicLDS) {
 		note("The kernel has no dynamic_lds_size field, so the dynamic LDS size reaches only the dispatch packet.")
 	}
 }

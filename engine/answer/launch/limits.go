@@ -2,8 +2,6 @@ package launch
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
@@ -28,26 +26,14 @@ type Limits struct {
 func LimitsOf(f *kernel.Function) Limits {
 	limits := Limits{
 		Required:  f.RequiredGroupSize,
-		MaxGroups: numbers(f.Attrs["amdgpu-max-num-workgroups"]),
+		MaxGroups: f.Numbers("amdgpu-max-num-workgroups"),
 		Uniform:   f.Attrs["uniform-work-group-size"] == "true",
 	}
 	// llc ignores a range that is empty or that the hardware cannot give.
-	if flat := numbers(f.Attrs["amdgpu-flat-work-group-size"]); len(flat) == 2 && flat[0] >= 1 && flat[0] <= flat[1] && flat[1] <= maxGroupItems {
+	if flat := f.Numbers("amdgpu-flat-work-group-size"); len(flat) == 2 && flat[0] >= 1 && flat[0] <= flat[1] && flat[1] <= maxGroupItems {
 		limits.MinItems, limits.MaxItems = flat[0], flat[1]
 	}
 	return limits
-}
-
-func numbers(list string) []int {
-	var result []int
-	for part := range strings.SplitSeq(list, ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil {
-			return nil
-		}
-		result = append(result, n)
-	}
-	return result
 }
 
 // required is nil unless the kernel names a usable size. Old metadata writes zeros for none.
@@ -115,7 +101,7 @@ func (s shape) notes(limits Limits) []*diag.Diagnostic {
 	for i, a := range s.axes() {
 		if limits.Uniform && a.Remainder != 0 {
 			warn("The kernel was compiled for whole groups only (uniform-work-group-size), and the last group in %s is partial. "+
-				"A runtime may refuse the launch, and the code may take the remainder for 0.", a.Name)
+				"HIP and OpenCL refuse such a launch where the metadata says so, and otherwise the code may take the remainder for 0.", a.Name)
 		}
 		if i < len(limits.MaxGroups) && limits.MaxGroups[i] > 0 && a.Groups > uint64(limits.MaxGroups[i]) {
 			warn("The kernel was compiled for at most %d groups in %s (amdgpu-max-num-workgroups), and this launch has %d.",

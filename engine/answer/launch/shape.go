@@ -56,7 +56,9 @@ func (s sizes) String() string {
 
 // shape is a launch's geometry. Either size is nil where it was not given.
 type shape struct {
-	unit        Unit
+	api API
+	// apiAssumed says that neither the user nor the input chose the API.
+	apiAssumed  bool
 	grid, group sizes
 	// dimensions is how many the user wrote.
 	dimensions int
@@ -65,13 +67,8 @@ type shape struct {
 }
 
 func parseShape(request Request, limits Limits) (s shape, err error) {
-	switch strings.ToLower(request.Unit) {
-	case "", string(Items):
-		s.unit = Items
-	case string(Blocks):
-		s.unit = Blocks
-	default:
-		return s, diag.Errorf("bad_option", "grid-unit cannot be %q", request.Unit).Try("Give items or blocks.")
+	if s.api, s.apiAssumed, err = chooseAPI(request); err != nil {
+		return s, err
 	}
 	if s.grid, err = parseSizes("grid", request.Grid); err != nil {
 		return s, err
@@ -110,6 +107,9 @@ func parseSizes(what, text string) (sizes, error) {
 	for axis, part := range parts {
 		name := fmt.Sprintf("the %s size in %c", what, axisNames[axis])
 		n, err := parseCount(name, part)
+		if axis > 0 && isThousands(part) {
+			return nil, diag.Errorf("bad_launch", "the %s size %.40q may be one number or two", what, text).Try("Write a number without separators, as 1024.")
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -140,8 +140,10 @@ func (s shape) complete() bool { return s.grid != nil && s.group != nil }
 
 func (s shape) axis(i int) Axis {
 	a := Axis{Name: axisNames[i : i+1], Items: s.grid.at(i), GroupSize: s.group.at(i)}
-	if s.unit == Blocks {
+	if s.api == HIPBlocks {
 		a.Items *= a.GroupSize
+	} else if s.api == HIPExt && s.grid != nil {
+		a.GroupSize = min(a.GroupSize, a.Items) // ihipModuleLaunchKernel
 	}
 	a.WholeGroups, a.Remainder = a.Items/a.GroupSize, a.Items%a.GroupSize
 	a.Groups = a.WholeGroups + min(a.Remainder, 1)
@@ -173,14 +175,14 @@ func (s shape) hiddenValues() map[string]uint64 {
 		if s.group != nil {
 			values["group_size_"+a.Name] = a.GroupSize
 		}
-		if s.complete() || s.unit == Blocks && s.grid != nil {
+		if s.complete() || s.api == HIPBlocks && s.grid != nil {
 			values["block_count_"+a.Name] = a.WholeGroups
 		}
-		if s.complete() || s.unit == Blocks {
+		if s.complete() || s.api == HIPBlocks {
 			values["remainder_"+a.Name] = a.Remainder
 		}
 	}
-	if s.unit == Blocks {
+	if s.api != OpenCL {
 		values["grid_dims"] = 3
 	} else if s.grid != nil {
 		values["grid_dims"] = uint64(s.dimensions)

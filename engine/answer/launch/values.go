@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,9 +26,12 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 	if len(text) > maxValuesText {
 		return nil, diag.Errorf(diag.TooLarge, "the list of values is longer than the limit of %d KiB", maxValuesText>>10)
 	}
-	words := splitValues(text)
+	words, afterComma := splitValues(text)
 	if len(words) == 0 {
 		return nil, nil
+	}
+	if err := checkSplitNumbers(words, afterComma); err != nil {
+		return nil, err
 	}
 	names, next := lookup.NamesOf(l), 0
 	explicit := l.OfKind(layout.Explicit)
@@ -87,9 +91,32 @@ func badValue(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("bad_value", format, args...).Try("Write values as n=1000 alpha=0.5 out=0x7f00 v=[1, 2].")
 }
 
+// checkSplitNumbers refuses "g=0,5" and "n=1 000", where one number may have been cut in two.
+// A list that has nothing but commas between its values, as "1,2,3" has, is clear.
+func checkSplitNumbers(words []string, afterComma []bool) error {
+	onlyCommas := !slices.Contains(afterComma[1:], false)
+	for i := 1; i < len(words); i++ {
+		left, right := words[i-1], words[i]
+		isName := i+1 < len(words) && words[i+1] == "="
+		if isName || strings.Trim(left, "+-.0123456789") != "" || strings.Trim(right, "+-.0123456789eEfF") != "" {
+			continue
+		}
+		if isThousands(right) || afterComma[i] && !onlyCommas && unicode.IsDigit(rune(right[0])) {
+			return diag.Errorf("bad_value", "%.40s and %.40s may be one number or two", left, right).
+				Try("Write one number as 0.5 or 1000, a vector as [1, 2], and two arguments each with its name.")
+		}
+	}
+	return nil
+}
+
+// isThousands recognises the "024" of "1,024", which nobody writes as a number of its own.
+func isThousands(word string) bool {
+	return len(word) == 3 && word[0] == '0' && strings.Trim(word, "0123456789") == ""
+}
+
 // splitValues cuts at blanks, commas and semicolons outside brackets and quotes. "=" is a word of its own.
-func splitValues(text string) []string {
-	var words []string
+// afterComma says of each word whether a comma touches its start.
+func splitValues(text string) (words []string, afterComma []bool) {
 	start, depth, quoted := 0, 0, false
 	for i, r := range text + " " {
 		switch {
@@ -102,13 +129,13 @@ func splitValues(text string) []string {
 			depth--
 		case i == len(text) || depth <= 0 && (unicode.IsSpace(r) || strings.ContainsRune(",;=", r)):
 			if start < i {
-				words = append(words, text[start:i])
+				words, afterComma = append(words, text[start:i]), append(afterComma, strings.HasSuffix(text[:start], ","))
 			}
 			if r == '=' {
-				words = append(words, "=")
+				words, afterComma = append(words, "="), append(afterComma, false)
 			}
 			start = i + len(string(r))
 		}
 	}
-	return words
+	return words, afterComma
 }

@@ -26,7 +26,7 @@ func directives(l *layout.Layout, gpu target.GPU) string {
 		name = strconv.Quote(name)
 	}
 	d.WriteString(".amdhsa_kernel " + name + "\n")
-	d.number("kernarg_size", "", l.Segment.Size)
+	d.held(l, stated.KernargSize, l.Segment.Size)
 	if _, unknown := l.Doubt(stated.TopicSystem); unknown {
 		d.userSGPRs(l, gpu)
 		d.WriteString("  ; the user SGPR count and the system registers are undetermined\n")
@@ -43,14 +43,28 @@ func (d *directiveWriter) userSGPRCount(l *layout.Layout) {
 	if l.UserSGPRCount == userSGPRCountLimit && l.Basis != layout.Stated {
 		d.WriteString("  .amdhsa_user_sgpr_count 0 ; a compiler bug: 32 overflows the field\n")
 	} else {
-		d.number("user_sgpr_count", "", l.UserSGPRCount)
+		d.held(l, stated.UserSGPRCount, l.UserSGPRCount)
+	}
+}
+
+// held writes what a file's descriptor holds, which need not be what the map shows.
+func (d *directiveWriter) held(l *layout.Layout, directive stated.Directive, shown int) {
+	name, value := directive.String(), &shown
+	if said, differs := l.DescriptorSays[name]; differs {
+		value = said
+	}
+	if value == nil {
+		d.WriteString("  ; " + name + ": undetermined\n")
+	} else {
+		d.WriteString("  " + name + " " + strconv.Itoa(*value) + "\n")
 	}
 }
 
 func (d *directiveWriter) systemRegisters(l *layout.Layout, gpu target.GPU) {
 	d.scratch(l, gpu)
 	for _, name := range [...]string{"workgroup_id_x", "workgroup_id_y", "workgroup_id_z", "workgroup_info"} {
-		d.flag("system_sgpr_", name, holds(l.SystemSGPRs, name) || holds(l.TTMPs, name))
+		inCluster := holds(l.TTMPs, strings.Replace(name, "workgroup_id_", layout.ClusterIDPrefix, 1))
+		d.flag("system_sgpr_", name, holds(l.SystemSGPRs, name) || holds(l.TTMPs, name) || inCluster)
 	}
 	d.number("system_vgpr_workitem_id", "", len(l.VGPRs)-1)
 }

@@ -105,6 +105,9 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 		Target: layout.TargetOf(t),
 	}
 	l.SetRegisters(plan.descriptor, t.GPU)
+	if t.Release.Has(target.ClusterIDs) {
+		l.SetClusters(function.Numbers("amdgpu-cluster-dims"), t.GPU)
+	}
 	l.Preload.Budget, l.Preload.Stop, l.Preload.Prologue = plan.budget, p.explainStop(plan), p.prologue(l)
 	fields := p.appendHiddenFields(p.explicitFields())
 	p.explainPreloading(l, plan, fields)

@@ -46,7 +46,7 @@ func TestThirtyTwoUserSGPRsOfLLVM22(t *testing.T) {
 	module := "define amdgpu_kernel void @k(i32 inreg" + strings.Repeat(", i32 inreg", 29) +
 		`) "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-dispatch-id" { ret void }`
 	l := mustRead(t, toolchain.Run(t, []byte(module), "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1250", "-filetype=obj"))[0]
-	if l.UserSGPRCount != 32 || l.Field("arg29").Location != "s31" || len(l.Notes) != 1 || l.Notes[0].Code != "user_sgpr_count_wrapped" {
+	if l.UserSGPRCount != 32 || l.Field("arg29").Location != "s31" || l.Notes[len(l.Notes)-1].Code != "user_sgpr_count_wrapped" {
 		t.Errorf("got %d user SGPRs and %v", l.UserSGPRCount, l.Notes)
 	}
 }

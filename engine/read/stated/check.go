@@ -25,9 +25,27 @@ func (j *join) check() {
 		j.checkHidden()
 	}
 	if j.layout.HasRegisters {
+		j.keepDirective(KernargSize, j.layout.Segment.Size)
+		j.keepDirective(UserSGPRCount, j.layout.UserSGPRCount)
 		j.checkCount()
 		j.checkRegisters()
 	}
+}
+
+// keepDirective records what the descriptor holds, where the layout shows something else.
+func (j *join) keepDirective(d Directive, shown int) {
+	value := j.Descriptor[d]
+	if value.Absent() || value.Known && value.N == shown {
+		return
+	}
+	if j.layout.DescriptorSays == nil {
+		j.layout.DescriptorSays = map[string]*int{}
+	}
+	var held *int
+	if value.Known {
+		held = &value.N
+	}
+	j.layout.DescriptorSays[d.String()] = held
 }
 
 // warn gives each kind of warning once, for its first instance.
@@ -48,7 +66,12 @@ func (j *join) checkMetadata() {
 	if j.Descriptor == nil || !m.SegmentSize.Known {
 		return
 	}
-	if size := j.Descriptor[KernargSize]; size.N != 0 && size.N != m.SegmentSize.N {
+	switch size := j.Descriptor[KernargSize]; {
+	case !size.Known || size.N == m.SegmentSize.N:
+	case size.N == 0:
+		j.layout.Notes = append(j.layout.Notes, diag.Notef("descriptor_size_zero", "the descriptor's kernarg_size is 0, which is what an HSA query "+
+			"of the segment's size returns; the map shows the metadata's %s", diag.Count(m.SegmentSize.N, "byte")).At(diag.Span{Line: size.Line}))
+	default:
 		j.warn(size.Line, "sizes_disagree", "the descriptor's kernarg_size is %d, but the metadata's .kernarg_segment_size is %d; "+
 			"the map shows the metadata's", size.N, m.SegmentSize.N)
 	}
@@ -70,7 +93,32 @@ func (j *join) checkFields() {
 		if field.Kind == layout.Explicit && field.Class == layout.Pointer && field.Offset%4 != 0 {
 			j.warn(field.Span.Line, "pointer_misaligned", "the pointer %s is at %d, which is no multiple of 4", field.Label, field.Offset)
 		}
+		if space, size := pointerSize(field); size != 0 && size != field.Size {
+			j.warn(field.Span.Line, "pointer_size", "the pointer %s is listed with %s, but a %s pointer has %d",
+				field.Label, diag.Count(field.Size, "byte"), space, size)
+		}
 	}
+}
+
+// pointerSize is what a pointer into the field's address space takes, or 0 for any other field.
+func pointerSize(field *layout.Field) (space string, size int) {
+	if field.Kind != layout.Explicit || field.Class != layout.Pointer {
+		return "", 0
+	}
+	switch space = field.AddressSpace; {
+	case space != "":
+	case field.ValueKind == "dynamic_shared_pointer":
+		space = "local"
+	case field.ValueKind == "global_buffer" && field.Size < 8: // llc names no address space for the wider buffer pointers
+		space = "global"
+	}
+	switch space {
+	case "global", "constant", "generic":
+		return space, 8
+	case "local", "region", "private":
+		return space, 4
+	}
+	return "", 0
 }
 
 func (j *join) checkHidden() {

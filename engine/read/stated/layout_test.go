@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/assembly"
 	"kernmap/engine/read/stated/statedtest"
@@ -70,7 +71,9 @@ func TestContradictionsAreShownAndWarnedOf(t *testing.T) {
 		l := c.layout(t)
 		var codes []string
 		for _, note := range l.Notes {
-			codes = append(codes, note.Code)
+			if note.Severity == diag.Warning {
+				codes = append(codes, note.Code)
+			}
 		}
 		if fields, _ := statedtest.Describe(l); strings.Join(codes, " ") != c.warning || fields != c.fields {
 			t.Errorf("got %q and %s, want %q and %s", codes, fields, c.warning, c.fields)

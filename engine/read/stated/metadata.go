@@ -37,6 +37,7 @@ type Metadata struct {
 	RequiredGroupSize            []int
 	MaxGroupItems, UniformGroups Value
 	MaxGroups                    [3]Value
+	ClusterDims                  []int
 }
 
 // Argument is one entry of .args.
@@ -62,6 +63,7 @@ func (m *Metadata) Keys() []Key {
 		{".reqd_workgroup_size", &m.RequiredGroupSize}, {".max_flat_workgroup_size", &m.MaxGroupItems},
 		{".uniform_work_group_size", &m.UniformGroups}, {".max_num_workgroups_x", &m.MaxGroups[0]},
 		{".max_num_workgroups_y", &m.MaxGroups[1]}, {".max_num_workgroups_z", &m.MaxGroups[2]},
+		{".cluster_dims", &m.ClusterDims},
 	}
 }
 

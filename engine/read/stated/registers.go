@@ -32,9 +32,17 @@ func (j *join) setRegisters() {
 		j.undetermined(TopicSystem, 0, j.whyNoGPU())
 	default:
 		j.doubtAny(layout.TopicScratch, Scratch)
+		l.SetClusters(j.clusterDims(), j.gpu)
 		return
 	}
 	l.SystemSGPRs, l.TTMPs, l.VGPRs = nil, nil, nil
+}
+
+func (j *join) clusterDims() layout.ClusterDims {
+	if j.Metadata == nil {
+		return nil
+	}
+	return j.Metadata.ClusterDims
 }
 
 // doubtAny records a doubt if one of the directives is undecided.
