@@ -213,7 +213,8 @@ __global__ void dispatched(Shape* s, int* p) { *p = s->area(); }
 __device__ void helper(int* p) { chosen(p); }
 __global__ void nested(int* p) { helper(p); }
 template <void (*op)(int*)> __device__ void apply(int* p) { op(p); }
-__global__ void direct(Step unused, int* p) { apply<known>(p); [=](int i) { p[i] = (int)(i); }(2); }
+using Lanes = int __attribute__((ext_vector_type(4))); __device__ Lanes none() { return 0; }
+__global__ void direct(Step unused, int* p) { none(); apply<known>(p); [=](int i) { p[i] = (int)(i); }(2); }
 `
 	compiled, d := compileBare(t, text), open(t, text, engine.Options{})
 	for i, entry := range d.Entries {

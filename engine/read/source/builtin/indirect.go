@@ -23,7 +23,9 @@ func indirectNames(file *parse.File) map[string]bool {
 		case word.Text == "using":
 			statement, alias = word.Text, c.Ahead(1).Text
 		case word.Text == "(" && statement == "using":
-			declared = alias
+			if c.Ahead(1).Text == "*" || c.Ahead(-1).Text == "void" {
+				declared = alias
+			}
 		case word.Text == "(" && c.Ahead(1).Text == "*" && isDeclaredType(c.Ahead(-1)):
 			declared = pointerName(c)
 		case word.Text == "(" && (statement == "virtual" || statement == "typedef") && c.Ahead(-1).Kind == token.Word:
@@ -75,7 +77,7 @@ func nameAfterType(c *token.Cursor) string {
 		switch t := c.Ahead(n); t.Text {
 		case "*", "&", "const", "volatile", "__restrict__", "__restrict":
 		default:
-			if t.Kind != token.Word {
+			if t.Kind != token.Word || c.Ahead(n+1).Text == "(" {
 				return ""
 			}
 			return t.Text

@@ -41,9 +41,6 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		class.fail(diag.Errorf("needs_definition", "the effect of the #pragma pack, options or ms_struct before this %s is not known", class.Keyword).
 			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
-	if class.Pack == 0 && p.declaration != nil {
-		p.declaration.unpacked = true
-	}
 	class.fail(token.Catch(func() {
 		defer p.enter(members)()
 		p.Expect("{")
@@ -56,6 +53,9 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 	class.fail(a.fault)
 	class.Packed, class.Aligned = a.packed, a.aligned
 	class.Define(class.Rules)
+	if class.Pack == 0 && t.Tag.Align > 1 && p.declaration != nil {
+		p.declaration.unpacked = true
+	}
 }
 
 func (p *parser) readBases(class *classBody, members *scope) {

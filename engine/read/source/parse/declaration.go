@@ -20,7 +20,7 @@ type Declaration struct {
 	uses          []*Declaration
 	// omitted are the parts that no layout depends on, such as member functions and bodies.
 	omitted []omission
-	// unpacked says that it defines a record under no #pragma pack that the text shows.
+	// unpacked says that it defines a record which a #pragma pack that the text does not show would change.
 	unpacked bool
 	// assumed and users are filled in by spreadAssumptions.
 	assumed []*preprocess.Assumption
