@@ -85,6 +85,9 @@ func (f *File) findAssumptions(d *Declaration) {
 			d.assume(f.Before(o.Stop)...)
 		}
 	})
+	if cause := f.continued[d.Start]; cause != nil {
+		d.assume(cause)
+	}
 	for _, name := range d.names {
 		// Another branch may declare the name in another way.
 		if rival := f.Hiding(name); rival != nil && d.Stop > d.Start && f.Tokens[d.Start].Assumed {

@@ -14,8 +14,6 @@ type classBody struct {
 	*ctype.Tag
 	ctype.Rules
 	public bool
-	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
-	dependentBases []*scope
 }
 
 func (c *classBody) add(field ctype.Field) {
@@ -49,7 +47,6 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		}
 		p.readAttributes(&a)
 	}))
-	members.using = append(members.using, class.dependentBases...)
 	class.fail(a.fault)
 	class.Packed, class.Aligned = a.packed, a.aligned
 	class.Define(class.Rules)
@@ -78,7 +75,7 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		switch inherited := p.members[base.Tag]; {
 		case inherited == nil:
 		case slices.ContainsFunc(p.Tokens[start:p.At], p.isTemplateParameter):
-			class.dependentBases = append(class.dependentBases, inherited)
+			members.dependentBases = append(members.dependentBases, inherited)
 		default:
 			members.using = append(members.using, inherited)
 		}
@@ -97,6 +94,9 @@ func (p *parser) readMemberOrSkip(class *classBody) {
 	start := p.At
 	fault := p.attempt(func() { p.readMember(class) })
 	if class.fail(fault); fault != nil {
+		if p.inText() && hasPart(p.Peek(), "PACK") && p.Peek().LooksLikeMacro() {
+			p.noteLoneMacro()
+		}
 		p.skipFunction()
 	}
 	p.At = max(p.At, start+1)

@@ -22,14 +22,16 @@ type query struct {
 	name string
 	tags bool
 	upTo int
+	// around is the scope around that place which is being searched, or nil.
+	around *scope
 }
 
 func (p *parser) newQuery(name string, tags bool) query {
 	p.lookups++
 	if !p.inText() {
-		return query{name, tags, math.MaxInt}
+		return query{name: name, tags: tags, upTo: math.MaxInt}
 	}
-	return query{name, tags, p.At}
+	return query{name: name, tags: tags, upTo: p.At}
 }
 
 // lookUp finds a name in the current scope or one around it. The names that a directive brings
@@ -40,6 +42,7 @@ func (p *parser) lookUp(name string, tags bool) *entity {
 	// unseen is a directive that was passed, and that may bring in the name.
 	var unseen *preprocess.Assumption
 	for s := p.scope; s != nil; s = s.parent {
+		q.around = s
 		directives = p.addDirectives(directives, s, q)
 		e, doubt := p.search(s, q), unseen
 		for _, d := range directives {
@@ -148,6 +151,10 @@ func (p *parser) search(s *scope, q query) *entity {
 	for i := 0; e == nil && i < len(s.using); i++ {
 		p.spend(1)
 		e = p.search(s.using[i], q)
+	}
+	for i := 0; e == nil && s != q.around && i < len(s.dependentBases); i++ {
+		p.spend(1)
+		e = p.search(s.dependentBases[i], q)
 	}
 	if e == nil && s.unknownBase != nil {
 		return &entity{fault: s.unknownBase}

@@ -2,9 +2,11 @@ package parse
 
 import (
 	"cmp"
+	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
 )
 
@@ -147,6 +149,8 @@ func (p *parser) addUnnamedMember(s *specifiers, class *classBody) {
 	switch tag := s.defined; {
 	case tag != nil && tag.Text == "" && tag.Keyword != "enum":
 		class.add(ctype.Field{Type: s.typ, Span: tag.Span, Packed: s.packed, Aligned: s.aligned})
+	case tag != nil && tag.Text == strings.ToUpper(tag.Text) && preprocess.Hint(tag.Text).Packs:
+		p.doubtMacro(token.Token{Text: tag.Text, Start: p.Peek().Start}, "the name of the "+tag.Keyword)
 	case s.typ.Tag == nil:
 		token.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
 	}

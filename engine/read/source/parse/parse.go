@@ -49,6 +49,8 @@ type File struct {
 	Suspects []Suspect
 	// rivals holds the names that a skipped branch declares, or that are in doubt for another reason.
 	rivals map[string]*preprocess.Assumption
+	// continued holds the places at which a declaration would go on from a skipped branch.
+	continued map[int]*preprocess.Assumption
 	// directives are the using-directives, on which any name may depend.
 	directives   []*Declaration
 	declarations []*Declaration
@@ -109,6 +111,7 @@ func newParser(text *preprocess.Result, language ctype.Language) *parser {
 	}
 	p.global = &scope{parent: p.library}
 	p.scope, p.skipped, p.file.rivals = p.global, text.Skipped, map[string]*preprocess.Assumption{}
+	p.file.continued = map[int]*preprocess.Assumption{}
 	return p
 }
 

@@ -40,6 +40,8 @@ type scope struct {
 	// using lists base classes, and the inline namespaces whose names count as this scope's.
 	using      []*scope
 	directives []directive
+	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
+	dependentBases []*scope
 	// opener is the text that opens a namespace.
 	opener string
 	// openedAt is the index of the token after its first brace.
@@ -110,8 +112,10 @@ func (p *parser) declare(name string, e *entity) *entity {
 
 func (p *parser) isTemplateParameter(word token.Token) bool {
 	for s := p.scope; s != nil; s = s.parent {
-		if s.names[word.Text] != nil {
-			return s.holdsArguments
+		if e := s.names[word.Text]; e != nil {
+			// A template's own "using Base = Other<T>" is as dependent as T.
+			namesInstance := e.typ != nil && e.typ.Tag != nil && e.typ.Tag.Template != nil
+			return s.holdsArguments || namesInstance && s.class != nil && s.parent.holdsArguments
 		}
 	}
 	return false

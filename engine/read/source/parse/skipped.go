@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"strings"
 
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
@@ -41,11 +42,13 @@ func (p *parser) readBranch(branch preprocess.Branch) {
 	apart := newParser(&preprocess.Result{Tokens: branch.Tokens, Places: p.Places}, p.file.Language)
 	apart.readTopLevel()
 	p.names += apart.names
-	p.charge(apart.work + branchCost)
+	p.charge(apart.work + len(branch.Tokens) + branchCost)
 	p.addRivals(apart.global, branch.Assumption)
 	for name := range apart.file.rivals {
 		p.file.addRival(name, branch.Assumption)
 	}
+	p.addPackSigns(branch, apart.file.PackSigns)
+	p.followOpenEnd(branch)
 	if len(apart.file.directives) > 0 {
 		p.scope.directives = append(p.scope.directives, directive{at: p.At, doubt: branch.Assumption})
 	}
@@ -61,8 +64,38 @@ func (p *parser) readBranch(branch preprocess.Branch) {
 	}
 }
 
+// followOpenEnd looks at a skipped branch that ends in the middle of something, and so would change what follows.
+func (p *parser) followOpenEnd(branch preprocess.Branch) {
+	end := &token.Cursor{Tokens: branch.Tokens, At: len(branch.Tokens) - 1}
+	switch {
+	case end.Is("inline") && p.Is("namespace"):
+		p.scope.directives = append(p.scope.directives, directive{at: p.At, doubt: branch.Assumption})
+	case end.Is("{") && end.Ahead(-2).Text == "namespace":
+		if e := p.scope.names[end.Ahead(-1).Text]; e != nil && e.namespace != nil {
+			p.addRivals(e.namespace, branch.Assumption)
+		}
+	case p.isTypeKeyword(end.Peek().Text):
+		p.file.continued[p.At] = branch.Assumption
+	}
+}
+
+// addPackSigns takes the _Pragma operators of a skipped branch, and its macros that may hold one.
+func (p *parser) addPackSigns(branch preprocess.Branch, signs []preprocess.PackSign) {
+	for i, t := range branch.Tokens[:max(0, len(branch.Tokens)-2)] {
+		if text := branch.Tokens[i+2].Text; t.Text == "_Pragma" && strings.Contains(text, "pack") {
+			signs = append(signs, preprocess.PackSign{Closes: strings.Contains(text, "pop") || strings.Contains(text, "()")})
+		}
+	}
+	for _, sign := range signs {
+		if !sign.Vague {
+			p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{Before: p.At, Closes: sign.Closes, Assumption: branch.Assumption})
+		}
+	}
+}
+
 // addRivals takes the types and constants of a skipped branch.
 func (p *parser) addRivals(s *scope, cause *preprocess.Assumption) {
+	p.charge(len(s.names))
 	for name, e := range s.names {
 		switch {
 		case e.namespace != nil && e.namespace.parent == s:

@@ -124,7 +124,7 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 	}
 	switch {
 	case p.Is("<") && t != nil:
-		t.specialisations = append(t.specialisations, specialisation{h, bodyAt, p.At})
+		p.addSpecialisation(t, specialisation{h, bodyAt, p.At})
 	case p.Is("<"):
 		p.orphans = append(p.orphans, orphan{name, specialisation{h, bodyAt, p.At}})
 	case t == nil:

@@ -51,6 +51,9 @@ func (p *parser) readTopLevel() {
 
 // step reads on from the cursor, and reports whether a declaration ended.
 func (t *topLevel) step() (ended bool) {
+	if t.name == "" && t.atLeadingMacro() {
+		t.noteLoneMacro()
+	}
 	switch word := t.Peek(); {
 	case word.Text == ";" || word.Kind == token.Gap:
 	case word.Text == "}":
@@ -78,6 +81,13 @@ func (t *topLevel) step() (ended bool) {
 	return true
 }
 
+// atLeadingMacro recognises an undefined word in a macro's spelling, at the start of a line or of a declaration.
+func (t *topLevel) atLeadingMacro() bool {
+	word := t.Peek()
+	starts := word.First || t.At == t.begun || t.Ahead(-1).Text == token.Include
+	return starts && word.LooksLikeMacro() && !t.isKeyword(word.Text) && !t.atKernel()
+}
+
 // note marks the current token as a part of the head.
 func (t *topLevel) note() {
 	if t.start < 0 {
@@ -87,9 +97,6 @@ func (t *topLevel) note() {
 
 // notice looks at a token before a declaration's parameters, for what the declaration may mean to others.
 func (t *topLevel) notice(word token.Token) {
-	if word.LooksLikeMacro() && !t.isKeyword(word.Text) && (word.First || t.At == t.begun) {
-		t.noteLoneMacro()
-	}
 	if !t.assigned && t.atDeclaredName() {
 		t.hide(word)
 	}

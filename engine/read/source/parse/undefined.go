@@ -43,7 +43,7 @@ func (p *parser) doubtParameterNames(k *Kernel) {
 			values = p.valuesIn(k.Body)
 		}
 		// Without a body, only a type that another word could lengthen is a sign.
-		lengthens := slices.Contains([]string{"unsigned", "signed", "short", "long", "int"}, p.Tokens[max(0, parameter.Stop-2)].Text)
+		lengthens := parameter.Type.Kind == ctype.Scalar && parameter.Type.IsInteger() && parameter.Type.Alias == ""
 		if !values[name.Text] && (k.Whole || lengthens) {
 			p.doubtMacro(name, "a parameter's name")
 		}
@@ -54,7 +54,9 @@ func (p *parser) valuesIn(body Range) map[string]bool {
 	p.charge((body.Stop - body.Start) / 16)
 	values := map[string]bool{}
 	for at := body.Start + 1; at < body.Stop-1; at++ {
-		if p.Tokens[at+1].Kind != token.Word && !p.isTypeKeyword(p.Tokens[at-1].Text) {
+		before, after := p.Tokens[at-1].Text, p.Tokens[at+1]
+		mayBeCast := before == "(" && after.Text == ")" && (p.Tokens[at-2].Kind != token.Word || p.Tokens[at-2].Text == "sizeof")
+		if after.Kind != token.Word && !p.isTypeKeyword(before) && !mayBeCast {
 			values[p.Tokens[at].Text] = true
 		}
 	}
@@ -77,11 +79,16 @@ func (p *parser) doubtTagWords(s *specifiers, d *declarator) {
 		p.doubtMacro(d.name, "a member's name")
 	}
 	tag := token.Token{Kind: token.Word, Text: s.defined.Text, Start: d.name.Start}
-	plain := func(name string) string { return strings.ToLower(strings.Trim(name, "_")) }
-	related := strings.Contains(plain(tag.Text), strings.TrimSuffix(plain(d.name.Text), "_t")) || strings.Contains(plain(d.name.Text), plain(tag.Text))
-	if tag.LooksLikeMacro() && !related {
+	if tag.LooksLikeMacro() && !namesAgree(tag.Text, d.name.Text) {
 		p.doubtMacro(tag, "the name of the "+s.defined.Keyword)
 	}
+}
+
+// namesAgree recognises a tag and its typedef, such as _POINT and point_t.
+func namesAgree(tag, name string) bool {
+	const shortest = 3
+	tag, name = strings.ToLower(strings.Trim(tag, "_")), strings.TrimSuffix(strings.ToLower(strings.Trim(name, "_")), "_t")
+	return tag == name || len(name) >= shortest && (strings.Contains(tag, name) || strings.Contains(name, tag))
 }
 
 // noteLoneMacro looks at a word that starts a declaration, for a PACK_BEGIN or a PRAGMA(pack(1)) that stands by itself.
@@ -100,12 +107,17 @@ func (p *parser) noteLoneMacro() {
 		return
 	}
 	hint := preprocess.Hint(token.Join(use))
-	beforeType := p.Is(";") || p.Peek().First && (p.atTagKeyword() || p.Is("typedef"))
-	switch {
-	case !p.Is(";") && !p.Peek().First && !p.Done() && !p.startsDeclaration():
-	case hint.Opens || hint.Closes || beforeType && len(use) == 1, hint.Packs && (p.Is(";") || p.Peek().First || len(use) > 1):
-		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{Before: p.At, Closes: hint.Closes, Vague: !hint.Packs,
-			Assumption: p.unknownWord(word, "it holds no #pragma pack", "Paste its definition. If it packs nothing, define it as nothing: "+ctype.Abbreviate(word.Text)+"="),
+	alone := p.Is(";") || p.Peek().First || p.Done()
+	beforeType := p.Is(";") || alone && (p.atTagKeyword() || p.Is("typedef"))
+	switches := hint.Opens || hint.Closes
+	sign := alone && switches || beforeType && len(use) == 1
+	if hint.Packs {
+		sign = alone || switches
+	}
+	if sign {
+		advice := "Paste its definition. If it packs nothing, define it as nothing: " + ctype.Abbreviate(word.Text) + "="
+		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{
+			Before: p.At, Closes: hint.Closes, Vague: !hint.Packs, Assumption: p.unknownWord(word, "it holds no #pragma pack", advice),
 		})
 	}
 }
@@ -127,7 +139,7 @@ func (f *File) doubtPacking() {
 			cause = open[last].Assumption
 		case sign.Closes && !sign.Vague:
 			cause = sign.Assumption
-		case sign.Assumption != nil && sign.Vague && sign.Closes:
+		case sign.Closes:
 			continue
 		}
 		for ; len(records) > 0 && records[0].Start < sign.Before; records = records[1:] {

@@ -3,6 +3,7 @@ package preprocess
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"kernmap/engine/read/source/token"
 )
@@ -29,6 +30,32 @@ func (p *preprocessor) keepSkipped(t token.Token) {
 		last++
 	}
 	p.Skipped[last].Tokens = append(p.Skipped[last].Tokens, t)
+	if m := p.macros[t.Text]; m != nil && m.reachesOut && m.keptIn != last+1 {
+		// Its body stands in for its expansion, once in a branch.
+		m.keptIn, p.inDirectives = last+1, p.inDirectives+len(m.body)
+		p.Skipped[last].Tokens = append(p.Skipped[last].Tokens, m.body...)
+	}
+}
+
+// reachesOut reports whether a macro's body could change a declaration that it is no part of.
+func reachesOut(body []token.Token) bool {
+	for i, t := range body {
+		if t.Text == "_Pragma" && i+2 < len(body) && strings.Contains(body[i+2].Text, "pack") {
+			return true
+		}
+		if t.Text == "struct" && i > 0 && body[i-1].Text == ">" {
+			return true
+		}
+	}
+	return false
+}
+
+// keepOtherBody keeps, where a macro is used, what a skipped branch would have defined it as.
+func (p *preprocessor) keepOtherBody(name string, doubt *Assumption) {
+	if body := p.otherBodies[name]; body != nil {
+		p.inDirectives += directiveCost
+		p.Skipped = append(p.Skipped, Branch{Before: len(p.Tokens), Tokens: slices.Clip(body), Assumption: doubt})
+	}
 }
 
 // noteTaken records the assumption, if any, under which the next token is in the text.

@@ -15,6 +15,9 @@ type macro struct {
 	body              []token.Token
 	// expanding keeps a macro from expanding inside itself.
 	expanding bool
+	// reachesOut is what the function of that name says of the body, and keptIn counts up to the last skipped branch that has it.
+	reachesOut bool
+	keptIn     int
 }
 
 // input is the tokens still to be read: expansions, innermost last, and then whatever more gives.
@@ -55,7 +58,7 @@ func (p *preprocessor) define(line []token.Token) {
 	if len(line) == 0 {
 		return
 	}
-	m := &macro{body: line[1:]}
+	m := &macro{body: line[1:], reachesOut: reachesOut(line)}
 	p.macros[line[0].Text] = m
 	end := slices.IndexFunc(line, func(t token.Token) bool { return t.Text == ")" })
 	if end < 2 || line[1].Text != "(" || line[1].Spaced {
@@ -80,6 +83,7 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 		}
 		if doubt := p.macroDoubts[t.Text]; doubt != nil {
 			p.using = doubt
+			p.keepOtherBody(t.Text, doubt)
 		}
 		m := p.macros[t.Text]
 		if m == nil || m.expanding {

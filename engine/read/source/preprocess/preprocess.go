@@ -62,6 +62,8 @@ type preprocessor struct {
 	conditionals []conditional
 	// pushedMacros holds what #pragma push_macro saved.
 	pushedMacros map[string][]*macro
+	// otherBodies holds the definitions in skipped branches that reach out of their place.
+	otherBodies map[string][]token.Token
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
 	packing
@@ -75,6 +77,7 @@ func Run(text string, environment Environment) (*Result, error) {
 		scanner: token.NewScanner(text), environment: environment,
 		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{}, pushedMacros: map[string][]*macro{},
 	}
+	p.otherBodies = map[string][]token.Token{}
 	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
 	for _, definition := range environment.Guessed {
 		line := token.Scan(definition)
@@ -207,6 +210,9 @@ func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
 	}
 	switch {
 	case !p.active():
+		if doubt != nil && reachesOut(rest) {
+			p.otherBodies[name] = rest[1:]
+		}
 	case define:
 		p.define(rest)
 	default:
