@@ -1,6 +1,9 @@
 package paste
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // PlainCode blanks what C or C++ can quote another language in: comments, strings, directives and conditional branches.
 // What is never closed stays, since a text of another language can hold a "/*" too.
@@ -97,5 +100,7 @@ func onlyQuotes(text, mark string) bool {
 
 // MayQuote is a quick test that PlainCode could blank the line after a text.
 func MayQuote(before string) bool {
-	return strings.Contains(before, "/*") || strings.Contains(before, `R"`) || strings.ContainsAny(before, `#\`)
+	return slices.ContainsFunc([]string{"/*", `R"`, "#if", "# if", "#  if", "\\\n"}, func(opener string) bool {
+		return strings.Contains(before, opener)
+	})
 }
