@@ -43,6 +43,9 @@ func setupList(c *call) action {
 		for _, note := range listing.Notes {
 			c.warn(in.fault(note))
 		}
+		for _, run := range listing.RunLines {
+			c.warn(diag.Notef("run_line", "--run %d is line %d: %s", run.Number, run.Line, run.Summary))
+		}
 		return nil
 	}
 }

@@ -12,7 +12,7 @@ type choices map[string]string
 
 // layoutOptions names the options that decide a layout.
 func layoutOptions() []string {
-	return []string{"kind", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer", "define", "template", "host-abi", "std"}
+	return []string{"kind", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer", "run", "define", "template", "host-abi", "std"}
 }
 
 // optionFlags declares a flag, with a prefix such as "old-", for each named option, or for all without names.

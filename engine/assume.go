@@ -60,7 +60,12 @@ func (k *Kernel) assumedRelease() layout.Assumption {
 	}
 	others := k.try("llvm", versions, func(t *target.Target, value string) bool {
 		t.Release = target.Releases[slices.Index(versions, value)]
-		t.NoPreloadPass = t.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
+		if run := k.subject.module.RunLine; run != nil {
+			t.NoPreloadPass = run.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
+			if k.setting("preload").Origin != FromUser {
+				t.PreloadCount = preloadCount(run, t.Release)
+			}
+		}
 		return t.GPU.KnownTo(t.Release.Version)
 	})
 	return assumption("llvm", "LLVM", k.setting("llvm").Value, "LLVM ", others)
@@ -106,19 +111,25 @@ func (k *Kernel) try(option string, values []string, set func(t *target.Target, 
 	}
 	var found []alternative
 	for _, value := range values {
-		t, function := s.target, s.written
-		if value == setting.Value || !set(&t, value) {
-			continue
-		}
-		if t.Infer {
-			function = s.analyses.of(t).Apply(function)
-		}
-		// A target for which llc refuses the kernel is no alternative.
-		if other, err := abi.Sketch(s.module, function, t); err == nil {
-			found = appendEffect(found, value, outlineEffect(shown, other))
+		t := s.target
+		if value != setting.Value && set(&t, value) {
+			found = appendEffect(found, value, s.effectOf(t, shown))
 		}
 	}
 	return found
+}
+
+// effectOf gives how another target changes the outline on show. One for which llc refuses the kernel is no alternative.
+func (s *subject) effectOf(t target.Target, shown abi.Outline) effect {
+	function := s.written
+	if t.Infer {
+		function = s.analysisFor(t).Apply(function)
+	}
+	other, err := abi.Sketch(s.module, function, t)
+	if err != nil {
+		return effect{}
+	}
+	return outlineEffect(shown, other)
 }
 
 // unnamedGPU is for assembly that leaves its GPU to the command line. Only the registers after the user SGPRs depend on it.

@@ -59,6 +59,7 @@ func Compare(ctx context.Context, before, after *Document) (*Comparison, error) 
 
 // CompareAtMost is Compare with a limit on the number of kernels, for a server.
 func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Comparison, error) {
+	adoptOptions(documents)
 	c := &Comparison{Documents: documents}
 	pairs, err := c.match()
 	if err != nil {
@@ -109,7 +110,7 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 		}
 		d := c.Documents[side]
 		name := FunctionName(d.Entries[i].Name)
-		l, err := d.Layout(i)
+		l, err := d.comparedLayout(i)
 		if err != nil {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}

@@ -106,9 +106,7 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 	}
 	if facts.Target() == "" {
 		// Assembly may leave the GPU to the command line.
-		if k.Settings[0].Origin = FromDefault; c.options.CPU != "" {
-			k.Settings[0].Origin = FromUser
-		}
+		_, k.Settings[0].Origin = choose(c.options, "cpu", c.options.CPU, "", "", "")
 	}
 	if ignored := c.ignoredOptions(facts, k.Target); len(ignored) > 0 {
 		k.Notes = append(k.Notes, diag.Notef("option_fixed", "the kernel is compiled already, so this does not apply: %s",

@@ -14,8 +14,14 @@ func (d *Document) readIR(clean string) error {
 	if err != nil {
 		return err
 	}
-	_, err = d.predictFromAll(modules, clean)
-	return err
+	if err := d.useRunLine(modules); err != nil {
+		return err
+	}
+	if _, err := d.predictFromAll(modules, clean); err != nil {
+		return err
+	}
+	d.noteRunLines()
+	return nil
 }
 
 // collect lists the kernels and callable functions, each name once. A name comes again in

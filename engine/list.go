@@ -14,6 +14,7 @@ type Listing struct {
 	GPUs      []string           `json:"gpus"`
 	Kernels   []Listed           `json:"kernels"`
 	Functions []Listed           `json:"functions,omitempty"`
+	RunLines  []RunLine          `json:"run_lines,omitempty"`
 	Notes     []*diag.Diagnostic `json:"notes,omitempty"`
 }
 
@@ -31,7 +32,7 @@ func (d *Document) List(demangle bool) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	listing := &Listing{Kind: d.Kind, Kernels: make([]Listed, 0, len(chosen)), Notes: d.Notes}
+	listing := &Listing{Kind: d.Kind, Kernels: make([]Listed, 0, len(chosen)), RunLines: d.RunLines(), Notes: d.Notes}
 	// A library has each symbol once for every GPU.
 	demangled := map[string]string{}
 	for _, i := range chosen {

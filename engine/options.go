@@ -21,6 +21,8 @@ type Options struct {
 	// Preload is a pointer because a count of 0 overrides a RUN line.
 	Preload *int
 	Infer   bool
+	// Run is the number of the RUN line that applies, from 1. It is a pointer because 0 chooses none.
+	Run *int
 	// PreloadRegisters adds the proposed .preload_registers key to the metadata.
 	PreloadRegisters bool
 	// Define and Template complete source code: macros, and a template kernel's arguments.
@@ -32,6 +34,8 @@ type Options struct {
 
 	// Defaults has no flag: a link stores it, so that it shows the same when the defaults change.
 	Defaults Defaults
+	// adopted marks the options that are not the user's, but come from the other side of a comparison.
+	adopted optionSet
 }
 
 // Defaults apply where neither the user nor the input chooses. A zero field means today's.
@@ -74,6 +78,7 @@ func AllOptions() []Option {
 		{"os", "OS", "amdhsa, amdpal, mesa3d or unknown", func(o *Options) any { return &o.OS }},
 		{"preload", "N", "llc's -amdgpu-kernarg-preload-count", func(o *Options) any { return &o.Preload }},
 		{"infer", "", "run amdgpu-attributor first, which switches unused inputs off", func(o *Options) any { return &o.Infer }},
+		{"run", "N", "which of a test's RUN lines applies, or 0 for none", func(o *Options) any { return &o.Run }},
 		{"preload-registers", "", "add the proposed .preload_registers to the metadata", func(o *Options) any { return &o.PreloadRegisters }},
 		{"define", "MACROS", "macros for source code or symbols for assembly, such as 'N=4 T=float'", func(o *Options) any { return &o.Define }},
 		{"template", "ARGS", "a template kernel's arguments, such as 'float, 4'", func(o *Options) any { return &o.Template }},

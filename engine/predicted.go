@@ -21,6 +21,8 @@ type subject struct {
 	// analysis is the one of analyses that is for the target.
 	analysis *infer.Analysis
 	analyses analyses
+	// infersForNoGPU says that the attributor runs without being told the GPU.
+	infersForNoGPU bool
 	// notes and doubts arose while the options were resolved.
 	notes  []*diag.Diagnostic
 	doubts []layout.Doubt
@@ -55,12 +57,15 @@ func (d *Document) predicted() *predicted {
 // analyses lets kernels and targets share the work of inference.
 type analyses map[infer.Key]*infer.Analysis
 
-func (a analyses) of(t target.Target) *infer.Analysis {
-	key := infer.KeyOf(t)
-	if a[key] == nil {
-		a[key] = infer.New(t)
+func (s *subject) analysisFor(t target.Target) *infer.Analysis {
+	if s.infersForNoGPU {
+		t.GPU, _ = target.FindGPU("generic")
 	}
-	return a[key]
+	key := infer.KeyOf(t)
+	if s.analyses[key] == nil {
+		s.analyses[key] = infer.New(t)
+	}
+	return s.analyses[key]
 }
 
 // predictFrom lists a module's definitions as the Document's entries.
@@ -101,7 +106,7 @@ func (p *predicted) subject(i int) (*subject, []Setting, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.analysis = p.analyses.of(s.target)
+	s.analysis = s.analysisFor(s.target)
 	if s.target.Infer {
 		s.function = s.analysis.Apply(s.written)
 	}
@@ -121,12 +126,14 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 		return nil, err
 	}
 	l := s.prediction.Layout
+	k := &Kernel{Layout: l, Settings: settings, subject: s}
+	k.doubtSnapshot()
 	l.Notes = append(s.notes, l.Notes...)
 	for _, doubt := range s.doubts {
 		l.AddDoubt(doubt)
 	}
 	s.qualifyByUses(l)
-	return &Kernel{Layout: l, Settings: settings, subject: s}, nil
+	return k, nil
 }
 
 func (p *predicted) layoutOnly(i int) (string, Options, error) {
@@ -135,6 +142,7 @@ func (p *predicted) layoutOnly(i int) (string, Options, error) {
 		return "", Options{}, err
 	}
 	options := p.options
-	options.Kind, options.Kernel = "", s.written.Name
+	// The text has only the RUN line that applies.
+	options.Kind, options.Kernel, options.Run = "", s.written.Name, nil
 	return llvmir.Skeleton(s.module, s.written, s.target.Release, infer.Matters), options, nil
 }

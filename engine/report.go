@@ -51,11 +51,12 @@ type Origin string
 
 // The origins, strongest first.
 const (
-	Fixed       Origin = "fixed" // a compiled kernel: no choice applies
-	FromUser    Origin = "user"
-	FromModule  Origin = "module"
-	FromRunLine Origin = "run_line"
-	FromDefault Origin = "default"
+	Fixed         Origin = "fixed" // a compiled kernel: no choice applies
+	FromUser      Origin = "user"
+	FromModule    Origin = "module"
+	FromRunLine   Origin = "run_line"
+	FromOtherSide Origin = "other_side" // of a comparison
+	FromDefault   Origin = "default"
 )
 
 // Setting is the value in force of cpu, llvm, code-object, os, preload or infer.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,6 +27,18 @@ func firstSet[T comparable](user, module, runLine, fallback T) (T, Origin) {
 	return fallback, FromDefault
 }
 
+// choose is firstSet for an option that can come from the other side of a comparison. Such a value only replaces the default.
+func choose[T comparable](o Options, option string, given, module, runLine, fallback T) (T, Origin) {
+	if !o.adopted.has(option) {
+		return firstSet(given, module, runLine, fallback)
+	}
+	var unset T
+	if value, origin := firstSet(unset, module, runLine, unset); origin != FromDefault {
+		return value, origin
+	}
+	return given, FromOtherSide
+}
+
 // resolve settles the target, and says where each part of it came from.
 func (s *subject) resolve(o Options) ([]Setting, error) {
 	defaults, run := o.Defaults.Resolved(), s.module.RunLine
@@ -33,36 +46,38 @@ func (s *subject) resolve(o Options) ([]Setting, error) {
 		run = &kernel.RunLine{}
 	}
 	t := &s.target
-	t.Infer, t.Unoptimised, t.GlobalISel = o.Infer, run.Unoptimised, run.GlobalISel
+	t.Unoptimised, t.GlobalISel = run.Unoptimised, run.GlobalISel
 
-	version, versionOrigin := firstSet(o.LLVM, 0, 0, defaults.LLVM)
-	var known bool
-	if t.Release, known = target.FindRelease(version); !known {
-		return nil, badOption("llvm", strconv.Itoa(version), "a release that this kernmap knows")
+	cpu := s.chooseGPU(o, run)
+	release, err := s.resolveRelease(o, cpu)
+	if err != nil {
+		return nil, err
 	}
+	s.setGPU(cpu.Value)
 	t.NoPreloadPass = run.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
 
-	system, systemOrigin := firstSet(o.OS, s.module.OS, run.OS, defaults.OS)
+	system, systemOrigin := choose(o, "os", o.OS, s.module.OS, run.OS, defaults.OS)
 	t.OS, _ = target.FindOS(system)
 
 	var codeObjectOrigin Origin
-	t.CodeObject, codeObjectOrigin = firstSet(o.CodeObject, s.module.CodeObject, run.CodeObject, t.Release.CodeObject)
+	t.CodeObject, codeObjectOrigin = choose(o, "code-object", o.CodeObject, s.module.CodeObject, run.CodeObject, t.Release.CodeObject)
 	if !slices.Contains(target.CodeObjects, t.CodeObject) {
-		return nil, diag.Errorf("bad_code_object", "the text asks for code object v%d, which llc %d cannot write", t.CodeObject, version).
+		return nil, diag.Errorf("bad_code_object", "the text asks for code object v%d, which llc %d cannot write", t.CodeObject, t.Release.Version).
 			At(s.function.Span).Try("Choose code object 4, 5 or 6.")
 	}
 
-	var countOrigin Origin
-	if t.PreloadCount, countOrigin = firstSet(0, 0, run.PreloadCount, 0); o.Preload != nil {
+	var countOrigin, inferOrigin Origin
+	t.PreloadCount, countOrigin = firstSet(0, 0, preloadCount(run, t.Release), 0)
+	if o.Preload != nil {
 		t.PreloadCount, countOrigin = *o.Preload, FromUser
 	}
-	_, inferOrigin := firstSet(o.Infer, false, false, false)
+	t.Infer, inferOrigin = firstSet(o.Infer, false, run.Infer, false)
+	s.infersForNoGPU = run.InfersForNoGPU && inferOrigin == FromRunLine && cpu.Origin == FromRunLine
 
-	cpu := s.resolveGPU(o.CPU, run, defaults.CPU)
 	s.noteIgnored(run)
 	return []Setting{
 		cpu,
-		{"llvm", strconv.Itoa(version), versionOrigin},
+		release,
 		{"code-object", strconv.Itoa(t.CodeObject), codeObjectOrigin},
 		{"os", t.OS.Name, systemOrigin},
 		{"preload", strconv.Itoa(t.PreloadCount), countOrigin},
@@ -70,32 +85,37 @@ func (s *subject) resolve(o Options) ([]Setting, error) {
 	}, nil
 }
 
-func (s *subject) resolveGPU(chosen string, run *kernel.RunLine, fallback string) Setting {
-	stated, _ := firstSet(s.function.Attrs["target-cpu"], s.module.CPU, "", "")
-	name, origin := firstSet(chosen, stated, run.CPU, fallback)
-	features, onFunction := s.function.Attrs["target-features"]
-	if !onFunction {
-		features = run.Features
-	}
-	gpu, known := target.FindGPU(name)
-	if known {
+// chooseGPU settles the GPU's name and its target features.
+func (s *subject) chooseGPU(o Options, run *kernel.RunLine) Setting {
+	stated := cmp.Or(s.function.Attrs["target-cpu"], s.module.CPU)
+	name, origin := choose(o, "cpu", o.CPU, stated, run.CPU, o.Defaults.Resolved().CPU)
+	if gpu, known := target.FindGPU(name); known {
 		name = gpu.Name
 	}
-	if written, _ := firstSet(stated, run.CPU, "", ""); origin == FromUser && written != "" {
+	s.features = run.Features
+	if features, onFunction := s.function.Attrs["target-features"]; onFunction {
+		s.features = features
+	}
+	if written := cmp.Or(stated, run.CPU); origin == FromUser && written != "" {
 		if own, _ := target.FindGPU(written); own.Name != name {
 			dropped := ""
-			if features != "" {
-				features, dropped = "", ", and its target features are dropped"
+			if s.features != "" {
+				s.features, dropped = "", ", and its target features are dropped"
 			}
 			s.note(diag.Notef("gpu_replaced", "%s replaces the text's own GPU, %s%s", name, written, dropped))
 		}
 	}
-	if release := s.target.Release.Version; !known || !gpu.KnownTo(release) {
+	return Setting{"cpu", name, origin}
+}
+
+// setGPU needs the release to be settled, since that may not know the GPU.
+func (s *subject) setGPU(name string) {
+	gpu, known := target.FindGPU(name)
+	if !known || !gpu.KnownTo(s.target.Release.Version) {
 		s.ignoreGPU(name, gpu, known)
 		gpu, _ = target.FindGPU("generic")
 	}
-	s.target.GPU, s.features = gpu.WithFeatures(features), features
-	return Setting{"cpu", name, origin}
+	s.target.GPU = gpu.WithFeatures(s.features)
 }
 
 // ignoreGPU says that llc only warns of a processor that it does not know, and compiles for none in particular.
@@ -120,7 +140,7 @@ func (s *subject) noteIgnored(run *kernel.RunLine) {
 	line := diag.Span{Line: run.Line}
 	if len(run.NotApplied) > 0 {
 		s.note(diag.Warnf("flag_not_applied", "not applied from the RUN line: %s", strings.Join(run.NotApplied, ", ")).
-			At(line).Try("The answer is that of llc without it."))
+			At(line).Try("The answer is that without it."))
 	}
 	if t.Unoptimised {
 		s.note(diag.Notef("flag_applied", "-O0 from the RUN line is applied").At(line))
@@ -131,6 +151,10 @@ func (s *subject) noteIgnored(run *kernel.RunLine) {
 	if run.NoPreloadPass && !t.NoPreloadPass {
 		s.note(diag.Warnf("flag_not_applied", "llc %d has no -amdgpu-kernarg-preload flag", t.Release.Version).
 			At(line).Try("Choose LLVM %d.", target.FirstWith(target.PreloadPassSwitch)))
+	}
+	if run.AttributorCount > max(run.PreloadCount, t.PreloadCount) && t.Release.Has(target.PreloadPass) {
+		s.note(diag.Warnf("flag_not_applied", "in LLVM %d, the attributor of the RUN line ignores its preload count", t.Release.Version).
+			At(line).Try("Choose a release before LLVM %d, or give the count yourself.", target.FirstWith(target.PreloadPass)))
 	}
 	switch ignored := "the preload count is ignored"; {
 	case t.PreloadCount == 0 || !s.function.IsKernel():

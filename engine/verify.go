@@ -47,6 +47,7 @@ func (d *Document) Build() (*Build, error) {
 	}
 	if t.Infer {
 		b.Opt = append([]string{"-S", "-passes=amdgpu-attributor"}, common...)
+		b.Opt = slices.DeleteFunc(b.Opt, func(flag string) bool { return s.infersForNoGPU && flag == "-mcpu="+cpu })
 	}
 	b.LLC = append([]string{"-filetype=obj", "-o", "-"}, common...)
 	for _, flag := range []struct {

@@ -130,6 +130,31 @@ func (in *Input) osMenu() menu {
 	return in.menu("os", "OS", entries)
 }
 
+// runMenu has entries only where there is a choice to make, or one to take back.
+func (in *Input) runMenu() menu {
+	var lines []engine.RunLine
+	if in.Document != nil {
+		lines = in.Document.RunLines()
+	}
+	if len(lines) == 0 && in.Options.Run == nil {
+		return menu{}
+	}
+	entries := make([]menuEntry, len(lines), len(lines)+1)
+	used := "Auto"
+	for i, line := range lines {
+		entries[i] = menuEntry{value: strconv.Itoa(line.Number), label: strconv.Itoa(line.Number) + ": " + line.Summary}
+		if line.Used && in.Options.Run == nil {
+			used = entries[i].label
+		}
+	}
+	m := in.menu("run", "RUN line", append(entries, menuEntry{value: "0", label: "None"}))
+	m.automatic, m.origin = used, engine.FromDefault
+	if m.chosen != "" {
+		m.origin = engine.FromUser
+	}
+	return m
+}
+
 func (in *Input) kindMenu() menu {
 	var entries []menuEntry
 	for _, kind := range engine.Kinds {
@@ -153,6 +178,8 @@ func originName(origin engine.Origin) string {
 		return "module"
 	case engine.FromRunLine:
 		return "RUN line"
+	case engine.FromOtherSide:
+		return "other side"
 	case engine.FromDefault:
 		return "default"
 	}

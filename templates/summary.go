@@ -54,6 +54,8 @@ func topicName(topic layout.Topic) string {
 		return "Hidden fields"
 	case stated.TopicSystem:
 		return "System registers"
+	case layout.TopicRules:
+		return "Rules"
 	case layout.TopicScratch:
 		return "Scratch wave offset"
 	}

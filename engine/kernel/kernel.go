@@ -18,8 +18,13 @@ type Module struct {
 	// OS, CPU and CodeObject are what the triple and the module flag state, or zero.
 	OS, CPU    string
 	CodeObject int
-	// RunLine is the first llc command for amdgcn in a "; RUN:" comment, if any.
-	RunLine *RunLine
+	// Producer is the compiler that wrote the text, where that says so.
+	Producer Producer
+	// PointerBits is what the data layout gives the address spaces from 10 on. It is nil where the text has none.
+	PointerBits map[int]int
+	// RunLines are the commands for amdgcn in "; RUN:" comments, and RunLine the one that applies, if any.
+	RunLines []*RunLine
+	RunLine  *RunLine
 	// Printf says that the module has !llvm.printf.fmts, or that llc will add it.
 	Printf bool
 	// OpenCLVersion is !opencl.ocl.version, major then minor, or nil.
@@ -29,13 +34,24 @@ type Module struct {
 	Notes     []*diag.Diagnostic
 }
 
-// RunLine is what a test's llc command asks for.
+// Producer is what !llvm.ident tells of a compiler.
+type Producer struct {
+	// Release is its LLVM's major version, or 0. Snapshot says that it was cut from trunk before that release.
+	Release  int
+	Snapshot bool
+}
+
+// RunLine is what a test's llc or opt command asks for.
 type RunLine struct {
 	Line                                   int
 	OS, CPU, Features                      string
 	CodeObject, PreloadCount               int
 	Unoptimised, GlobalISel, NoPreloadPass bool
-	// NotApplied lists flags that could change the answer and are not modelled.
+	// RunsLLC is false for opt alone. Infer says that opt runs the attributor, and InfersForNoGPU that only llc is told the GPU.
+	RunsLLC, Infer, InfersForNoGPU bool
+	// AttributorCount is the preload count of that opt command.
+	AttributorCount int
+	// NotApplied lists flags and passes that could change the answer and are not modelled.
 	NotApplied []string
 }
 

@@ -2,6 +2,9 @@ package layout
 
 import "strings"
 
+// TopicRules is the doubt whether the compiler that wrote the input follows the rules of the release on show.
+const TopicRules Topic = "rules"
+
 // Assumption is an option that neither the user nor the input gave, and whose other values change the answer.
 type Assumption struct {
 	Option string `json:"option"`

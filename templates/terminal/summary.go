@@ -48,7 +48,7 @@ func (p *Printer) Settings(settings []engine.Setting) {
 		words string
 	}{
 		{engine.Fixed, "fixed"}, {engine.FromUser, "your choice"}, {engine.FromModule, "from the input"},
-		{engine.FromRunLine, "from the RUN line"}, {engine.FromDefault, "by default"},
+		{engine.FromRunLine, "from the RUN line"}, {engine.FromOtherSide, "from the other side"}, {engine.FromDefault, "by default"},
 	} {
 		var values []string
 		for _, setting := range settings {

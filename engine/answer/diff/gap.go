@@ -28,6 +28,8 @@ func topicWords(topic layout.Topic) string {
 	switch topic {
 	case layout.TopicHidden:
 		return "hidden arguments"
+	case layout.TopicRules:
+		return "the compiler's rules"
 	case layout.TopicScratch:
 		return "the scratch wave offset"
 	case layout.TopicWorkItems:

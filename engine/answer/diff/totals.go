@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,12 +26,17 @@ type Totals struct {
 	// Warnings qualify the side's layout.
 	Warnings []*diag.Diagnostic `json:"warnings,omitempty"`
 
+	// Assumed lists the options that the side only assumes, and Assumption is the line on them.
+	Assumed    []string `json:"assumed,omitempty"`
+	Assumption string   `json:"assumption,omitempty"`
+
 	built bool
 }
 
 // TotalsOf sums a layout up.
 func TotalsOf(l *layout.Layout) *Totals {
 	t := &Totals{Name: l.Name, Target: l.Target, Size: l.Segment.Size, PaddingBytes: l.Summary().PaddingBytes}
+	t.Assumed, t.Assumption = l.Assumed, l.AssumedLine()
 	if doubt, ok := l.Doubt(layout.TopicHidden); ok && !statesSize(l) {
 		t.SizeDoubt = doubt.Certainty
 	}
@@ -165,9 +171,27 @@ func (k *Kernel) Targets() string {
 	return strings.Join(sentences, " ")
 }
 
+// assumptions gives each side's line on its defaults. Where both assume the same options, the new side's line is enough.
+func (k *Kernel) assumptions() []string {
+	var texts []string
+	columns := k.Columns()
+	for _, column := range columns {
+		if column.Totals != nil && column.Totals.Assumption != "" {
+			texts = append(texts, column.Title+": "+column.Totals.Assumption)
+		}
+	}
+	switch {
+	case len(texts) < 2 || !slices.Equal(k.Old.Assumed, k.New.Assumed):
+		return texts
+	case k.Old.Assumption == k.New.Assumption:
+		return []string{"Both sides: " + k.New.Assumption}
+	}
+	return texts[1:]
+}
+
 // Warnings lists what qualifies either side, once where both have it.
 func (k *Kernel) Warnings() []string {
-	var texts []string
+	texts := k.assumptions()
 	first := map[string]int{}
 	for _, column := range k.Columns() {
 		if column.Totals == nil {

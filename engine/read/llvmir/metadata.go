@@ -158,25 +158,28 @@ func (r *reader) resolveAttachments(f *function) {
 
 const maxModuleFlags = 256
 
+// namedOperands gives the first operands of a named node.
+func (r *reader) namedOperands(name string, limit int) (all []token) {
+	for _, at := range r.module.nodes.named[name] {
+		operands, _ := r.tuple(at, limit)
+		all = append(all, operands...)
+		if len(all) >= limit {
+			break
+		}
+	}
+	return all
+}
+
 // readModuleMetadata reads the named nodes that matter, and lists module flags that are not in the text.
 func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 	m := r.module
-	named := func(name string, limit int) (all []token) {
-		for _, at := range m.nodes.named[name] {
-			operands, _ := r.tuple(at, limit)
-			if all = append(all, operands...); len(all) >= limit {
-				break
-			}
-		}
-		return all
-	}
 	_, m.Printf = m.nodes.named["!llvm.printf.fmts"]
-	if versions := named("!opencl.ocl.version", 1); len(versions) > 0 {
+	if versions := r.namedOperands("!opencl.ocl.version", 1); len(versions) > 0 {
 		if version, _ := r.tuple(versions[0].start, 2); len(version) >= 2 {
 			m.OpenCLVersion = numbers(version[:2])
 		}
 	}
-	for _, reference := range named(kernel.ModuleFlags, maxModuleFlags) {
+	for _, reference := range r.namedOperands(kernel.ModuleFlags, maxModuleFlags) {
 		flag, absent := r.tuple(reference.start, 3)
 		if absent != "" && len(missing) == 0 {
 			missing = append(missing, kernel.Missing{Reference: absent, Holds: kernel.ModuleFlags})

@@ -43,8 +43,8 @@ type module struct {
 	nodes     nodeIndex
 	functions []*function
 	// opened has a bit for each header line seen, since a second one starts the next module.
-	opened   uint8
-	isOpenMP bool
+	opened               uint8
+	isOpenMP, isFromMLIR bool
 	// isInstrumented says that the address sanitizer has run on it.
 	isInstrumented bool
 	// initializers are the definitions of globals that name other globals.
@@ -76,14 +76,15 @@ func Read(text string) ([]*kernel.Module, error) {
 
 	var modules []*kernel.Module
 	var foreign *diag.Diagnostic
-	withTriple, withoutTriple := r.runLines.choose(true), r.runLines.choose(false)
+	withTriple, withoutTriple := r.runLines.forAMDGPU(true), r.runLines.forAMDGPU(false)
 	for _, m := range r.done {
 		if fault := r.checkTarget(m); fault != nil {
 			foreign = fault
 			continue
 		}
-		if m.RunLine = withoutTriple; m.triple.text != "" {
-			m.RunLine = withTriple
+		m.RunLines = withoutTriple
+		if m.triple.text != "" {
+			m.RunLines = withTriple
 		}
 		r.resolve(m)
 		modules = append(modules, &m.Module)
@@ -116,7 +117,7 @@ func (r *reader) startModule(continues *module) {
 	r.endModule()
 	r.module = &module{symbols: map[string]*entity{}, groups: map[string]*attributeGroup{}}
 	if continues != nil {
-		r.module.types, r.module.triple = continues.types, continues.triple
+		r.module.types, r.module.triple, r.module.PointerBits = continues.types, continues.triple, continues.PointerBits
 	} else {
 		r.module.types = map[string]types.Type{}
 	}
@@ -141,6 +142,17 @@ func (r *reader) headerLine(bit uint8) {
 		r.startModule(nil)
 	}
 	r.module.opened |= bit
+}
+
+func (m *module) readHeader(what string, value token) {
+	switch what {
+	case "triple":
+		m.triple = value
+	case "datalayout":
+		m.PointerBits = parsePointerBits(unquote(value.text))
+	default:
+		m.isFromMLIR = value.text == `"LLVMDialectModule"`
+	}
 }
 
 // entity reads or steps over what starts at an offset, and gives the offset at which to go on.
@@ -205,9 +217,8 @@ func (r *reader) keywordEntity(at int) int {
 			what = r.next().text
 		}
 		if bit := slices.Index([]string{"source_filename", "datalayout", "triple"}, what); bit >= 0 && r.accept("=") {
-			if r.headerLine(1 << bit); what == "triple" {
-				r.module.triple = r.tok
-			}
+			r.headerLine(1 << bit)
+			r.module.readHeader(what, r.tok)
 			return r.tok.end()
 		}
 	default:
@@ -248,6 +259,7 @@ func (r *reader) resolve(m *module) {
 		r.resolveAttributes(f)
 		m.Functions = append(m.Functions, &f.Function)
 	}
+	r.readProducer()
 	for _, f := range m.functions {
 		if f.defined || f.IsKernel() {
 			r.resolveAttachments(f)

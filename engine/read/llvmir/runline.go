@@ -1,10 +1,8 @@
 package llvmir
 
 import (
-	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"kernmap/engine/kernel"
@@ -46,21 +44,85 @@ func (l *runLines) add(text string, line int) {
 	l.continued = continues
 }
 
-// choose gives the first llc command for amdgcn. One that names no target counts where the module does.
-func (l *runLines) choose(moduleHasTriple bool) *kernel.RunLine {
-	for _, command := range l.commands {
-		at := slices.IndexFunc(command.words, func(w string) bool {
-			return path.Base(w) == "llc" || strings.HasPrefix(path.Base(w), "llc-")
-		})
-		if at < 0 {
+// stage is one program of a pipeline.
+type stage struct {
+	program   string
+	arguments []string
+	line      int
+}
+
+// stages cuts a command at its pipes, and keeps the programs that can change a module or compile it.
+func (c runCommand) stages() []stage {
+	var stages []stage
+	for words := c.words; len(words) > 0; {
+		end := slices.Index(words, "|")
+		if end < 0 {
+			end = len(words)
+		}
+		// A program can follow a wrapper such as "not" or "env".
+		if at := slices.IndexFunc(words[:end], func(word string) bool { return programOf(word) != "" }); at >= 0 {
+			stages = append(stages, stage{programOf(words[at]), words[at+1 : end], c.line})
+		}
+		words = words[min(end+1, len(words)):]
+	}
+	return stages
+}
+
+func programOf(word string) string {
+	name, _, _ := strings.Cut(path.Base(word), "-")
+	if name == "llc" || name == "opt" || name == "sed" {
+		return name
+	}
+	return ""
+}
+
+// output names the temporary file that a command writes, or is "".
+func (c runCommand) output() string {
+	for i := 1; i < len(c.words); i++ {
+		if before := c.words[i-1]; (before == "-o" || before == ">") && strings.HasPrefix(c.words[i], "%t") {
+			return c.words[i]
+		}
+	}
+	return ""
+}
+
+// pipelines gives the stages of each command. Those of a command that only writes a later one's input go before that one's.
+func (l *runLines) pipelines() [][]stage {
+	pipelines := make([][]stage, len(l.commands))
+	isInput := make([]bool, len(l.commands))
+	writers := map[string]int{}
+	for i, command := range l.commands {
+		pipelines[i] = command.stages()
+		output := command.output()
+		for _, word := range command.words {
+			writer, isWritten := writers[strings.TrimPrefix(word, "<")]
+			if isWritten && word != output && len(pipelines[i]) > 0 {
+				pipelines[i], isInput[writer] = slices.Concat(pipelines[writer], pipelines[i]), true
+				break
+			}
+		}
+		if output != "" && len(pipelines[i]) > 0 && !slices.ContainsFunc(pipelines[i], stage.isLLC) {
+			writers[output] = i
+		}
+	}
+	for i := range pipelines {
+		if isInput[i] {
+			pipelines[i] = nil
+		}
+	}
+	return pipelines
+}
+
+func (s stage) isLLC() bool { return s.program == "llc" }
+
+// forAMDGPU lists what the llc and opt commands for amdgcn ask for. One that names no target counts where the module does.
+func (l *runLines) forAMDGPU(moduleHasTriple bool) []*kernel.RunLine {
+	var runs []*kernel.RunLine
+	for _, stages := range l.pipelines() {
+		run, triple := readPipeline(stages)
+		if run == nil {
 			continue
 		}
-		before, flags := command.words[:at], command.words[at+1:]
-		if end := slices.Index(flags, "|"); end >= 0 {
-			flags = flags[:end]
-		}
-		run := &kernel.RunLine{Line: command.line}
-		triple := applyFlags(run, flags)
 		os, cpu, isAMDGPU := parseTriple(triple)
 		if !isAMDGPU && (triple != "" || !moduleHasTriple && !strings.HasPrefix(run.CPU, "gfx")) {
 			continue
@@ -69,102 +131,7 @@ func (l *runLines) choose(moduleHasTriple bool) *kernel.RunLine {
 		if run.CPU == "" {
 			run.CPU = cpu
 		}
-		applyPipeline(run, before)
-		return run
+		runs = append(runs, run)
 	}
-	return nil
-}
-
-const beforeLLC = " before llc"
-
-// applyPipeline looks at the commands that feed llc.
-func applyPipeline(run *kernel.RunLine, words []string) {
-	for _, word := range words {
-		if _, version, ok := strings.Cut(word, "s/CODE_OBJECT_VERSION/"); ok && version != "" && isDigit(version[0]) {
-			run.CodeObject = int(version[0] - '0')
-		} else if word == "opt" || word == "sed" && !strings.Contains(strings.Join(words, " "), "CODE_OBJECT_VERSION") {
-			run.NotApplied = append(run.NotApplied, word+beforeLLC)
-			return
-		}
-	}
-}
-
-// applyFlags records llc's flags and returns the triple that they name.
-func applyFlags(run *kernel.RunLine, flags []string) (triple string) {
-	for i := 0; i < len(flags); i++ {
-		flag := flags[i]
-		name, value, hasValue := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		if !hasValue && takesValue(name) && i+1 < len(flags) {
-			i++
-			value = flags[i]
-		}
-		value = strings.Trim(value, `"'`)
-		on := value != "0" && value != "false"
-		number, _ := strconv.Atoi(value)
-		switch {
-		case flag[0] != '-':
-		case name == "mtriple", name == "march" && triple == "":
-			triple = value
-		case name == "mcpu":
-			run.CPU = value
-		case name == "mattr":
-			run.Features = strings.TrimPrefix(run.Features+","+value, ",")
-		case name == "amdhsa-code-object-version":
-			run.CodeObject = number
-		case name == "amdgpu-kernarg-preload-count":
-			run.PreloadCount = max(0, number)
-		case name == "amdgpu-kernarg-preload":
-			run.NoPreloadPass = !on
-		case name == "global-isel":
-			run.GlobalISel = on
-		case name == "O0" || name == "O" && !on:
-			run.Unoptimised = true
-		case mayChangeAnswer(name):
-			run.NotApplied = append(run.NotApplied, flag)
-		}
-	}
-	return triple
-}
-
-func takesValue(flag string) bool {
-	switch flag {
-	case "mtriple", "march", "mcpu", "mattr", "amdhsa-code-object-version", "amdgpu-kernarg-preload-count":
-		return true
-	}
-	return false
-}
-
-// mayChangeAnswer picks the flags that steer the backend or cut its pipeline.
-func mayChangeAnswer(flag string) bool {
-	for _, prefix := range []string{"amdgpu-", "disable-promote-alloca", "start-", "run-pass", "passes", "enable-new-pm"} {
-		if strings.HasPrefix(flag, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// spellRunLine writes a RUN line that asks for the same.
-func spellRunLine(run *kernel.RunLine) string {
-	before, words := "", []string{"llc", "-mtriple=amdgcn-amd-" + cmp.Or(run.OS, "amdhsa")}
-	add := func(wanted bool, flag string) {
-		if wanted {
-			words = append(words, flag)
-		}
-	}
-	add(run.CPU != "", "-mcpu="+run.CPU)
-	add(run.Features != "", "-mattr="+run.Features)
-	add(run.CodeObject != 0, "-amdhsa-code-object-version="+strconv.Itoa(run.CodeObject))
-	add(run.PreloadCount != 0, "-amdgpu-kernarg-preload-count="+strconv.Itoa(run.PreloadCount))
-	add(run.NoPreloadPass, "-amdgpu-kernarg-preload=0")
-	add(run.GlobalISel, "-global-isel")
-	add(run.Unoptimised, "-O0")
-	for _, flag := range run.NotApplied {
-		if command, isCommand := strings.CutSuffix(flag, beforeLLC); isCommand {
-			before = command + " | "
-		} else {
-			words = append(words, flag)
-		}
-	}
-	return "; RUN: " + before + strings.Join(words, " ")
+	return runs
 }

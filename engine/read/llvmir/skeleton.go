@@ -47,6 +47,9 @@ func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release,
 	if module.RunLine != nil {
 		top = append(top, spellRunLine(module.RunLine))
 	}
+	if module.PointerBits != nil {
+		top = append(top, `target datalayout = "`+spellDataLayout(module.PointerBits)+`"`)
+	}
 	if module.OS != "" {
 		top = append(top, `target triple = "amdgcn-amd-`+module.OS+`"`)
 	}
@@ -257,6 +260,9 @@ func (s *skeleton) writeModuleMetadata(f *kernel.Function) {
 	}
 	if version := s.module.OpenCLVersion; version != nil {
 		s.printf("!opencl.ocl.version = !{%s}\n", node("i32 %d, i32 %d", version[0], version[1]))
+	}
+	if s.module.Producer.Release != 0 {
+		s.printf("!llvm.ident = !{%s}\n", node("!%s", Quote(spellIdent(s.module.Producer))))
 	}
 	s.out.WriteString(strings.Join(nodes, ""))
 }
