@@ -1,5 +1,10 @@
 version: "3"
 
+vars:
+  # The compilers that `task judges` installs are found here.
+  JUDGES: '{{.JUDGES | default (joinPath .ROOT_DIR "bin/tools/judges")}}'
+  WITH_JUDGES: PATH="$PATH:{{.JUDGES}}/bin"
+
 tasks:
   default:
     silent: true
@@ -51,21 +56,46 @@ tasks:
 
   test:
     desc: Run every test
-    cmd: go test ./... {{.CLI_ARGS}}
+    cmd: '{{.WITH_JUDGES}} go test ./... {{.CLI_ARGS}}'
 
   lint:
-    desc: Check the Go module, the Go code and the TypeScript
-    deps: [node-modules]
+    desc: Check the Go module, the Go code, the TypeScript and the Python
+    deps: [node-modules, python-linters]
     cmds:
       - go mod tidy -diff
       - go vet ./...
       - golangci-lint run
       - npm --prefix static run --silent lint
       - npm --prefix static run --silent check
+      - bin/tools/python/bin/ruff check
+      - bin/tools/python/bin/mypy
+
+  python-linters:
+    internal: true
+    status: [test -x bin/tools/python/bin/mypy]
+    cmds:
+      - python3 -m venv bin/tools/python
+      - bin/tools/python/bin/pip install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+
+  judges:
+    desc: Install LLVM 23 and 24, and the compilers of ROCm and Triton, from their Python packages
+    cmd: conformance/judges/install '{{.JUDGES}}'
+
+  accuracy:
+    desc: Count exact, undetermined and wrong answers against each installed compiler; FOLDER adds its .ll files
+    silent: true
+    cmd: >-
+      cd conformance && {{.WITH_JUDGES}} go test -run TestAccuracy -timeout 0
+      -modules {{.MODULES | default 200}} -seed {{.SEED | default 1}} {{if .FOLDER}}-folder '{{if osIsAbs .FOLDER}}{{.FOLDER}}{{else}}{{joinPath .USER_WORKING_DIR .FOLDER}}{{end}}'{{end}}
+
+  intrinsics:
+    desc: Write the table of intrinsics again, from every release's own
+    cmd: >-
+      {{.WITH_JUDGES}} LD_LIBRARY_PATH='{{.JUDGES}}/lib' python3 conformance/judges/intrinsics.py engine/target/intrinsics.txt
 
   record:
     desc: Record llc's answers for the test kernels again
-    cmd: go test ./conformance -run TestRecorded -record
+    cmd: '{{.WITH_JUDGES}} go test ./conformance -run TestRecorded -record'
 
   fuzz:
     desc: Run each fuzz target for TIME (5m), or only those that match ONLY

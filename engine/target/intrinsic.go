@@ -17,21 +17,41 @@ func (r Release) KnowsIntrinsic(name string) bool {
 	if !ok {
 		return false
 	}
-	releases, found := findIntrinsic(name)
-	for !found && name != "" {
-		releases, found = findIntrinsic(name + "*")
-		name = name[:max(0, strings.LastIndexByte(name, '.'))]
+	if r.hasRow(name) {
+		return true
 	}
-	return found && (releases == "" || strings.Contains(releases, strconv.Itoa(r.Version)))
+	for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
+		if r.hasRow(name + "*") {
+			return true
+		}
+	}
+	return false
+}
+
+// hasRow reports whether the table lists the name for this release.
+func (r Release) hasRow(name string) bool {
+	ranges, found := findIntrinsic(name)
+	if !found || ranges == "" {
+		return found
+	}
+	for span := range strings.FieldsSeq(ranges) {
+		from, to, _ := strings.Cut(span, "-")
+		first, _ := strconv.Atoi(from) // an open end gives 0
+		last, _ := strconv.Atoi(to)
+		if r.Version >= first && (last == 0 || r.Version <= last) {
+			return true
+		}
+	}
+	return false
 }
 
 // findIntrinsic searches the table's text in place. Its rows are sorted, and its heading sorts first.
-func findIntrinsic(name string) (releases string, found bool) {
+func findIntrinsic(name string) (ranges string, found bool) {
 	rowAt := func(at int) string {
 		row, _, _ := strings.Cut(intrinsicTable[strings.LastIndexByte(intrinsicTable[:at], '\n')+1:], "\n")
 		return row
 	}
 	at := sort.Search(len(intrinsicTable), func(at int) bool { return rowAt(at) >= name })
-	first, releases, _ := strings.Cut(rowAt(at), " ")
-	return releases, first == name && name != ""
+	first, ranges, _ := strings.Cut(rowAt(at), " ")
+	return ranges, first == name && name != ""
 }
