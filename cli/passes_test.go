@@ -30,7 +30,7 @@ func explainWords(t *testing.T, args ...string) string {
 
 func TestEachPassHasASection(t *testing.T) {
 	for section, want := range map[string][]string{
-		"reads":    {"4 implicit +64 i16 grid_dims s[8:9] + 0x50 in [2, 4), lower bound 2; needs an LLVM newer than 22", "211285"},
+		"reads":    {"4 implicit +64 i16 grid_dims s[8:9] + 0x50 in [2, 4), lower bound 2; needs LLVM 24", "211285"},
 		"inputs":   {`dispatch_ptr s[4:5] kept by Nothing uses it, but the kernel lacks "amdgpu-no-dispatch-ptr"`, "frees 2 user SGPRs"},
 		"lowered":  {"%2 = trunc i32 %1 to i8", "%out Left alone"},
 		"metadata": {".value_kind: hidden_grid_dims", ".amdhsa_user_sgpr_kernarg_preload_length 2"},

@@ -98,7 +98,7 @@ var pastedForms = []struct {
 	}},
 	{"host module first", func(s string) string { return hostModule + s }},
 	{"host module last", func(s string) string { return s + hostModule }},
-	{"newer syntax", replacing("  ret void", "  %x = frobnicate exact b32 %flag { a, \"}\" }, !new !{}\n  /* } */ ret void", "#0 {", "newattr(1, x: y) #0 {")},
+	{"newer syntax", replacing("  ret void", "  %x = frobnicate exact u32 %flag { a, \"}\" }, !new !{}\n  /* } */ ret void", "#0 {", "newattr(1, x: y) #0 {")},
 }
 
 func onlyLayout(t *testing.T, text string) *layout.Layout {
@@ -210,7 +210,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{"define amdgpu_ps void @shader() { ret void }", "no_kernel", 0, 0},
 		{hostModule, "other_target", 2, 17},
 		{"define ptx_kernel void @k() { ret void }", "other_target", 1, 24},
-		{define + "i32 %a,\n  b32 %b)", "unknown_type", 2, 3},
+		{define + "i32 %a,\n  u32 %b)", "unknown_type", 2, 3},
 		{define + "%missing %a)", "undefined_type", 1, 30},
 		{"%o = type opaque\n" + define + "ptr addrspace(4) byref([2 x %o]) %a)", "undefined_type", 2, 30},
 		{"%s = type { i32, float8 }\n" + define + "%s %a)", "unknown_type", 1, 18},

@@ -27,6 +27,18 @@ func generated(seed uint64, kernels int) irgen.Module {
 	return irgen.Module{Seed: seed, Kernels: kernels, Types: slices.Concat(irgen.Types, irgen.Types, irgen.OddTypes), Calls: true}
 }
 
+// commonGPUs has one of each kind, and more of those that preload.
+var commonGPUs = []string{"gfx942", "gfx942", "gfx90a", "gfx950", "gfx1250", "gfx701", "gfx906", "gfx1030", "gfx1102", "gfx1201", "gfx1310"}
+
+// drawModule writes 20 kernels with every type that the release has.
+func drawModule(g *rand.Rand, llvm int) string {
+	module := generated(g.Uint64(), 20)
+	if llvm >= 23 {
+		module.Types = append(module.Types, irgen.NewerTypes...)
+	}
+	return module.Text()
+}
+
 func drawBuild(g *rand.Rand, llvm int, cpus ...string) build {
 	for {
 		gpu, _ := target.FindGPU(pick(g, cpus...))
@@ -40,7 +52,7 @@ func TestGeneratedKernelsAgreeWithLLC(t *testing.T) {
 	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		g, compiled := rand.New(rand.NewPCG(*liveSeed, uint64(llvm))), 0
 		for range *liveRounds {
-			text, b := generated(g.Uint64(), 20).Text(), drawBuild(g, llvm, "gfx942", "gfx942", "gfx90a", "gfx950", "gfx1250", "gfx701", "gfx906", "gfx1030", "gfx1102", "gfx1201")
+			text, b := drawModule(g, llvm), drawBuild(g, llvm, commonGPUs...)
 			assembly, err := b.compile(t, text)
 			if err != nil {
 				if !warns(explainIR(t, text, b.options()), "will_not_compile") {
@@ -80,6 +92,9 @@ func TestEveryGPUThatLLCKnows(t *testing.T) {
 	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for i, gpu := range target.GPUs {
 			b := build{llvm: llvm, cpu: gpu.Name, codeObject: target.CodeObjects[i%3]}
+			if llvm >= 23 && !gpu.KnownTo(llvm) {
+				continue // llc no longer carries on with a GPU that it does not know
+			}
 			if gpu.Has(target.NeedsV6) {
 				b.codeObject = 6
 			}

@@ -9,6 +9,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
+	"kernmap/engine/target"
 	"kernmap/internal/toolchain"
 )
 
@@ -31,15 +32,27 @@ func (b build) options() engine.Options {
 
 func (b build) compile(t testing.TB, text string, extra ...string) (string, error) {
 	t.Helper()
+	return b.compileWith(t, strconv.Itoa(b.llvm), text, extra...)
+}
+
+// compileWith runs llc-JUDGE, and opt-JUDGE before it if the build infers.
+func (b build) compileWith(t testing.TB, judge, text string, extra ...string) (string, error) {
+	t.Helper()
+	release, _ := target.FindRelease(b.llvm)
+	gpu, _ := target.FindGPU(b.cpu)
+	triple := target.Target{Release: release, GPU: gpu, OS: target.OSes[0], BareTriple: strings.Contains(text, `target triple = "amdgcn`)}.Triple()
 	flags := []string{
-		"-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + b.cpu,
+		"-mtriple=" + triple, "-mcpu=" + b.cpu,
 		fmt.Sprint("-amdhsa-code-object-version=", b.codeObject), fmt.Sprint("-amdgpu-kernarg-preload-count=", b.preload),
 	}
 	input := []byte(text)
 	if b.infer {
-		input = toolchain.Run(t, input, fmt.Sprint("opt-", b.llvm), append(flags, "-passes=amdgpu-attributor")...)
+		var err error
+		if input, err = toolchain.Try(t, input, "opt-"+judge, append(flags, "-passes=amdgpu-attributor")...); err != nil {
+			return "", err
+		}
 	}
-	output, err := toolchain.Try(t, input, fmt.Sprint("llc-", b.llvm), append(flags, extra...)...)
+	output, err := toolchain.Try(t, input, "llc-"+judge, append(flags, extra...)...)
 	return string(output), err
 }
 

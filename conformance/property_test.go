@@ -166,7 +166,7 @@ func FuzzIR(f *testing.F) {
 		f.Add(form.make(cleanKernel), uint8(7))
 	}
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		options := engine.Options{Kind: engine.IR, LLVM: target.Releases[choice%4].Version, Infer: choice&4 != 0, Preload: new(int(choice >> 5))}
+		options := engine.Options{Kind: engine.IR, LLVM: target.Releases[int(choice)%len(target.Releases)].Version, Infer: choice&4 != 0, Preload: new(int(choice >> 5))}
 		d, err := engine.Open([]byte(text), options)
 		if err != nil || d.Kind != engine.IR {
 			return

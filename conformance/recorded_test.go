@@ -14,7 +14,7 @@ import (
 	"kernmap/internal/toolchain"
 )
 
-var record = flag.Bool("record", false, "ask llc and opt 19 to 22 again for the recorded answers")
+var record = flag.Bool("record", false, "ask llc and opt of every release again for the recorded answers")
 
 func recordedBuilds() []build {
 	var builds []build

@@ -1,7 +1,6 @@
 package conformance_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,31 +20,36 @@ func use(value string) string { return "store volatile " + value + ", ptr addrsp
 
 var readsBlockCount = "%h = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()\n%n = load i32, ptr addrspace(4) %h\n" + use("i32 %n")
 
+// releases is a range, in which 0 leaves an end open.
+type releases struct{ first, last int }
+
+func (r releases) hold(llvm int) bool { return llvm >= r.first && (r.last == 0 || llvm <= r.last) }
+
 // compilerFaults are the kernels that some release gets wrong. emits is the evidence
-// in llc's assembly; where it is empty, llc fails.
+// in llc's assembly; where it is empty, llc fails. Invalid IR from a pass is shown by opt, since not every judge verifies as llc does.
 var compilerFaults = []struct {
 	name, text, flags string
-	releases          []int
+	releases          releases
 	code, says, emits string
 }{
-	{"fat pointer", leanKernel("i32 %a, ptr addrspace(7) %p, i32 %b", use("i32 %b")), "", []int{19, 20, 21, 22},
+	{"fat pointer", leanKernel("i32 %a, ptr addrspace(7) %p, i32 %b", use("i32 %b")), "", releases{},
 		"miscompile", "at offset 48, but the code loads it from 64", "s[0:1], 0x40"},
-	{"hidden after padding", leanKernel("<12 x i8> inreg %a", readsBlockCount), "", []int{20, 21, 22},
+	{"hidden after padding", leanKernel("<12 x i8> inreg %a", readsBlockCount), "", releases{first: 20},
 		"miscompile", "so in s6, but the code reads s7", "v2, s7"},
-	{"after a vector of i1", leanKernel("<8 x i1> inreg %a, i8 inreg %c", use("i8 %c")), "", []int{19, 20, 21, 22},
+	{"after a vector of i1", leanKernel("<8 x i1> inreg %a, i8 inreg %c", use("i8 %c")), "", releases{},
 		"miscompile", "so in s2[15:8], but the code reads s3[15:8]", ", s3, "},
-	{"after a packed struct", leanKernel("<{ i8, i32 }> inreg %a, i32 inreg %c", use("i32 %c")), "", []int{21, 22},
+	{"after a packed struct", leanKernel("<{ i8, i32 }> inreg %a, i32 inreg %c", use("i32 %c")), "", releases{first: 21},
 		"miscompile", "so in s4, but the code reads s5", "v2, s5"},
-	{"preloading without an OS", leanKernel("i32 inreg %a, i32 inreg %b", use("i32 %b")), "-mtriple=amdgcn", []int{21, 22},
+	{"preloading without an OS", leanKernel("i32 inreg %a, i32 inreg %b", use("i32 %b")), "-mtriple=amdgcn", releases{first: 21},
 		"miscompile", "at offset 40, but the code reads s3", "v2, s3"},
-	{"queue pointer", "define amdgpu_kernel void @k() {\n%q = call ptr addrspace(4) @llvm.amdgcn.queue.ptr()\n" + use("ptr addrspace(4) %q") + "ret void\n}", "", []int{19},
+	{"queue pointer", "define amdgpu_kernel void @k() {\n%q = call ptr addrspace(4) @llvm.amdgcn.queue.ptr()\n" + use("ptr addrspace(4) %q") + "ret void\n}", "", releases{last: 19},
 		"miscompile", "gives null", "v[0:1], v[0:1], off"},
-	{"narrow range", leanKernel("i16 range(i16 1, 9) %b", use("i16 %b")), "", []int{20, 21, 22}, "will_not_compile", "range", ""},
-	{"hidden under GlobalISel", leanKernel("i32 inreg %a", readsBlockCount), "-global-isel", []int{20, 21, 22}, "will_not_compile", "unable to lower arguments", ""},
-	{"hidden after a vector of i1", leanKernel("<8 x i1> inreg %a", readsBlockCount), "", []int{20, 21, 22}, "will_not_compile", "was not preloaded", ""},
-	{"strided pointer", leanKernel("ptr addrspace(9) %a", use("ptr addrspace(9) %a")), "", []int{21, 22}, "will_not_compile", "crashes", ""},
-	{"byval", leanKernel("ptr addrspace(5) byval(i32) %a", ""), "", []int{19, 20, 21, 22}, "invalid_kernel", "byval", ""},
-	{"byref with inreg", leanKernel("ptr addrspace(4) inreg byref(i32) %a", ""), "", []int{19, 20, 21, 22}, "invalid_kernel", "byref and inreg", ""},
+	{"narrow range", leanKernel("i16 range(i16 1, 9) %b", use("i16 %b")), "-passes=amdgpu-lower-kernel-arguments", releases{20, 23}, "will_not_compile", "range", ""},
+	{"hidden under GlobalISel", leanKernel("i32 inreg %a", readsBlockCount), "-global-isel", releases{first: 20}, "will_not_compile", "unable to lower arguments", ""},
+	{"hidden after a vector of i1", leanKernel("<8 x i1> inreg %a", readsBlockCount), "", releases{first: 20}, "will_not_compile", "was not preloaded", ""},
+	{"strided pointer", leanKernel("ptr addrspace(9) %a", use("ptr addrspace(9) %a")), "", releases{first: 21}, "will_not_compile", "crashes", ""},
+	{"byval", leanKernel("ptr addrspace(5) byval(i32) %a", ""), "", releases{}, "invalid_kernel", "byval", ""},
+	{"byref with inreg", leanKernel("ptr addrspace(4) inreg byref(i32) %a", ""), "", releases{}, "invalid_kernel", "byref and inreg", ""},
 }
 
 func TestKnownFaultsAreWarnedOfInTheirReleasesOnly(t *testing.T) {
@@ -53,7 +57,7 @@ func TestKnownFaultsAreWarnedOfInTheirReleasesOnly(t *testing.T) {
 		for _, release := range target.Releases {
 			text := "; RUN: llc -mtriple=amdgcn-amd-amdhsa " + fault.flags + "\n" + fault.text
 			note := noteOf(explainIR(t, text, engine.Options{LLVM: release.Version}).Kernels[0], fault.code)
-			if affected := slices.Contains(fault.releases, release.Version); affected && !strings.Contains(note, fault.says) || !affected && note != "" {
+			if affected := fault.releases.hold(release.Version); affected && !strings.Contains(note, fault.says) || !affected && note != "" {
 				t.Errorf("%s, LLVM %d: %q", fault.name, release.Version, note)
 			}
 		}
@@ -64,8 +68,11 @@ func TestKnownFaultsAreRealInLLC(t *testing.T) {
 	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for _, fault := range compilerFaults {
 			assembly, err := build{llvm: llvm, cpu: "gfx942", codeObject: 5}.compile(t, fault.text, strings.Fields(fault.flags)...)
+			if strings.HasPrefix(fault.flags, "-passes=") {
+				_, err = toolchain.Try(t, []byte(fault.text), toolchain.Versioned("opt", llvm), "-S", "-mtriple=amdgcn-amd-amdhsa", fault.flags)
+			}
 			shows := fault.emits == "" && err != nil || fault.emits != "" && strings.Contains(assembly, fault.emits)
-			if shows != slices.Contains(fault.releases, llvm) {
+			if shows != fault.releases.hold(llvm) {
 				t.Errorf("%s: shows in llc: %t; %.200v\n%.900s", fault.name, shows, err, assembly)
 			}
 		}

@@ -58,6 +58,7 @@ func (s *subject) resolve(o Options) ([]Setting, error) {
 
 	system, systemOrigin := choose(o, "os", o.OS, s.module.OS, run.OS, defaults.OS)
 	t.OS, _ = target.FindOS(system)
+	t.BareTriple = s.module.OS != "" && s.module.CPU == ""
 
 	var codeObjectOrigin Origin
 	t.CodeObject, codeObjectOrigin = choose(o, "code-object", o.CodeObject, s.module.CodeObject, run.CodeObject, t.Release.CodeObject)

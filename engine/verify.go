@@ -34,7 +34,7 @@ func (d *Document) Build() (*Build, error) {
 		return nil, diag.Errorf("no_metadata", "llc lists a kernel's arguments only for amdhsa, and the OS is %s", t.OS.Name).Try("Add --os amdhsa.")
 	}
 	b := &Build{IR: paste.Clean(d.Text)}
-	common := []string{"-mtriple=amdgcn-amd-" + t.OS.Name, "-mcpu=" + cpu, "-amdhsa-code-object-version=" + strconv.Itoa(t.CodeObject)}
+	common := []string{"-mtriple=" + t.Triple(), "-mcpu=" + cpu, "-amdhsa-code-object-version=" + strconv.Itoa(t.CodeObject)}
 	if s.replacedGPU() {
 		b.IR = regexp.MustCompile(`"target-cpu"="[^"]*"`).ReplaceAllLiteralString(b.IR, `"target-cpu"="`+cpu+`"`)
 		b.IR = regexp.MustCompile(`"target-features"="[^"]*"`).ReplaceAllLiteralString(b.IR, `"target-features"=""`)

@@ -77,8 +77,8 @@ func TestReferenceHasEveryRowOfTheTables(t *testing.T) {
 	}
 	wantParts(t, row("grid_dims"), "none +64 i16")
 	wantParts(t, row("hostcall_buffer"), "+24 +80 ptr", "In v4, unless the module uses printf")
-	wantParts(t, row("gfx90a"), "19–22 yes, except the MI210 16 buffer packed in v0 SGPRs 64")
-	wantParts(t, row("gfx1250"), "21–22 yes 32 (16 in LLVM 21) architected packed in v0 TTMPs 32")
+	wantParts(t, row("gfx90a"), "19–24 yes, except the MI210 16 buffer packed in v0 SGPRs 64")
+	wantParts(t, row("gfx1250"), "21–24 yes 32 (16 in LLVM 21) architected packed in v0 TTMPs 32")
 }
 
 func TestAnswerShowsOnlyForWhatWasHandedIn(t *testing.T) {

@@ -93,11 +93,18 @@ func (in *Input) gpuMenu() menu {
 	return in.menu("cpu", "GPU", entries)
 }
 
+func releaseHint(release target.Release) string {
+	if release.ROCm == "" {
+		return "in development, as in " + release.Snapshot
+	}
+	return "nearest ROCm: " + release.ROCm
+}
+
 func (in *Input) releaseMenu() menu {
 	entries := make([]menuEntry, len(target.Releases))
 	for i, release := range target.Releases {
 		version := strconv.Itoa(release.Version)
-		entries[len(entries)-1-i] = menuEntry{version, version, "nearest ROCm: " + release.ROCm}
+		entries[len(entries)-1-i] = menuEntry{version, version, releaseHint(release)}
 	}
 	return in.menu("llvm", "LLVM", entries)
 }

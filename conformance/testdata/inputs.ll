@@ -49,7 +49,7 @@ define amdgpu_kernel void @dynamic_lds_in_callee() { call void @fills_scratchpad
 define amdgpu_kernel void @unknown_pointer(ptr %f) { call void %f() ret void }
 define amdgpu_kernel void @sanitized() sanitize_address { ret void }
 define amdgpu_kernel void @short_block(i8 %a) "amdgpu-implicitarg-num-bytes"="32" { call void @elsewhere() ret void }
-define amdgpu_kernel void @one_row() !reqd_work_group_size !0 { call void @elsewhere() ret void }
+define amdgpu_kernel void @one_row() "amdgpu-flat-work-group-size"="64,64" !reqd_work_group_size !0 { call void @elsewhere() ret void }
 define amdgpu_kernel void @traps() { call void @llvm.trap() unreachable }
 
 define amdgpu_kernel void @chosen_pointer(i1 %c) {

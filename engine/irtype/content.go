@@ -50,7 +50,7 @@ func class(t types.Type) layout.Class {
 		return layout.Pointer
 	case types.I1.Equal(t):
 		return layout.Bool
-	case types.IsInt(t):
+	case types.IsInt(t), ByteBits(t) > 0:
 		return layout.Integer
 	case types.IsFloat(t):
 		return layout.Float

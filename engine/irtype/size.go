@@ -38,6 +38,8 @@ func (e *UndefinedError) Unwrap() error {
 type Sizer struct {
 	// FatPointersAsStructs measures addrspace(7) as the 16-aligned struct that llc rewrites it to.
 	FatPointersAsStructs bool
+	// NarrowHighSpaces gives pointers into the address spaces 10 to 15 their 32 bits of newer LLVM.
+	NarrowHighSpaces bool
 
 	structs map[*types.StructType]*Size
 	depth   int
@@ -69,7 +71,7 @@ func (s *Sizer) Measure(t types.Type) (Size, error) {
 			return s.placeFields(types.NewStruct(types.NewVector(t.Len, Ptr(BufferResource)), types.NewVector(t.Len, types.I32)))
 		}
 		// LangRef, "Data Layout": a vector aligns to its size, rounded up to a power of two.
-		width := scalarBits(t.ElemType)
+		width := s.scalarBits(t.ElemType)
 		if width == 0 || t.Scalable || t.Len == 0 {
 			return Size{}, unsized(t)
 		}
@@ -82,12 +84,12 @@ func (s *Sizer) Measure(t types.Type) (Size, error) {
 }
 
 func (s *Sizer) measureScalar(t types.Type) (Size, error) {
-	width := scalarBits(t)
+	width := s.scalarBits(t)
 	if width == 0 {
 		return Size{}, unsized(t)
 	}
 	size := natural(width)
-	if types.IsInt(t) && width > 64 {
+	if width > 64 && (types.IsInt(t) || ByteBits(t) > 0) {
 		// The data layout names no integer wider than i64, so wider ones take its alignment.
 		size.Align, size.Bytes = 8, layout.AlignUp(width, 64)/8
 	}
@@ -156,9 +158,9 @@ func natural(width int) Size {
 func CeilPowerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
 
 // scalarBits is the width of an integer, float or pointer, and 0 for any other type.
-func scalarBits(t types.Type) int {
+func (s *Sizer) scalarBits(t types.Type) int {
 	if space, isPointer := AddrSpace(t); isPointer {
-		return pointerBits(space)
+		return s.pointerBits(space)
 	}
 	switch t := t.(type) {
 	case *types.IntType:
@@ -172,11 +174,14 @@ func scalarBits(t types.Type) int {
 	if BFloat.Equal(t) {
 		return 16
 	}
-	return 0
+	return ByteBits(t)
 }
 
 // pointerBits follows AMDGPUUsage, "Address Spaces".
-func pointerBits(space int) int {
+func (s *Sizer) pointerBits(space int) int {
+	if s.NarrowHighSpaces && space >= 10 && space <= 15 {
+		return 32
+	}
 	switch space {
 	case Region, Local, Private, Constant32:
 		return 32

@@ -4,6 +4,7 @@ package irtype
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/llir/llvm/ir/types"
 )
@@ -53,7 +54,7 @@ func (p Pointer) String() string {
 // Equal reports whether u is the same type.
 func (p Pointer) Equal(u types.Type) bool { return u == types.Type(p) }
 
-// Keyword is a type that is known by its spelling alone: bfloat, target("...").
+// Keyword is a type that is known by its spelling alone: bfloat, b8, target("...").
 type Keyword struct {
 	unnamed
 	Spelling string
@@ -61,6 +62,17 @@ type Keyword struct {
 
 // BFloat is the 16-bit brain float.
 var BFloat = Keyword{Spelling: "bfloat"}
+
+// ByteBits gives the width of a byte type such as b8, and 0 for any other. A byte type is laid out as the integer of its width.
+func ByteBits(t types.Type) int {
+	keyword, _ := t.(Keyword)
+	digits, isByte := strings.CutPrefix(keyword.Spelling, "b")
+	if !isByte {
+		return 0
+	}
+	width, _ := strconv.Atoi(digits)
+	return width
+}
 
 // LLString spells the type.
 func (k Keyword) LLString() string { return k.Spelling }

@@ -24,6 +24,8 @@ const (
 	cdna3 = KernargPreload | ArchitectedFlatScratch | PackedWorkItemIDs
 	rdna3 = ArchitectedFlatScratch | PackedWorkItemIDs | Wave32
 	rdna4 = rdna3 | ArchitectedSGPRs
+
+	gfx125x = rdna4 | KernargPreload | WideUserSGPRs
 )
 
 // GPU is one processor that llc knows.
@@ -95,12 +97,21 @@ var GPUs = []GPU{
 	{Name: "gfx1151", Machine: 0x4a, Generation: 11, Features: rdna3, Products: "Strix Halo"},
 	{Name: "gfx1152", Machine: 0x55, Generation: 11, Features: rdna3},
 	{Name: "gfx1153", Machine: 0x58, Generation: 11, Since: 20, Features: rdna3},
+	{Name: "gfx1154", Machine: 0x57, Generation: 11, Since: 24, Features: rdna3},
+	{Name: "gfx1170", Machine: 0x5d, Generation: 11, Since: 23, Features: rdna3},
+	{Name: "gfx1171", Machine: 0x5e, Generation: 11, Since: 23, Features: rdna3},
+	{Name: "gfx1172", Machine: 0x5c, Generation: 11, Since: 23, Features: rdna3},
 	{Name: "gfx11-generic", Machine: 0x54, Generation: 11, Features: rdna3 | PadsUserSGPRs | NeedsV6},
+	{Name: "gfx11-7-generic", Machine: 0x62, Generation: 11, Since: 24, Features: rdna3 | NeedsV6},
 	{Name: "gfx1200", Machine: 0x48, Generation: 12, Features: rdna4},
 	{Name: "gfx1201", Machine: 0x4e, Generation: 12, Features: rdna4, Products: "RX 9070"},
 	{Name: "gfx12-generic", Machine: 0x59, Generation: 12, Features: rdna4 | NeedsV6},
-	{Name: "gfx1250", Machine: 0x49, Generation: 12, Since: 21, Features: rdna4 | KernargPreload | WideUserSGPRs, LDSKiB: 320},
-	{Name: "gfx1251", Machine: 0x5a, Generation: 12, Since: 22, Features: rdna4 | KernargPreload | WideUserSGPRs, LDSKiB: 320},
+	{Name: "gfx1250", Machine: 0x49, Generation: 12, Since: 21, Features: gfx125x, LDSKiB: 320},
+	{Name: "gfx1250-strict", Machine: 0xeb, Generation: 12, Since: 24, Features: gfx125x, LDSKiB: 320},
+	{Name: "gfx1251", Machine: 0x5a, Generation: 12, Since: 22, Features: gfx125x, LDSKiB: 320},
+	{Name: "gfx12-5-generic", Machine: 0x5b, Generation: 12, Since: 23, Features: gfx125x | NeedsV6, LDSKiB: 320},
+	{Name: "gfx1310", Machine: 0x50, Generation: 13, Since: 23, Features: rdna4, LDSKiB: 192},
+	{Name: "gfx13-generic", Machine: 0x63, Generation: 13, Since: 24, Features: rdna4 | NeedsV6, LDSKiB: 192},
 }
 
 // FindGPU looks a processor up by name or alias. A target id's settings

@@ -1,7 +1,7 @@
 package target
 
 // Rule is a set of behaviours that differ between LLVM releases.
-type Rule uint32
+type Rule uint64
 
 // The behaviours. Code asks for one of these, never for a version number.
 const (
@@ -49,12 +49,32 @@ const (
 	PlainYesAndNo
 	// SanitizerNeedsFlatScratch: a sanitized function keeps flat scratch init.
 	SanitizerNeedsFlatScratch
+	// LowersNoAlias: a noalias pointer becomes a load too, and alias scopes keep its promise.
+	LowersNoAlias
+	// HiddenRanges: loads of group sizes, remainders and grid_dims get ranges, and a load's own range always stays.
+	HiddenRanges
+	// BoundsGridDims: a required workgroup size only bounds grid_dims. With HiddenRanges alone, it fixes it.
+	BoundsGridDims
+	// UniformByPresence: "uniform-work-group-size" has no value any more, so it counts wherever it stands.
+	UniformByPresence
+	// WideUserSGPRCount: the descriptor has six bits for the user SGPR count, so 32 fits.
+	WideUserSGPRCount
+	// AlwaysPacks16BitVectors: functions get 16-bit elements in pairs, even on a GPU without 16-bit instructions.
+	AlwaysPacks16BitVectors
+	// ValueAttributesNeedSameType: noundef and range do not move to a load that is wider than its argument.
+	ValueAttributesNeedSameType
+	// NarrowHighSpaces: pointers into the address spaces 10 to 15 have 32 bits.
+	NarrowHighSpaces
+	// TripleNamesGPU: a triple is written amdgpu9.42, and the attributor asks it, not the GPU, about aperture registers.
+	TripleNamesGPU
 
 	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange |
 		MovesSanitizedLDS
 	since21 = since20 | PreloadPass | FlatScratchInitByAttribute | StridedPointerIs192Bits | AllTrapsNeedQueue
 	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup |
 		MergesOffsetChains | PlainYesAndNo | SanitizerNeedsFlatScratch
+	since23 = since22 | LowersNoAlias | HiddenRanges | UniformByPresence | WideUserSGPRCount | AlwaysPacks16BitVectors
+	since24 = since23 | BoundsGridDims | ValueAttributesNeedSameType | NarrowHighSpaces | TripleNamesGPU
 )
 
 // Release is one major version of LLVM.
@@ -62,6 +82,8 @@ type Release struct {
 	Version int
 	// ROCm is the nearest ROCm. It is a hint only: ROCm ships a fork of a development snapshot.
 	ROCm string
+	// Snapshot names the development build that the row was checked against, where no final release could be had.
+	Snapshot string
 	// CodeObject is the version that llc writes when nothing asks for another.
 	CodeObject int
 	Rules      Rule
@@ -73,6 +95,8 @@ var Releases = []Release{
 	{Version: 20, ROCm: "7.0, 7.1", CodeObject: 5, Rules: since20 | ResolvesCallsViaStack},
 	{Version: 21, ROCm: "between 7.1 and 7.2", CodeObject: 6, Rules: since21 | ResolvesCallsViaStack},
 	{Version: 22, ROCm: "7.2", CodeObject: 6, Rules: since22},
+	{Version: 23, ROCm: "10.0", Snapshot: "ROCm 10.0", CodeObject: 6, Rules: since23},
+	{Version: 24, Snapshot: "Triton 3.9 and IREE 3.13", CodeObject: 6, Rules: since24},
 }
 
 // FindRelease looks a release up by its major version.

@@ -46,6 +46,8 @@ type Target struct {
 	Release    Release
 	OS         OS
 	CodeObject int
+	// BareTriple says that the module's triple names no GPU, as amdgcn-amd-amdhsa does not.
+	BareTriple bool
 	// PreloadCount is llc's -amdgpu-kernarg-preload-count.
 	PreloadCount int
 	// Infer says that amdgpu-attributor ran before llc.

@@ -35,6 +35,9 @@ var OddTypes = []string{
 	"<5 x i16>", "<4 x bfloat>", "<9 x i32>", "<33 x i16>", "<33 x i32>", "[0 x i64]", "{ double, i8 }", "[2 x <3 x i16>]",
 }
 
+// NewerTypes lists types that LLVM 23 or 24 brought, or changed.
+var NewerTypes = []string{"b8", "b16", "b24", "b32", "b64", "b128", "<3 x b8>", "<2 x b32>", "ptr addrspace(10)", "ptr addrspace(15)", "{ b8, ptr addrspace(13) }"}
+
 // Module describes a module without a triple, whose kernels are named k0, k1 and so on.
 type Module struct {
 	Seed    uint64

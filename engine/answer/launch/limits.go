@@ -27,7 +27,7 @@ func LimitsOf(f *kernel.Function) Limits {
 	limits := Limits{
 		Required:  f.RequiredGroupSize,
 		MaxGroups: f.Numbers("amdgpu-max-num-workgroups"),
-		Uniform:   f.Attrs["uniform-work-group-size"] == "true",
+		Uniform:   f.HasAttr("uniform-work-group-size") && f.Attrs["uniform-work-group-size"] != "false",
 	}
 	// llc ignores a range that is empty or that the hardware cannot give.
 	if flat := f.Numbers("amdgpu-flat-work-group-size"); len(flat) == 2 && flat[0] >= 1 && flat[0] <= flat[1] && flat[1] <= maxGroupItems {

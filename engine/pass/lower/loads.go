@@ -107,7 +107,11 @@ func (b *lowerer) attachMetadata(load *ir.InstLoad, param *kernel.Param) {
 			attach(kind, integer{types.I64, int64(bytes)})
 		}
 	}
+	widened := b.sizer.Known(load.ElemType).Bits != b.sizer.Known(param.Type).Bits
 	keepsValueAttributes := b.target.Release.Has(target.LoweringKeepsValueAttributes)
+	if b.target.Release.Has(target.ValueAttributesNeedSameType) && widened {
+		keepsValueAttributes = false
+	}
 	if low, high, ok := bounds(param); ok && keepsValueAttributes {
 		attach("range", low, high)
 		if !low.typ.Equal(scalarType(load.ElemType)) {

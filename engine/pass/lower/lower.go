@@ -77,7 +77,7 @@ type lowerer struct {
 
 // Lower builds the entry of a kernel that has been laid out.
 func Lower(f *kernel.Function, t target.Target, prediction *abi.Prediction) *View {
-	b := &lowerer{Prediction: prediction, function: f, target: t}
+	b := &lowerer{Prediction: prediction, function: f, target: t, sizer: abi.SizerFor(t)}
 	b.view.Arguments = make([]Argument, len(b.Params))
 	b.buildSignature()
 	if skipped := b.whySkipped(); skipped == "" {
@@ -143,7 +143,7 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 	case param.ByRef != nil || !isPointer:
 	case (space == irtype.Local || space == irtype.Region) && !b.target.GPU.HasUsableDSOffset():
 		return OldLDS, "Left alone: this GPU folds LDS offsets only when it knows an address's high bits, which a load cannot say."
-	case param.Has(kernel.NoAlias):
+	case param.Has(kernel.NoAlias) && !b.target.Release.Has(target.LowersNoAlias):
 		return NoAlias, "Left alone: a load cannot carry noalias. Instruction selection fetches it."
 	}
 	return "", ""

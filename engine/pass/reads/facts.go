@@ -22,7 +22,6 @@ const (
 	Applies      Status = "applies"
 	Maybe        Status = "maybe"         // only if earlier passes bring the load into the shape that is matched
 	LaterRelease Status = "later_release" // from the modelled release Fact.Since on
-	Unreleased   Status = "newer_llvm"    // only in an LLVM newer than every modelled one
 	Written      Status = "written"       // the load's own !range, which stays
 )
 
@@ -34,7 +33,7 @@ type Fact struct {
 	// Value spells the constant or range: "64", "[1, 4)".
 	Value  string `json:"value,omitempty"`
 	Status Status `json:"status,omitempty"`
-	// Since is the first release that has a LaterRelease fact, or the last that lacks an Unreleased one.
+	// Since is the first release that has a LaterRelease fact.
 	Since int `json:"release,omitempty"`
 	// LowerBound is the least grid_dims that the required workgroup size allows.
 	LowerBound int    `json:"lower_bound,omitempty"`
@@ -46,8 +45,6 @@ func (f Fact) Needs() string {
 	switch f.Status {
 	case LaterRelease:
 		return "needs LLVM " + strconv.Itoa(f.Since)
-	case Unreleased:
-		return "needs an LLVM newer than " + strconv.Itoa(f.Since)
 	case Maybe:
 		return "needs clean-up first"
 	}
@@ -81,8 +78,11 @@ func interval(low, high int64, text string) Fact {
 	return Fact{Range: &[2]int64{low, high}, Value: fmt.Sprintf("[%d, %d)", low, high), Status: Applies, Text: text}
 }
 
-func unreleased(f Fact) Fact {
-	f.Status, f.Since = Unreleased, target.Releases[len(target.Releases)-1].Version
+// under marks a fact as one of a later release, unless the chosen one has the rule.
+func (e *explainer) under(rule target.Rule, f Fact) Fact {
+	if !e.Target.Release.Has(rule) {
+		f.Status, f.Since = LaterRelease, target.FirstWith(rule)
+	}
 	return f
 }
 
@@ -141,7 +141,10 @@ func (e *explainer) optimise(read *Read, load *kernel.Load, slot hidden.Slot, si
 	e.checkShape(&read.Fact, load)
 }
 
-func (e *explainer) uniform() bool { return e.Function.Attrs[uniformAttribute] == "true" }
+func (e *explainer) uniform() bool {
+	value, present := e.Function.Attrs[uniformAttribute]
+	return value == "true" || present && e.Target.Release.Has(target.UniformByPresence)
+}
 
 func (e *explainer) gridSizeFolds(slot hidden.Slot, inHiddenBlock bool) []string {
 	axis := slot.Name[len(slot.Name)-1:]
@@ -167,17 +170,24 @@ func (e *explainer) groupSize(read *Read, load *kernel.Load, axis int) Fact {
 	case load.Base == kernel.DispatchPacket || !types.I16.Equal(load.Type) || load.Range != nil:
 		return nothing(load, "With !reqd_work_group_size an integer load of it would be a constant.")
 	}
-	return unreleased(interval(1, maxGroupSize+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
+	return e.under(target.HiddenRanges, interval(1, maxGroupSize+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
 }
 
 func (e *explainer) remainder(load *kernel.Load) Fact {
+	value, present := e.Function.Attrs[uniformAttribute]
+	zero := constant(0, `"`+uniformAttribute+`" rules a partial workgroup out.`)
 	switch {
+	case e.uniform() && value == "false":
+		zero.Text += ` This LLVM ignores the value "false" in text, and drops the attribute only when it reads bitcode.`
+		return zero
 	case e.uniform():
-		return constant(0, `"`+uniformAttribute+`" rules a partial workgroup out.`)
+		return zero
+	case present && value == "" && load.Range == nil:
+		return e.under(target.UniformByPresence, zero)
 	case !types.I16.Equal(load.Type) || load.Range != nil:
 		return nothing(load, "Only an i16 load of it gets a range.")
 	}
-	return unreleased(interval(0, maxGroupSize, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
+	return e.under(target.HiddenRanges, interval(0, maxGroupSize, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
 }
 
 func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
@@ -192,19 +202,18 @@ func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
 		return nothing(load, "Only an i32 load of it gets a range.")
 	}
 	fact := interval(1, int64(most)+1, `"`+groupsAttribute+`" bounds it.`)
+	replaces := e.Target.Release.Has(target.BlockCountRange) && !e.Target.Release.Has(target.HiddenRanges)
 	switch {
-	case e.Target.Release.Has(target.BlockCountRange) && load.Range != nil:
+	case load.Range != nil && replaces:
 		fact.Text += " That replaces the load's own !range, even a stricter one."
 	case load.Range != nil:
 		return existingRange(load)
-	case !e.Target.Release.Has(target.BlockCountRange):
-		fact.Status, fact.Since = LaterRelease, target.FirstWith(target.BlockCountRange)
 	}
-	return fact
+	return e.under(target.BlockCountRange, fact)
 }
 
-// gridDims follows LLVM pull request 211285, which narrowed the fold of 185610:
-// a launch may add dimensions of extent 1, so a required size only bounds their number.
+// gridDims follows annotateGridDimsLoadWithRangeMD. A launch may add dimensions of extent 1, so a required
+// size only bounds their number. LLVM's pull request 185610 took the bound for the value, and 211285 mended that.
 func (e *explainer) gridDims(load *kernel.Load) Fact {
 	integer, isInteger := load.Type.(*types.IntType)
 	if !isInteger {
@@ -218,18 +227,26 @@ func (e *explainer) gridDims(load *kernel.Load) Fact {
 			least--
 		}
 	}
+	onlyBounded := least == 1 || least == 2
+	overFolds := e.Target.Release.Has(target.HiddenRanges) && !e.Target.Release.Has(target.BoundsGridDims)
+	anyCount := interval(int64(max(least, 1)), 4, "A launch has 1, 2 or 3 dimensions.")
 	var fact Fact
 	switch {
 	case least == 3:
-		fact = unreleased(constant(3, "The required size in Z is not 1, so the launch has three dimensions."))
+		fact = e.under(target.HiddenRanges, constant(3, "The required size in Z is not 1, so the launch has three dimensions."))
+	case onlyBounded && overFolds:
+		fact = constant(int64(least), "This LLVM takes the lower bound for the value, which is wrong for a launch with more dimensions.")
 	case load.Range != nil:
 		fact = existingRange(load)
+	case onlyBounded:
+		fact = e.under(target.BoundsGridDims, anyCount)
 	default:
-		fact = unreleased(interval(int64(max(least, 1)), 4, "A launch has 1, 2 or 3 dimensions."))
+		fact = e.under(target.HiddenRanges, anyCount)
 	}
-	if fact.LowerBound = least; least == 1 || least == 2 {
+	fact.LowerBound = least
+	if onlyBounded {
 		fact.Text += fmt.Sprintf(" !reqd_work_group_size gives only the lower bound %d, since a launch may add dimensions of extent 1."+
-			" LLVM once folded the load to %d (pull request 185610); 211285 fixed that as a miscompile.", least, least)
+			" LLVM's pull request 185610 folded the load to %d; 211285 fixed that as a miscompile.", least, least)
 	}
 	return fact
 }

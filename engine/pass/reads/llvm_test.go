@@ -45,7 +45,7 @@ func everyLoad() []load {
 	var loads []load
 	for _, attributes := range []string{
 		"", required(8, 600, 2), required(64, 1, 1), `"uniform-work-group-size"="true"`, `"uniform-work-group-size"="false"`,
-		`"amdgpu-max-num-workgroups"="16,4294967295,1"`,
+		required(4, 4, 1), `"uniform-work-group-size"`, `"amdgpu-max-num-workgroups"="16,4294967295,1"`,
 	} {
 		for _, offset := range []int{0, 2, 4, 6, 8, 12, 13, 14, 16, 18, 20, 22, 40, 64} {
 			for _, typ := range []string{"i1", "i2", "i3", "i8", "i9", "i16", "i32", "half", "float", "<2 x i8>", "volatile i16", "volatile i32"} {
@@ -72,11 +72,14 @@ func TestFactsMatchOpt(t *testing.T) {
 			functions, ranges := optimised(t, module.String(), release, codeObject)
 			predicted := views(t, module.String(), engine.Options{LLVM: release, CodeObject: codeObject})
 			for i, l := range loads {
+				if release == 24 && strings.Contains(l.attributes, "false") {
+					continue // this judge reads bitcode, from which LLVM drops the attribute
+				}
 				name := "f" + strconv.Itoa(i)
 				want := storedValue.FindStringSubmatch(functions[name])[1]
 				if match := rangeOfLoad.FindStringSubmatch(functions[name]); want == "%v" && match != nil {
-					want = ranges[match[1]]
-				} else if want == "0xH0000" || want == "zeroinitializer" {
+					want = strings.Replace(ranges[match[1]], "-4)", "4)", 1) // an i3 prints 4 as -4
+				} else if want == "0xH0000" || want == "0.000000e+00" || want == "zeroinitializer" {
 					want = "0"
 				}
 				read, got := predicted[name].Reads[0], "%v"

@@ -67,17 +67,17 @@ func (l load) read(t *testing.T, options engine.Options) reads.Read {
 	return view.Reads[0]
 }
 
-// No release has these folds, so the expected values are those of LLVM pull requests 185610 and 211285.
-func TestFactsOfNewerLLVM(t *testing.T) {
+// The values are those of opt 24, which TestFactsMatchOpt asks again where it is installed.
+func TestRangesOfHiddenLoads(t *testing.T) {
 	for _, test := range []struct {
 		load       load
 		value      string
 		status     reads.Status
 		lowerBound int
 	}{
-		{load{offset: 64, typ: "i16"}, "[1, 4)", reads.Unreleased, 0},
-		{load{offset: 64, typ: "i8"}, "[1, 4)", reads.Unreleased, 0},
-		{load{offset: 64, typ: "i3"}, "[1, 4)", reads.Unreleased, 0},
+		{load{offset: 64, typ: "i16"}, "[1, 4)", reads.Applies, 0},
+		{load{offset: 64, typ: "i8"}, "[1, 4)", reads.Applies, 0},
+		{load{offset: 64, typ: "i3"}, "[1, 4)", reads.Applies, 0},
 		{load{offset: 64, typ: "i2"}, "", "", 0},
 		{load{offset: 64, typ: "i1"}, "", "", 0},
 		{load{offset: 64, typ: "i32"}, "", "", 0},
@@ -85,25 +85,26 @@ func TestFactsOfNewerLLVM(t *testing.T) {
 		{load{offset: 65, typ: "i8"}, "", "", 0},
 		{load{offset: 64, typ: "volatile i16"}, "", "", 0},
 		{load{offset: 64, typ: "i16", suffix: ", !range !{i16 2, i16 3}"}, "[2, 3)", reads.Written, 0},
-		{load{offset: 64, typ: "i16", attributes: required(128, 1, 1)}, "[1, 4)", reads.Unreleased, 1},
-		{load{offset: 64, typ: "i16", attributes: required(1, 1, 1)}, "[1, 4)", reads.Unreleased, 1},
-		{load{offset: 64, typ: "i16", attributes: required(16, 16, 1)}, "[2, 4)", reads.Unreleased, 2},
-		{load{offset: 64, typ: "i16", attributes: required(1, 8, 1)}, "[2, 4)", reads.Unreleased, 2},
-		{load{offset: 64, typ: "i16", attributes: required(4, 4, 4)}, "3", reads.Unreleased, 3},
-		{load{offset: 64, typ: "i16", attributes: required(8, 1, 8)}, "3", reads.Unreleased, 3},
+		{load{offset: 64, typ: "i16", attributes: required(128, 1, 1)}, "[1, 4)", reads.Applies, 1},
+		{load{offset: 64, typ: "i16", attributes: required(1, 1, 1)}, "[1, 4)", reads.Applies, 1},
+		{load{offset: 64, typ: "i16", attributes: required(16, 16, 1)}, "[2, 4)", reads.Applies, 2},
+		{load{offset: 64, typ: "i16", attributes: required(1, 8, 1)}, "[2, 4)", reads.Applies, 2},
+		{load{offset: 64, typ: "i16", attributes: required(4, 4, 4)}, "3", reads.Applies, 3},
+		{load{offset: 64, typ: "i16", attributes: required(8, 1, 8)}, "3", reads.Applies, 3},
 		{load{offset: 64, typ: "i1", attributes: required(16, 16, 1)}, "", "", 0},
-		{load{offset: 14, typ: "i16"}, "[1, 1025)", reads.Unreleased, 0},
+		{load{offset: 14, typ: "i16"}, "[1, 1025)", reads.Applies, 0},
 		{load{offset: 14, typ: "half"}, "", "", 0},
-		{load{offset: 22, typ: "i16"}, "[0, 1024)", reads.Unreleased, 0},
+		{load{offset: 22, typ: "i16"}, "[0, 1024)", reads.Applies, 0},
 		{load{offset: 18, typ: "i16", suffix: ", !range !{i16 0, i16 64}"}, "[0, 64)", reads.Written, 0},
 	} {
 		for _, test.load.kernel = range []bool{false, true} {
-			fact := test.load.read(t, engine.Options{}).Fact
+			fact := test.load.read(t, engine.Options{LLVM: 24}).Fact
 			if fact.Value != test.value || fact.Status != test.status || fact.LowerBound != test.lowerBound {
 				t.Errorf("%+v: got %+v", test, fact)
 			}
-			if says := fact.Needs() == "needs an LLVM newer than 22"; says != (test.status == reads.Unreleased) {
-				t.Errorf("%+v: it says %q", test, fact.Needs())
+			older := test.load.read(t, engine.Options{LLVM: 22}).Fact
+			if older.Value != test.value || (older.Status == reads.LaterRelease) != (test.status == reads.Applies) {
+				t.Errorf("%+v: LLVM 22 gives %+v", test, older)
 			}
 		}
 	}

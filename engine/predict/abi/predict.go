@@ -83,7 +83,8 @@ func newPredictor(module *kernel.Module, function *kernel.Function, t target.Tar
 		moved.Without &^= target.HeapPtr | target.WorkItemIDY | target.WorkItemIDZ
 		function = &moved
 	}
-	p := &predictor{module: module, function: function, target: t, sizer: irtype.Sizer{FatPointersAsStructs: true}}
+	p := &predictor{module: module, function: function, target: t, sizer: SizerFor(t), loadSizer: SizerFor(t)}
+	p.sizer.FatPointersAsStructs = true
 	p.inlined = function.WithInlined(maxInlined)
 	if err := p.placeSegment(); err != nil {
 		return nil, diag.From(err)

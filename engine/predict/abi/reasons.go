@@ -255,7 +255,8 @@ func (p *predictor) isLowered(index int, param *Param) bool {
 	declared := &p.function.Params[index]
 	space, isPointer := irtype.AddrSpace(declared.Type)
 	needsKnownBits := isPointer && (space == irtype.Local || space == irtype.Region) && !p.target.GPU.HasUsableDSOffset()
-	leftAlone := declared.ByRef == nil && (needsKnownBits || isPointer && declared.Has(kernel.NoAlias))
+	keepsNoAlias := isPointer && declared.Has(kernel.NoAlias) && !p.target.Release.Has(target.LowersNoAlias)
+	leftAlone := declared.ByRef == nil && (needsKnownBits || keepsNoAlias)
 	return p.function.Convention == kernel.AMDGPUKernel && !param.Kept && !leftAlone
 }
 

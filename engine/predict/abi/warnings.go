@@ -57,7 +57,7 @@ func (p *predictor) refusal(plan *plan, field *layout.Field, index int) *diag.Di
 			Try("Write ptr addrspace(4) byref(T) to store the value in the segment.")
 	case declared.ByRef != nil && declared.Has(kernel.InReg):
 		return diag.Warnf("invalid_kernel", "%s is both byref and inreg: llc refuses the kernel", field.Label).Try("Remove inreg; byref cannot be preloaded.")
-	case loaded && declared.Range != nil && param.Size.Bits < 32 && p.target.Release.Has(target.LoweringKeepsValueAttributes):
+	case loaded && declared.Range != nil && param.Size.Bits < 32 && p.movesRangeToWiderLoad():
 		return diag.Warnf("will_not_compile", "%s aborts on %s: it puts the %s range on the i32 load that fetches it", p.llvm(), field.Label, field.Type).
 			Try("Remove the range attribute, or widen the argument to i32.")
 	case loaded && irtype.IsPointerTo(declared.Type, irtype.BufferStrided) && p.target.Release.Has(target.StridedPointerIs192Bits):
@@ -65,6 +65,10 @@ func (p *predictor) refusal(plan *plan, field *layout.Field, index int) *diag.Di
 			Try("Pass the resource (addrspace(8)), index and offset as separate arguments.")
 	}
 	return nil
+}
+
+func (p *predictor) movesRangeToWiderLoad() bool {
+	return p.target.Release.Has(target.LoweringKeepsValueAttributes) && !p.target.Release.Has(target.ValueAttributesNeedSameType)
 }
 
 // miscompile names both places where the code reads a field from one that does not hold it.
@@ -160,7 +164,7 @@ func (p *predictor) invalidKernel() *diag.Diagnostic {
 
 // wrappedCount is about the descriptor's five-bit field.
 func (p *predictor) wrappedCount(l *layout.Layout) *diag.Diagnostic {
-	if l.UserSGPRCount < 32 {
+	if l.UserSGPRCount < 32 || p.target.Release.Has(target.WideUserSGPRCount) {
 		return nil
 	}
 	return diag.Warnf("miscompile", "%s writes the count of %d user SGPRs as 0 in the kernel descriptor", p.llvm(), l.UserSGPRCount).

@@ -10,7 +10,6 @@ import (
 	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
-	"kernmap/engine/target"
 )
 
 // Argument is where a parameter or the result travels: in registers, then on the stack.
@@ -33,7 +32,8 @@ const (
 
 // placer hands out registers as CC_AMDGPU_Func does: each 32-bit part takes the lowest free one.
 type placer struct {
-	gpu   target.GPU
+	// pairs says that 16-bit vector elements share a register.
+	pairs bool
 	sizer irtype.Sizer
 	// structs remembers part counts, so that types which share structs stay cheap.
 	structs map[*types.StructType]int
@@ -164,7 +164,7 @@ func (p *placer) parts(t types.Type) int {
 	case *types.ArrayType:
 		return int(t.Len) * p.parts(t.ElemType)
 	case *types.VectorType:
-		if p.sizer.Known(t.ElemType).Bits == 16 && p.gpu.Has16BitInstructions() {
+		if p.sizer.Known(t.ElemType).Bits == 16 && p.pairs {
 			return int(t.Len+1) / 2
 		}
 		return int(t.Len) * p.parts(t.ElemType)

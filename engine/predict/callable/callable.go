@@ -76,7 +76,8 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 		return nil, diag.Errorf("unmodelled_convention", "%s is neither a kernel nor a function of the default calling convention", f.Name).
 			At(f.Span).Try("Shaders, amdgpu_gfx and chain functions have conventions of their own, which are not modelled.")
 	}
-	abi, p := &ABI{}, placer{gpu: t.GPU}
+	abi, p := &ABI{}, placer{pairs: t.GPU.Has16BitInstructions() || t.Release.Has(target.AlwaysPacks16BitVectors)}
+	p.sizer.NarrowHighSpaces = t.Release.Has(target.NarrowHighSpaces)
 	for _, s := range &slots {
 		register := layout.Register{Name: s.name, File: "s", First: s.first, Count: s.count}
 		value := newValue(register)

@@ -75,7 +75,7 @@ type Key struct {
 
 // KeyOf gives the same Key for targets that can share an Analysis.
 func KeyOf(t target.Target) Key {
-	return Key{t.Release.Version, t.CodeObject, t.GPU.HasApertureRegisters()}
+	return Key{t.Release.Version, t.CodeObject, t.AttributorSeesApertures()}
 }
 
 // New starts an analysis.

@@ -101,7 +101,7 @@ func Matters(intrinsic string) bool {
 // intrinsicNeeds gives all that an intrinsic keeps, of which direct is the input that it returns.
 func (a *Analysis) intrinsicNeeds(intrinsic string, direct target.Input) target.Input {
 	name := strings.TrimPrefix(strings.TrimPrefix(intrinsic, "llvm."), "amdgcn.")
-	noAperture := !a.target.GPU.HasApertureRegisters()
+	noAperture := !a.target.AttributorSeesApertures()
 	traps := name == "trap" || (name == "debugtrap" || name == "ubsantrap") && a.target.Release.Has(target.AllTrapsNeedQueue)
 	switch {
 	case direct == target.QueuePtr || traps && noAperture:
@@ -165,7 +165,7 @@ func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
 	}
 	const castsPrivate = "casts a scratch pointer to another address space"
 	use(body.PrivateCast, target.FlatScratchInit, castsPrivate)
-	if !a.target.GPU.HasApertureRegisters() {
+	if !a.target.AttributorSeesApertures() {
 		use(body.PrivateCast, a.aperture(), castsPrivate)
 		use(body.LocalCast, a.aperture(), "casts an LDS pointer to another address space")
 	}

@@ -1,6 +1,9 @@
 package codeobject
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // scanContainers reads bundles that follow one another, as a linker lays them out: with zeros between.
 func (f *File) scanContainers(r region) error {
@@ -97,8 +100,8 @@ func (f *File) scanEntry(id, image region) error {
 // scanOffloadBinary reads the container of clang's newer offload driver and of OpenMP, and gives its size.
 func (f *File) scanOffloadBinary(r region) (uint64, error) {
 	var header struct {
-		Magic, Version               uint32
-		Size, EntryOffset, EntrySize uint64
+		Magic, Version                uint32
+		Size, EntryOffset, EntryCount uint64
 	}
 	var entry struct {
 		ImageKind, OffloadKind                            uint16
@@ -108,19 +111,34 @@ func (f *File) scanOffloadBinary(r region) (uint64, error) {
 	if err := r.decode(0, &header, "the offload binary's header"); err != nil {
 		return 0, err
 	}
-	if header.Version != 1 {
+	switch header.Version {
+	case 1:
+		header.EntryCount = 1 // the field holds the one entry's size
+	case 2:
+	default:
 		return 0, r.place(4, newerFormat("offload binary", header.Version))
 	}
 	whole, err := r.part(0, header.Size, "the offload binary")
 	if err != nil {
 		return 0, err
 	}
-	if err := whole.decode(header.EntryOffset, &entry, "the offload binary's entry"); err != nil {
-		return 0, err
+	if header.EntryCount == 0 {
+		return 0, r.damaged(24, "the offload binary has no entries")
 	}
-	image, err := whole.part(entry.ImageOffset, entry.ImageSize, "the offload binary's code")
-	if err != nil {
-		return 0, err
+	entries := whole.from(header.EntryOffset)
+	for range header.EntryCount {
+		if err := entries.decode(0, &entry, "the offload binary's entry"); err != nil {
+			return 0, err
+		}
+		entries = entries.from(uint64(binary.Size(entry)))
+		// An entry of metadata alone has an empty image, which is passed over.
+		image, err := whole.part(entry.ImageOffset, entry.ImageSize, "the offload binary's code")
+		if err != nil {
+			return 0, err
+		}
+		if err := f.scanImage(image); err != nil {
+			return 0, err
+		}
 	}
-	return header.Size, f.scanImage(image)
+	return header.Size, nil
 }

@@ -51,7 +51,8 @@ func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release,
 		top = append(top, `target datalayout = "`+spellDataLayout(module.PointerBits)+`"`)
 	}
 	if module.OS != "" {
-		top = append(top, `target triple = "amdgcn-amd-`+module.OS+`"`)
+		gpu, _ := target.FindGPU(module.CPU)
+		top = append(top, `target triple = "`+gpu.Arch()+`-amd-`+module.OS+`"`)
 	}
 	return strings.Join(append(top, s.header...), "\n") + "\n" + s.out.String()
 }

@@ -17,9 +17,10 @@ func parseTriple(triple string) (os, cpu string, isAMDGPU bool) {
 		return "", "", false
 	}
 	if version != "" && versioned {
+		// A GPU that is not known keeps a name for the warning.
 		cpu = "gfx" + strings.ReplaceAll(version, ".", "")
-		if generic, ok := target.FindGPU("gfx" + strings.ReplaceAll(version, ".", "-") + "-generic"); ok {
-			cpu = generic.Name
+		if gpu, ok := target.GPUForArch(parts[0]); ok {
+			cpu = gpu.Name
 		}
 	}
 	system, _ := target.FindOS("")

@@ -153,12 +153,17 @@ func keywordType(text string) types.Type {
 	case "label", "token", "metadata", "x86_amx", "x86_mmx":
 		return irtype.Keyword{Spelling: text}
 	}
-	if len(text) > 1 && text[0] == 'i' {
-		if width, err := strconv.ParseUint(text[1:], 10, 32); err == nil && width > 0 && width <= maxIntegerBits {
-			return types.NewInt(width)
-		}
+	if len(text) < 2 || text[0] != 'i' && text[0] != 'b' {
+		return nil
 	}
-	return nil
+	width, err := strconv.ParseUint(text[1:], 10, 32)
+	switch {
+	case err != nil || width == 0 || width > maxIntegerBits:
+		return nil
+	case text[0] == 'b':
+		return irtype.Keyword{Spelling: text}
+	}
+	return types.NewInt(width)
 }
 
 func (r *reader) startsType() bool {
