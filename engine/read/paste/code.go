@@ -64,9 +64,10 @@ func quotedLength(text string, at int) int {
 		}
 	case rest[0] == '"':
 		for n := 1; n < len(rest); n++ {
-			if rest[n] == '\\' {
+			switch rest[n] {
+			case '\\':
 				n++
-			} else if rest[n] == '"' || rest[n] == '\n' {
+			case '"', '\n':
 				return n + 1
 			}
 		}

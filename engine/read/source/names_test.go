@@ -194,6 +194,7 @@ func TestNoDoubtWithoutASign(t *testing.T) {
 		record + "#include \"packon.h\"\nstruct R { int i; };\n#include \"packoff.h\"\nstruct T { S s; }; K(T)",
 		"PACK_BEGIN\nstruct R { int i; };\nPACK_END;\n" + record + "K(S)",
 		"BEGIN_NAMESPACE(a)\nINSTANTIATE_PACK(float);\n" + record + "K(S)",
+		"void log();\nLOG(\"start to pack\");\n" + record + "K(S)",
 		"using namespace std; using namespace cooperative_groups; K(float3)",
 		"using namespace maths;" + record + "__global__ void k(S s, const float3* p, uint32_t n) {}",
 		ownHeader + "__global__ void k(float* OUT, int LEN, Tensor* t) { OUT[LEN] = 0; }",

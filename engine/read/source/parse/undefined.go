@@ -100,10 +100,13 @@ func (p *parser) noteLoneMacro() {
 		p.skipGroup()
 	}
 	use := p.Tokens[start:p.At]
-	takesNames := slices.ContainsFunc(use[1:], func(t token.Token) bool {
+	takesMore := slices.ContainsFunc(use[1:], func(t token.Token) bool {
+		if t.Kind == token.String {
+			return !strings.HasPrefix(t.Text, `"pack`)
+		}
 		return t.Kind == token.Word && !slices.Contains([]string{"pack", "push", "pop"}, t.Text)
 	})
-	if takesNames || hasPart(word, "NAMESPACE", "_NS", "EXTERN", "DECLS", "WARN", "DIAG") {
+	if takesMore || hasPart(word, "NAMESPACE", "_NS", "EXTERN", "DECLS", "WARN", "DIAG") {
 		return
 	}
 	hint := preprocess.Hint(token.Join(use))
@@ -114,7 +117,8 @@ func (p *parser) noteLoneMacro() {
 	if hint.Packs {
 		sign = alone || switches
 	}
-	if sign {
+	inFunction := p.scope != p.global && p.scope.opener == ""
+	if sign && (hint.Packs || !inFunction) {
 		advice := "Paste its definition. If it packs nothing, define it as nothing: " + ctype.Abbreviate(word.Text) + "="
 		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{
 			Before: p.At, Closes: hint.Closes, Vague: !hint.Packs, Assumption: p.unknownWord(word, "it holds no #pragma pack", advice),
