@@ -58,7 +58,7 @@ func (d *Document) adopt(own, other *Kernel) {
 	if p, isIR := d.reader.(*predicted); isIR {
 		d.Options, p.options = options, options
 	} else if again, err := openText(d.Text, options); err == nil {
-		d.Options, d.Entries, d.reader = again.Options, again.Entries, again.reader
+		d.Options, d.Entries, d.reader, d.others = again.Options, again.Entries, again.reader, nil
 	}
 }
 

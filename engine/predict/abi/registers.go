@@ -1,9 +1,6 @@
 package abi
 
 import (
-	"strconv"
-	"strings"
-
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -78,30 +75,14 @@ func (p *predictor) mayPromoteToLDS() bool {
 	if p.takesLDSPointer() {
 		return false
 	}
-	workItems := p.maxGroupSize()
-	if size := p.function.RequiredGroupSize; size != nil {
-		workItems = min(workItems, size[0]*size[1]*size[2])
-	}
 	for _, function := range p.inlined {
 		for _, alloca := range function.Body.Allocas {
-			if !alloca.Stays && alloca.Bytes*workItems <= p.target.GPU.MaxLDS() {
+			if !alloca.Stays && alloca.Bytes*p.function.MostWorkItems() <= p.target.GPU.MaxLDS() {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// maxGroupSize reads "amdgpu-flat-work-group-size". LLVM ignores bounds that make no sense.
-func (p *predictor) maxGroupSize() int {
-	const limit = 1024
-	low, high, _ := strings.Cut(p.function.Attrs["amdgpu-flat-work-group-size"], ",")
-	least, _ := strconv.Atoi(strings.TrimSpace(low))
-	most, _ := strconv.Atoi(strings.TrimSpace(high))
-	if least < 1 || least > most || most > limit {
-		return limit
-	}
-	return most
 }
 
 func (p *predictor) descriptor(wanted layout.UserSet, without target.Input) layout.Descriptor {
@@ -132,7 +113,7 @@ func (p *predictor) isFlatIn(axis int) bool {
 	if size := p.function.RequiredGroupSize; size != nil {
 		return size[axis] == 1
 	}
-	return p.maxGroupSize() == 1
+	return p.function.MaxGroupSize() == 1
 }
 
 // padUserSGPRs works round a hardware fault of some gfx11 parts: in wave32, 16 SGPRs must be initialised.

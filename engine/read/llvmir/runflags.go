@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/kernel"
+	"kernmap/engine/target"
 )
 
 // The passes that an opt command can run and that are modelled.
@@ -191,7 +192,8 @@ func spellRunLine(run *kernel.RunLine) string {
 	add(&opt, run.AttributorCount != 0, count(run.AttributorCount))
 	add(&opt, run.Infer && run.CPU != "" && !run.InfersForNoGPU, "-mcpu="+run.CPU)
 	add(&llc, run.CPU != "", "-mcpu="+run.CPU)
-	add(&llc, run.Features != "", "-mattr="+run.Features)
+	features := target.RelevantFeatures(run.Features)
+	add(&llc, features != "", "-mattr="+features)
 	add(&llc, run.CodeObject != 0, "-amdhsa-code-object-version="+strconv.Itoa(run.CodeObject))
 	add(&llc, run.PreloadCount != 0, count(run.PreloadCount))
 	add(&llc, run.NoPreloadPass, "-amdgpu-kernarg-preload=0")

@@ -17,6 +17,8 @@ import (
 type skeleton struct {
 	module  *kernel.Module
 	release target.Release
+	// workItems is the most that a workgroup of the kernel can have.
+	workItems int
 	// matters picks the intrinsics that bear on an answer.
 	matters func(intrinsic string) bool
 
@@ -34,7 +36,7 @@ type skeleton struct {
 // its body and callees only the uses that decide the answer. Reading it gives the same layout.
 func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release, matters func(intrinsic string) bool) string {
 	s := &skeleton{
-		module: module, release: release, matters: matters,
+		module: module, release: release, matters: matters, workItems: f.MostWorkItems(),
 		names: map[*kernel.Function]string{f: Identifier(f.Name)}, seen: map[any]bool{},
 	}
 	s.writeFunction(f, true)
@@ -188,7 +190,7 @@ func (s *skeleton) attributes(f *kernel.Function) []string {
 			words = append(words, Identifier(name))
 		case name == "target-features":
 			words = append(words, Quote(name)+"="+Quote(target.RelevantFeatures(value)))
-		case name == "target-cpu" || name == "uniform-work-group-size" || strings.HasPrefix(name, "amdgpu-"):
+		case bearsOnAnswer(name):
 			words = append(words, strings.TrimSuffix(Quote(name)+"="+Quote(value), `=""`))
 		}
 	}
@@ -204,6 +206,17 @@ func (s *skeleton) attributes(f *kernel.Function) []string {
 		}
 	}
 	return words
+}
+
+// bearsOnAnswer lists the string attributes that a rule reads. The others, such as waves-per-eu, are the author's tuning.
+func bearsOnAnswer(attribute string) bool {
+	switch attribute {
+	case "target-cpu", "uniform-work-group-size", "amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups", "amdgpu-cluster-dims",
+		"amdgpu-implicitarg-num-bytes", "amdgpu-calls", "amdgpu-stack-objects",
+		"amdgpu-kernarg-preload-first-arg", "amdgpu-kernarg-preload-last-arg":
+		return true
+	}
+	return strings.HasPrefix(attribute, "amdgpu-no-")
 }
 
 func attachments(f *kernel.Function) []string {

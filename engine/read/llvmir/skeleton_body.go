@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/kernel"
+	"kernmap/engine/target"
 )
 
 const (
@@ -76,8 +77,20 @@ func (s *skeleton) writeAllocas(body *kernel.Body) {
 		s.printf("  store volatile i8 0, ptr addrspace(5) %s\n", s.value("alloca i8, addrspace(5)"))
 	}
 	if smallest != nil {
-		s.value("alloca [%d x i8], addrspace(5)", smallest.Bytes)
+		s.value("alloca [%d x i8], addrspace(5)", s.roundedForLDS(smallest.Bytes))
 	}
+}
+
+// roundedForLDS hides the size of a stack object. All that matters is on which GPUs a copy for each work-item fits in LDS.
+func (s *skeleton) roundedForLDS(bytes int) int {
+	const fitsNowhere = 1 << 20
+	rounded := fitsNowhere
+	for _, gpu := range target.GPUs {
+		if room := gpu.MaxLDS() / max(1, s.workItems); bytes <= room {
+			rounded = min(rounded, room)
+		}
+	}
+	return rounded
 }
 
 func (s *skeleton) writeCalls(body *kernel.Body) {

@@ -56,8 +56,20 @@ func read(text string, o Options) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
+	if o.ABI == ctype.Windows {
+		narrowLongs(preprocessed.Tokens)
+	}
 	file, err := parse.Read(preprocessed, o.Language, o.ABI)
 	return Reading{Options: o, text: text, file: file, labels: readLabels(text)}, err
+}
+
+// narrowLongs drops the suffix of numbers such as 1L, since on Windows a long is no wider than an int.
+func narrowLongs(tokens []token.Token) {
+	for i, t := range tokens {
+		if t.Kind == token.Number && strings.Count(strings.ToLower(t.Text), "l") == 1 {
+			tokens[i].Text = strings.ReplaceAll(strings.ToLower(t.Text), "l", "")
+		}
+	}
 }
 
 // assumedWarning says that a declaration rests on conditionals which the text does not decide, or gives nil.

@@ -49,7 +49,8 @@ func TestGeneratedWindowsStructsMatchTheCompiler(t *testing.T) {
 		g.declaration()
 	}
 	g.line("struct E1 {}; struct alignas(4) E2 {}; struct AfterEmpty : E1 { char m4; }; struct EndsEmpty { int m1; E2 m2; };\n" +
-		"struct Two : EndsEmpty, AfterEmpty { char m3; }; struct Tail { int m1; char m2; Tail(); }; struct InTail : Tail { char m3; };")
+		"struct Two : EndsEmpty, AfterEmpty { char m3; }; struct Tail { int m1; char m2; Tail(); }; struct InTail : Tail { char m3; };\n" +
+		"struct Literals { char m1[~0UL >> 30], m2[~0ULL >> 62]; };")
 	assertHostLayouts(t, g, source.Options{ABI: ctype.Windows})
 	toolchain.Run(t, []byte(windowsHeaders+g.String()), "clang-22", strings.Fields(windowsTarget+"-x c++ -fno-access-control -fsyntax-only -")...)
 }

@@ -78,7 +78,7 @@ func (f *File) spreadAssumptions() {
 }
 
 func (f *File) findAssumptions(d *Declaration) {
-	d.parts(func(kept Range) { d.assume(f.Within(kept.Start, kept.Stop)...) }, func(o omission) {
+	d.parts(func(kept Range) { d.assume(f.Within(kept.Start, kept.Stop)...) }, func(o Range) {
 		if o.Stop < d.Stop {
 			// A conditional next to a member function may hold a data member.
 			d.assume(f.Before(o.Start)...)

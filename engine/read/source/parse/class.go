@@ -113,7 +113,7 @@ func (p *parser) readMember(class *classBody) {
 		return
 	case word == "static_assert" || word == "_Static_assert" || word == "friend":
 		p.skipFunction()
-		p.omit(Range{h.start, p.At}, "")
+		p.omit(Range{h.start, p.At})
 		return
 	case word == "template":
 		if h.header = p.readTemplateHead(); p.Is("using") || p.atTagDeclaration() {
@@ -189,9 +189,9 @@ func (p *parser) skipMethod(class *classBody, start int, name token.Token) {
 	provided := p.Ahead(-2).Text != "default" && p.Ahead(-2).Text != "delete"
 	if provided && (special || assigns && holds(class.Text) && !holds("&&")) {
 		class.NotPOD = true
-		p.omit(Range{parameters.Stop, p.At}, ";")
+		p.omit(Range{parameters.Stop, p.At})
 	} else {
-		p.omit(Range{start, p.At}, "")
+		p.omit(Range{start, p.At})
 	}
 	if body.Stop > 0 && p.inText() && p.instantiating == 0 {
 		if name.Text == "operator" {

@@ -3,23 +3,17 @@ package parse
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"kernmap/engine/read/source/preprocess"
-	"kernmap/engine/read/source/token"
 )
 
 // Declaration is an outermost declaration of the text. A library's has none, and nil stands for it.
 type Declaration struct {
 	Range
-	scope *scope
-	// before and after stand for an extern "C" block or a function around it.
-	before, after string
-	names         []string
-	uses          []*Declaration
+	names []string
+	uses  []*Declaration
 	// omitted are the parts that no layout depends on, such as member functions and bodies.
-	omitted []omission
+	omitted []Range
 	// unpacked says that it defines a record which a #pragma pack that the text does not show would change.
 	unpacked bool
 	// assumed and users are filled in by spreadAssumptions.
@@ -27,16 +21,8 @@ type Declaration struct {
 	users   []*Declaration
 }
 
-type omission struct {
-	Range
-	// standIn is written in its place.
-	standIn string
-	// unless, where set, is a name: the part stays if anything else in the excerpt mentions it.
-	unless string
-}
-
 func (p *parser) newDeclaration(start int) *Declaration {
-	d := &Declaration{Range: Range{start, start}, scope: p.scope}
+	d := &Declaration{Range: Range{start, start}}
 	p.file.declarations = append(p.file.declarations, d)
 	return d
 }
@@ -50,7 +36,7 @@ func (p *parser) begin(start int) (end func()) {
 	p.declaration = d
 	return func() {
 		d.Stop, p.declaration = p.At, nil
-		slices.SortStableFunc(d.omitted, func(a, b omission) int { return cmp.Compare(a.Start, b.Start) })
+		slices.SortStableFunc(d.omitted, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
 	}
 }
 
@@ -66,37 +52,21 @@ func (d *Declaration) declares(name string) {
 	}
 }
 
-func (p *parser) omit(part Range, standIn string) {
+func (p *parser) omit(part Range) {
 	if p.declaration != nil && p.instantiating == 0 && part.Stop > part.Start {
-		p.declaration.omitted = append(p.declaration.omitted, omission{Range: part, standIn: standIn})
+		p.declaration.omitted = append(p.declaration.omitted, part)
 	}
 }
 
-// omitInitialiser drops the value that was just passed for a member, unless the excerpt uses the name.
-func (p *parser) omitInitialiser(start int, name string) {
-	if first := p.Ahead(start - p.At).Text; (first == "=" || first == "{") && p.declaration != nil && p.instantiating == 0 {
-		p.declaration.omitted = append(p.declaration.omitted, omission{Range{start, p.At}, " = {}", name})
+// omitInitialiser omits the value that was just passed for a member, if there was one.
+func (p *parser) omitInitialiser(start int) {
+	if first := p.Ahead(start - p.At).Text; first == "=" || first == "{" {
+		p.omit(Range{start, p.At})
 	}
-}
-
-// needed lists a declaration and all that it rests on, in the order of the text.
-func (f *File) needed(root *Declaration) []*Declaration {
-	var found []*Declaration
-	seen := map[*Declaration]bool{}
-	for pending := append([]*Declaration{root}, f.directives...); len(pending) > 0; pending = pending[1:] {
-		if d := pending[0]; !seen[d] {
-			seen[d] = true
-			if pending = append(pending, d.uses...); d.Stop > d.Start {
-				found = append(found, d)
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b *Declaration) int { return cmp.Compare(a.Start, b.Start) })
-	return found
 }
 
 // parts calls keep for each run of tokens that matters, and drop for each omission between them.
-func (d *Declaration) parts(keep func(Range), drop func(omission)) {
+func (d *Declaration) parts(keep, drop func(Range)) {
 	at := d.Start
 	for _, o := range d.omitted {
 		if o.Start >= at && o.Stop <= d.Stop {
@@ -106,64 +76,4 @@ func (d *Declaration) parts(keep func(Range), drop func(omission)) {
 		}
 	}
 	keep(Range{at, max(at, d.Stop)})
-}
-
-// Excerpt writes a declaration and those that it rests on, with macros expanded and without code.
-// An edit is written before the token at its index, or in place of a body that starts there.
-func (f *File) Excerpt(root *Declaration, edits map[int]string) string {
-	var out strings.Builder
-	pack := uint8(0)
-	keep := func(kept Range) {
-		start := kept.Start
-		for i := start; i < kept.Stop; i++ {
-			edit := edits[i]
-			if t := f.Tokens[i]; t.Pack != pack {
-				pack, edit = t.Pack, edit+"\n#pragma pack("+strings.TrimPrefix(strconv.Itoa(int(t.Pack)), "0")+")\n"
-			}
-			if edit != "" {
-				token.Write(&out, f.Tokens[start:i])
-				out.WriteString(edit)
-				start = i
-			}
-		}
-		token.Write(&out, f.Tokens[start:kept.Stop])
-	}
-	needed, mentions := f.needed(root), map[string]int{}
-	count := func(part Range) {
-		for _, t := range f.Tokens[part.Start:part.Stop] {
-			mentions[t.Text]++
-		}
-	}
-	for _, d := range needed {
-		d.parts(count, func(o omission) {
-			if o.unless != "" {
-				count(o.Range)
-			}
-		})
-	}
-	drop := func(o omission) {
-		if o.unless != "" && mentions[o.unless] > 1 {
-			keep(o.Range)
-		} else {
-			out.WriteString(cmp.Or(edits[o.Start], o.standIn, " "))
-		}
-	}
-	for _, d := range needed {
-		closer := openBlocks(&out, d.scope)
-		out.WriteString(d.before)
-		d.parts(keep, drop)
-		out.WriteString(d.after + closer + "\n")
-	}
-	return out.String()
-}
-
-func openBlocks(out *strings.Builder, s *scope) (closer string) {
-	if s == nil {
-		return ""
-	}
-	if closer = openBlocks(out, s.parent); s.opener == "" {
-		return closer
-	}
-	out.WriteString(s.opener + " { ")
-	return closer + " }"
 }

@@ -167,7 +167,7 @@ func (p *parser) readKernelEnd(k *Kernel) {
 	k.Body.Start = p.At
 	k.Whole = p.skipGroup()
 	k.Body.Stop = p.At
-	p.omit(k.Body, ";")
+	p.omit(k.Body)
 	if !p.cPlusPlus() {
 		p.file.Functions = append(p.file.Functions, Function{k.Name.Text, k.Body})
 	}
@@ -215,7 +215,7 @@ func (p *parser) readParameter(k *Kernel) Parameter {
 	}
 	if value := p.At; p.Take("=") {
 		p.skipItem(")")
-		p.omit(Range{value, p.At}, "")
+		p.omit(Range{value, p.At})
 	}
 	return Parameter{Name: d.name, Type: t, Range: Range{start, p.At}}
 }

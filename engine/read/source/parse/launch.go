@@ -63,7 +63,6 @@ func (p *parser) readLaunch(local map[string]bool) (read bool) {
 	}
 	p.countName()
 	d := p.newDeclaration(start)
-	d.before, d.after = "void launch() { ", "; }"
 	_ = p.visit(place{p.Tokens, start, p.scope, d}, func() {
 		var e *entity
 		for more := true; more; more = p.Take("::") {

@@ -115,7 +115,7 @@ func (p *parser) encloses(outer, inner *scope) bool {
 // lookIn finds a name in one scope.
 func (p *parser) lookIn(s *scope, name string, tags bool) *entity {
 	q := p.newQuery(name, tags)
-	if s.opener == "" && s != p.global {
+	if !s.isNamespace && s != p.global {
 		// A template's argument can be a class that comes after the template.
 		q.upTo = math.MaxInt
 	}

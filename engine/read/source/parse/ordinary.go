@@ -83,10 +83,8 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 			p.hide(d.name)
 			p.skipItem(";")
 		}
-		if class != nil && s.static {
-			p.omitInitialiser(initialiser, d.name.Text)
-		} else if class != nil {
-			p.omitInitialiser(initialiser, "")
+		if class != nil {
+			p.omitInitialiser(initialiser)
 		}
 	}
 	if !p.lacksSemicolon(class) {

@@ -42,8 +42,7 @@ type scope struct {
 	directives []directive
 	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
 	dependentBases []*scope
-	// opener is the text that opens a namespace.
-	opener string
+	isNamespace    bool
 	// openedAt is the index of the token after its first brace.
 	openedAt int
 	// library says that a name which is missing here may be a header's, spelled after prefix.

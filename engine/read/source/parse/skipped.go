@@ -121,7 +121,7 @@ func (p *parser) doubtSkipped(t *template, arguments []ctype.Argument) {
 
 // doubtHiding notes a declaration that hides another only if a branch is taken.
 func (p *parser) doubtHiding(name string) {
-	inNamespace := p.scope == p.global || p.scope.opener != ""
+	inNamespace := p.scope == p.global || p.scope.isNamespace
 	if !inNamespace || !p.Ahead(-1).Assumed || p.declaration == nil {
 		return
 	}

@@ -100,7 +100,7 @@ func (p *parser) mentionedTag(keyword token.Token) *ctype.Type {
 	}
 	// The first mention declares it, in the namespace around.
 	defer p.enter(p.scope)()
-	for p.scope != p.global && !p.scope.library && p.scope.opener == "" {
+	for p.scope != p.global && !p.scope.library && !p.scope.isNamespace {
 		p.scope = p.scope.parent
 	}
 	// It does not make the current declaration one that others rest on.

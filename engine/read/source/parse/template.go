@@ -151,7 +151,7 @@ func (p *parser) skipTemplateBody(class string) {
 		before, start := p.Ahead(-1).Text, p.At
 		if p.Is("{") && (before == "const" || before == "noexcept" || before == ")" && !p.afterAlignment()) {
 			p.skipGroup()
-			p.omit(Range{start, p.At}, "{}")
+			p.omit(Range{start, p.At})
 		}
 		p.At = max(p.At, start+1)
 	}

@@ -63,9 +63,7 @@ func (t *topLevel) step() (ended bool) {
 	case t.atKernel():
 		t.note()
 		defer t.begin(t.start)()
-		if t.inC && !t.externC {
-			t.externC, t.declaration.before = true, `extern "C" `
-		}
+		t.externC = t.externC || t.inC
 		t.readKernel(t.head)
 	case word.Text == "namespace" && t.cPlusPlus():
 		t.readNamespace()
@@ -224,14 +222,11 @@ func (p *parser) enterNamespace(name string, inline bool) {
 		token.Fail(p.fatal)
 	}
 	inner := &scope{
-		parent: outer, depth: outer.depth + 1, opener: "namespace " + name, openedAt: p.visibleFrom(),
+		parent: outer, depth: outer.depth + 1, isNamespace: true, openedAt: p.visibleFrom(),
 		name: &ctype.Name{Parent: outer.enclosingName(), Text: name, Namespace: true},
 	}
 	if name == "std" && outer == p.global {
 		inner.library, inner.prefix, inner.name.Library = true, "std::", true
-	}
-	if inline {
-		inner.opener = "inline " + inner.opener
 	}
 	if inline || name == "" {
 		outer.using = append(outer.using, inner)

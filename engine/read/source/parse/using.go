@@ -53,7 +53,6 @@ func (p *parser) readDirective() {
 	case e.typ != nil && p.members[e.typ.Tag] != nil:
 		p.scope.using = append(p.scope.using, p.members[e.typ.Tag])
 	case e.namespace != nil:
-		p.restOnNamespace(e.namespace)
 		p.scope.directives = append(p.scope.directives, d)
 	case isStandardNamespace(first.Text):
 		return
@@ -66,14 +65,6 @@ func (p *parser) readDirective() {
 	}
 	if p.declaration != nil {
 		p.file.directives = append(p.file.directives, p.declaration)
-	}
-}
-
-// restOnNamespace keeps a namespace in an excerpt even if it is empty there, or it would count as unseen.
-func (p *parser) restOnNamespace(s *scope) {
-	if s.openedAt > 0 && p.declaration != nil {
-		brace := Range{s.openedAt - 1, s.openedAt}
-		p.declaration.use(&Declaration{Range: brace, scope: s, omitted: []omission{{Range: brace}}})
 	}
 }
 
