@@ -117,7 +117,7 @@ func (p *parser) noteLoneMacro() {
 	if hint.Packs {
 		sign = alone || switches
 	}
-	inFunction := p.scope != p.global && p.scope.opener == ""
+	inFunction := p.scope != p.global && !p.scope.isNamespace
 	if sign && (hint.Packs || !inFunction) {
 		advice := "Paste its definition. If it packs nothing, define it as nothing: " + ctype.Abbreviate(word.Text) + "="
 		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{
