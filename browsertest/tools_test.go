@@ -113,6 +113,11 @@ func TestLaunchFillsMapAndRegisters(t *testing.T) {
 	p.Expect(".strip", "00007f12", "3f000000")
 	p.Audit()
 
+	p.Expect("#panel-launch", "An OpenCL launch is assumed")
+	p.Choose("grid-unit", "hip-ext")
+	p.Expect(".cell[data-f=grid_dims]", "03 00")
+	p.Expect(".cell[data-f=remainder_x]", "232")
+
 	p.Choose("grid-unit", "blocks")
 	p.Expect(".cell[data-f=block_count_x]", "e8 03 00 00")
 	p.Expect(".cell[data-f=grid_dims]", "03 00")

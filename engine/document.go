@@ -148,6 +148,7 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 	text, options, err := d.reader.layoutOnly(i)
 	// Their effect is in the text, and they can hold what the layout does not show.
 	options.Define, options.Template = "", ""
+	options.GridUnit = d.explicitGridUnit()
 	return text + d.authorsLines(i), options, err
 }
 

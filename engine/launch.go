@@ -42,6 +42,16 @@ func (d *Document) launchAPI() launch.API {
 	return ""
 }
 
+// explicitGridUnit names the input's API, for a text that will lack the signs of it.
+func (d *Document) explicitGridUnit() string {
+	o := &d.Options
+	chosen := o.GridUnit != "" && !strings.EqualFold(o.GridUnit, string(launch.Items))
+	if chosen || o.Grid+o.Group == "" {
+		return o.GridUnit
+	}
+	return cmp.Or(string(d.launchAPI()), o.GridUnit)
+}
+
 func (d *Document) addLaunch(k *Kernel) {
 	o := &d.Options
 	request := launch.Request{Grid: o.Grid, Group: o.Group, Unit: o.GridUnit, DynamicLDS: o.DynamicLDS, Values: o.Values}

@@ -86,7 +86,7 @@ func AllOptions() []Option {
 		{"std", "VERSION", "the C++ version of source, such as c++20", func(o *Options) any { return &o.Std }},
 		{"grid", "X,Y,Z", "a launch's grid size", func(o *Options) any { return &o.Grid }},
 		{"group", "X,Y,Z", "a launch's workgroup size", func(o *Options) any { return &o.Group }},
-		{"grid-unit", "UNIT", "what the grid counts: items (OpenCL, HSA; the default) or blocks (HIP)", func(o *Options) any { return &o.GridUnit }},
+		{"grid-unit", "UNIT", "what the grid counts: items (the default), blocks (HIP), or the items of one API: opencl or hip-ext", func(o *Options) any { return &o.GridUnit }},
 		{"dynamic-lds", "BYTES", "a launch's dynamic shared memory", func(o *Options) any { return &o.DynamicLDS }},
 		{"values", "LIST", "a launch's argument values, such as 'n=1000 alpha=0.5'", func(o *Options) any { return &o.Values }},
 	}

@@ -27,8 +27,10 @@ var complaints = [...]struct{ pattern, part string }{
 	{`cannot find ROCm device library`, "the ROCm device libraries"},
 	{`cannot open file '(\S+\.bc)': No such file`, "the device library $1"},
 	{`Executable "(\S+)" doesn't exist`, "the program $1"},
-	{`(?s)(?:posix_spawn failed|unable to execute command): No such file.*?error: (\S+) command failed`, "the program for clang's step $1"},
+	{`(?s)posix_spawn failed: No such file.*?error: amdgcn-link command failed`, "the linker lld"},
+	{`(?s)(?:posix_spawn failed|unable to execute command): No such file.*?error: (\S+) command failed`, "the program $1"},
 	{`fatal error: cannot (?:execute|find) ['‘]([^'’\s]+)`, "the program $1"},
+	{`env: ['‘]?([\w.+-]+)['’]?: No such file|: ([\w.+-]+): (?:command )?not found`, "the program $1$2"}, // from a wrapper script
 	{`invalid linker name in argument '-fuse-ld=(\S+)'`, "the linker $1"},
 	{`(?:cannot find|cannot open|unable to find library) (-l[\w+]+|\w*crt\w+\.o)`, "the library $1"},
 	{`error while loading shared libraries: ([^:\s]+)`, "the library $1"},

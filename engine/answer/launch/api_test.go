@@ -40,6 +40,17 @@ func TestEachAPIWritesItsOwnValues(t *testing.T) {
 		if got := hiddenValues(k); got != c.want || strings.Contains(notes, "would write block_count_x 1, grid_dims 3, group_size_x 100, remainder_x 0") != c.assumed {
 			t.Errorf("%s: got %s with %s", c.name, got, notes)
 		}
+		d, err := engine.Open([]byte(c.text), engine.Options{Grid: "100", Group: "256", GridUnit: c.unit})
+		if err != nil {
+			t.Fatal(err)
+		}
+		reduced, options, err := d.LayoutOnly(0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := hiddenValues(explain(t, reduced, options)); got != c.want {
+			t.Errorf("%s, without its code: got %s", c.name, got)
+		}
 	}
 	if k := explain(t, ir, engine.Options{Grid: "512,1,1", Group: "256"}); len(k.Launch.Notes) > 0 {
 		t.Errorf("the APIs agree, yet got %v", k.Launch.Notes)

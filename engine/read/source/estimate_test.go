@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
+	"kernmap/internal/toolchain"
 )
 
 const hipBodies = `
@@ -51,8 +52,8 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void fixed(global int* p)
 func deviceLibraries(t *testing.T, codeObject int) (flags []string) {
 	t.Helper()
 	const folder = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode/"
-	if _, err := os.Stat(folder); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("rocm-device-libs is not installed")
+	if _, err := os.Stat(folder); err != nil {
+		toolchain.Missing(t, "the device libraries of rocm-device-libs")
 	}
 	for library := range strings.FieldsSeq(fmt.Sprintf("opencl hip ocml ockl oclc_abi_version_%d00 oclc_isa_version_90a oclc_wavefrontsize64_on", codeObject)) {
 		flags = append(flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder+library+".bc")
