@@ -86,7 +86,7 @@ tasks:
     silent: true
     cmd: >-
       cd conformance && {{.WITH_JUDGES}} go test -run TestAccuracy -timeout 0
-      -modules {{.MODULES | default 200}} -seed {{.SEED | default 1}} {{if .FOLDER}}-folder '{{if osIsAbs .FOLDER}}{{.FOLDER}}{{else}}{{joinPath .USER_WORKING_DIR .FOLDER}}{{end}}'{{end}}
+      -modules {{.MODULES | default 200}} -seed {{.SEED | default 1}} -only '{{.ONLY}}' {{if .FOLDER}}-folder '{{if osIsAbs .FOLDER}}{{.FOLDER}}{{else}}{{joinPath .USER_WORKING_DIR .FOLDER}}{{end}}'{{end}}
 
   intrinsics:
     desc: Write the table of intrinsics again, from every release's own

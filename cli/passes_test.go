@@ -25,7 +25,7 @@ define i32 @helper(i32 inreg %step, i64 %n) "amdgpu-no-dispatch-id" {
 // explainWords runs explain on passesModule, and undoes wrapping and alignment.
 func explainWords(t *testing.T, args ...string) string {
 	t.Helper()
-	return strings.Join(strings.Fields(succeed(t, passesModule, append([]string{"explain", "--cpu", "gfx90a", "-"}, args...)...)), " ")
+	return strings.Join(strings.Fields(succeed(t, passesModule, append([]string{"explain", "--cpu", "gfx90a", "--llvm", "22", "-"}, args...)...)), " ")
 }
 
 func TestEachPassHasASection(t *testing.T) {

@@ -40,7 +40,7 @@ func setupVerify(c *call) action {
 		if err != nil {
 			return err
 		}
-		release := min(max(llc.release, target.Releases[0].Version), target.Releases[len(target.Releases)-1].Version)
+		release := min(max(llc.release, target.Releases[0].Version), target.Newest().Version)
 		note := diag.Notef("compiler", "compiling with %s, %s", llc.path, llc.version)
 		if release != llc.release && chosen["llvm"] == "" {
 			note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)

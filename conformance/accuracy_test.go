@@ -21,6 +21,7 @@ import (
 
 var (
 	accuracyModules = flag.Int("modules", 0, "run TestAccuracy, with this many generated modules of 20 kernels for each compiler")
+	accuracyOnly    = flag.String("only", "", "a pattern for the compilers that TestAccuracy asks, such as 24|triton")
 	accuracyFolder  = flag.String("folder", "", "a folder of .ll files that TestAccuracy counts too")
 )
 
@@ -56,6 +57,9 @@ func TestAccuracy(t *testing.T) {
 	fmt.Printf("%-13s %-10s %8s %13s %6s %16s\n", "compiler", "input", "exact", "undetermined", "wrong", "modules refused")
 	var running sync.WaitGroup
 	for _, v := range append(judges, vendors...) {
+		if !regexp.MustCompile(*accuracyOnly).MatchString(v.judge) {
+			continue
+		}
 		if _, err := exec.LookPath("llc-" + v.judge); err != nil {
 			fmt.Printf("llc-%s is not installed\n", v.judge)
 			continue

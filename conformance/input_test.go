@@ -177,7 +177,7 @@ func TestSettingsSayWhereTheyCameFrom(t *testing.T) {
 define amdgpu_kernel void @k() "target-cpu"="gfx90a" { ret void }
 !llvm.module.flags = !{!0}
 !0 = !{i32 1, !"amdhsa_code_object_version", i32 CODE_OBJECT_VERSION}`
-	k := explainIR(t, text, engine.Options{OS: "amdhsa"}).Kernels[0]
+	k := explainIR(t, text, engine.Options{OS: "amdhsa", Defaults: engine.Defaults{LLVM: 22}}).Kernels[0]
 	want := "[{cpu gfx90a module} {llvm 22 default} {code-object 4 run_line} {os amdhsa user} {preload 3 run_line} {infer false default}]"
 	if got := fmt.Sprint(k.Settings); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

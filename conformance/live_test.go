@@ -92,9 +92,6 @@ func TestEveryGPUThatLLCKnows(t *testing.T) {
 	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		for i, gpu := range target.GPUs {
 			b := build{llvm: llvm, cpu: gpu.Name, codeObject: target.CodeObjects[i%3]}
-			if llvm >= 23 && !gpu.KnownTo(llvm) {
-				continue // llc no longer carries on with a GPU that it does not know
-			}
 			if gpu.Has(target.NeedsV6) {
 				b.codeObject = 6
 			}

@@ -40,7 +40,8 @@ func (b build) compileWith(t testing.TB, judge, text string, extra ...string) (s
 	t.Helper()
 	release, _ := target.FindRelease(b.llvm)
 	gpu, _ := target.FindGPU(b.cpu)
-	triple := target.Target{Release: release, GPU: gpu, OS: target.OSes[0], BareTriple: strings.Contains(text, `target triple = "amdgcn`)}.Triple()
+	bare := strings.Contains(text, `target triple = "amdgcn`) || !gpu.KnownTo(b.llvm)
+	triple := target.Target{Release: release, GPU: gpu, OS: target.OSes[0], BareTriple: bare}.Triple()
 	flags := []string{
 		"-mtriple=" + triple, "-mcpu=" + b.cpu,
 		fmt.Sprint("-amdhsa-code-object-version=", b.codeObject), fmt.Sprint("-amdgpu-kernarg-preload-count=", b.preload),

@@ -33,7 +33,7 @@ func TestADefaultThatDecidesTheAnswerIsNamed(t *testing.T) {
 	}{
 		{"no GPU", eightInReg, Options{}, []string{"cpu"}, "GPU assumed (gfx942): gfx90a would preload 5 of 8, gfx1100 none."},
 		{"the release changes nothing", eightInReg, Options{CPU: "gfx942"}, nil, ""},
-		{"the release changes the budget", eightInReg, Options{CPU: "gfx90a"}, []string{"llvm"}, "LLVM assumed (22): LLVM 19 would preload 4 of 8."},
+		{"the release changes the budget", eightInReg, Options{CPU: "gfx90a", Defaults: Defaults{LLVM: 22}}, []string{"llvm"}, "LLVM assumed (22): LLVM 19 would preload 4 of 8."},
 		{"all is given", eightInReg, Options{CPU: "gfx90a", LLVM: 22}, nil, ""},
 		{"rare values", "define amdgpu_kernel void @k(i32 %n) { ret void }", Options{CPU: "gfx942", LLVM: 22}, []string{"code-object", "os"}, ""},
 		{"a GPU's macro", perGPU, Options{LLVM: 22}, []string{"cpu"}, "GPU assumed (gfx942): gfx1030 would put x at 8."},

@@ -170,7 +170,7 @@ func (o Options) Validate() error {
 		return badOption("kind", string(o.Kind), "ir, asm, object, hip, opencl or host")
 	}
 	if _, ok := target.FindRelease(o.LLVM); !ok && o.LLVM != 0 {
-		first, last := target.Releases[0].Version, target.Releases[len(target.Releases)-1].Version
+		first, last := target.Releases[0].Version, target.Newest().Version
 		return badOption("llvm", strconv.Itoa(o.LLVM), "a release from "+strconv.Itoa(first)+" to "+strconv.Itoa(last))
 	}
 	if o.CodeObject != 0 && !slices.Contains(target.CodeObjects, o.CodeObject) {

@@ -27,7 +27,7 @@ func (s *subject) resolveRelease(o Options, cpu Setting) (Setting, error) {
 
 // nearestRelease gives the modelled release that is nearest to a version, among those that know the GPU if any does.
 func nearestRelease(version int, cpu string) int {
-	oldest, newest := target.Releases[0].Version, target.Releases[len(target.Releases)-1].Version
+	oldest, newest := target.Releases[0].Version, target.Newest().Version
 	gpu, _ := target.FindGPU(cpu)
 	if gpu.Until != 0 {
 		newest = gpu.Until
@@ -36,7 +36,7 @@ func nearestRelease(version int, cpu string) int {
 }
 
 func whyOtherRelease(written int, cpu string) string {
-	oldest, newest := target.Releases[0].Version, target.Releases[len(target.Releases)-1].Version
+	oldest, newest := target.Releases[0].Version, target.Newest().Version
 	if written < oldest || written > newest {
 		return fmt.Sprintf("LLVM %d wrote this IR, and kernmap knows the releases from %d to %d.", written, oldest, newest)
 	}

@@ -21,7 +21,7 @@ func withIdent(text string, idents ...string) string {
 }
 
 func TestTheIdentNamesTheRelease(t *testing.T) {
-	newest := target.Releases[len(target.Releases)-1].Version
+	newest := target.Newest().Version
 	const openCL = "!opencl.ocl.version = !{!9}\n!9 = !{i32 2, i32 0}\n"
 	byClang := strings.Replace(eightInReg, "#0 {", `#0 "stack-protector-buffer-size"="8" {`, 1)
 	for _, c := range []struct {

@@ -121,3 +121,6 @@ func FirstWith(rule Rule) int {
 	}
 	return 0
 }
+
+// Newest is the last of Releases, and the default.
+func Newest() Release { return Releases[len(Releases)-1] }

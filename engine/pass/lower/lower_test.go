@@ -33,7 +33,7 @@ func TestEachArgumentSaysWhatBecameOfIt(t *testing.T) {
 			body = ""
 		}
 		text := "define amdgpu_kernel void @k(" + test.param + " %x) \"amdgpu-no-implicitarg-ptr\" {\n" + body + "  ret void\n}"
-		got := explain(t, text, engine.Options{CPU: test.cpu})[0].Lowered.Arguments[0]
+		got := explain(t, text, engine.Options{CPU: test.cpu, LLVM: 22})[0].Lowered.Arguments[0]
 		if got.Treatment != test.want || got.Value != test.value || got.FieldID != "arg0" || got.Text == "" {
 			t.Errorf("%+v: got %+v", test, got)
 		}

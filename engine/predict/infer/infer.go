@@ -69,13 +69,13 @@ type Analysis struct {
 
 // Key is all of a target that an Analysis depends on.
 type Key struct {
-	release, codeObject  int
-	hasApertureRegisters bool
+	release, codeObject         int
+	hasApertures, seesApertures bool
 }
 
 // KeyOf gives the same Key for targets that can share an Analysis.
 func KeyOf(t target.Target) Key {
-	return Key{t.Release.Version, t.CodeObject, t.AttributorSeesApertures()}
+	return Key{t.Release.Version, t.CodeObject, t.GPU.HasApertureRegisters(), t.AttributorSeesApertures()}
 }
 
 // New starts an analysis.

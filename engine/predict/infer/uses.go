@@ -125,6 +125,9 @@ func (a *Analysis) addIntrinsic(f *kernel.Function, call kernel.Call, needs *Nee
 		return
 	}
 	need := Need{Line: call.Line, What: "calls " + call.Name}
+	if direct == 0 && inputs&a.aperture() != 0 {
+		need.What += a.blamesTriple()
+	}
 	needs.add(inputs, need)
 	if needs.written&direct != 0 {
 		needs.Contradicted |= direct
@@ -156,6 +159,14 @@ func (a *Analysis) aperture() target.Input {
 	return target.QueuePtr
 }
 
+// blamesTriple ends a reason that holds only because the attributor does not know the GPU.
+func (a *Analysis) blamesTriple() string {
+	if a.target.AttributorSeesApertures() || !a.target.GPU.HasApertureRegisters() {
+		return ""
+	}
+	return ", and the triple amdgcn does not tell this LLVM that the GPU has aperture registers"
+}
+
 func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
 	body := f.Body
 	use := func(line int, inputs target.Input, what string) {
@@ -166,8 +177,8 @@ func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
 	const castsPrivate = "casts a scratch pointer to another address space"
 	use(body.PrivateCast, target.FlatScratchInit, castsPrivate)
 	if !a.target.AttributorSeesApertures() {
-		use(body.PrivateCast, a.aperture(), castsPrivate)
-		use(body.LocalCast, a.aperture(), "casts an LDS pointer to another address space")
+		use(body.PrivateCast, a.aperture(), castsPrivate+a.blamesTriple())
+		use(body.LocalCast, a.aperture(), "casts an LDS pointer to another address space"+a.blamesTriple())
 	}
 	if !f.IsKernel() {
 		use(body.LDS, a.aperture(), "names an LDS variable outside a kernel")

@@ -80,7 +80,7 @@ func (d *Descriptor) registers() layout.Descriptor {
 
 func (j *join) setLimits() {
 	l := j.layout
-	newest := target.Target{GPU: j.gpu, Release: target.Releases[len(target.Releases)-1]}
+	newest := target.Target{GPU: j.gpu, Release: target.Newest()}
 	l.MaxUserSGPRs = newest.MaxUserSGPRs()
 	if !j.gpuKnown {
 		l.MaxUserSGPRs = max(l.MaxUserSGPRs, l.UserSGPRCount)
