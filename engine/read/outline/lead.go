@@ -1,0 +1,216 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/source/token"
+)
+
+// headingWidth is about where git cuts the text of a hunk's header off.
+const headingWidth = 78
+
+// withoutCommentTail blanks the end of a comment whose start is left out.
+func withoutCommentTail(text string) string {
+	end := strings.Index(text, "*/")
+	if end >= 0 && !strings.Contains(text[:end], "/*") {
+		return strings.Repeat("\n", strings.Count(text[:end], "\n")) + text[end+2:]
+	}
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(strings.TrimSpace(line)+" ", "* ") {
+			return text
+		}
+	}
+	return ""
+}
+
+// readLead reads a hunk's lines up to the first that starts a declaration. They go on
+// from something that is left out, and the hunk's heading is the only sign of what.
+func (r *sourceReader) readLead() {
+	var heading words
+	for _, t := range token.Scan(r.stretch.Heading) {
+		heading = append(heading, t.Text)
+	}
+	r.readMacroTail()
+	all, end := r.tokens, r.leadEnd()
+	open := parameterList(heading)
+	if r.isKernel(heading) && open < 0 && heading.last() != ";" && r.readHeadedKernel(heading) {
+		return
+	}
+	r.tokens = all[:end]
+	isRecord := heading.has("struct", "class", "union", "enum") && !heading.has("template") || heading.has("public", "private", "protected")
+	switch {
+	case open >= 0 && !isMacroUse(heading):
+		if heading.closing(min(open, len(heading)-1)) == len(heading) {
+			r.readParameterTail(heading, open)
+		}
+		r.readBodyTail(heading, open)
+	case heading.has("=") && heading.last() == "{": // a table
+		r.readBodyTail(heading, open)
+	case isRecord && heading.last() != ";":
+		r.readMemberTail(heading)
+	default:
+		if len(r.stretch.Heading) >= headingWidth || !heading.has("template") {
+			r.readParameterTail(heading, -1)
+		}
+		r.readMemberTail(nil)
+	}
+	r.tokens = all
+}
+
+// leadEnd finds the first word in the first column that is neither a label nor in a directive.
+func (r *sourceReader) leadEnd() int {
+	for at := r.at; at < len(r.tokens); at++ {
+		switch {
+		case r.word(at) == "__global__" || r.word(at) == "__kernel":
+			for at > r.at && !r.tokens[at].First {
+				at--
+			}
+			return at
+		case r.word(at) == "#" && r.tokens[at].First:
+			at = r.lineEnd(at) - 1
+		case !r.inFirstColumn(at):
+		case r.word(at) == "}":
+			return r.lineEnd(at)
+		case isName(r.word(at)) && r.word(at+1) != ":":
+			return r.directivesBefore(at)
+		}
+	}
+	return len(r.tokens)
+}
+
+// directivesBefore steps back over the directives above a declaration, which belong to it.
+func (r *sourceReader) directivesBefore(at int) int {
+	for start := at - 1; start >= r.at; start-- {
+		if r.tokens[start].First && r.word(start) != "#" {
+			break
+		}
+		if r.tokens[start].First {
+			at = start
+		}
+	}
+	return at
+}
+
+// readMacroTail reads the lines of a macro whose #define is left out.
+func (r *sourceReader) readMacroTail() {
+	first, _, _ := strings.Cut(r.stretch.Text, "\n")
+	if !strings.HasSuffix(strings.TrimSpace(first), `\`) || r.word(0) == "#" || !r.more() {
+		return
+	}
+	r.at = r.lineEnd(0)
+	value := withoutBodies(r.words(0, r.at))
+	if r.isKernel(value) || !isCode(value) || looksLikeParameters(value.before(";", "{")) && value.before(";", "{").has(",") {
+		r.file.add(Declaration{Role: Setting, Name: "a macro whose #define is left out", Text: value.String()})
+	}
+}
+
+// readHeadedKernel reads a kernel whose marker is in the heading, on a line above its name.
+func (r *sourceReader) readHeadedKernel(heading words) bool {
+	start := r.at
+	it := r.item(0)
+	open := parameterList(it.words)
+	if open < 0 || !looksLikeParameters(it.words[min(open+1, len(it.words)):]) {
+		r.at = start
+		return false
+	}
+	it.words = slices.Concat(heading, it.words)
+	r.declare(it)
+	return true
+}
+
+// readParameterTail reads the rest of a signature, if that is what the hunk starts with.
+func (r *sourceReader) readParameterTail(heading words, open int) {
+	end := r.at
+	for end < len(r.tokens) && !(words{";", "{", "}"}).has(r.word(end)) {
+		end++
+	}
+	list, marked := r.words(r.at, end), r.isKernel(heading)
+	switch {
+	case r.word(end) == "}", r.word(end) == ";" && list.last() != ")", isStatement(list):
+		return
+	case !looksLikeParameters(list), !marked && !mayBeKernel(heading, open, r.words(r.at, len(r.tokens))):
+		return
+	case list.outer().has("=", "(") && r.word(end) == ";", open < 0 && !marked && parameterList(list) >= 0:
+		return
+	}
+	d := Declaration{Role: Kernel, Name: unplaced, Cut: true, Unsure: !marked}
+	if open >= 0 {
+		d.Name = functionName(heading, open)
+	}
+	d.setParameters(list)
+	r.file.add(d)
+	r.at = end
+}
+
+// mayBeKernel reports whether a function could have a kernel's marker on a line above its heading.
+func mayBeKernel(heading words, open int, lead words) bool {
+	if open >= 0 {
+		result := slices.DeleteFunc(heading[:min(open, len(heading))].outer().names(), isMacroName)
+		result = slices.DeleteFunc(result, isAttribute)
+		if len(result) > 1 && result[:len(result)-1].String() != "void" {
+			return false
+		}
+	}
+	all := slices.Concat(heading, lead)
+	launches := strings.Contains(all.String(), "<< <")
+	return !launches && !all.has("cudaStream_t", "hipStream_t", "Tensor") && !all.before("{").has("&")
+}
+
+// readBodyTail passes the rest of a body, but for its directives. Constants can come from that of a constexpr function.
+func (r *sourceReader) readBodyTail(heading words, open int) {
+	if heading.has("constexpr") && open >= 0 && r.more() {
+		r.file.add(Declaration{Role: Definition, Name: functionName(heading, open), Text: r.words(r.at, len(r.tokens)).String()})
+	}
+	for inBody := false; r.more(); {
+		// Directives alone may as well stand after the function.
+		if inBody && r.bodyDirective() || !inBody && r.leadingDirective() {
+			continue
+		}
+		inBody = true
+		r.at++
+	}
+}
+
+func (r *sourceReader) leadingDirective() bool {
+	for at := r.at; at < len(r.tokens); at = r.lineEnd(at) {
+		if r.word(at) != "#" {
+			return r.bodyDirective()
+		}
+	}
+	return r.directive() != nil
+}
+
+// readMemberTail reads what may be the members of a record. Without a heading they may as well be a function's variables.
+func (r *sourceReader) readMemberTail(heading words) {
+	const methodIndent = 8
+	d := Declaration{Role: Setting, Name: unplaced}
+	if heading.has("struct", "class", "union", "enum") {
+		d.Role = Definition
+		d.Name, _ = recordNames(append(heading.outer().before("{"), "{"), words{"{"})
+	}
+	inFunction := isStatement(r.words(r.at, len(r.tokens)))
+	var members words
+	for r.more() {
+		it := r.item(1)
+		_, indent := r.place(it.first)
+		isLocal := heading == nil && inFunction || indent >= methodIndent && it.has("=")
+		switch {
+		case it.at(0) == "#" && (heading == nil || inFunction):
+		case it.has("struct", "union", "enum", "typedef"), heading.has("enum"), it.at(0) == "#", isMacroUse(it.words) && !isLocal:
+			members = append(members, r.member(it)...)
+		case !isLocal && looksLikeParameters(it.before(":", "{").without("(")), it.has("public", "private", "protected"):
+			members = append(members, r.member(it)...)
+		}
+		if r.word(r.at) == "}" {
+			end := r.lineEnd(r.at)
+			if closing := r.words(r.at, end); len(closing) > 2 && !isStatement(closing) {
+				members = append(members, closing...)
+			}
+			r.at = end
+		}
+	}
+	if d.Text, d.Uses = members.String(), members.names(); d.Role == Definition || len(members) > 0 {
+		r.file.add(d)
+	}
+}

@@ -1,0 +1,75 @@
+package outline
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"kernmap/engine/read/paste"
+)
+
+var (
+	argumentLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\.(args|offset|size|value_kind|name|kernarg_segment_\w+)"?\s*:|\.amdhsa_(kernel|kernarg_size)\b|` +
+			`kernarg_segment_byte_size|^\.include\b|(?i)^(\.set\s+|\.equ\s+)\w*(arg|size|offset)\w*\s*,|^\w*(arg|size|offset)\w*\s*=`)
+	})
+	entryLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\.(amdhsa_user_sgpr|amdhsa_system_|amdhsa_code_object_version|amdgcn_target)`)
+	})
+	layoutFlag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(^|[\s"'=])(-D\w+[^\s"')]*|-f(no-)?(pack-struct|short-enums|short-wchar)\S*)|compile_definitions\(.*`)
+	})
+	pythonParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(def |\w+(, *\w+)*(: [^=]+)?(=.*)?,?$|\):)`) })
+)
+
+// readAssembly lists the lines that state arguments or registers.
+func readAssembly(f *File, text string) {
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, ";")
+		line, _, _ = strings.Cut(line, "//")
+		switch line = strings.Join(strings.Fields(line), " "); {
+		case !strings.ContainsAny(line, ".="), strings.HasPrefix(line, paste.Heading):
+		case argumentLine().MatchString(line):
+			f.add(Declaration{Role: Setting, Name: "a line that states a kernel's arguments", Text: line})
+		case entryLine().MatchString(line):
+			f.add(Declaration{Role: Entry, Name: "a directive of a kernel descriptor", Text: line})
+		}
+	}
+}
+
+// readOther looks in a file of any other language for what decides a layout: a compiler's flags, and Triton's signatures.
+func readOther(f *File, stretches []paste.Stretch) {
+	for _, stretch := range stretches {
+		if !strings.HasSuffix(f.Name, ".yml") && !strings.HasSuffix(f.Name, ".yaml") {
+			for _, flag := range layoutFlag().FindAllString(stretch.Text, -1) {
+				f.add(Declaration{Role: Setting, Name: "a flag of the compiler", Text: strings.TrimSpace(flag)})
+			}
+		}
+		if strings.Contains(stretch.Text, "@triton.jit") || strings.Contains(stretch.Text, " tl.") {
+			readTriton(f, stretch)
+		}
+	}
+}
+
+func readTriton(f *File, stretch paste.Stretch) {
+	name := func(line string) string { return "the Triton function " + irWords(line).at(1) }
+	current := ""
+	if strings.HasPrefix(stretch.Heading, "def ") && strings.HasSuffix(stretch.Heading, "(") {
+		current = name(stretch.Heading)
+	}
+	for line := range strings.Lines(stretch.Text) {
+		line, _, _ = strings.Cut(line, "#")
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "def ") {
+			current = name(line)
+		}
+		if current == "" || line == "" {
+			continue
+		}
+		if pythonParameter().MatchString(line) && !strings.Contains(line, " = ") {
+			f.add(Declaration{Role: Switch, Name: current, Text: line})
+		}
+		if strings.HasSuffix(line, ":") || strings.Contains(line, " = ") && !strings.HasSuffix(line, ",") {
+			current = ""
+		}
+	}
+}

@@ -1,0 +1,190 @@
+// Package outline lists what a text declares, as text and without bodies. It needs no type to be known
+// and no line to be present, so it can tell what a change touches where nothing can be laid out.
+package outline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/paste"
+)
+
+// Role says how a declaration can bear on a kernel's arguments.
+type Role int
+
+// The roles.
+const (
+	Kernel Role = iota
+	// Definition is a type, constant or macro, which counts where its name is used.
+	Definition
+	// Switch is a macro that conditionals are likely to test, so that its coming and going counts too.
+	Switch
+	// Setting counts for every kernel after it, as #pragma pack does.
+	Setting
+	// Import brings in names that the text does not show.
+	Import
+	// Entry decides hidden arguments or registers, and no explicit argument.
+	Entry
+)
+
+// Declaration is one thing that a text declares.
+type Declaration struct {
+	Role Role
+	// Name is what to call it. Also lists the other names that it defines, such as enumerators.
+	Name string
+	Also []string
+	// Text is its spelling, without spacing, comments and bodies. Condition has the #if lines around it.
+	Text, Condition string
+	// Uses lists the names that its layout can rest on.
+	Uses []string
+
+	// The rest describes a kernel. Line and LastLine span its signature.
+	Line, LastLine int
+	Parameters     []Parameter
+	Template       bool
+	// Cut says that some of the signature is left out, and Unsure that it may be another function's.
+	Cut, Unsure bool
+	// Indirect says that macros or conditionals have a hand in the list of parameters.
+	Indirect bool
+}
+
+// Parameter is one of a kernel's parameters.
+type Parameter struct {
+	Name string
+	// Type leaves out what cannot move an argument, such as const or what a pointer points to.
+	Type string
+	// Basic says that the type is the language's own, so that another Basic type is surely another.
+	Basic     bool
+	Preloaded bool
+}
+
+// Language is the way in which a file is read.
+type Language int
+
+// The languages.
+const (
+	Other Language = iota
+	Source
+	IR
+	Assembly
+	// Prose holds nothing that a build reads.
+	Prose
+)
+
+// File is the outline of one file.
+type File struct {
+	Name         string
+	Language     Language
+	Declarations []Declaration
+	// Partial says that lines are left out, and Absent that the file does not exist.
+	Partial, Absent bool
+
+	byName map[string][]*Declaration
+}
+
+// LanguageOf goes by a file's name.
+func LanguageOf(name string) Language {
+	switch extension(name) {
+	case "hip", "cu", "cl", "c", "cc", "cpp", "cxx":
+		return Source
+	case "ll", "llir":
+		return IR
+	case "s", "asm", "amdgcn":
+		return Assembly
+	case "md", "rst", "adoc", "html", "css", "png", "jpg", "jpeg", "gif", "svg", "ico", "pdf", "csv":
+		return Prose
+	}
+	if IsHeader(name) {
+		return Source
+	}
+	return Other
+}
+
+// IsHeader reports whether other files are likely to include the one of that name.
+func IsHeader(name string) bool {
+	return slices.Contains([]string{"h", "hh", "hpp", "hxx", "cuh", "clh", "inc", "inl", "ipp", "tpp", "def"}, extension(name))
+}
+
+func extension(name string) string {
+	return strings.ToLower(strings.TrimPrefix(path.Ext(strings.TrimSuffix(name, ".in")), "."))
+}
+
+// Read outlines a file, which may be a side of a unified diff.
+func Read(name, text string, language Language) *File {
+	f := &File{Name: name, Language: language, Absent: strings.TrimSpace(text) == paste.Absent}
+	stretches := paste.Stretches(text)
+	f.Partial = len(stretches) > 1
+	switch {
+	case f.Absent, language == Prose:
+	case strings.HasPrefix(text, paste.Opaque), strings.HasPrefix(text, "Subproject commit "):
+		f.Partial = true
+		f.add(Declaration{Role: Definition, Name: WholeFile, Text: text})
+	case language == Source:
+		readSource(f, stretches)
+	case language == IR:
+		readIR(f, stretches)
+	case language == Assembly:
+		readAssembly(f, text)
+	default:
+		readOther(f, stretches)
+	}
+	f.byName = map[string][]*Declaration{}
+	for i := range f.Declarations {
+		d := &f.Declarations[i]
+		for _, name := range append(d.Also, d.Name) {
+			f.byName[name] = append(f.byName[name], d)
+		}
+	}
+	return f
+}
+
+// WholeFile names the one declaration of a file whose lines a diff does not give.
+const WholeFile = "the file's content"
+
+func (f *File) add(d Declaration) { f.Declarations = append(f.Declarations, d) }
+
+// Named gives the declarations that define a name and have one of the roles.
+func (f *File) Named(name string, roles ...Role) (found []*Declaration) {
+	for _, d := range f.byName[name] {
+		if slices.Contains(roles, d.Role) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// Names lists, once each and in order, the declarations that have one of the roles.
+func (f *File) Names(roles ...Role) (names []string) {
+	seen := map[string]bool{}
+	for _, d := range f.Declarations {
+		if slices.Contains(roles, d.Role) && !seen[d.Name] {
+			names, seen[d.Name] = append(names, d.Name), true
+		}
+	}
+	return names
+}
+
+// KernelAt names the kernel whose signature has a line, as that of a macro which makes it.
+func (f *File) KernelAt(line int) string {
+	for _, d := range f.Declarations {
+		if d.Role == Kernel && d.Line <= line && line <= d.LastLine {
+			return d.Name
+		}
+	}
+	return ""
+}
+
+// Basis lists the names that some declarations rest on, nearest first.
+func (f *File) Basis(declarations []*Declaration) (names []string) {
+	seen := map[string]bool{}
+	for queue := slices.Clone(declarations); len(queue) > 0; queue = queue[1:] {
+		for _, name := range queue[0].Uses {
+			if !seen[name] {
+				names, seen[name] = append(names, name), true
+				queue = append(queue, f.Named(name, Definition, Switch)...)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,159 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+func isAttribute(word string) bool {
+	switch word {
+	case "__attribute__", "__launch_bounds__", "alignas", "_Alignas", "__align__", "__declspec", "decltype", "sizeof", "__maxnreg__":
+		return true
+	}
+	return false
+}
+
+func withoutTemplateHead(w words) words {
+	if at := w.index("template"); at >= 0 && w.at(at+1) == "<" && !w[:at].has("{") {
+		return w[min(len(w), w.closing(at+1)+1):]
+	}
+	return w
+}
+
+// parameterList finds the parenthesis that opens a function's parameters, or gives -1 for what is no function.
+func parameterList(w words) int {
+	found := -1
+	for i := len(w) - len(withoutTemplateHead(w)); i < len(w); i++ {
+		switch word, before := w[i], w.at(i-1); {
+		case word == "operator":
+			return i + 1
+		case word == "=", word == "{", word == "typedef":
+			return found
+		case word == "<" || word == "[":
+			i = w.closing(i)
+		case word != "(":
+		case w.at(i+1) == "*": // a pointer to a function
+			return -1
+		case isAttribute(before) || before == "defined":
+			i = w.closing(i)
+		case isMacroName(before): // an attribute, unless no other list follows
+			if !w[:i].has("struct", "class", "union") {
+				found = i
+			}
+			i = w.closing(i)
+		default:
+			return i
+		}
+	}
+	return found
+}
+
+// functionName gives the name before the parameters and any template arguments.
+func functionName(w words, open int) string {
+	return withoutTemplateHead(w[:min(open, len(w))]).outer().names().last()
+}
+
+func (r *sourceReader) addKernel(d Declaration, w words, open int) {
+	open = min(open, len(w)-1)
+	head, end := w[:open], w.closing(open)
+	d.Role, d.Name, d.Cut, d.Template = Kernel, functionName(w, open), end == len(w), head.has("template")
+	d.Uses = slices.DeleteFunc(head.names(), func(word string) bool { return !r.markers[word] })
+	// A template's parameters and an instance's arguments decide what its types are.
+	if at := head.index("<"); at >= 0 && d.Template {
+		d.Also = nil
+		d.Text = head[at:min(len(head), head.closing(at))].String()
+		d.Uses = append(d.Uses, head[at:min(len(head), head.closing(at))].names()...)
+	} else {
+		d.Text = ""
+	}
+	if r.markers[d.Name] {
+		d.Name, d.Indirect = d.Name+"("+w.at(open+1)+")", true
+	}
+	d.setParameters(w[open+1 : end])
+	r.addUnderConditions(d)
+}
+
+func (d *Declaration) setParameters(list words) {
+	d.Indirect = d.Indirect || list.has("#", "...")
+	for _, w := range list.list() {
+		if w.String() == "void" {
+			continue
+		}
+		p := parameterOf(w)
+		d.Indirect = d.Indirect || p.Name == "" && isMacroName(w[0])
+		d.Parameters = append(d.Parameters, p)
+		d.Uses = append(d.Uses, words(strings.Fields(p.Type)).names()...)
+	}
+}
+
+func parameterOf(w words) (p Parameter) {
+	if !w.has("#") {
+		w = w.before("=")
+	}
+	w = w.without("const", "volatile", "restrict", "__restrict", "__restrict__", "__grid_constant__", "struct")
+	outer := w.outer()
+	if w.last() == "]" && outer.last() == "[" {
+		w = append(slices.Clip(w.before("[")), "*")
+		w[len(w)-1], w[max(0, len(w)-2)] = w[max(0, len(w)-2)], "*"
+		outer = w.outer()
+	}
+	_, isBasic := basicType(w.last())
+	if len(w) > 1 && isName(w.last()) && !isBasic && w[len(w)-2] != "::" {
+		p.Name, w = w.last(), w[:len(w)-1]
+	}
+	switch {
+	case w.has("#"):
+		p.Type = w.String()
+	case outer.has("*") && outer.has("__local", "local"):
+		p.Type, p.Basic = "local pointer", true
+	case outer.has("*", "&"):
+		p.Type, p.Basic = "pointer", true
+	default:
+		p.Type, p.Basic = basicType(w.without("std", "::").String())
+		if !p.Basic {
+			p.Type = w.String()
+		}
+	}
+	return p
+}
+
+// basicType gives one spelling for each scalar whose size no header or host decides.
+func basicType(spelling string) (string, bool) {
+	switch spelling {
+	case "int", "signed", "signed int", "int32_t":
+		return "int", true
+	case "unsigned", "unsigned int", "uint32_t", "uint":
+		return "unsigned", true
+	case "long", "long int", "long long", "long long int", "int64_t", "ptrdiff_t":
+		return "int64_t", true
+	case "unsigned long", "unsigned long long", "uint64_t", "size_t", "ulong":
+		return "uint64_t", true
+	case "short", "short int", "int16_t":
+		return "short", true
+	case "unsigned short", "uint16_t", "ushort":
+		return "uint16_t", true
+	case "char", "signed char", "int8_t":
+		return "char", true
+	case "unsigned char", "uint8_t", "uchar":
+		return "uint8_t", true
+	}
+	return spelling, spelling == "float" || spelling == "double" || spelling == "bool"
+}
+
+// looksLikeParameters tells "int n, float* p)" from the operands of a call.
+func looksLikeParameters(w words) bool {
+	for _, item := range w.list() {
+		outer := item.before("=").outer()
+		stars := outer.without("*", "&", "::", "<", "[", "...")
+		if len(stars) >= 2 && len(stars.names()) == len(stars) && !isStatement(item) {
+			return true
+		}
+	}
+	return false
+}
+
+// isStatement recognises words that only the body of a function has.
+func isStatement(w words) bool {
+	return w.has("return", "for", "while", "do", "switch", "case", "threadIdx", "blockIdx", "get_global_id", "__shared__") ||
+		w.has("if", "else") && !w.has("#")
+}
