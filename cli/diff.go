@@ -20,7 +20,7 @@ func diffCommand() command {
 		summary: "say whether a change moved an argument, cost an SGPR or broke the host code",
 		details: "OLD and NEW are inputs of any kinds, a host struct among them; /dev/null stands for a file that was added or deleted. " +
 			"A lone operand is a unified diff, a comparison's permalink, or one input to compare under --old- and --new- options. " +
-			"The exit code is 0 for no known difference, 1 if layout or registers changed, and 2 for an error.",
+			"The exit code is 0 where nothing that could move an argument has changed, 1 if layout or registers have or may have, and 2 for an error.",
 		examples: []string{
 			"kernmap diff before.ll after.ll",
 			"kernmap diff --old-cpu gfx90a --new-cpu gfx942 kernel.ll",
@@ -33,7 +33,7 @@ func diffCommand() command {
 
 func setupDiff(c *call) action {
 	write := c.comparisonFormats()
-	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must change), change (any known one) or doubt (also what is not compared)")
+	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must or may have to change), change (any known one) or doubt (also what is not compared)")
 	both := c.optionFlags("", layoutOptions()...)
 	sides := [2][]choices{{both, c.sideFlags("old")}, {both, c.sideFlags("new")}}
 	return func(operands []string) error {
@@ -73,7 +73,7 @@ func (c *call) sideFlags(side string) choices {
 func failingVerdict(word string) (diff.Verdict, error) {
 	switch word {
 	case "host":
-		return diff.HostChanged, nil
+		return diff.Undecided, nil
 	case "change":
 		return diff.KernelAdded, nil
 	case "doubt":
@@ -108,17 +108,16 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 
 // openLone takes both sides from one operand.
 func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
-	state, content, name := permalink.State{}, (*io.SectionReader)(nil), "<link>"
-	if permalink.IsLink(operand) {
-		state, err = permalink.Parse(operand)
-	} else if content, err = c.content(operand); err == nil {
-		name = displayName(operand)
-		text, _ := textOf(content) // what is no text is no diff
-		if texts, ok := engine.SplitPatch(text); ok {
-			state.Sides = []permalink.Side{{Text: texts[engine.Old]}, {Text: texts[engine.New]}}
+	text, content, name := operand, (*io.SectionReader)(nil), "<link>"
+	if !permalink.IsLink(operand) {
+		if content, err = c.content(operand); err != nil {
+			return inputs, nil, err
 		}
+		name = displayName(operand)
+		text, _ = textOf(content) // what is no text is no diff
 	}
-	if err == nil && !state.IsComparison() && len(layers[engine.Old][1])+len(layers[engine.New][1]) == 0 {
+	state, holdsBoth, err := permalink.Pair(text)
+	if err == nil && !holdsBoth && len(layers[engine.Old][1])+len(layers[engine.New][1]) == 0 {
 		err = diag.Errorf(usageCode, "%s is one input, and no unified diff", name).
 			Try("Give a second input, or options for one side, such as --new-cpu gfx90a.")
 	}
@@ -129,8 +128,6 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 			inputs[side] = &input{}
 		case state.IsComparison():
 			inputs[side], err = openSide(name+" ("+engine.SideName(side)+" side)", state.Sides[side], layers[side]...)
-		case content == nil:
-			inputs[side], err = openSide(name, state.Sides[0], layers[side]...)
 		default:
 			if options, err = overlay(options, layers[side]); err == nil {
 				inputs[side], err = openContent(name, content, options)

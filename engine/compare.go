@@ -31,6 +31,8 @@ type Comparison struct {
 	// verifying says that the new side was compiled from the old.
 	verifying bool
 	excerpts  [2]bool
+	// templates is set where source is held against a build.
+	templates *templates
 }
 
 // ComparedKernel is one kernel's comparison.
@@ -59,8 +61,10 @@ func Compare(ctx context.Context, before, after *Document) (*Comparison, error) 
 
 // CompareAtMost is Compare with a limit on the number of kernels, for a server.
 func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Comparison, error) {
-	adoptOptions(documents)
 	c := &Comparison{Documents: documents}
+	if !c.isPatch() {
+		adoptOptions(documents)
+	}
 	pairs, err := c.match()
 	if err != nil {
 		return nil, err
@@ -72,28 +76,30 @@ func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Com
 	return c.compareAll(ctx, pairs)
 }
 
-func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (_ *Comparison, err error) {
-	if len(pairs) == 0 {
-		return nil, diag.Errorf("no_kernel", "neither side defines a kernel")
-	}
+func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (*Comparison, error) {
 	for side, d := range c.Documents {
-		c.excerpts[side] = d != nil && leavesLinesOut(d.Text)
+		c.excerpts[side] = d != nil && d.isExcerpt()
 	}
 	var faults []error
-	outcomes := make([]*diff.Kernel, len(pairs))
-	for n, entries := range pairs {
+	for _, entries := range pairs {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if outcomes[n], err = c.compare(entries); err != nil {
+		k, err := c.compare(entries)
+		if err != nil {
 			faults = append(faults, err)
 		}
-		c.Kernels = append(c.Kernels, &ComparedKernel{Kernel: outcomes[n], Entries: entries})
+		c.Kernels = append(c.Kernels, &ComparedKernel{Kernel: k, Entries: entries})
 	}
-	if len(faults) == len(pairs) {
-		return nil, faults[0]
+	c.review()
+	if err := c.failure(faults); err != nil {
+		return nil, err
 	}
 	c.identify()
+	outcomes := make([]*diff.Kernel, len(c.Kernels))
+	for n, k := range c.Kernels {
+		outcomes[n] = k.Kernel
+	}
 	c.Outcome = diff.Summarise(outcomes)
 	slices.SortStableFunc(c.Kernels, func(a, b *ComparedKernel) int { return b.Verdict.Rank() - a.Verdict.Rank() })
 	return c, nil
@@ -108,9 +114,12 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 		if i < 0 {
 			continue
 		}
-		d := c.Documents[side]
-		name := FunctionName(d.Entries[i].Name)
-		l, err := d.comparedLayout(i)
+		d, _, own := c.Documents[side].origin(i)
+		name := FunctionName(d.Entries[own].Name)
+		l, err := c.layout(side, entries)
+		if err != nil && entries[1-side] < 0 {
+			return diff.Alone(name, side == New), nil
+		}
 		if err != nil {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}
@@ -147,7 +156,7 @@ func (d *Document) dialect() diff.Dialect {
 func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
 	for side, i := range k.Entries {
 		if i >= 0 {
-			layouts[side], _ = c.Documents[side].Layout(i) // the kernel's verdict has the cause
+			layouts[side], _ = c.layout(side, k.Entries) // the kernel's verdict has the cause
 		}
 	}
 	return layouts
@@ -158,11 +167,9 @@ func (c *Comparison) identify() {
 	severalGPUs := !slices.ContainsFunc(c.Documents[:], func(d *Document) bool { return d != nil && len(d.GPUs()) < 2 })
 	entries, uses := make([]Entry, len(c.Kernels)), map[Entry]int{}
 	for n, k := range c.Kernels {
-		side := New
-		if k.Entries[New] < 0 || k.Entries[Old] >= 0 && c.Documents[New].Kind == Host {
-			side = Old
+		if entries[n] = c.entryOf(k); c.templates != nil {
+			k.Name = FunctionName(entries[n].Name)
 		}
-		entries[n] = c.Documents[side].Entries[k.Entries[side]]
 		uses[Entry{Name: k.Name, CPU: entries[n].CPU}]++
 	}
 	for n, k := range c.Kernels {
@@ -170,10 +177,25 @@ func (c *Comparison) identify() {
 		if k.Key = entry.Name; uses[Entry{Name: k.Name, CPU: entry.CPU}] > 1 {
 			k.Name = Demangle(entry.Name)
 		}
+		if k.File != "" {
+			k.Key += " " + k.File
+		}
 		if severalGPUs {
 			k.Key, k.Name = k.Key+" "+entry.CPU, k.Name+" on "+entry.CPU
 		}
 	}
+}
+
+// entryOf gives the entry that names a compared kernel: not a host struct, and an instance before its template.
+func (c *Comparison) entryOf(k *ComparedKernel) Entry {
+	entry := Entry{Name: k.Name}
+	for side, i := range k.Entries {
+		standsIn := i >= 0 && (c.Documents[side].Kind == Host || c.templates != nil && c.templates.side == side)
+		if i >= 0 && (side == Old || k.Entries[Old] < 0 || !standsIn) {
+			entry = c.Documents[side].Entries[i]
+		}
+	}
+	return entry
 }
 
 // Focus gives the kernel with that Key, or else the one with the gravest verdict.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
@@ -38,7 +37,7 @@ func (c *Comparison) match() ([][2]int, error) {
 			return c.matchStruct(side, chosen), nil
 		}
 	}
-	pairs := c.matchKernels(chosen, searched < 0)
+	pairs := c.matchInstances(c.matchKernels(chosen, searched < 0 && !c.isPatch()), chosen)
 	for side, d := range c.Documents {
 		if d.Options.Kernel == "" && c.Documents[1-side].Options.Kernel != "" {
 			searched = side
@@ -71,7 +70,8 @@ func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int 
 	for side, indices := range chosen {
 		for _, i := range indices {
 			entry := c.Documents[side].Entries[i]
-			entries[side] = append(entries[side], diff.Entry{Symbol: entry.Name, CPU: entry.CPU})
+			_, file, _ := c.Documents[side].origin(i)
+			entries[side] = append(entries[side], diff.Entry{Symbol: entry.Name, CPU: entry.CPU, File: file})
 		}
 	}
 	pairs := diff.Match(entries[Old], entries[New], FunctionName)
@@ -85,38 +85,15 @@ func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int 
 	return pairs
 }
 
-// matchStruct holds a host struct against the kernel that it is named after, or else against every kernel.
-func (c *Comparison) matchStruct(hostSide int, chosen [2][]int) [][2]int {
-	stem := func(name string) string {
-		name = strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], "_", ""))
-		for _, suffix := range []string{"argst", "args", "params"} {
-			name = strings.TrimSuffix(name, suffix)
-		}
-		return name
-	}
-	var named, all [][2]int
-	var pair [2]int
-	pair[hostSide] = chosen[hostSide][0]
-	own := stem(c.Documents[hostSide].Entries[pair[hostSide]].Name)
-	for _, i := range chosen[1-hostSide] {
-		pair[1-hostSide] = i
-		all = append(all, pair)
-		if stem(ShortName(c.Documents[1-hostSide].Entries[i].Name)) == own {
-			named = append(named, pair)
-		}
-	}
-	if len(named) > 0 {
-		return named
-	}
-	return all
-}
-
 // chosenKernels is Select without the callable functions. A nil Document has none.
 func (d *Document) chosenKernels() ([]int, error) {
 	if d == nil {
 		return nil, nil
 	}
 	chosen, err := d.Select()
+	if d.hasFiles() {
+		return chosen, nil // a diff need not show any
+	}
 	if chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable }); err == nil && len(chosen) == 0 {
 		err = noKernels()
 	}

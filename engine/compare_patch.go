@@ -2,51 +2,67 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"strings"
 
-	"kernmap/engine/diag"
+	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
 )
 
 // Absent is the text of a side whose file does not exist, as a unified diff names it.
-const Absent = "/dev/null"
+const Absent = paste.Absent
+
+// unnamed is the name of the file in a diff that has only hunks.
+const unnamed = "the diff"
 
 // IsAbsent reports whether a side's content is Absent.
 func IsAbsent(data []byte) bool { return string(bytes.TrimSpace(data)) == Absent }
 
-// SplitPatch gives the old and the new text of a unified diff. A side without a kernel is Absent if the other has one.
+// SplitPatch gives the old and the new text of a unified diff. One whole file of kernels is its plain text.
+// Otherwise each file stands under its name, which Open reads.
 func SplitPatch(text string) (sides [2]string, ok bool) {
-	if sides[Old], sides[New], ok = paste.Sides(text); !ok {
+	if paste.Files(text) != nil {
 		return sides, false
 	}
-	var empty [2]bool
-	for side := range sides {
-		sides[side] = withoutMarks(sides[side])
-		d, err := Open([]byte(sides[side]), Options{})
-		if err == nil {
-			_, err = d.chosenKernels()
-		}
-		empty[side] = err != nil && (diag.From(err).Code == "no_kernel" || diag.From(err).Code == "empty")
+	changes := paste.Changes(text)
+	if len(changes) == 1 && isPlain(changes[0]) {
+		return changes[0].Sides, true
 	}
-	for side := range sides {
-		if empty[side] && !empty[1-side] {
-			sides[side] = Absent
+	var texts [2]strings.Builder
+	uses := map[string]int{}
+	for _, change := range changes {
+		name := cmp.Or(change.Name, unnamed)
+		if outline.LanguageOf(name) == outline.Prose {
+			change.Sides = [2]string{}
+		}
+		if uses[name]++; uses[name] > 1 {
+			name += fmt.Sprintf(" (%d)", uses[name])
+		}
+		for side, text := range change.Sides {
+			texts[side].WriteString(paste.Titled(name, text))
 		}
 	}
-	return sides, true
+	return [2]string{texts[Old].String(), texts[New].String()}, len(changes) > 0
 }
 
-// withoutMarks drops the blanks that paste leaves for a diff's first column and for the other side's lines.
-func withoutMarks(side string) string {
-	var text strings.Builder
-	for line := range strings.SplitSeq(side, "\n") {
-		if line != paste.Gap && line != "" {
-			text.WriteString(line[1:] + "\n")
-		} else if line != "" {
-			text.WriteString(line + "\n")
+func isPlain(change paste.Change) bool {
+	for _, text := range change.Sides {
+		if text == Absent {
+			continue
+		}
+		f := file{File: paste.File{Name: cmp.Or(change.Name, unnamed), Text: text}}
+		if f.language = languageOf(f.File); leavesLinesOut(text) || outline.IsHeader(f.Name) {
+			return false
+		}
+		if f.open(Options{}); f.document == nil {
+			return false
+		}
+		if _, err := f.document.chosenKernels(); err != nil {
+			return false
 		}
 	}
-	return text.String()
+	return change.Sides[Old] != Absent || change.Sides[New] != Absent
 }
 
 // leavesLinesOut recognises a side of a unified diff that is not the whole file.

@@ -111,6 +111,9 @@ func textTooLarge() error {
 }
 
 func openText(text string, options Options) (*Document, error) {
+	if files := paste.Files(text); files != nil {
+		return openFiles(text, files, options), nil
+	}
 	clean := paste.Clean(text)
 	d := &Document{Kind: options.Kind, Options: options, Text: text}
 	var err error

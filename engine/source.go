@@ -119,11 +119,12 @@ func (d *Document) readHostStruct(clean string) error {
 func (d *Document) chooseStruct(host *source.Host) (int, error) {
 	last, name := len(host.Names)-1, d.Options.Kernel
 	if name == "" || last == 0 {
+		likeliest := host.Likeliest(nil)
 		if last > 0 {
-			d.Notes = append(d.Notes, diag.Notef("struct_chosen", "the text defines %d structs, and %s, the last, is shown", last+1, host.Names[last]).
-				At(host.Span(last)).Try("Choose another by its name, with the kernel option."))
+			d.Notes = append(d.Notes, diag.Notef("struct_chosen", "the text defines %d structs, and %s is shown", last+1, host.Names[likeliest]).
+				At(host.Span(likeliest)).Try("Choose another by its name, with the kernel option."))
 		}
-		return last, nil
+		return likeliest, nil
 	}
 	for _, candidate := range []string{name, ShortName(name) + "_args"} {
 		if found := host.Find(candidate); found >= 0 {

@@ -127,7 +127,7 @@ func (h *Handlers) compareView(r *http.Request, sides [2]*templates.Input, form 
 	v.Comparison, v.Focus = comparison, comparison.Focus(form.Get(permalink.FocusKey))
 	for side, i := range v.Focus.Entries {
 		if in := sides[side]; i >= 0 {
-			in.Index = i
+			in.Document, in.Index = comparison.Documents[side], i
 			in.Kernel, _ = in.Document.Kernel(i) // the kernel's verdict has the cause
 			in.Selection = strings.Fields(form.Get(in.Name("sel")))
 		}

@@ -60,21 +60,13 @@ func postedSides(form request.Fields) (sides [2]*templates.Input) {
 
 // sidesIn finds both sides in one text: a unified diff, which keeps the options, or a comparison's link.
 func sidesIn(text string, current [2]*templates.Input) (both [2]permalink.Side, ok bool) {
-	if permalink.IsLink(text) {
-		state, err := permalink.Parse(text)
-		copy(both[:], state.Sides)
-		return both, err == nil && state.IsComparison()
-	}
-	texts, ok := engine.SplitPatch(text)
-	// Lines that were copied with their "+" are one side, and must not wipe the other out.
-	if !ok || texts[engine.Old] == engine.Absent && !strings.Contains(text, "@@ -") {
-		return both, false
-	}
-	for side, in := range current {
-		both[side] = permalink.Side{Text: texts[side], Options: in.Options}
+	state, ok, _ := permalink.Pair(text) // the side itself says what is wrong with a link
+	copy(both[:], state.Sides)
+	for side := 0; side < len(both) && !permalink.IsLink(text); side++ {
+		both[side].Options = current[side].Options
 		both[side].Options.Kernel, both[side].Options.Kind = "", ""
 	}
-	return both, true
+	return both, ok
 }
 
 func clearView(form url.Values) {

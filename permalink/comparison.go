@@ -1,6 +1,7 @@
 package permalink
 
 import (
+	"errors"
 	"net/url"
 	"slices"
 
@@ -46,6 +47,9 @@ func tooManyFacts(c *engine.Comparison) bool {
 
 func ofKernel(c *engine.Comparison, k *engine.ComparedKernel, view url.Values, reduce func(*engine.Document, int) (string, engine.Options, error)) (State, error) {
 	state := State{View: view, Sides: []Side{{Text: engine.Absent}, {Text: engine.Absent}}}
+	if k.Entries == [2]int{-1, -1} {
+		return State{}, errors.New("the verdict rests on text that has no layout")
+	}
 	for side, i := range k.Entries {
 		if i < 0 {
 			continue

@@ -104,6 +104,8 @@ func (v *Compare) missing(side int) string {
 	switch {
 	case v.Comparison.Documents[side] == nil:
 		return "This side has no file. To compare one, put it in place of " + engine.Absent + "."
+	case v.Focus.Entries == [2]int{-1, -1}:
+		return "There is only text to compare here. Edit or paste shows it."
 	case v.Focus.Entries[side] < 0:
 		return "This side has no such kernel."
 	}

@@ -97,17 +97,16 @@ func (c *call) pair() (opener, url.Values, error) {
 		}, nil, nil
 	}
 	data, err := request.Body(c.request)
-	var state permalink.State
-	if isLink(data) {
-		state, err = permalink.Parse(string(data))
-	} else if len(data) <= engine.MaxText {
-		text, _ := paste.Decode(data) // what is no text is no diff
-		if texts, ok := engine.SplitPatch(text); ok {
-			state.Sides = []permalink.Side{{Text: texts[engine.Old]}, {Text: texts[engine.New]}}
-		}
+	if err != nil {
+		return nil, nil, err
 	}
+	text := ""
+	if len(data) <= engine.MaxText {
+		text, _ = paste.Decode(data) // what is no text is no diff
+	}
+	state, holdsBoth, err := permalink.Pair(text)
 	sided := slices.ContainsFunc(engine.AllOptions(), func(o engine.Option) bool { return c.query.Has("old-"+o.Name) || c.query.Has("new-"+o.Name) })
-	if err == nil && !state.IsComparison() && !sided {
+	if err == nil && !holdsBoth && !sided {
 		err = diag.Errorf(request.BadRequest, "the body is one input, and no unified diff").
 			Try("Send two as curl -F old=@A -F new=@B does, or add an option for one side, such as new-cpu=gfx90a.")
 	}

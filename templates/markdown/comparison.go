@@ -49,7 +49,7 @@ func (c *comment) summary(comparison *engine.Comparison) {
 	}
 	kernels := slices.Concat(differing, others)
 	c.table([]string{"Kernel", "Verdict"}, len(kernels), func(i int) []string {
-		return []string{code(kernels[i].Name), prose(kernels[i].Sentence())}
+		return []string{code(kernels[i].Title()), prose(kernels[i].Sentence())}
 	})
 }
 
@@ -73,12 +73,12 @@ func (c *comment) verdict(outcome diff.Outcome) {
 
 func (c *comment) changes(k *diff.Kernel, heading string) {
 	if heading != "" {
-		c.block(heading + code(k.Name))
+		c.block(heading + code(k.Title()))
 		c.verdict(k.Outcome)
 		c.paragraph(k.Targets())
 	} else {
 		c.verdict(k.Outcome)
-		c.block("Kernel " + code(k.Name) + ". " + prose(k.Context()))
+		c.block(k.Subject() + " " + code(k.Title()) + ". " + prose(k.Context()))
 	}
 	if len(k.Changes) > 0 {
 		c.table([]string{"No.", "Change", "Field", "Offset", "SGPR", "Note"}, len(k.Changes), func(i int) []string {

@@ -17,8 +17,8 @@ func (p *Printer) Comparison(c *engine.Comparison) {
 	p.verdict(c.Outcome, c.Advice)
 	var rows [][]Text
 	for _, k := range c.Kernels {
-		if k.Verdict.Differs() || len(k.Changes) > 0 || k.Old == nil || len(rows) < maxUnchanged {
-			rows = append(rows, []Text{Plain.Of(k.Name), verdictStyle(k.Verdict).Of(k.Sentence())})
+		if k.Verdict.Differs() || len(k.Changes) > 0 || len(rows) < maxUnchanged {
+			rows = append(rows, []Text{Plain.Of(k.Title()), verdictStyle(k.Verdict).Of(k.Sentence())})
 		}
 	}
 	if rest := len(c.Kernels) - len(rows); rest > 0 {
@@ -27,7 +27,7 @@ func (p *Printer) Comparison(c *engine.Comparison) {
 	p.newline()
 	p.Table([]Column{{Title: "kernel"}, {Title: "verdict"}}, rows)
 	for _, k := range c.Kernels {
-		if len(k.Changes) > 0 || k.Old == nil && k.New == nil {
+		if len(k.Changes) > 0 || k.IsUnread() && k.Verdict.Differs() {
 			p.divide(1)
 			p.changes(k.Kernel)
 		}
@@ -39,7 +39,7 @@ const maxUnchanged = 20
 
 func verdictStyle(verdict diff.Verdict) Style {
 	switch {
-	case verdict == diff.HostChanged:
+	case verdict.AtLeast(diff.Undecided):
 		return Bad
 	case verdict.Differs():
 		return Caution
@@ -60,7 +60,7 @@ func (p *Printer) verdict(outcome diff.Outcome, context string) {
 }
 
 func (p *Printer) changes(k *diff.Kernel) {
-	p.verdict(k.Outcome, "Kernel "+k.Name+". "+k.Context())
+	p.verdict(k.Outcome, k.Subject()+" "+k.Title()+". "+k.Context())
 	for _, warning := range k.Warnings() {
 		p.Item(Caution.Of("warning:"), Plain.Of(warning))
 	}

@@ -12,7 +12,13 @@ import (
 func (c *comparer) compareArguments() {
 	before, after := c.old.OfKind(layout.Explicit), c.new.OfKind(layout.Explicit)
 	oldNames, newNames := usableNames(before, after)
-	p := matchArguments(oldNames, newNames)
+	p := matchArguments(oldNames, newNames, func(i, j int) bool {
+		if before[i].Size != after[j].Size {
+			return false
+		}
+		agreement, _ := compareTypes(before[i], after[j], c.old.Dialect == c.new.Dialect)
+		return agreement != differ
+	})
 	for j, i := range p.ofNew {
 		if i == unmatched {
 			c.recordAlone(Argument, nil, after[j], HostChanged)
@@ -70,7 +76,8 @@ func describe(typeName string, size int) string {
 
 func (c *comparer) compareArgument(change *Change, a, b *layout.Field) {
 	if a.Offset != b.Offset {
-		change.add(Moved, HostChanged, "")
+		// Another size or type is the cause, so it comes first.
+		defer change.add(Moved, HostChanged, "")
 	}
 	alike := c.old.Dialect == c.new.Dialect
 	types := ""

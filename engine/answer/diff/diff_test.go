@@ -158,7 +158,7 @@ func TestModulesAreMatchedKernelByKernel(t *testing.T) {
 		define("_Z1tIdEvi", "i32 %n", lean) + define("_Z1tIiEvl", "i64 %n", lean) + define("bad", "i32 %a", lean)
 	c := compare(t, before, after)
 	want := "axpy with other arguments; t<int> with other arguments; gone removed; t<float> removed; " +
-		"fresh added; t<double> added; bad not compared; same unchanged"
+		"bad that may have other arguments; fresh added; t<double> added; same unchanged"
 	if got := verdicts(c); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -209,7 +209,7 @@ func TestSplitPatch(t *testing.T) {
 	}
 	// The second hunk changes a kernel that the diff does not show.
 	sides, _ = engine.SplitPatch("@@ -1 +1 @@\n define amdgpu_kernel void @k() { ret void }\n@@ -9 +9 @@\n-  i32 %n,\n+  i64 %n,\n")
-	if c := compare(t, sides[engine.Old], sides[engine.New]); c.Verdict != diff.NoKnownChange || !hasGap(c, diff.GapLines) {
+	if c := compare(t, sides[engine.Old], sides[engine.New]); c.Verdict != diff.Undecided || !hasGap(c, diff.GapLines) {
 		t.Errorf("got %+v", c.Outcome)
 	}
 	sides, _ = engine.SplitPatch("--- /dev/null\n+++ b/k.ll\n@@ -0,0 +1 @@\n+define amdgpu_kernel void @k() { ret void }\n")

@@ -92,6 +92,8 @@ func hidesArguments(gap Gap) bool {
 	return gap.Topic == layout.TopicArguments || gap.Topic == GapKernel
 }
 
+func skipsSomething(gap Gap) bool { return gap.Topic == GapKernel || gap.Topic == GapLines }
+
 // allGaps adds what the arguments left open to the doubts of the two sides.
 func (c *comparer) allGaps(nameless string) []Gap {
 	if c.new.Dialect == Built {
@@ -108,7 +110,7 @@ func (c *comparer) allGaps(nameless string) []Gap {
 	}
 	if c.old.Excerpt && c.new.Excerpt {
 		gaps = append(gaps, Gap{Topic: GapLines, What: topicWords(GapLines),
-			Cause: "A change is not seen where its kernel's first line is outside the diff. git diff -U9999 keeps every line."})
+			Cause: "Only the lines in its hunks are read. " + widerContext})
 	}
 	return append(gaps, c.gaps...)
 }

@@ -42,6 +42,9 @@ func (c *comparer) compareHost() Outcome {
 	}
 	if c.certain(layout.TopicArguments) {
 		h.check()
+	} else if c.estimatesArguments() {
+		h.check()
+		c.weaken()
 	}
 	result := h.judge()
 	if hostIsNew {
@@ -149,6 +152,10 @@ func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
 	case namesake != nil && namesake.offset != argument.Offset:
 		h.claim(namesake.offset, namesake.offset+namesake.size)
 		change.Old = namesake.place()
+		if namesake.size != argument.Size {
+			change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %s",
+				describe(namesake.typeName, namesake.size), describe(argument.Type, argument.Size)))
+		}
 		change.add(Moved, HostChanged, misplaced(namesake.offset, argument.Offset))
 	default:
 		h.checkBytes(change, argument, namesake)
@@ -182,5 +189,6 @@ func (h *hostCheck) judge() Outcome {
 	} else if last.Is(Short) {
 		advice = "The buffer is also too short: " + last.Note + ". " + advice
 	}
-	return outcome(HostChanged, hostHeadline, summary, advice, gaps)
+	headline, _ := wording(h.impact(), nil, false)
+	return outcome(h.impact(), headline, summary, advice, gaps)
 }

@@ -32,11 +32,17 @@ type Side struct {
 // Kernel is the comparison of one kernel. It does not keep the layouts alive.
 type Kernel struct {
 	Name string `json:"name"`
+	// File is the kernel's file in a unified diff. IsFile says that the verdict is on a file's other declarations, and Name the file's.
+	File   string `json:"file,omitempty"`
+	IsFile bool   `json:"is_file,omitempty"`
 	Outcome
 	// Old or New is nil for a kernel that was added or removed, or cannot be laid out.
 	Old     *Totals   `json:"old,omitempty"`
 	New     *Totals   `json:"new,omitempty"`
 	Changes []*Change `json:"changes"`
+
+	// presence is "added" or "removed" for a kernel that one side lacks.
+	presence string
 }
 
 // comparer holds what one comparison has found so far.
@@ -56,10 +62,10 @@ func Kernels(before, after Side) *Kernel {
 	c := &comparer{old: before, new: after}
 	switch {
 	case before.Layout == nil:
-		k.Outcome = outcome(KernelAdded, "Kernel added", "only the new side has it", "No existing host code is affected.", nil)
+		k.markAlone(true)
 	case after.Layout == nil:
 		k.Name = before.Title
-		k.Outcome = outcome(HostChanged, hostHeadline, "kernel removed", "Host code that launches it must be updated.", nil)
+		k.markAlone(false)
 	case (before.Dialect == HostStruct) != (after.Dialect == HostStruct):
 		if after.Dialect == HostStruct {
 			k.Name = before.Title
@@ -75,6 +81,42 @@ func Kernels(before, after Side) *Kernel {
 	return k
 }
 
+func (k *Kernel) markAlone(isNew bool) {
+	if isNew {
+		k.presence, k.Outcome = "added", outcome(KernelAdded, "Kernel added", "only the new side has it", "No existing host code is affected.", nil)
+	} else {
+		k.presence, k.Outcome = "removed", outcome(HostChanged, hostHeadline, "kernel removed", "Host code that launches it must be updated.", nil)
+	}
+}
+
+// Alone stands for a kernel that only one side has, and that cannot be laid out.
+func Alone(name string, isNew bool) *Kernel {
+	k := &Kernel{Name: name, Changes: []*Change{}}
+	k.markAlone(isNew)
+	return k
+}
+
+func (k *Kernel) isOneSided() bool { return k.presence != "" }
+
+// IsUnread reports whether both sides have the kernel, and one cannot lay it out.
+func (k *Kernel) IsUnread() bool { return k.Old == nil && k.New == nil && !k.isOneSided() }
+
+// Subject is the word before the Title: "Kernel scale", or "In types.h".
+func (k *Kernel) Subject() string {
+	if k.IsFile {
+		return "In"
+	}
+	return "Kernel"
+}
+
+// Title is the name, with the file where there is one.
+func (k *Kernel) Title() string {
+	if k.File == "" {
+		return k.Name
+	}
+	return k.Name + " in " + k.File
+}
+
 // Unread stands for a kernel that one side cannot lay out.
 func Unread(name, cause string) *Kernel {
 	gaps := []Gap{{Topic: GapKernel, What: "the whole kernel", Cause: cause}}
@@ -86,7 +128,7 @@ func (c *comparer) compareKernels() Outcome {
 	argumentsKnown := c.certain(layout.TopicArguments)
 	hiddenKnown := isKernel && c.certain(layout.TopicHidden) && argumentsKnown
 	c.registersKnown = isKernel && c.certain(layout.TopicRegisters)
-	if argumentsKnown {
+	if argumentsKnown || c.estimatesArguments() {
 		c.compareArguments()
 	}
 	if hiddenKnown {
@@ -95,11 +137,30 @@ func (c *comparer) compareKernels() Outcome {
 	if hiddenKnown || statesSize(c.old.Layout) && statesSize(c.new.Layout) {
 		c.compareSegment(hiddenKnown)
 	}
+	if !argumentsKnown {
+		c.weaken()
+	}
 	if c.registersKnown {
 		c.compareRegisters()
 	}
 	c.compareSymbols()
 	return c.judge()
+}
+
+// estimatesArguments reports whether both sides list their arguments, if only on an assumption.
+func (c *comparer) estimatesArguments() bool {
+	before, _ := c.old.Doubt(layout.TopicArguments)
+	after, _ := c.new.Doubt(layout.TopicArguments)
+	return before.Certainty != layout.Undetermined && after.Certainty != layout.Undetermined
+}
+
+// weaken marks the changes so far as resting on arguments that are not certain. Another size of the segment may then be theirs too.
+func (c *comparer) weaken() {
+	for _, change := range c.changes {
+		if change.Impact.AtLeast(HiddenChanged) {
+			change.Impact = Undecided
+		}
+	}
 }
 
 func statesSize(l *layout.Layout) bool { return l.Basis == layout.Stated && l.Segment.Size > 0 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine/layout"
@@ -87,36 +88,16 @@ func usableNames(before, after []*layout.Field) (oldNames, newNames []string) {
 	return oldNames, newNames
 }
 
-// matchArguments pairs by name, else by position. Where arguments came or went, a position counts
-// from the last argument that was matched by name, so that one insertion does not upset all that follow.
-func matchArguments(oldNames, newNames []string) pairing {
+// matchArguments pairs by name, and the rest by the smallest edit. alike says that two could be the same argument.
+func matchArguments(oldNames, newNames []string, alike func(i, j int) bool) pairing {
 	p := newPairing(len(oldNames), len(newNames))
 	joinUnique(p, func(i int) string { return oldNames[i] }, func(j int) string { return newNames[j] })
-	oldPositions, newPositions := positions(oldNames, p.ofOld), positions(newNames, p.ofNew)
-	fromStart := func(i int) int { return i + 1 }
-	if len(oldNames) == len(newNames) {
-		joinUnique(p, fromStart, fromStart)
+	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
+		align(p, alike)
 	}
-	joinUnique(p, func(i int) position { return oldPositions[i] }, func(j int) position { return newPositions[j] })
+	fromStart := func(i int) int { return i + 1 }
 	joinUnique(p, fromStart, fromStart)
 	return p
-}
-
-type position struct {
-	after    string
-	distance int
-}
-
-func positions(names []string, partners []int) []position {
-	list := make([]position, len(names))
-	var at position
-	for i := range names {
-		if at.distance++; partners[i] != unmatched {
-			at = position{after: names[i]}
-		}
-		list[i] = at
-	}
-	return list
 }
 
 // joinInOrder pairs what is still alone and has one key, first with first.

@@ -10,7 +10,7 @@ import (
 )
 
 // Entry identifies a kernel within an input. A library can hold one symbol for several GPUs.
-type Entry struct{ Symbol, CPU string }
+type Entry struct{ Symbol, CPU, File string }
 
 // Match pairs the kernels of two inputs, in the new order and then what was removed. It goes by symbol,
 // and then by name, since a mangled symbol changes with the parameters and source code has none.
@@ -21,8 +21,8 @@ func Match(before, after []Entry, plain func(symbol string) string) [][2]int {
 	p := newPairing(len(before), len(after))
 	joinInOrder(p, func(i int) Entry { return before[i] }, func(j int) Entry { return after[j] })
 	joinInOrder(p, func(i int) string { return before[i].Symbol }, func(j int) string { return after[j].Symbol })
-	joinUnique(p, func(i int) Entry { return Entry{functionName(before[i].Symbol), before[i].CPU} },
-		func(j int) Entry { return Entry{functionName(after[j].Symbol), after[j].CPU} })
+	joinUnique(p, func(i int) Entry { return Entry{functionName(before[i].Symbol), before[i].CPU, before[i].File} },
+		func(j int) Entry { return Entry{functionName(after[j].Symbol), after[j].CPU, after[j].File} })
 	joinUnique(p, func(i int) string { return functionName(before[i].Symbol) }, func(j int) string { return functionName(after[j].Symbol) })
 	// Template arguments are spelled in many ways, but only a template's sole instance can do without them.
 	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
@@ -71,28 +71,38 @@ func Summarise(kernels []*Kernel) Outcome {
 			phrases = append(phrases, fmt.Sprintf("%d %s", n, status))
 		}
 	}
+	if n := counts[changedFile]; n > 0 {
+		phrases = append(phrases, diag.Count(n, "file")+" "+changedFile)
+	}
 	gaps := moduleGaps(kernels)
 	headline, advice := wording(impact, gaps, built)
 	return outcome(impact, headline, strings.Join(phrases, ", "), advice, gaps)
 }
 
+const changedFile = "with other changes that a kernel may rest on"
+
 var statuses = [...]string{
-	"not matching the struct", "with other arguments", "removed", "with another hidden part", "with other registers", "added",
+	"not matching the struct", "with other arguments", "removed", "that may have other arguments",
+	"with another hidden part", "with other registers", "added",
 	"not compared", "matching the struct", "with no known change", "unchanged",
 }
 
 // Status words a kernel's verdict for a count: "3 with other registers".
 func (k *Kernel) Status() string {
 	switch {
-	case k.Old == nil && k.New == nil:
+	case k.isOneSided():
+		return k.presence
+	case k.IsFile:
+		return changedFile
+	case k.Verdict == Undecided:
+		return "that may have other arguments"
+	case k.IsUnread() && !k.Verdict.Differs():
 		return "not compared"
-	case k.New == nil:
-		return "removed"
-	case k.Old == nil:
+	case k.Verdict == KernelAdded:
 		return "added"
-	case k.Old.HostStruct != k.New.HostStruct && k.Verdict == HostChanged:
+	case k.holdsStruct() && k.Verdict == HostChanged:
 		return "not matching the struct"
-	case k.Old.HostStruct != k.New.HostStruct && k.Verdict == Same:
+	case k.holdsStruct() && k.Verdict == Same:
 		return "matching the struct"
 	case k.Verdict == HostChanged:
 		return "with other arguments"
@@ -104,6 +114,10 @@ func (k *Kernel) Status() string {
 		return "with no known change"
 	}
 	return "unchanged"
+}
+
+func (k *Kernel) holdsStruct() bool {
+	return k.Old != nil && k.New != nil && k.Old.HostStruct != k.New.HostStruct
 }
 
 // moduleGaps counts the kernels' gaps by topic, and keeps the first cause of each.
@@ -118,8 +132,8 @@ func moduleGaps(kernels []*Kernel) []Gap {
 		}
 	}
 	for i, gap := range gaps {
-		if gap.Topic != GapLines {
-			gaps[i].What = topicWords(gap.Topic) + " in " + diag.Count(counts[gap.Topic], "kernel")
+		if gaps[i].What = topicWords(gap.Topic); gap.Topic != GapLines {
+			gaps[i].What += " in " + diag.Count(counts[gap.Topic], "kernel")
 		}
 	}
 	return gaps

@@ -164,7 +164,9 @@ func (k *Kernel) Targets() string {
 	}
 	var sentences []string
 	for _, column := range k.Columns() {
-		if text := column.Totals.TargetText(); text != "" {
+		if column.Totals != nil && column.Totals.HostStruct {
+			sentences = append(sentences, column.Title+": "+column.Totals.Name+".")
+		} else if text := column.Totals.TargetText(); text != "" {
 			sentences = append(sentences, strings.Replace(column.Title, "Kernel", "Target", 1)+": "+text+".")
 		}
 	}

@@ -20,10 +20,12 @@ const (
 	RegistersChanged Verdict = "registers"
 	// HiddenChanged concerns only a launcher that builds the whole segment itself.
 	HiddenChanged Verdict = "hidden"
-	HostChanged   Verdict = "host"
+	// Undecided says that something has changed which could move an argument, and that the input does not tell whether it did.
+	Undecided   Verdict = "undecided"
+	HostChanged Verdict = "host"
 )
 
-var severity = [...]Verdict{Same, NoKnownChange, KernelAdded, RegistersChanged, HiddenChanged, HostChanged}
+var severity = [...]Verdict{Same, NoKnownChange, KernelAdded, RegistersChanged, HiddenChanged, Undecided, HostChanged}
 
 // Rank grows with the verdict's gravity.
 func (v Verdict) Rank() int { return slices.Index(severity[:], v) }
@@ -31,7 +33,7 @@ func (v Verdict) Rank() int { return slices.Index(severity[:], v) }
 // AtLeast reports whether v is as grave as other.
 func (v Verdict) AtLeast(other Verdict) bool { return v.Rank() >= other.Rank() }
 
-// Differs reports a known difference in layout or registers.
+// Differs reports a difference that bears on layout or registers.
 func (v Verdict) Differs() bool { return v.AtLeast(KernelAdded) }
 
 func worse(a, b Verdict) Verdict {
@@ -90,6 +92,8 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 		return "The prediction holds", ""
 	case impact == HostChanged:
 		return hostHeadline, "Host code that packs the arguments must be updated."
+	case impact == Undecided:
+		return "Host code may have to change", ""
 	case impact == KernelAdded:
 		return "Kernels added", "No existing host code is affected."
 	case impact.Differs() && slices.ContainsFunc(gaps, hidesArguments):
@@ -99,6 +103,8 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 			"A launcher that builds the segment itself must be updated."
 	case impact == RegistersChanged:
 		return "Only registers changed", "Host code can stay. Assembly that counts on the registers at entry must be updated."
+	case slices.ContainsFunc(gaps, skipsSomething):
+		return "No known change", ""
 	case len(gaps) > 0:
 		return partialHeadline, ""
 	}
@@ -123,14 +129,18 @@ func (c *comparer) judge() Outcome {
 // maxPhrases keeps the summary to a line; the table has the rest.
 const maxPhrases = 3
 
-// summary words the changes by subject and first kind, gravest first.
+// summary leaves out what follows from changed arguments.
 func (c *comparer) summary() string {
-	var groups [][]*Change
 	argumentsChanged := c.impact() == HostChanged
-	for _, change := range c.changes {
-		if (change.Is(Shifted) || change.Subject == Symbol && c.old.Title == c.new.Title) && argumentsChanged {
-			continue // it follows from the arguments
-		}
+	return summarise(slices.DeleteFunc(slices.Clone(c.changes), func(change *Change) bool {
+		return argumentsChanged && (change.Is(Shifted) || change.Subject == Symbol && c.old.Title == c.new.Title)
+	}))
+}
+
+// summarise words changes by subject and first kind, gravest first.
+func summarise(changes []*Change) string {
+	var groups [][]*Change
+	for _, change := range changes {
 		i := slices.IndexFunc(groups, func(group []*Change) bool {
 			first := group[0]
 			return first.Subject == change.Subject && first.Kinds[0] == change.Kinds[0] && isWhole(first) == isWhole(change)

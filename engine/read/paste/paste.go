@@ -35,15 +35,6 @@ func Clean(text string) string {
 	return text
 }
 
-// Sides splits a unified diff into the text before and the text after.
-func Sides(text string) (before, after string, ok bool) {
-	text = unwrap(text)
-	if !isDiff(text) {
-		return "", "", false
-	}
-	return side(text, '-'), side(text, '+'), true
-}
-
 func unwrap(text string) string {
 	return unnumber(unfence(unquote(plainCharacters(uncolour(text)))))
 }

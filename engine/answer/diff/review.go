@@ -1,0 +1,194 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/layout"
+	"kernmap/engine/read/outline"
+)
+
+const widerContext = "git diff -U9999 keeps every line."
+
+// Review reads the text of a file's two sides for what its layouts cannot tell: a kernel that cannot be laid out,
+// one that a diff shows in part, and a declaration that kernels elsewhere may rest on.
+type Review struct {
+	Files [2]*outline.File
+	// Others are the reviews of all the files of one diff, since a declaration may have moved among them.
+	Others []*Review
+
+	// verdicts has the gravest verdict of each kernel that is judged, and settled the names that those rest on.
+	verdicts map[string]Verdict
+	settled  map[string]bool
+}
+
+// NewReview starts on a file.
+func NewReview(before, after *outline.File) *Review {
+	return &Review{Files: [2]*outline.File{before, after}, verdicts: map[string]Verdict{}, settled: map[string]bool{}}
+}
+
+func (r *Review) partial() bool { return r.Files[0].Partial || r.Files[1].Partial }
+
+// IsOpen reports whether the layouts leave it open that an argument has moved.
+func (k *Kernel) IsOpen() bool {
+	return k.Verdict != HostChanged && slices.ContainsFunc(k.Gaps, func(gap Gap) bool {
+		return hidesArguments(gap) || gap.Topic == GapTypes
+	})
+}
+
+// Judge completes a kernel's verdict from its text. names are those of its declarations on the two sides.
+func (r *Review) Judge(k *Kernel, names [2]string) {
+	var own [2][]*outline.Declaration
+	for side, f := range r.Files {
+		if own[side] = f.Named(names[side], outline.Kernel); k.Old != nil && k.Old.HostStruct {
+			own[side] = f.Named(names[side], outline.Definition)
+			r.settled[names[side]] = true
+		}
+		for _, name := range f.Basis(own[side]) {
+			r.settled[name] = true
+		}
+	}
+	if k.IsUnread() && r.partial() {
+		k.Gaps[0].Cause = "The diff leaves out some of the signature, or of its types. " + widerContext
+	}
+	declared := len(own[0]) > 0 && len(own[1]) > 0
+	switch {
+	case k.isOneSided() && declared && r.partial():
+		file := k.File
+		*k = *Unread(k.Name, "The diff leaves some of it out. "+widerContext)
+		k.File = file
+		k.adopt(r.compareKernel(own))
+	case !k.IsOpen() || k.isOneSided():
+	case r.Files[0].Language == outline.Assembly:
+		if slices.ContainsFunc(k.Gaps, hidesArguments) {
+			k.adopt(r.compareSettings(outline.Setting))
+		}
+	case declared && own[0][0].Role == outline.Definition:
+		k.adopt(r.compareDefinitions(append(r.Files[0].Basis(own[0]), names[0])))
+	case declared:
+		k.adopt(r.compareKernel(own))
+		if k.IsUnread() && !k.Verdict.Differs() {
+			k.Headline, k.Summary = "No argument moved", "it cannot be laid out, but its signature is as it was"
+		}
+	case k.Old == nil:
+		k.Doubt("it cannot be laid out, and its signature is not found in both texts")
+	}
+}
+
+// Note records that a kernel has its verdict.
+func (r *Review) Note(names [2]string, verdict Verdict) {
+	for _, name := range names {
+		r.verdicts[name] = worse(cmp.Or(r.verdicts[name], Same), verdict)
+	}
+}
+
+// compareKernel compares a kernel's signature and all that this rests on.
+func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
+	found := compareSignatures(own[0], own[1])
+	basis := slices.Concat(r.Files[0].Basis(own[0]), r.Files[1].Basis(own[1]))
+	found = found.or(r.compareDefinitions(basis))
+	if r.Files[0].Language == outline.IR && len(own[0]) > 0 && len(own[1]) > 0 && own[0][0].Condition != own[1][0].Condition {
+		found = found.or(finding{verdict: HiddenChanged, summary: "its attributes differ"})
+	}
+	// In a part of a file these are judged for all its kernels at once.
+	if !r.partial() && slices.ContainsFunc(own[1], hasOwnTypes) {
+		found = found.or(r.compareSettings(outline.Setting)).or(r.compareSettings(outline.Import))
+	}
+	return found
+}
+
+func hasOwnTypes(d *outline.Declaration) bool {
+	return slices.ContainsFunc(d.Parameters, func(p outline.Parameter) bool { return !p.Basic })
+}
+
+func (r *Review) compareDefinitions(names []string) finding {
+	for _, name := range names {
+		if !slices.Equal(r.spellings(0, name, outline.Definition, outline.Switch), r.spellings(1, name, outline.Definition, outline.Switch)) {
+			return undecided("it rests on %s, whose declaration differs", name)
+		}
+	}
+	return finding{}
+}
+
+func (r *Review) compareSettings(role outline.Role) finding {
+	for _, name := range r.names(role) {
+		if before, after := r.spellings(0, name, role), r.spellings(1, name, role); !slices.Equal(before, after) {
+			return undecided("%s differs%s", name, firstDifference(before, after))
+		}
+	}
+	return finding{}
+}
+
+func (r *Review) names(roles ...outline.Role) []string {
+	before, after := r.Files[0].Names(roles...), r.Files[1].Names(roles...)
+	return append(after, lacking(before, after, strings.Clone)...)
+}
+
+// spellings gives the texts that declare a name on one side: in this file, or else in another of the diff.
+func (r *Review) spellings(side int, name string, roles ...outline.Role) (texts []string) {
+	for _, d := range r.find(side, name, roles...) {
+		texts = append(texts, strings.TrimSpace(d.Condition+" "+d.Text))
+	}
+	if roles[0] == outline.Import {
+		slices.Sort(texts)
+	}
+	return texts
+}
+
+func (r *Review) find(side int, name string, roles ...outline.Role) []*outline.Declaration {
+	found := r.Files[side].Named(name, roles...)
+	for _, other := range r.Others {
+		if len(found) == 0 && roles[0] <= outline.Switch {
+			found = other.Files[side].Named(name, roles...)
+		}
+	}
+	return found
+}
+
+// firstDifference quotes where two lists of texts part.
+func firstDifference(before, after []string) string {
+	const lead, length = 2, 8
+	a, b := strings.Fields(strings.Join(before, " ")), strings.Fields(strings.Join(after, " "))
+	at := 0
+	for at < min(len(a), len(b)) && a[at] == b[at] {
+		at++
+	}
+	quote := func(words []string) string {
+		if len(words) == 0 {
+			return "nothing"
+		}
+		text := strings.Join(words[max(0, at-lead):min(len(words), at-lead+length)], " ")
+		return "“" + strings.NewReplacer(" ;", ";", " ,", ",", "# ", "#", " :: ", "::").Replace(text) + "”"
+	}
+	return ": " + quote(a) + " → " + quote(b)
+}
+
+// adopt takes a finding's verdict where that is the graver.
+func (k *Kernel) adopt(found finding) {
+	if !found.verdict.Differs() || k.Verdict.AtLeast(found.verdict) {
+		return
+	}
+	headline, advice := wording(found.verdict, nil, false)
+	if found.verdict == HiddenChanged {
+		headline, advice = "Hidden part or registers may have changed", ""
+	}
+	if found.verdict == KernelAdded {
+		headline = "Kernel added"
+	}
+	k.Outcome = outcome(found.verdict, headline, found.summary, advice, k.Gaps)
+	if len(k.Changes) == 0 {
+		k.Changes = append(k.Changes, found.changes...)
+	}
+}
+
+// Doubt says that an argument may have moved, unless the verdict is graver.
+func (k *Kernel) Doubt(why string) { k.adopt(undecided("%s", why)) }
+
+// unlaid gives the verdict on something that has only its text.
+func unlaid(name string, found finding, topic layout.Topic, cause string) *Kernel {
+	k := Unread(name, cause)
+	k.Gaps[0].Topic, k.Gaps[0].What = topic, "offsets and registers"
+	k.adopt(found)
+	return k
+}

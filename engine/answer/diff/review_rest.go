@@ -1,0 +1,167 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/outline"
+)
+
+// Kernels gives the verdicts on the changed kernels that Judge has not seen whole.
+func (r *Review) Kernels() (kernels []*Kernel) {
+	for _, name := range r.names(outline.Kernel) {
+		own := [2][]*outline.Declaration{r.find(0, name, outline.Kernel), r.find(1, name, outline.Kernel)}
+		all := slices.Concat(own[0], own[1])
+		cut := slices.ContainsFunc(all, func(d *outline.Declaration) bool { return d.Cut })
+		guarded := slices.ContainsFunc(all, func(d *outline.Declaration) bool { return d.Condition != all[0].Condition })
+		if verdict, judged := r.verdictOf(name); judged && (verdict.AtLeast(Undecided) || !cut && !guarded) {
+			continue
+		}
+		found := r.compareKernel(own)
+		if !cut && len(own[0])*len(own[1]) == 0 {
+			kernels, r.verdicts[name] = append(kernels, Alone(name, len(own[0]) == 0)), KernelAdded
+			continue
+		}
+		if !found.verdict.Differs() {
+			continue
+		}
+		k := unlaid(name, found, GapKernel, "The kernel is in a branch or a macro that is not read.")
+		if all[0].Unsure {
+			k = unlaid(name, found, GapLines, "The diff leaves the start of the signature out, so the function may be no kernel. "+widerContext)
+		} else if r.partial() {
+			k = unlaid(name, found, GapLines, "The diff leaves some of the signature out. "+widerContext)
+		}
+		kernels, r.verdicts[name] = append(kernels, k), k.Verdict
+	}
+	return kernels
+}
+
+// verdictOf also knows a kernel that has moved to another file.
+func (r *Review) verdictOf(name string) (Verdict, bool) {
+	verdict, judged := r.verdicts[name]
+	moved := len(r.Files[0].Named(name, outline.Kernel)) == 0 || len(r.Files[1].Named(name, outline.Kernel)) == 0
+	for _, other := range r.Others {
+		if !judged && moved {
+			verdict, judged = other.verdicts[name]
+		}
+	}
+	return verdict, judged
+}
+
+// Declarations gives the verdict on what else has changed in the file, or nil where no argument can rest on that.
+func (r *Review) Declarations() *Kernel {
+	found, cause := r.compareShared(), "Kernels that are not in the text may rest on it. Compare what the build makes of them."
+	if r.partial() {
+		cause = "The diff leaves out the signatures that may rest on it. " + widerContext
+	}
+	if outline.IsHeader(r.Files[0].Name) || r.Files[0].Language == outline.Other {
+		cause = "Kernels in other files may rest on it. Compare what the build makes of them."
+	}
+	if r.partial() && r.compareSettings(outline.Entry).verdict != "" && !r.hasVerdict(RegistersChanged) {
+		found = found.or(finding{verdict: HiddenChanged, summary: r.compareSettings(outline.Entry).summary})
+	}
+	if found.verdict == "" || r.Files[0].Language == outline.Assembly && r.hasVerdict(HostChanged) {
+		return nil
+	}
+	k := unlaid(cmp.Or(r.Files[0].Name, "the text"), found, GapLines, cause)
+	k.IsFile = true
+	return k
+}
+
+func (r *Review) hasVerdict(least Verdict) bool {
+	for _, verdict := range r.verdicts {
+		if verdict.AtLeast(least) {
+			return true
+		}
+	}
+	return false
+}
+
+// compareShared looks at the declarations that kernels outside the text can use.
+func (r *Review) compareShared() finding {
+	before, after := r.Files[0], r.Files[1]
+	if opaque := before.Named(outline.WholeFile, outline.Definition); len(opaque) > 0 {
+		return undecided("the diff does not give the lines of this file, which may hold kernels")
+	}
+	hasKernels := len(after.Names(outline.Kernel)) > 0 || before.Language == outline.Assembly
+	shared := r.partial() || outline.IsHeader(before.Name) || !hasKernels
+	var changed []string
+	for _, name := range r.names(outline.Definition, outline.Switch) {
+		if !r.settled[name] && r.isRedefined(name) && (shared || r.reachesFurther(name)) {
+			changed = append(changed, name)
+		}
+	}
+	if len(changed) > 0 {
+		return r.redefined(changed)
+	}
+	if !shared || before.Absent || after.Absent {
+		return finding{}
+	}
+	return r.compareSettings(outline.Setting).or(r.replacedImport())
+}
+
+func (r *Review) redefined(names []string) finding {
+	const mostNamed = 4
+	if len(names) == 1 {
+		before, after := r.spellings(0, names[0], outline.Definition, outline.Switch), r.spellings(1, names[0], outline.Definition, outline.Switch)
+		return undecided("the declaration of %s differs%s", names[0], firstDifference(before, after))
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], "others")
+	}
+	return undecided("the declarations of %s and %s differ", strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
+}
+
+// isRedefined passes a name that is only new or only gone: no kernel that builds on both sides uses it, but in an #if.
+func (r *Review) isRedefined(name string) bool {
+	before, after := r.spellings(0, name, outline.Definition, outline.Switch), r.spellings(1, name, outline.Definition, outline.Switch)
+	isSwitch := len(r.find(0, name, outline.Switch))+len(r.find(1, name, outline.Switch)) > 0
+	if isSwitch && !r.Files[0].Absent && !r.Files[1].Absent {
+		return !slices.Equal(before, after)
+	}
+	if len(r.Files[0].Named(name, outline.Definition, outline.Switch)) == 0 || len(after) == 0 {
+		return false
+	}
+	return len(lacking(before, after, strings.Clone)) > 0
+}
+
+// reachesFurther reports whether a whole file's declaration can bear on more than the signatures that name it:
+// a macro on a header below it, or a type on an instance of a template.
+func (r *Review) reachesFurther(name string) bool {
+	defined, isType := false, false
+	for i := range r.Files[1].Declarations {
+		switch d := &r.Files[1].Declarations[i]; {
+		case d.Name == name && d.Role != outline.Kernel:
+			defined = true
+			isType = slices.ContainsFunc(d.Uses, func(word string) bool { return slices.Contains(typeKeywords, word) })
+		case d.Role == outline.Import && defined && strings.Contains(d.Text, "include"):
+			return true
+		}
+	}
+	return isType && slices.ContainsFunc(r.Files[1].Declarations, func(d outline.Declaration) bool { return d.Template && dependsOnTemplate(&d) })
+}
+
+var typeKeywords = []string{"struct", "class", "union", "enum", "typedef", "using"}
+
+// replacedImport passes a header that only comes or only goes, since code that builds with and without it has its types from elsewhere.
+func (r *Review) replacedImport() finding {
+	for _, name := range r.names(outline.Import) {
+		before, after := r.spellings(0, name, outline.Import), r.spellings(1, name, outline.Import)
+		gone, come := lacking(before, after, strings.Clone), lacking(after, before, strings.Clone)
+		packs := strings.Contains(strings.ToLower(strings.Join(slices.Concat(gone, come), "")), "pack")
+		if len(gone) > 0 && len(come) > 0 || packs {
+			return undecided("%s differs%s", name, firstDifference(gone, come))
+		}
+	}
+	return finding{}
+}
+
+// Untouched is the verdict on a diff in which no kernel is seen, and nothing that an argument could rest on has changed.
+func Untouched(name string) *Kernel {
+	gap := Gap{Topic: GapLines, What: "hidden arguments and registers", Cause: "A kernel's body can decide them, and no kernel is whole in the diff."}
+	return &Kernel{
+		Name: name, IsFile: true, Changes: []*Change{},
+		Outcome: outcome(Same, "No argument moved", "no changed line is in a signature, or in a declaration that one could rest on", "", []Gap{gap}),
+	}
+}

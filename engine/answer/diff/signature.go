@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernmap/engine/read/outline"
+)
+
+// finding is what two texts say of a kernel or declaration. The zero finding says that they agree.
+type finding struct {
+	verdict Verdict
+	summary string
+	changes []*Change
+}
+
+func undecided(format string, values ...any) finding {
+	return finding{verdict: Undecided, summary: fmt.Sprintf(format, values...)}
+}
+
+func (f finding) or(other finding) finding {
+	if other.verdict.Rank() > f.verdict.Rank() {
+		return other
+	}
+	return f
+}
+
+// compareSignatures compares the kernels of one name by their text.
+func compareSignatures(before, after []*outline.Declaration) finding {
+	before, after = joinCut(before), joinCut(after)
+	alternatives := len(before) > 1 || len(after) > 1
+	spell := func(d *outline.Declaration) string {
+		if alternatives {
+			return fmt.Sprint(d.Text, d.Parameters, d.Condition)
+		}
+		return fmt.Sprint(d.Text, d.Parameters)
+	}
+	gone, come := lacking(before, after, spell), lacking(after, before, spell)
+	switch {
+	case len(gone) == 0 && len(come) == 0:
+		return finding{}
+	case len(gone) == 0 && come[0].Cut:
+		return compareParameters(&outline.Declaration{}, come[0])
+	case len(come) == 0 && gone[0].Cut:
+		return compareParameters(gone[0], &outline.Declaration{})
+	case len(gone) == 0:
+		return finding{verdict: KernelAdded, summary: "only the new side has one of its signatures"}
+	case len(gone) != len(come):
+		return undecided("its signatures differ")
+	}
+	var found finding
+	for i := range gone {
+		found = found.or(compareParameters(gone[i], come[i]))
+		if alternatives && gone[i].Condition != come[i].Condition {
+			found = found.or(undecided("the #if that chooses its signature differs"))
+		}
+	}
+	return found
+}
+
+// joinCut makes one signature of the parts that several hunks show.
+func joinCut(declarations []*outline.Declaration) (joined []*outline.Declaration) {
+	var cut *outline.Declaration
+	for _, d := range declarations {
+		switch {
+		case !d.Cut:
+			joined = append(joined, d)
+		case cut == nil:
+			cut = new(*d)
+			cut.Parameters = slices.Clone(d.Parameters)
+			joined = append(joined, cut)
+		default:
+			cut.Parameters = append(cut.Parameters, d.Parameters...)
+			cut.Indirect, cut.Unsure, cut.Text = cut.Indirect || d.Indirect, cut.Unsure && d.Unsure, cut.Text+d.Text
+		}
+	}
+	return joined
+}
+
+// lacking gives the items whose spelling none of the others has.
+func lacking[T any](items, others []T, spell func(T) string) []T {
+	present := make(map[string]bool, len(others))
+	for _, other := range others {
+		present[spell(other)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return present[spell(item)] })
+}
+
+func compareParameters(before, after *outline.Declaration) (found finding) {
+	a, b := before.Parameters, after.Parameters
+	p := matchArguments(parameterNames(a), parameterNames(b), func(i, j int) bool { return a[i].Type == b[j].Type })
+	record := func(kind Kind, impact Verdict, parameter outline.Parameter, note string) {
+		change := &Change{Number: len(found.changes) + 1, Subject: Argument, Label: cmp.Or(parameter.Name, parameter.Type)}
+		if before.Indirect || after.Indirect || before.Unsure || after.Unsure {
+			impact = Undecided
+		}
+		change.add(kind, impact, note)
+		found.changes, found.verdict = append(found.changes, change), worse(found.verdict, impact)
+	}
+	latest := unmatched
+	for j, i := range p.ofNew {
+		switch {
+		case i == unmatched:
+			record(Added, HostChanged, b[j], b[j].Type)
+		case i < latest:
+			record(Moved, HostChanged, b[j], "later in the signature")
+		case a[i].Type != b[j].Type && a[i].Basic && b[j].Basic:
+			record(Retyped, HostChanged, b[j], a[i].Type+" → "+b[j].Type)
+		case a[i].Type != b[j].Type:
+			record(Retyped, Undecided, b[j], a[i].Type+" → "+b[j].Type)
+		case a[i].Preloaded != b[j].Preloaded:
+			record(Relocated, RegistersChanged, b[j], "inreg came or went")
+		}
+		latest = max(latest, i)
+	}
+	for i, j := range p.ofOld {
+		if j == unmatched {
+			record(Removed, HostChanged, a[i], a[i].Type)
+		}
+	}
+	found.summary = summarise(found.changes)
+	if before.Text != after.Text && (dependsOnTemplate(before) || dependsOnTemplate(after)) {
+		return found.or(undecided("the template parameters that its arguments rest on differ"))
+	}
+	return found
+}
+
+func parameterNames(parameters []outline.Parameter) []string {
+	names := make([]string, len(parameters))
+	for i, parameter := range parameters {
+		names[i] = parameter.Name
+	}
+	return names
+}
+
+// dependsOnTemplate reports whether a template's parameter has a part in what is passed by value.
+func dependsOnTemplate(d *outline.Declaration) bool {
+	head := strings.Fields(d.Text)
+	return slices.ContainsFunc(d.Parameters, func(p outline.Parameter) bool {
+		return !p.Basic && slices.ContainsFunc(strings.Fields(p.Type), func(word string) bool {
+			return !strings.ContainsAny(word, "<>,:") && slices.Contains(head, word)
+		})
+	})
+}

@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernmap/engine/answer/diff"
+	"kernmap/engine/read/outline"
+	"kernmap/engine/read/paste"
+)
+
+// file is one of the files of a text, as the side of a unified diff has them.
+type file struct {
+	paste.File
+	language outline.Language
+	// document is nil where the file has no kernel that can be read.
+	document *Document
+}
+
+// filesReader answers for a text of several files, each in its own language.
+type filesReader struct {
+	files  []*file
+	places []place
+}
+
+// place is where an entry is within its file's own Document.
+type place struct {
+	*file
+	index int
+}
+
+// openFiles takes any files: one without a kernel can still change what another rests on.
+func openFiles(text string, files []paste.File, options Options) *Document {
+	r := &filesReader{}
+	d := &Document{Kind: HIP, Options: options, Text: text, reader: r}
+	for _, each := range files {
+		f := &file{File: each, language: languageOf(each)}
+		r.files = append(r.files, f)
+		if f.open(options); f.document == nil {
+			continue
+		}
+		for i, entry := range f.document.Entries {
+			if entry.Callable {
+				continue
+			}
+			if len(d.Entries) == 0 {
+				d.Kind = f.document.Kind
+			}
+			d.Entries, r.places = append(d.Entries, entry), append(r.places, place{f, i})
+			d.Entries[len(d.Entries)-1].Line += f.Line
+		}
+	}
+	return d
+}
+
+func (f *file) open(options Options) {
+	options.Kernel, options.Kind = "", ""
+	switch f.language {
+	case outline.IR:
+		options.Kind = IR
+	case outline.Assembly:
+		options.Kind = Assembly
+	case outline.Source:
+		if !strings.Contains(f.Text, "global") && !strings.Contains(f.Text, "kernel") {
+			return
+		}
+	default:
+		return
+	}
+	// What cannot be read is still compared by its outline.
+	if d, err := openText(paste.WithoutHeadings(f.Text), options); err == nil && d.Kind != Host {
+		f.document = d
+	}
+}
+
+// languageOf goes by a file's name, and where that says nothing by its text.
+func languageOf(f paste.File) outline.Language {
+	language := outline.LanguageOf(withoutCount(f.Name))
+	if language != outline.Other {
+		return language
+	}
+	kind, _ := new(Document).recognise(strings.ReplaceAll(f.Text, "\n"+paste.Heading, "\n")) // what has no kind stays Other
+	switch {
+	case kind == IR, f.Name == unnamed && kind == "" && strings.Contains(f.Text, " %"):
+		return outline.IR
+	case kind == Assembly, strings.Contains(f.Text, ".value_kind:"):
+		return outline.Assembly
+	case kind == HIP, kind == OpenCL, f.Name == unnamed:
+		return outline.Source
+	}
+	return outline.Other
+}
+
+// withoutCount drops the number that tells a file from the same one in an earlier commit of a series.
+func withoutCount(name string) string {
+	if at := strings.LastIndex(name, " ("); at >= 0 {
+		if _, err := strconv.Atoi(strings.TrimSuffix(name[at+2:], ")")); err == nil {
+			return name[:at]
+		}
+	}
+	return name
+}
+
+func (r *filesReader) kernel(i int) (*Kernel, error) {
+	return r.places[i].document.reader.kernel(r.places[i].index)
+}
+
+func (r *filesReader) layoutOnly(i int) (string, Options, error) {
+	return r.places[i].document.LayoutOnly(r.places[i].index)
+}
+
+// files gives the files of a text, which is mostly one without a name.
+func (d *Document) files() []*file {
+	if d == nil || d.Kind == Object {
+		return nil
+	}
+	if r, several := d.reader.(*filesReader); several {
+		return r.files
+	}
+	language := map[diff.Dialect]outline.Language{diff.IR: outline.IR, diff.Compiled: outline.Assembly}[d.dialect()]
+	return []*file{{File: paste.File{Text: d.Text}, language: cmp.Or(language, outline.Source), document: d}}
+}
+
+// origin gives the Document of an entry's own file, that file's name, and the entry's index there.
+func (d *Document) origin(i int) (own *Document, name string, index int) {
+	if r, several := d.reader.(*filesReader); several {
+		return r.places[i].document, r.places[i].Name, r.places[i].index
+	}
+	return d, "", i
+}
+
+// isExcerpt reports whether a text is a side of a diff that leaves lines out, or has code that is not laid out.
+func (d *Document) isExcerpt() bool {
+	return leavesLinesOut(d.Text) || slices.ContainsFunc(d.files(), func(f *file) bool {
+		return f.document == nil && f.language != outline.Prose
+	})
+}
+
+func (d *Document) hasFiles() bool {
+	if d == nil {
+		return false
+	}
+	_, several := d.reader.(*filesReader)
+	return several
+}
