@@ -15,6 +15,7 @@ var otherGPUs = []string{"gfx90a", "gfx1100", "gfx942", "gfx1201", "gfx1250"}
 
 // assume records on k, which is Entries[i], the defaults that decide its answer.
 func (d *Document) assume(i int, k *Kernel) {
+	d, _, i = d.origin(i)
 	switch d.Kind {
 	case IR:
 		k.Assume(k.assumedGPU(nil))

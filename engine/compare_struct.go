@@ -1,22 +1,12 @@
 package engine
 
 import (
+	"slices"
+
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/source"
 )
-
-// structsReader answers for every struct of a host's code.
-type structsReader struct{ one hostReader }
-
-func (r structsReader) kernel(i int) (*Kernel, error) {
-	r.one.chosen = i
-	return r.one.kernel(0)
-}
-
-func (r structsReader) layoutOnly(i int) (string, Options, error) {
-	r.one.chosen = i
-	return r.one.layoutOnly(0)
-}
 
 // matchStruct holds each struct that is named after a kernel against that kernel.
 // Where none is, it holds against every kernel the struct that is most like it.
@@ -53,10 +43,16 @@ func (c *Comparison) widenToEveryStruct(side int) *source.Host {
 	if !isOne || d.Options.Kernel != "" {
 		return nil
 	}
-	d.Entries, d.reader = nil, structsReader{*r}
+	each := &filesReader{}
+	// The note on which struct is shown no longer holds.
+	d.Entries, d.Notes = nil, slices.DeleteFunc(slices.Clone(d.Notes), func(note *diag.Diagnostic) bool { return note.Code == "struct_chosen" })
 	for i, name := range r.host.Names {
-		d.Entries = append(d.Entries, Entry{Name: name, Line: r.host.Span(i).Line})
+		one, reader := d, *r
+		one.Entries, one.Options.Kernel, reader.chosen = []Entry{{Name: name, Line: r.host.Span(i).Line}}, name, i
+		one.reader, one.others = &reader, nil
+		d.Entries, each.places = append(d.Entries, one.Entries[0]), append(each.places, place{file: &file{document: &one}})
 	}
+	d.reader = each
 	c.Documents[side] = &d
 	return r.host
 }

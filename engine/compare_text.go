@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
+	"kernmap/engine/layout"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
 )
@@ -190,7 +191,9 @@ func (c *Comparison) failure(faults []error) error {
 		return nil
 	}
 	for _, k := range c.Kernels {
-		if layouts := c.Layouts(k); k.Verdict != diff.Undecided || layouts[Old] == nil && layouts[New] == nil {
+		// Source often lacks a header, but IR that fails on one side alone has a mistake.
+		layouts, isIR := c.Layouts(k), c.Documents[New].Kind == IR
+		if oneSided := layouts != [2]*layout.Layout{}; !oneSided || k.Verdict != diff.Undecided && !isIR {
 			return nil
 		}
 	}

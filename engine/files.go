@@ -20,6 +20,7 @@ type file struct {
 }
 
 // filesReader answers for a text of several files, each in its own language.
+// Without files, its places are the structs of one text.
 type filesReader struct {
 	files  []*file
 	places []place
@@ -142,6 +143,6 @@ func (d *Document) hasFiles() bool {
 	if d == nil {
 		return false
 	}
-	_, several := d.reader.(*filesReader)
-	return several
+	r, several := d.reader.(*filesReader)
+	return several && len(r.files) > 0
 }

@@ -77,6 +77,7 @@ func Explain(data []byte, options Options) (*Report, error) {
 
 // Kernel answers for the kernel Entries[i].
 func (d *Document) Kernel(i int) (*Kernel, error) {
+	d, _, i = d.origin(i)
 	k, err := d.reader.kernel(i)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ func TestHostStruct(t *testing.T) {
 		{"int for float", "struct A { int a; void* x; int n; };", kernel(axpy), "first mismatch is a"},
 		{"padding over an argument", "struct A { int a; char pad[4]; void* x; };", kernel("i32 %a, i32 %b, ptr %x"), "first mismatch is b"},
 		{"i128", "struct W { long lo; __int128 big; }; struct A { void* dst; W w; int after; };",
-			kernel("ptr %dst, {i64, i128} %w, i32 %after"), "first mismatch is w: the host puts it at 16, and the kernel reads it at 8"},
+			kernel("ptr %dst, {i64, i128} %w, i32 %after"), "first mismatch is w: the host has 32 bytes of W, and the kernel reads 24 bytes of { i64, i128 }; the host puts it at 16, and the kernel reads it at 8"},
 		{"i128 inside", "struct W { long lo; __int128 big; }; struct A { W w; };", kernel("{i64, i128} %w"), "first mismatch is w"},
 		{"short", "struct A { void* dst; int flags; };", kernel("ptr %dst, i32 %flags, ptr %carry"),
 			"the buffer is too short: the struct has 16 bytes, and the kernel's arguments take 24; carry is the first"},

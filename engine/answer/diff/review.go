@@ -159,7 +159,7 @@ func firstDifference(before, after []string) string {
 			return "nothing"
 		}
 		text := strings.Join(words[max(0, at-lead):min(len(words), at-lead+length)], " ")
-		return "“" + strings.NewReplacer(" ;", ";", " ,", ",", "# ", "#", " :: ", "::").Replace(text) + "”"
+		return "“" + strings.NewReplacer(" ;", ";", " ,", ",", "# ", "#", " :: ", "::", " . ", ".", " / ", "/", " ( ", "(", " )", ")", " [ ", "[", " ]", "]").Replace(text) + "”"
 	}
 	return ": " + quote(a) + " → " + quote(b)
 }

@@ -104,7 +104,7 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	case impact == RegistersChanged:
 		return "Only registers changed", "Host code can stay. Assembly that counts on the registers at entry must be updated."
 	case slices.ContainsFunc(gaps, skipsSomething):
-		return "No known change", ""
+		return "Unchanged as far as read", ""
 	case len(gaps) > 0:
 		return partialHeadline, ""
 	}

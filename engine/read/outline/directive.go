@@ -9,6 +9,7 @@ import (
 const (
 	imports    = "an #include or using directive"
 	unplaced   = "a declaration whose start is left out"
+	nameless   = "(name left out)"
 	conditions = "an #if around lines that are left out"
 )
 
@@ -118,8 +119,12 @@ func (r *sourceReader) define(w words) {
 
 // isCode recognises the value of a macro that stands for statements.
 func isCode(value words) bool {
-	calls := strings.Contains(value.String(), ") ;") && !value.has("__attribute__", "alignas")
-	return (isStatement(value) || calls) && !value.has("struct", "typedef", "union", "class")
+	if value.has("struct", "typedef", "union", "class", "__attribute__", "alignas", "_Pragma") {
+		return false
+	}
+	text := value.String()
+	calls := slices.ContainsFunc([]string{") ;", "<< <", `( "`}, func(sign string) bool { return strings.Contains(text, sign) })
+	return calls || isStatement(value) || value.has("hipLaunchKernelGGL", "reinterpret_cast")
 }
 
 func withoutBodies(w words) (kept words) {
@@ -133,10 +138,10 @@ func withoutBodies(w words) (kept words) {
 	return kept
 }
 
-// isStandardHeader recognises the headers of the language and of HIP, whose types are the same whichever brings them.
+// isStandardHeader recognises the headers of the language, of HIP and of PyTorch, whose types are the same whichever brings them.
 func isStandardHeader(spelling string) bool {
 	name, angled := strings.CutPrefix(strings.TrimSuffix(spelling, ">"), "<")
-	known := slices.ContainsFunc([]string{"std", "hip/", "cuda", "math.h", "string.h", "assert.h", "limits.h", "float.h"},
+	known := slices.ContainsFunc([]string{"std", "hip/", "cuda", "torch/", "ATen/", "c10/", "math.h", "string.h", "assert.h", "limits.h", "float.h"},
 		func(start string) bool { return strings.HasPrefix(name, start) })
 	return angled && (known || !strings.Contains(name, "."))
 }

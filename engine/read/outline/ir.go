@@ -137,7 +137,7 @@ func readIRLead(f *File, heading string, lines []string) {
 	if len(list) == 0 {
 		return
 	}
-	d := irKernel(unplaced, list)
+	d := irKernel(nameless, list)
 	if at := slices.IndexFunc(head, isGlobal); at >= 0 && isFunction {
 		d.Name = strings.Trim(head[at], `@"`)
 	}

@@ -45,6 +45,10 @@ func (r *sourceReader) readLead() {
 			r.readParameterTail(heading, open)
 		}
 		r.readBodyTail(heading, open)
+	case open < 0 && !isRecord && len(r.stretch.Heading) >= headingWidth && !heading.has("template"):
+		// The heading is cut off before the parameters.
+		r.readParameterTail(heading, len(heading))
+		r.readBodyTail(heading, len(heading))
 	case heading.has("=") && heading.last() == "{": // a table
 		r.readBodyTail(heading, open)
 	case isRecord && heading.last() != ";":
@@ -94,13 +98,15 @@ func (r *sourceReader) directivesBefore(at int) int {
 
 // readMacroTail reads the lines of a macro whose #define is left out.
 func (r *sourceReader) readMacroTail() {
-	first, _, _ := strings.Cut(r.stretch.Text, "\n")
-	if !strings.HasSuffix(strings.TrimSpace(first), `\`) || r.word(0) == "#" || !r.more() {
+	line, _, _ := strings.Cut(r.stretch.Text, "\n")
+	if !strings.HasSuffix(strings.TrimSpace(line), `\`) || r.word(0) == "#" || !r.more() {
 		return
 	}
 	r.at = r.lineEnd(0)
 	value := withoutBodies(r.words(0, r.at))
-	if r.isKernel(value) || !isCode(value) || looksLikeParameters(value.before(";", "{")) && value.before(";", "{").has(",") {
+	first := value.before(";", "{", "=")
+	declares := looksLikeParameters(first) && (first.has(",") || !isCode(value))
+	if r.isKernel(value) || declares || !isCode(value) && !value.has(",") {
 		r.file.add(Declaration{Role: Setting, Name: "a macro whose #define is left out", Text: value.String()})
 	}
 }
@@ -134,7 +140,7 @@ func (r *sourceReader) readParameterTail(heading words, open int) {
 	case list.outer().has("=", "(") && r.word(end) == ";", open < 0 && !marked && parameterList(list) >= 0:
 		return
 	}
-	d := Declaration{Role: Kernel, Name: unplaced, Cut: true, Unsure: !marked}
+	d := Declaration{Role: Kernel, Name: nameless, Cut: true, Unsure: !marked}
 	if open >= 0 {
 		d.Name = functionName(heading, open)
 	}
@@ -197,6 +203,8 @@ func (r *sourceReader) readMemberTail(heading words) {
 		isLocal := heading == nil && inFunction || indent >= methodIndent && it.has("=")
 		switch {
 		case it.at(0) == "#" && (heading == nil || inFunction):
+		case heading == nil && it.ended && it.has("struct", "union", "enum") && it.has("{"):
+			r.declare(it)
 		case it.has("struct", "union", "enum", "typedef"), heading.has("enum"), it.at(0) == "#", isMacroUse(it.words) && !isLocal:
 			members = append(members, r.member(it)...)
 		case !isLocal && looksLikeParameters(it.before(":", "{").without("(")), it.has("public", "private", "protected"):

@@ -60,7 +60,6 @@ func (r *sourceReader) addKernel(d Declaration, w words, open int) {
 	d.Uses = slices.DeleteFunc(head.names(), func(word string) bool { return !r.markers[word] })
 	// A template's parameters and an instance's arguments decide what its types are.
 	if at := head.index("<"); at >= 0 && d.Template {
-		d.Also = nil
 		d.Text = head[at:min(len(head), head.closing(at))].String()
 		d.Uses = append(d.Uses, head[at:min(len(head), head.closing(at))].names()...)
 	} else {

@@ -261,6 +261,8 @@ func (r *sourceReader) declare(it item) {
 		if keepsToHost(w) {
 			return
 		}
+	case outer.has("typedef") && strings.Contains(w.String(), "( *"): // a pointer to a function stays a pointer
+		d.Name, d.Text, d.Uses = w.at(w.index("(")+2), "pointer", nil
 	case outer.has("typedef", "using", "namespace"), outer.has("const", "constexpr", "__constant", "constant") && outer.has("=", "{"):
 		d.Also = declaredNames(outer)
 		if d.Name = words(d.Also).at(0); cannotBeSize(w) && !outer.has("typedef", "using") {

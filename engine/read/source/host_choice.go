@@ -28,6 +28,21 @@ func cutArgumentSuffix(name string) (stem string, found bool) {
 	return stem, found
 }
 
+// namesIn counts the wanted names that a member has, or else its own members do.
+func namesIn(member *ctype.Field, wanted map[string]bool) (count int) {
+	if wanted[member.Name] {
+		return 1
+	}
+	if member.Type.Kind == ctype.Record {
+		for _, inner := range member.Type.Tag.Data[:min(len(member.Type.Tag.Data), layout.MaxMembers)] {
+			if wanted[inner.Name] {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // Likeliest gives the struct that most plainly holds a kernel's arguments, which may be unknown. It prefers, in turn:
 // one with members, more of the arguments' names, a name such as KernelArgs, a pointer, and the later one.
 func (h *Host) Likeliest(arguments []*layout.Field) int {
@@ -41,9 +56,7 @@ func (h *Host) Likeliest(arguments []*layout.Field) int {
 		merit := make([]int, 4)
 		for _, member := range s.Type.Tag.Data {
 			merit[hasMembers] = 1
-			if wanted[member.Name] {
-				merit[shared]++
-			}
+			merit[shared] += namesIn(member, wanted)
 			if member.Type.Kind == ctype.Pointer {
 				merit[hasPointer] = 1
 			}
