@@ -6,6 +6,16 @@ import (
 	"github.com/llir/llvm/ir/types"
 )
 
+// Fate is what llc's clean-up passes do with a piece of code.
+type Fate uint8
+
+// The fates.
+const (
+	Stays Fate = iota
+	MayGo
+	Goes
+)
+
 // Body records what a function's instructions use. A line is 0 where there is no such use.
 type Body struct {
 	// Cut says that the text holds only a part of the body, or none of it.
@@ -14,6 +24,7 @@ type Body struct {
 	Calls []Call
 	// IndirectCall is the line of a call through a pointer.
 	IndirectCall int
+	IndirectFate Fate
 	// IndirectTargets lists all that such calls can reach, where the body alone tells.
 	// TargetsViaStack says that it tells only through a stack slot.
 	IndirectTargets []Call
@@ -34,8 +45,7 @@ type Body struct {
 	PrivateCast, LocalCast int
 	// LDS is a line that names an LDS global, and DynamicLDS one that names an array of no size there.
 	LDS, DynamicLDS int
-	// DynamicLDSIsDead says that nothing with an effect depends on such an array.
-	DynamicLDSIsDead bool
+	DynamicLDSFate  Fate
 	// CalleeDynamicLDS says that a function which this one can reach names such an array.
 	CalleeDynamicLDS bool
 	// SanitizedLDS says that it reaches LDS in a module whose LDS the address sanitizer checks.
@@ -50,6 +60,8 @@ type Call struct {
 	Line   int
 	// Inlined says that llc itself inlines the callee here.
 	Inlined bool
+	// Fate is that of the call of this function that is likeliest to stay.
+	Fate Fate
 	// NoFormat says that it is a printf without a format string, which llc deletes.
 	NoFormat bool
 }

@@ -96,12 +96,19 @@ type Function struct {
 }
 
 // WithInlined lists the function and those that llc inlines into it, but no more than limit in all.
-func (f *Function) WithInlined(limit int) []*Function {
+// It follows the calls that stay, and those that may.
+func (f *Function) WithInlined(limit int) []*Function { return f.withInlined(limit, MayGo) }
+
+// WithSurelyInlined is WithInlined without the calls that may go.
+func (f *Function) WithSurelyInlined(limit int) []*Function { return f.withInlined(limit, Stays) }
+
+func (f *Function) withInlined(limit int, worst Fate) []*Function {
 	found := []*Function{f}
 	seen := map[*Function]bool{f: true}
 	for i := 0; i < len(found); i++ {
 		for _, call := range found[i].Body.Calls {
-			if call.Inlined && !seen[call.Callee] && len(found) < limit {
+			isInlined := call.Inlined && call.Fate <= worst
+			if isInlined && !seen[call.Callee] && len(found) < limit {
 				seen[call.Callee], found = true, append(found, call.Callee)
 			}
 		}

@@ -35,11 +35,17 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 		}
 	}
 	if plan.descriptor.User&layout.UserFlatScratchInit != 0 && !p.target.Release.Has(target.FlatScratchInitByAttribute) {
+		if line := p.doubtfulStackUse(); line != 0 {
+			doubt(layout.TopicRegisters, line, "If llc removes line %d as dead code, it does not enable flat scratch init, and later SGPRs move down by 2. Shown as if the line stays.", line)
+		}
 		for _, call := range p.function.Body.Calls {
 			if call.NoFormat {
 				doubt(layout.TopicRegisters, call.Line, "llc deletes the printf on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
 			}
 		}
+	}
+	if line := p.doubtfulDynamicLDS(); line != 0 {
+		doubt(layout.TopicHidden, line, "If llc removes line %d as dead code, it does not list dynamic_lds_size. No offset depends on it. Shown as if the line stays.", line)
 	}
 	if plan.chosen.cause == layout.AllPreloaded {
 		if line, cause := p.doubtfulLoad(); line != 0 && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {

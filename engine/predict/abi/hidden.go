@@ -89,7 +89,18 @@ func (p *predictor) takesLDSPointer() bool {
 // usesDynamicLDS counts any mention in a callee, since LDS is assigned to callees before dead code goes.
 func (p *predictor) usesDynamicLDS() bool {
 	body := p.function.Body
-	return body.DynamicLDS != 0 && !body.DynamicLDSIsDead || body.CalleeDynamicLDS
+	return body.DynamicLDS != 0 && body.DynamicLDSFate != kernel.Goes || body.CalleeDynamicLDS
+}
+
+// doubtfulDynamicLDS gives the line of a use that alone has dynamic_lds_size listed and that llc may remove, or 0.
+func (p *predictor) doubtfulDynamicLDS() int {
+	body := p.function.Body
+	hasSlot := p.segment.HiddenSize > 0 && p.target.OS.HasMetadata && p.target.CodeObject >= 5
+	isListedAnyway := body.CalleeDynamicLDS || p.takesLDSPointer()
+	if hasSlot && !isListedAnyway && body.DynamicLDSFate == kernel.MayGo {
+		return body.DynamicLDS
+	}
+	return 0
 }
 
 // hiddenReads knows which hidden bytes the kernel reads.

@@ -1,6 +1,9 @@
 package abi
 
 import (
+	"cmp"
+
+	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -35,19 +38,26 @@ func (p *predictor) needsFlatScratchInit(without target.Input, assume assumption
 		return !without.Has(target.FlatScratchInit)
 	}
 	stays, promotable := p.allocas()
-	return p.realCall() != 0 || stays != 0 || promotable != 0 && assume.stackRemains ||
-		p.function.Body.SanitizedLDS && p.target.Release.Has(target.MovesSanitizedLDS) ||
-		p.function.HasAttr("amdgpu-calls") || p.function.HasAttr("amdgpu-stack-objects")
+	return p.realCall() != 0 || stays != 0 || promotable != 0 && assume.stackRemains || p.isMarkedAsUsingStack()
 }
 
-// realCall gives the line of a call that is still one after llc has inlined what it must, or 0.
-func (p *predictor) realCall() int {
-	for _, function := range p.inlined {
-		if function.Body.IndirectCall != 0 {
+// isMarkedAsUsingStack reports whether the kernel counts as having a call or an alloca, whatever its body holds.
+func (p *predictor) isMarkedAsUsingStack() bool {
+	callsAllocator := p.function.Body.SanitizedLDS && p.target.Release.Has(target.MovesSanitizedLDS)
+	return callsAllocator || p.function.HasAttr("amdgpu-calls") || p.function.HasAttr("amdgpu-stack-objects")
+}
+
+// realCall gives the line of a call that may still be one after llc has inlined what it must, or 0.
+func (p *predictor) realCall() int { return p.firstCall(p.inlined, kernel.MayGo) }
+
+// firstCall gives the line of a real call in the functions whose fate is no worse than the one given, or 0.
+func (p *predictor) firstCall(functions []*kernel.Function, worst kernel.Fate) int {
+	for _, function := range functions {
+		if function.Body.IndirectCall != 0 && function.Body.IndirectFate <= worst {
 			return function.Body.IndirectCall
 		}
 		for _, call := range function.Body.Calls {
-			if !call.Inlined && !p.target.Release.KnowsIntrinsic(call.Name) {
+			if !call.Inlined && call.Fate <= worst && !p.target.Release.KnowsIntrinsic(call.Name) {
 				return call.Line
 			}
 		}
@@ -55,10 +65,25 @@ func (p *predictor) realCall() int {
 	return 0
 }
 
+// doubtfulStackUse gives the line of a call or an alloca that alone enables flat scratch init and that llc may remove, or 0.
+func (p *predictor) doubtfulStackUse() int {
+	if p.target.GPU.UsesFlatScratch() || p.isMarkedAsUsingStack() {
+		return 0
+	}
+	sure := p.function.WithSurelyInlined(maxInlined)
+	if stays, _ := p.allocasIn(sure); stays != 0 || p.firstCall(sure, kernel.Stays) != 0 {
+		return 0
+	}
+	stays, _ := p.allocas()
+	return cmp.Or(p.realCall(), stays)
+}
+
 // allocas gives the line of an alloca that stays on the stack, and of one that may be promoted.
-func (p *predictor) allocas() (stays, promotable int) {
+func (p *predictor) allocas() (stays, promotable int) { return p.allocasIn(p.inlined) }
+
+func (p *predictor) allocasIn(functions []*kernel.Function) (stays, promotable int) {
 	optimised := !p.target.Unoptimised && !p.function.HasAttr("optnone")
-	for _, function := range p.inlined {
+	for _, function := range functions {
 		for _, alloca := range function.Body.Allocas {
 			if alloca.Stays || !optimised {
 				stays = alloca.Line

@@ -114,7 +114,11 @@ func (r *reader) readFunctionAttribute(attrs *map[string]string, without *target
 	if r.accept("=") {
 		value = unquote(r.next().text)
 	}
+	arguments := r.tok.start
 	r.skipParentheses()
+	if name == "memory" && r.previousEnd > arguments {
+		value = r.src[arguments:r.previousEnd]
+	}
 	if input := target.InputForAttribute(name); input != 0 && attribute.kind == quoted {
 		*without |= input
 		return

@@ -31,11 +31,39 @@ func (r *reader) resolveBody(f *function) {
 	r.resolveIndirectCalls(b, body)
 	r.resolveGlobals(f)
 	r.resolveCasts(b, body)
-	// A callee's allocas bear on nothing unless it is inlined.
-	if f.IsKernel() || f.isInlined() {
-		for _, at := range b.allocas {
+	// What llc removes of a callee bears on nothing unless it is inlined, and neither do its allocas.
+	if !f.IsKernel() && !b.isInlined {
+		return
+	}
+	r.resolveCallFates(b, body)
+	for _, at := range b.allocas {
+		if r.placeFate(b, at) != kernel.Goes {
 			body.Allocas = append(body.Allocas, r.resolveAlloca(b, at))
 		}
+	}
+}
+
+// resolveCallFates gives each callee the fate of its call that is likeliest to stay.
+func (r *reader) resolveCallFates(b *bodyIndex, body *kernel.Body) {
+	fates := map[string]kernel.Fate{}
+	for _, use := range b.globals {
+		if !use.called || strings.HasPrefix(use.name, "llvm.") {
+			continue
+		}
+		if fate, seen := fates[use.name]; !seen {
+			fates[use.name] = r.callFate(b, use.at)
+		} else if fate != kernel.Stays {
+			fates[use.name] = min(fate, r.callFate(b, use.at))
+		}
+	}
+	for i := range body.Calls {
+		body.Calls[i].Fate = fates[body.Calls[i].Name]
+	}
+	if len(b.indirectCalls) > 0 {
+		body.IndirectFate = kernel.Goes
+	}
+	for i := 0; i < len(b.indirectCalls) && body.IndirectFate != kernel.Stays; i++ {
+		body.IndirectFate = min(body.IndirectFate, r.callFate(b, b.indirectCalls[i]))
 	}
 }
 
@@ -68,8 +96,11 @@ func (r *reader) resolveMention(f *function, use globalUse) {
 	if v.inLDS && body.LDS == 0 {
 		body.LDS = r.line(use.at)
 	}
-	if v.isDynamicLDS && (body.DynamicLDS == 0 || body.DynamicLDSIsDead) {
-		body.DynamicLDS, body.DynamicLDSIsDead = r.line(use.at), !r.isLive(&f.body, use.at)
+	if !v.isDynamicLDS || body.DynamicLDS != 0 && body.DynamicLDSFate == kernel.Stays {
+		return
+	}
+	if fate := r.selectedFate(&f.body, use.at); body.DynamicLDS == 0 || fate < body.DynamicLDSFate {
+		body.DynamicLDS, body.DynamicLDSFate = r.line(use.at), fate
 	}
 }
 
@@ -97,7 +128,8 @@ func (r *reader) resolveAlloca(b *bodyIndex, at int) kernel.Alloca {
 		}
 		hasVariableCount = r.accept(",") && r.startsType() && r.operand().kind == local
 	})
-	alloca.Stays = hasVariableCount && r.isLive(b, at) || r.pinsToStack(b, name)
+	isPinned := hasVariableCount && r.valueFate(b, at) == kernel.Stays || r.pinsToStack(b, name)
+	alloca.Stays = isPinned && r.placeFate(b, at) == kernel.Stays
 	return alloca
 }
 
@@ -113,13 +145,13 @@ func (r *reader) pinsToStack(b *bodyIndex, alloca string) bool {
 			case "getelementptr", "bitcast", "addrspacecast":
 				pointers, wasCast = append(pointers, in.result), wasCast || in.opcode == "addrspacecast"
 			case "load", "store":
-				if r.tok.text == "volatile" {
+				if r.tok.text == "volatile" && r.placeFate(b, use) == kernel.Stays {
 					return true
 				}
 			case "call":
 				var callee *entity
 				_ = catch(func() { callee = r.readCall().callee })
-				if callee != nil && !wasCast && !strings.HasPrefix(callee.name, "llvm.") && (callee.function == nil || !callee.function.isInlined()) {
+				if !wasCast && callee.isRealCallee() && r.callFate(b, use) == kernel.Stays {
 					return true
 				}
 			}

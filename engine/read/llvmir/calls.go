@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"slices"
+	"strings"
 
 	"kernmap/engine/kernel"
 )
@@ -86,12 +87,11 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 	return call
 }
 
-// isNoBuiltin reports whether a call or its callee has the attribute that keeps passes from knowing a library function.
-func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
-	var site function
+// readCallAttributes reads on from a call's opcode. The site is a function that holds the call's own attributes.
+func (r *reader) readCallAttributes() (callee *entity, site *function) {
+	site = &function{}
 	_ = catch(func() {
-		r.instructionAt(b, use.at)
-		r.readCall()
+		callee = r.readCall().callee
 		r.readArguments()
 		for !r.startsLine() && (r.tok.kind == group || r.tok.kind == word) {
 			if r.tok.kind == group {
@@ -101,8 +101,23 @@ func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
 			}
 		}
 	})
-	r.resolveAttributes(&site)
+	r.resolveAttributes(site)
+	return callee, site
+}
+
+// isNoBuiltin reports whether a call or its callee has the attribute that keeps passes from knowing a library function.
+func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
+	r.instructionAt(b, use.at)
+	_, site := r.readCallAttributes()
 	return (site.HasAttr("nobuiltin") || use.function != nil && use.function.HasAttr("nobuiltin")) && !site.HasAttr("builtin")
+}
+
+// isRealCallee reports whether a call of this name is one in the machine code.
+func (e *entity) isRealCallee() bool {
+	if e == nil || strings.HasPrefix(e.name, "llvm.") {
+		return false
+	}
+	return e.function == nil || !e.function.isInlined()
 }
 
 func (f *function) isInlined() bool { return f.defined && f.HasAttr("alwaysinline") }

@@ -13,6 +13,10 @@ type bodyIndex struct {
 	// casts point just past each "addrspacecast".
 	casts         []int
 	indirectCalls []int
+
+	// These say how llc will treat the body, and are set once the module is read. reach has an entry for each block.
+	isInlined, mayBeUnoptimised bool
+	reach                       []reach
 }
 
 type globalUse struct {
@@ -130,8 +134,10 @@ func (r *reader) indexGlobal(f *function, at int) int {
 	}
 	b, e := &f.body, r.symbol(name)
 	called := r.byteAt(r.skipBlanks(end)) == '('
+	// Of an intrinsic one call is enough, unless its result is followed.
 	_, isBase := baseOf(e.name)
-	if !called || isBase || e.lastCaller != f {
+	isRepeat := called && e.lastCaller == f && strings.HasPrefix(e.name, "llvm.")
+	if !isRepeat || isBase {
 		b.globals = append(b.globals, globalUse{e, at, called})
 	}
 	if called {

@@ -204,7 +204,7 @@ func (t *pointerTracker) recordLoad(p pointer, in instruction, at int) {
 	if in.result != "" {
 		load.Uses = len(t.usesOf(p.in, in.result))
 	}
-	load.Dead = !t.isLive(p.in, in.start)
+	load.Dead = t.reachOf(p.in, in.start) == unreachable || t.valueFate(p.in, in.start) != kernel.Stays
 	t.loads = append(t.loads, placedLoad{load, at})
 }
 

@@ -255,8 +255,10 @@ func (r *reader) symbol(name string) *entity {
 func (r *reader) resolve(m *module) {
 	r.module = m
 	missingFlags := r.readModuleMetadata()
+	isUnoptimised := slices.ContainsFunc(m.RunLines, func(run *kernel.RunLine) bool { return run.Unoptimised })
 	for _, f := range m.functions {
 		r.resolveAttributes(f)
+		f.body.isInlined, f.body.mayBeUnoptimised = f.isInlined(), isUnoptimised || f.HasAttr("optnone")
 		m.Functions = append(m.Functions, &f.Function)
 	}
 	r.readProducer()

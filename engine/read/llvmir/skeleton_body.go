@@ -40,8 +40,7 @@ func (s *skeleton) choose(spelling string, values []string) string {
 func (s *skeleton) writeBody(f *kernel.Function) {
 	body := f.Body
 	s.writeAllocas(body)
-	s.writeCalls(body)
-	s.writeIndirectCall(f)
+	s.writeCalls(body, kernel.Stays)
 	if body.PrivateCast != 0 {
 		s.value("addrspacecast ptr addrspace(5) poison to ptr")
 	}
@@ -52,13 +51,34 @@ func (s *skeleton) writeBody(f *kernel.Function) {
 		s.need(ldsVariable)
 		s.value("load volatile i8, ptr addrspace(3) @lds")
 	}
-	if isLive := body.DynamicLDS != 0 && !body.DynamicLDSIsDead || body.CalleeDynamicLDS && f.IsKernel(); isLive || body.DynamicLDS != 0 {
-		s.need(dynamicLDSVariable)
-		if loaded := s.value("load i8, ptr addrspace(3) @dynamic.lds"); isLive {
-			s.keep("i8", loaded)
-		}
+	if body.CalleeDynamicLDS && f.IsKernel() {
+		s.writeDynamicLDS(kernel.Stays)
+	} else if body.DynamicLDS != 0 {
+		s.writeDynamicLDS(body.DynamicLDSFate)
 	}
-	if body.Branches {
+	s.writeBranches(body)
+}
+
+func (s *skeleton) writeDynamicLDS(fate kernel.Fate) {
+	s.need(dynamicLDSVariable)
+	switch loaded := s.value("load i8, ptr addrspace(3) @dynamic.lds"); fate {
+	case kernel.Stays:
+		s.keep("i8", loaded)
+	case kernel.MayGo:
+		s.keep("i8", s.value("and i8 %s, 0", loaded))
+	}
+}
+
+// writeBranches ends a body with a block for the calls that llc may remove, and one for those that it does.
+func (s *skeleton) writeBranches(body *kernel.Body) {
+	switch {
+	case body.IndirectFate != kernel.Stays || slices.ContainsFunc(body.Calls, func(call kernel.Call) bool { return call.Fate != kernel.Stays }):
+		s.printf("  br i1 %s, label %%.may.go, label %%.next\n.may.go:\n", s.value("icmp eq i8 0, 1"))
+		s.writeCalls(body, kernel.MayGo)
+		s.printf("  br label %%.next\n.goes:\n")
+		s.writeCalls(body, kernel.Goes)
+		fallthrough
+	case body.Branches:
 		s.printf("  br label %%.next\n.next:\n")
 	}
 }
@@ -93,11 +113,13 @@ func (s *skeleton) roundedForLDS(bytes int) int {
 	return rounded
 }
 
-func (s *skeleton) writeCalls(body *kernel.Body) {
+// writeCalls writes the calls of one fate.
+func (s *skeleton) writeCalls(body *kernel.Body, fate kernel.Fate) {
 	var unknown []string
 	for _, call := range body.Calls {
 		base, isBase := baseOf(call.Name)
 		switch {
+		case call.Fate != fate:
 		case isBase:
 			s.writeLoads(body, base, s.value("call %s @%s()", constantPointer, call.Name))
 		case s.release.KnowsIntrinsic(call.Name):
@@ -126,6 +148,9 @@ func (s *skeleton) writeCalls(body *kernel.Body) {
 	for _, name := range slices.Compact(unknown) {
 		s.printf("  call void @%s()\n", name)
 	}
+	if body.IndirectCall != 0 && body.IndirectFate == fate {
+		s.writeIndirectCall(body)
+	}
 }
 
 func (s *skeleton) writeIntrinsic(name string) {
@@ -148,11 +173,7 @@ func (s *skeleton) writeIntrinsic(name string) {
 	}
 }
 
-func (s *skeleton) writeIndirectCall(f *kernel.Function) {
-	body := f.Body
-	if body.IndirectCall == 0 {
-		return
-	}
+func (s *skeleton) writeIndirectCall(body *kernel.Body) {
 	if body.IndirectTargets == nil {
 		if body.NamesFunction {
 			s.need("declare void @address.taken()")
