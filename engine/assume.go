@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/abi"
 	"kernmap/engine/target"
@@ -60,7 +59,7 @@ func (k *Kernel) assumedRelease() layout.Assumption {
 		versions[i] = strconv.Itoa(release.Version)
 	}
 	others := k.try("llvm", versions, func(t *target.Target, value string) bool {
-		t.Release = target.Releases[slices.Index(versions, value)]
+		t.Release, t.PointerBits = target.Releases[slices.Index(versions, value)], nil
 		if run := k.subject.module.RunLine; run != nil {
 			t.NoPreloadPass = run.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
 			if k.setting("preload").Origin != FromUser {
@@ -72,15 +71,14 @@ func (k *Kernel) assumedRelease() layout.Assumption {
 	return assumption("llvm", "LLVM", k.setting("llvm").Value, "LLVM ", others)
 }
 
-// assumedCodeObject is minor unless the code reads the hidden block, since no compiler chooses v4 by itself.
+// assumedCodeObject is minor, since no compiler chooses v4 by itself.
 func (k *Kernel) assumedCodeObject() layout.Assumption {
 	others := k.try("code-object", []string{"4"}, func(t *target.Target, value string) bool {
 		t.CodeObject, _ = strconv.Atoi(value)
 		return !t.GPU.Has(target.NeedsV6)
 	})
 	a := assumption("code-object", "Code object", k.setting("code-object").Value, "v", others)
-	body := k.subject.written.Body
-	a.Minor = body == nil || !slices.ContainsFunc(body.Loads, func(load kernel.Load) bool { return load.Base == kernel.ImplicitArgs })
+	a.Minor = true
 	return a
 }
 

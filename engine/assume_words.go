@@ -89,6 +89,8 @@ func outlineEffect(shown, other abi.Outline) effect {
 		return effect{onBytes, "start the arguments", "at " + strconv.Itoa(other.Segment.ExplicitBase)}
 	case other.Segment.Size != shown.Segment.Size:
 		return effect{onBytes, "have", diag.Count(other.Segment.Size, "byte")}
+	case other.Segment.ExplicitEnd != shown.Segment.ExplicitEnd:
+		return effect{onBytes, "end the arguments", "at " + strconv.Itoa(other.Segment.ExplicitEnd)}
 	case theirs.PreloadLength == 0 && ours.PreloadLength > 0:
 		return effect{onPreloading, "preload", "none"}
 	case other.Preloaded != shown.Preloaded:

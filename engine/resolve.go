@@ -54,6 +54,7 @@ func (s *subject) resolve(o Options) ([]Setting, error) {
 		return nil, err
 	}
 	s.setGPU(cpu.Value)
+	s.resolvePointers(release.Origin)
 	t.NoPreloadPass = run.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
 
 	system, systemOrigin := choose(o, "os", o.OS, s.module.OS, run.OS, defaults.OS)

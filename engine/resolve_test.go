@@ -123,3 +123,25 @@ func TestASideTakesWhatItOnlyAssumes(t *testing.T) {
 		t.Errorf("where both sides assume the GPU: %q", k.Warnings())
 	}
 }
+
+func TestTheDataLayoutSizesPointersUnlessAReleaseIsChosen(t *testing.T) {
+	const text = `target datalayout = "e-p3:64:64-p15:32:32-p20:128:128-A5"
+define amdgpu_kernel void @k(ptr addrspace(3) %a, ptr addrspace(15) %b, ptr addrspace(20) %c) { ret void }`
+	// llc 22 ignores the line, and no release would follow it for LDS.
+	for llvm, want := range map[int]string{0: "0+4 4+4 16+16 ", 22: "0+4 8+8 16+8 "} {
+		d, err := Open([]byte(text), Options{LLVM: llvm})
+		if err != nil {
+			t.Fatal(err)
+		}
+		short, options, _ := d.LayoutOnly(0)
+		for _, k := range []*Kernel{firstKernel(t, text, d.Options), firstKernel(t, short, options)} {
+			got := ""
+			for _, field := range k.OfKind(layout.Explicit) {
+				got += fmt.Sprintf("%d+%d ", field.Offset, field.Size)
+			}
+			if got != want || !strings.Contains(fmt.Sprint(k.Notes), "data layout") {
+				t.Errorf("LLVM %d: %s with the notes %v, want %s and a warning", llvm, got, k.Notes, want)
+			}
+		}
+	}
+}

@@ -13,8 +13,7 @@ import (
 // MaxDepth bounds the nesting of types.
 const MaxDepth = 256
 
-// Size is what a type takes in memory. llc uses the target's own data layout,
-// whatever the module's "target datalayout" says.
+// Size is what a type takes in memory.
 type Size struct {
 	// Bits is the width of the value itself. Bytes includes tail padding.
 	Bits, Bytes, Align int
@@ -40,6 +39,8 @@ type Sizer struct {
 	FatPointersAsStructs bool
 	// NarrowHighSpaces gives pointers into the address spaces 10 to 15 their 32 bits of newer LLVM.
 	NarrowHighSpaces bool
+	// PointerBits has the widths that a module's data layout gives to further address spaces.
+	PointerBits map[int]int
 
 	structs map[*types.StructType]*Size
 	depth   int
@@ -179,6 +180,9 @@ func (s *Sizer) scalarBits(t types.Type) int {
 
 // pointerBits follows AMDGPUUsage, "Address Spaces".
 func (s *Sizer) pointerBits(space int) int {
+	if width, isGiven := s.PointerBits[space]; isGiven {
+		return width
+	}
 	if s.NarrowHighSpaces && space >= 10 && space <= 15 {
 		return 32
 	}

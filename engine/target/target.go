@@ -48,6 +48,8 @@ type Target struct {
 	CodeObject int
 	// BareTriple says that the module's triple names no GPU, as amdgcn-amd-amdhsa does not.
 	BareTriple bool
+	// PointerBits, where not nil, replaces the release's widths of pointers into the address spaces from 10 on.
+	PointerBits map[int]int
 	// PreloadCount is llc's -amdgpu-kernarg-preload-count.
 	PreloadCount int
 	// Infer says that amdgpu-attributor ran before llc.

@@ -159,9 +159,9 @@ func kernelSVG(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := d.Layout(i)
+	k, err := d.Kernel(i)
 	if err != nil {
 		return nil, err
 	}
-	return raw{svgMedia, svg.Kernel(l)}, nil
+	return raw{svgMedia, svg.Kernel(k.Layout)}, nil
 }

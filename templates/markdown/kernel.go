@@ -40,12 +40,12 @@ func Document(d *engine.Document, links Links) (string, error) {
 func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permalink.Link) {
 	shown, refused := 0, 0
 	for _, i := range chosen {
-		l, err := d.Layout(i)
+		k, err := d.Kernel(i)
 		if err != nil {
 			refused++
 			continue
 		}
-		if shown == MaxKernels || !c.section(engine.FunctionName(l.Name), own(i), func() { c.kernel(l) }) {
+		if shown == MaxKernels || !c.section(engine.FunctionName(k.Name), own(i), func() { c.kernel(k.Layout) }) {
 			break
 		}
 		shown++

@@ -8,6 +8,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
+	rules "kernmap/engine/predict/abi"
 	"kernmap/engine/target"
 )
 
@@ -77,7 +78,7 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 			At(f.Span).Try("Shaders, amdgpu_gfx and chain functions have conventions of their own, which are not modelled.")
 	}
 	abi, p := &ABI{}, placer{pairs: t.GPU.Has16BitInstructions() || t.Release.Has(target.AlwaysPacks16BitVectors)}
-	p.sizer.NarrowHighSpaces = t.Release.Has(target.NarrowHighSpaces)
+	p.sizer = rules.SizerFor(t)
 	for _, s := range &slots {
 		register := layout.Register{Name: s.name, File: "s", First: s.first, Count: s.count}
 		value := newValue(register)
