@@ -183,8 +183,8 @@ func (g *generator) record(name string) (spelling string, derivable bool) {
 	case g.oneIn(4):
 		g.line("typedef %s %s{ %s} %s%s;", keyword, bases, body, attribute, name)
 	case g.cPlusPlus():
-		extra := g.sometimes(3, g.pick(name+"() = default; ", name+"(); "+name+"(int) {} ", "int get(int i = 0) const { return 1 < i; } ",
-			"static constexpr int count = 4; ", "private: short secret; ", "bool operator<(const "+name+"&) const; "))
+		extra := g.sometimes(3, g.pick(name+"() = default; ", name+"(); "+name+"(int); ", "int get(int i = 0) const { return 1 < i; } ",
+			"static constexpr int count = 4; ", "private: short hidden"+name+"; ", "bool operator<(const "+name+"&) const; "))
 		g.line("%s %s%s%s %s{ %s%s};", keyword, attribute, g.sometimes(9, "alignas(128) "), name, bases, body, extra)
 		g.records, derivable = append(g.records, name), keyword == "struct"
 	default:

@@ -27,9 +27,9 @@ func withSecrets(text string, kind engine.Kind, secret int) string {
 	})
 }
 
-func layoutOnlyOf(t *testing.T, text string, options engine.Options) string {
+func layoutOnlyOf(t *testing.T, text string) string {
 	t.Helper()
-	return checkExcerpt(t, open(t, text, options), 0)
+	return checkExcerpt(t, open(t, text, engine.Options{}), 0)
 }
 
 // Sources that differ only in what the map does not show give the same text, and that gives the author's map.
@@ -42,8 +42,8 @@ func TestLayoutOnlyTextDependsOnNoSecret(t *testing.T) {
 			} else {
 				g.kernel()
 			}
-			one := layoutOnlyOf(t, withSecrets(g.String(), kind, 31337), engine.Options{})
-			other := layoutOnlyOf(t, withSecrets(g.String(), kind, 42424), engine.Options{})
+			one := layoutOnlyOf(t, withSecrets(g.String(), kind, 31337))
+			other := layoutOnlyOf(t, withSecrets(g.String(), kind, 42424))
 			if one != other || strings.Contains(strings.ToLower(one), "secret3") || strings.Contains(one, "31337") {
 				t.Fatalf("%s, seed %d:\n%s\nand\n%s", kind, seed, one, other)
 			}
@@ -62,7 +62,7 @@ func TestLayoutOnlyHoldsNoNameThatTheMapDoesNotShow(t *testing.T) {
 		"typedef int secret_t; typedef secret_t Row[2]; struct P { Row r; }; __global__ void __launch_bounds__(4242) k(P p) {}",
 		"struct P { char c; int secret[4242]; }; kernel void k(local struct P* p, global struct P* q) {}",
 	} {
-		if short := layoutOnlyOf(t, text, engine.Options{}); strings.Contains(strings.ToLower(short), "secret") || strings.Contains(short, "4242") {
+		if short := layoutOnlyOf(t, text); strings.Contains(strings.ToLower(short), "secret") || strings.Contains(short, "4242") {
 			t.Errorf("%s\ngives\n%s", text, short)
 		}
 	}
@@ -81,7 +81,7 @@ func TestLayoutOnlyShowsTheAuthorsMap(t *testing.T) {
 			"kernel void other() { printf(\"\"); }",
 		"struct { int a; char pad[4]; union { int i; float f; }; int x : 3, y : 2; } args;",
 	} {
-		layoutOnlyOf(t, text, engine.Options{})
+		layoutOnlyOf(t, text)
 	}
 }
 
