@@ -56,7 +56,7 @@ func (r *reader) followBranches(b *bodyIndex, entry int) {
 			}
 		}
 	}
-	b.reach = make([]reach, len(edges))
+	b.reach, b.folds = make([]reach, len(edges)), map[string]bool{}
 	b.reach[entry] = reached
 	// A block's reach only rises, so it is visited three times at most.
 	for pending := []int{entry}; len(pending) > 0; pending = pending[1:] {
@@ -119,7 +119,17 @@ func (r *reader) mayFold(b *bodyIndex, value token, budget *int) bool {
 	if value.kind != local {
 		return true
 	}
-	*budget--
+	// Thousands of branches can test one value, and finding its definition goes through all of its uses.
+	folds, isKnown := b.folds[value.text]
+	if !isKnown {
+		*budget--
+		folds = r.definitionMayFold(b, value, budget)
+		b.folds[value.text] = folds
+	}
+	return folds
+}
+
+func (r *reader) definitionMayFold(b *bodyIndex, value token, budget *int) bool {
 	in, isDefined := r.definitionOf(b, value)
 	if !isDefined {
 		return b.isInlined

@@ -14,9 +14,11 @@ type bodyIndex struct {
 	casts         []int
 	indirectCalls []int
 
-	// These say how llc will treat the body, and are set once the module is read. reach has an entry for each block.
+	// These say how llc will treat the body, and are set once the module is read.
 	isInlined, mayBeUnoptimised bool
-	reach                       []reach
+	// reach has an entry for each block, and folds one for each value behind a branch. Both are made on demand.
+	reach []reach
+	folds map[string]bool
 }
 
 type globalUse struct {
