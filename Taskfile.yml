@@ -120,3 +120,16 @@ tasks:
     desc: Pack an archive for each platform, and their checksums, into dist
     deps: [node-modules]
     cmd: go run ./internal/cmd/release {{.CLI_ARGS}}
+
+  wheel:
+    desc: Pack a Python wheel for each platform into dist
+    deps: [node-modules]
+    cmd: go run ./internal/cmd/release -wheels {{.CLI_ARGS}}
+
+  test:wheel:
+    desc: Install this platform's wheel in a fresh environment, and test it there
+    cmds:
+      - task: wheel
+        vars: { CLI_ARGS: "-version v0.0.0-test -platforms {{OS}}/{{ARCH}}" }
+      - defer: rm -f dist/kernmap-0.0.0+test-*.whl
+      - python/tests/run dist/kernmap-0.0.0+test-*.whl

@@ -39,11 +39,12 @@ func dialectOf(language string) (*dialect, error) {
 	case "rust":
 		return &dialect{
 			keywords: rustKeywords, declare: declareRust, scalar: scalarRust, comment: "//",
-			prelude: "#[allow(unused_imports)]\nuse core::mem;\n",
+			// Paths are spelled out, because "use core" fails in the 2015 edition, which is rustc's default.
+			prelude: "// The checks need Rust 1.77 or later.\n",
 			open:    "#[repr(C)]\n#[derive(Clone, Copy)]\n#[allow(non_camel_case_types, non_snake_case)]\npub struct %[1]s {\n",
 			close:   "}\n", nested: "%[1]s",
-			checkOffset: "const _: () = assert!(mem::offset_of!(%[1]s, %[2]s) == %[3]d);\n",
-			checkSize:   "const _: () = assert!(mem::size_of::<%[1]s>() == %[2]d);\n",
+			checkOffset: "const _: () = assert!(core::mem::offset_of!(%[1]s, %[2]s) == %[3]d);\n",
+			checkSize:   "const _: () = assert!(core::mem::size_of::<%[1]s>() == %[2]d);\n",
 		}, nil
 	case "python":
 		return &dialect{

@@ -3,7 +3,6 @@ package host_test
 import (
 	"cmp"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -88,10 +87,10 @@ func TestEveryLanguageAcceptsTheCodeAndItsAssertions(t *testing.T) {
 }
 
 func compileRust(t *testing.T, code string) {
-	if _, err := exec.LookPath("rustc"); err != nil {
-		t.Skip("rustc is not on PATH")
+	for _, edition := range []string{"2015", "2021"} {
+		toolchain.Run(t, []byte(code), "rustc", "--edition="+edition, "--crate-type=lib", "-Dwarnings", "--emit=metadata",
+			"-o", filepath.Join(t.TempDir(), "out"), "-")
 	}
-	toolchain.Run(t, []byte(code), "rustc", "--edition=2021", "--crate-type=lib", "-Dwarnings", "--emit=metadata", "-o", filepath.Join(t.TempDir(), "out"), "-")
 }
 
 func TestMembersSitWhereLLCPutsTheArguments(t *testing.T) {
