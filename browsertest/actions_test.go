@@ -54,9 +54,13 @@ func (p *Page) Settle() {
 func (p *Page) Go(path string) {
 	p.T.Helper()
 	if strings.HasPrefix(path, "/") {
-		path = p.URL + path
+		path = p.Address(path)
 	}
-	p.Do(chromedp.Navigate(path))
+	if strings.Contains(path, "#/") {
+		p.enter(path)
+	} else {
+		p.Do(chromedp.Navigate(path))
+	}
 	p.Settle()
 }
 

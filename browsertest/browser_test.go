@@ -57,8 +57,10 @@ func sharedBrowser(t testing.TB) context.Context {
 type Site struct {
 	// SubPath serves it under a path such as "/kernmap".
 	SubPath string
-	// Wrap puts a handler in front of it, for a test that delays or counts requests.
+	// Wrap puts a handler in front of it, for a test that delays or counts requests. The static site skips such a test.
 	Wrap func(http.Handler) http.Handler
+	// WrapHost does the same for the static site's host.
+	WrapHost func(http.Handler) http.Handler
 }
 
 // Page is a browser tab with a server of its own. Its methods end the test when they fail.
@@ -85,8 +87,13 @@ func Open(t testing.TB, path string) *Page {
 // Start gives a blank tab and its server.
 func Start(t testing.TB, site Site) *Page {
 	t.Helper()
-	tab, closeTab := chromedp.NewContext(sharedBrowser(t))
-	p := &Page{T: t, Context: tab, URL: serve(t, site), scripted: true}
+	browserContext, start := sharedBrowser(t), serve
+	if isStatic() {
+		start = serveStatic
+	}
+	address := start(t, site)
+	tab, closeTab := chromedp.NewContext(browserContext)
+	p := &Page{T: t, Context: tab, URL: address, scripted: true}
 	p.check(chromedp.Do(tab))
 	messages, done := chromedp.Console(tab), make(chan struct{})
 	go func() {
@@ -108,6 +115,9 @@ func Start(t testing.TB, site Site) *Page {
 			}
 		}
 	})
+	if isStatic() {
+		t.Cleanup(p.forgetSite)
+	}
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		_, err := chromedp.CallBrowser(tab, browser.SetPermission, browser.SetPermissionParams{
 			Permission: &browser.PermissionDescriptor{Name: name}, Setting: browser.PermissionSettingGranted,
@@ -158,8 +168,14 @@ func (p *Page) Theme(scheme string) {
 	p.check(err)
 }
 
-// DisableScripts switches JavaScript off for the pages that follow.
+// DisableScripts switches JavaScript off for the pages that follow. The static site skips such a test.
 func (p *Page) DisableScripts() {
+	p.T.Helper()
+	needServer(p.T)
+	p.disableScripts()
+}
+
+func (p *Page) disableScripts() {
 	p.T.Helper()
 	_, err := chromedp.Call(p.Context, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	p.check(err)

@@ -53,7 +53,7 @@ func TestCompareStepsAndSwaps(t *testing.T) {
 	p.Press("x")
 	p.Expect("#old-head", "280")
 	p.Expect("#new-head", "288", "+8")
-	p.Wait(`location.pathname.startsWith("/c/")`)
+	p.Wait(currentRoute + `.startsWith("/c/")`)
 	p.Do(chromedp.Reload())
 	p.Settle()
 	p.Expect("#old-head", "280")

@@ -1,16 +1,95 @@
 package browsertest
 
-import "testing"
+import (
+	"flag"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"strings"
+	"testing"
 
-func TestHostAndStandardChangeTheMap(t *testing.T) {
-	p := Open(t, "/")
-	p.Resize(1366, 650)
-	p.Paste("", "#if __cplusplus >= 202002L\ntypedef double T;\n#else\ntypedef float T;\n#endif\n__global__ void k(int n, T x, long pitch) {}")
-	p.Expect("body", "Host assumed (linux)", "c++20 would put x at 8")
-	p.Click("#options .more summary")
-	p.Choose("std", "c++20")
-	p.Wait(`!document.body.innerText.includes("Standard assumed")`)
-	p.Choose("host-abi", "windows")
-	p.Wait(`!document.body.innerText.includes("Host assumed")`)
-	p.Expect("body", "20 bytes")
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
+)
+
+var siteFolder = flag.String("site", "", "run against the static site in this `folder`, which task site writes, and not the server")
+
+func isStatic() bool { return *siteFolder != "" }
+
+// needServer skips a test of what only a server does.
+func needServer(t testing.TB) {
+	t.Helper()
+	if isStatic() {
+		t.Skip("this needs a server, and -site is set")
+	}
+}
+
+func needStaticSite(t testing.TB) {
+	t.Helper()
+	if !isStatic() {
+		t.Skip("this is about the static site: run task site, and pass -site ../dist/site")
+	}
+}
+
+// plainHost serves files and a 404.html, and compresses nothing.
+func plainHost(files fs.FS) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := fs.Stat(files, path.Join(".", r.URL.Path)); err == nil {
+			http.FileServerFS(files).ServeHTTP(w, r)
+			return
+		}
+		missing, _ := fs.ReadFile(files, "404.html")
+		w.WriteHeader(http.StatusNotFound)
+		_, _ = w.Write(missing)
+	})
+}
+
+func serveStatic(t testing.TB, site Site) string {
+	if site.Wrap != nil {
+		needServer(t)
+	}
+	host := http.StripPrefix(site.SubPath, plainHost(os.DirFS(*siteFolder)))
+	if site.WrapHost != nil {
+		host = site.WrapHost(host)
+	}
+	server := httptest.NewServer(host)
+	t.Cleanup(server.Close)
+	return server.URL + site.SubPath
+}
+
+// forgetSite drops the engine that the browser has kept, which would add up over the tests.
+func (p *Page) forgetSite() {
+	origin := strings.Join(strings.Split(p.URL, "/")[:3], "/")
+	_, err := chromedp.Call(p.Context, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "all"})
+	p.check(err)
+}
+
+// Address gives the URL that opens one of the server's paths.
+func (p *Page) Address(route string) string {
+	if !isStatic() {
+		return p.URL + route
+	}
+	if _, err := os.Stat(path.Join(*siteFolder, route, "index.html")); err == nil {
+		return p.URL + strings.TrimSuffix(route, "/") + "/"
+	}
+	return p.URL + "/#" + route
+}
+
+// currentRoute is JavaScript for the server's path that the address bar stands for, with any sub-path of a server.
+const currentRoute = `(location.hash.startsWith("#/") ? location.hash.slice(1) : location.pathname)`
+
+// enter puts a URL in the address bar, and waits for a new document. chromedp's own
+// Navigate would wait for ever where only the fragment changes.
+func (p *Page) enter(address string) {
+	p.T.Helper()
+	if Eval[string](p, `location.href`) == address {
+		p.Do(chromedp.Navigate("about:blank"))
+	}
+	Eval[bool](p, `window.leaving = true`)
+	_, err := chromedp.Call(p.Context, page.Navigate, page.NavigateParams{URL: address})
+	p.check(err)
+	p.Wait(`!window.leaving`)
 }

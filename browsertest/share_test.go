@@ -71,6 +71,7 @@ func TestShareSheet(t *testing.T) {
 }
 
 func TestLongInputSharesByLayoutOnlyOrShortLink(t *testing.T) {
+	needServer(t)
 	var text strings.Builder
 	text.WriteString(defineKernel("long", "ptr inreg %p"))
 	for r := rand.New(rand.NewPCG(1, 2)); text.Len() < 150_000; {

@@ -34,7 +34,7 @@ func TestHintOpensTheNewOrderInCompare(t *testing.T) {
 	p := openLoose(t)
 	p.Expect("#hint", "Reorder to save 16 bytes and 3 SGPRs")
 	p.Follow("#hint")
-	if path := Eval[string](p, "location.pathname"); !strings.HasPrefix(path, "/c/") {
+	if path := Eval[string](p, currentRoute); !strings.HasPrefix(path, "/c/") {
 		t.Fatalf("the hint led to %s", path)
 	}
 	p.Expect("main", "Host code must change", "<b>n")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -27,7 +28,7 @@ func linkCommand() command {
 }
 
 func setupLink(c *call) action {
-	base := c.flags.String("base", permalink.DefaultBase, "the `URL` of the server")
+	base := c.flags.String("base", permalink.DefaultBase, "the `URL` of the server, or of a static site with # at its end")
 	layoutOnly := c.flags.Bool("layout-only", false, "leave the kernel's code out, for a short link that shares no code")
 	chosen := c.optionFlags("")
 	return func(operands []string) error {
@@ -48,7 +49,7 @@ func setupLink(c *call) action {
 
 func checkBase(base string) error {
 	parsed, err := url.Parse(base)
-	if err != nil || !permalink.IsLink(base) || parsed.Host == "" || parsed.RawQuery != "" || parsed.Fragment != "" {
+	if err != nil || !permalink.IsLink(base) || parsed.Host == "" || parsed.RawQuery != "" || strings.Trim(parsed.Fragment, "/") != "" {
 		return diag.Errorf(usageCode, "base cannot be %q", base).Try("Give a server's address, such as %s.", permalink.DefaultBase)
 	}
 	return nil

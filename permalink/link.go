@@ -1,6 +1,7 @@
 package permalink
 
 import (
+	"net/url"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -18,6 +19,10 @@ const (
 	EmbedPath = "/embed"
 )
 
+// InFragment ends the base of a static site, as in https://example.org/kernmap/#. A link's path
+// then lies in the fragment, which a browser sends to no host.
+const InFragment = "#"
+
 // Path gives the state's link without a host. It may be longer than MaxLength: see Offer.
 func (s State) Path() string {
 	if s.IsComparison() {
@@ -26,8 +31,21 @@ func (s State) Path() string {
 	return KernelPath + s.Token()
 }
 
-// URL gives the state's link on the server at base, which may have a sub-path.
-func (s State) URL(base string) string { return strings.TrimRight(base, "/") + s.Path() }
+// URL gives the state's link on the site at base, which may have a sub-path.
+func (s State) URL(base string) string {
+	folder, static := strings.CutSuffix(strings.TrimRight(base, "/"), InFragment)
+	folder = strings.TrimRight(folder, "/")
+	if static || servesOnlyFiles(folder) {
+		return folder + "/" + InFragment + s.Path()
+	}
+	return folder + s.Path()
+}
+
+// servesOnlyFiles knows the hosts that can run no server, where a forgotten # would send them the kernel.
+func servesOnlyFiles(base string) bool {
+	address, err := url.Parse(strings.ToLower(base))
+	return err == nil && (strings.HasSuffix(address.Hostname(), ".github.io") || strings.HasSuffix(address.Hostname(), ".gitlab.io"))
+}
 
 // IsLink tells a link from a file's name or a kernel's text, without judging whether it opens.
 func IsLink(text string) bool {
@@ -35,7 +53,7 @@ func IsLink(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
-// Parse reads a link on any host and under any sub-path, or just its path, as people paste it:
+// Parse reads a link of a server or a static site, under any sub-path, or just its path, as people paste it:
 // in brackets, before a full stop, or wrapped by a mail program.
 func Parse(link string) (State, error) {
 	path, tail := locate(link)
@@ -56,8 +74,20 @@ func Parse(link string) (State, error) {
 	return state, err
 }
 
-// locate finds the last of the link paths, since a sub-path may look like one, and what follows it.
+// locate finds a link path, in the fragment or else before it, and what follows it.
 func locate(link string) (path, tail string) {
+	// A mail program may have wrapped the line right after the #.
+	_, fragment, _ := strings.Cut(link, InFragment)
+	if fragment = strings.TrimLeft(fragment, "> \t\r\n"); strings.HasPrefix(fragment, "/") {
+		if path, tail = locateInPath(fragment); path != "" {
+			return path, tail
+		}
+	}
+	return locateInPath(link)
+}
+
+// locateInPath takes the last of the link paths, since a sub-path may look like one.
+func locateInPath(link string) (path, tail string) {
 	if end := strings.IndexAny(link, "?#"); end >= 0 {
 		link = link[:end]
 	}

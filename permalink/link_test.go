@@ -166,3 +166,27 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestStaticSiteLinks(t *testing.T) {
+	path := example().Path()
+	for base, want := range map[string]string{
+		"https://example.org/km/#":      "https://example.org/km/#",
+		"https://example.org/km#/":      "https://example.org/km/#",
+		"https://example.org/c/#":       "https://example.org/c/#",
+		"https://Team.GitHub.io/km/":    "https://Team.GitHub.io/km/#",
+		"https://team.gitlab.io":        "https://team.gitlab.io/#",
+		"https://example.org/github.io": "https://example.org/github.io",
+	} {
+		if got := example().URL(base); got != want+path {
+			t.Errorf("on %s the link is %s", base, got)
+		}
+		for _, form := range []string{want + path, "<" + want + path + ">.", want + EmbedPath + path, want + path + "#field", want + "\n> " + path} {
+			if got, err := Parse(form); err != nil || !reflect.DeepEqual(got, example()) {
+				t.Errorf("%s opens as %v, %v", form, got, err)
+			}
+		}
+	}
+	if _, err := Parse("https://example.org/?from=mail#" + path); err != nil {
+		t.Errorf("a query before the fragment: %v", err)
+	}
+}

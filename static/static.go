@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
@@ -36,6 +37,9 @@ var load = sync.OnceValue(func() bundle {
 	entries, _ := dist.ReadDir("dist") // embedded files always read
 	hash, assets := sha256.New(), map[string]asset{}
 	for _, entry := range entries {
+		if entry.IsDir() { // the static site's own scripts
+			continue
+		}
 		data, _ := dist.ReadFile("dist/" + entry.Name())
 		hash.Write(data)
 		file := asset{plain: data}
@@ -57,6 +61,12 @@ func pack(data []byte) []byte {
 
 // Path gives the address of an asset, such as "app.css".
 func Path(name string) string { return Prefix + load().version + "/" + name }
+
+// Files gives every asset, by name.
+func Files() fs.FS {
+	files, _ := fs.Sub(dist, "dist") // the name is valid
+	return files
+}
 
 // Handler serves the addresses that Path gives. It serves those of other
 // versions too, uncached, since replicas are not all updated at once.

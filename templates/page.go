@@ -2,7 +2,12 @@
 // and does no ABI arithmetic.
 package templates
 
-import "kernmap/static"
+import (
+	"strings"
+
+	"kernmap/permalink"
+	"kernmap/static"
+)
 
 // Section is an entry of the site's navigation. Its value is its path.
 type Section string
@@ -26,7 +31,7 @@ var navigation = [...]struct {
 
 // Page is what the shell needs to know.
 type Page struct {
-	// Base is the sub-path that the site is served under: "" or "/kernmap".
+	// Base is the sub-path that the site is served under: "" or "/kernmap". On a static site it is "/#" or "/kernmap/#".
 	Base    string
 	Section Section
 	// Title and Description also make the preview of a link.
@@ -38,7 +43,12 @@ type Page struct {
 // URL gives the address of one of the site's paths, which begins with a slash.
 func (p *Page) URL(path string) string { return p.Base + path }
 
-func (p *Page) asset(name string) string { return p.Base + static.Path(name) }
+func (p *Page) asset(name string) string {
+	return strings.TrimSuffix(p.Base, "/"+permalink.InFragment) + static.Path(name)
+}
+
+// hasServer is false on a static site, which can store nothing.
+func (p *Page) hasServer() bool { return !strings.HasSuffix(p.Base, permalink.InFragment) }
 
 // FullTitle is the title of the browser's tab.
 func (p *Page) FullTitle() string {

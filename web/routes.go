@@ -17,7 +17,7 @@ import (
 func (s *Server) route(version string) {
 	s.router = chi.NewRouter()
 	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		s.refuse(w, r, diag.Errorf(request.NotFound, "there is nothing at this address").Try("Check that the link is whole."))
+		s.refuse(w, r, request.NoRoute())
 	})
 	s.router.MethodNotAllowed(s.wrongMethod)
 	api.New(s.store, version).Routes(s.router)

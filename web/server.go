@@ -172,7 +172,6 @@ func (s *Server) expandShortLink(r *http.Request, held *claim) (wasShort bool, e
 func (s *Server) recoverInto(err *error) {
 	if value := recover(); value != nil {
 		s.log.Error("panic", "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
-		*err = diag.Errorf(request.Internal, "kernmap failed on this request, through a fault of its own").
-			Try("Please report it, with the input if you can share it.")
+		*err = request.Failed()
 	}
 }

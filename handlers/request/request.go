@@ -89,3 +89,14 @@ func TooLarge() error {
 func Incomplete() error {
 	return diag.Errorf(BadRequest, "the upload broke off before its end").Try("Send it again.")
 }
+
+// NoRoute refuses an address that no handler has.
+func NoRoute() error {
+	return diag.Errorf(NotFound, "there is nothing at this address").Try("Check that the link is whole.")
+}
+
+// Failed stands for a handler's panic.
+func Failed() error {
+	return diag.Errorf(Internal, "kernmap failed on this request, through a fault of its own").
+		Try("Please report it, with the input if you can share it.")
+}

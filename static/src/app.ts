@@ -1,6 +1,7 @@
 import { startCompare } from "./compare";
 import { startEditors } from "./editor/editor";
 import { startFiles } from "./files";
+import { startFragmentLinks } from "./fragment";
 import { startGrip } from "./grip";
 import { startHistory } from "./history";
 import { startKeys } from "./keys";
@@ -11,6 +12,7 @@ import { startMenus } from "./menus";
 import { startSelection } from "./selection";
 import { startShare } from "./share";
 
+startFragmentLinks();
 startLiveForms();
 startEditors();
 startFiles();

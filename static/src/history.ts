@@ -27,7 +27,7 @@ function save(fields: Fields[] = snapshot()): void {
 
 /** An address that opens the page without a state, for a text that no link of a handy length holds. */
 function plainAddress(): string {
-  return forms.length === 1 && /\/[kcs]\/[^/]+$/.test(location.pathname)
+  return forms.length === 1 && /\/[kcs]\/[^/]+$/.test(location.pathname + location.hash)
     ? (forms[0]?.getAttribute("action") ?? "")
     : location.href;
 }

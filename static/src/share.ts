@@ -70,5 +70,7 @@ export function startShare(): void {
       data.set("share", "1");
     }
   });
-  startShortLinks(sheet, () => settled(form));
+  if (sheet.querySelector(".short-links")) {
+    startShortLinks(sheet, () => settled(form));
+  }
 }

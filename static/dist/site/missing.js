@@ -1,0 +1,1 @@
+"use strict";(()=>{function e(o,i){let{origin:r,pathname:c,hash:a}=new URL(o),n=new RegExp(`^(.*?)((?:${i.join("|")})[^/]+)/?$`).exec(c);return n?`${r}${n[1]}/#${n[2]}${a}`:void 0}var t=e(location.href,JSON.parse(document.currentScript?.dataset.facts??""));t&&(document.documentElement.hidden=!0,location.replace(t));})();
