@@ -114,9 +114,7 @@ func (c *Comparison) reviews() (reviews []*diff.Review, byFile map[string]*diff.
 		byFile[name] = diff.NewReview(pair[Old].outline(name, language), pair[New].outline(name, language))
 		reviews = append(reviews, byFile[name])
 	}
-	for _, r := range reviews {
-		r.Others = reviews
-	}
+	diff.Link(reviews)
 	return reviews, byFile
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/answer/diff"
+	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
 )
@@ -106,6 +107,24 @@ func withoutCount(name string) string {
 
 func (r *filesReader) kernel(i int) (*Kernel, error) {
 	return r.places[i].document.reader.kernel(r.places[i].index)
+}
+
+// kernel answers with the lines of the whole text, which the editor shows.
+func (p place) kernel() (*Kernel, error) {
+	k, err := p.document.Kernel(p.index)
+	if err != nil {
+		return nil, err
+	}
+	shift := func(span *diag.Span) {
+		if span.Line > 0 {
+			span.Line += p.Line
+		}
+	}
+	shift(&k.Span)
+	for i := range k.Fields {
+		shift(&k.Fields[i].Span)
+	}
+	return k, nil
 }
 
 func (r *filesReader) layoutOnly(i int) (string, Options, error) {

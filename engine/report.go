@@ -77,7 +77,9 @@ func Explain(data []byte, options Options) (*Report, error) {
 
 // Kernel answers for the kernel Entries[i].
 func (d *Document) Kernel(i int) (*Kernel, error) {
-	d, _, i = d.origin(i)
+	if r, several := d.reader.(*filesReader); several {
+		return r.places[i].kernel()
+	}
 	k, err := d.reader.kernel(i)
 	if err != nil {
 		return nil, err

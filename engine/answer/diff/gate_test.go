@@ -60,6 +60,7 @@ __global__ void extra(int count) {}
 #endif
 ~#define MAKE(name, type) __global__ void name(type made, Fusion f) { work(1); }
 ~MAKE(first, short)
+~MY_KERNEL void tail(int t) {}
 ~static void launch(const float* x,
                    int p,
                    int q,
@@ -116,6 +117,7 @@ var edits = []struct {
 	{"k.hip", "__global__ void extra(int count) {}\n", "", true},
 	{"k.hip", "type made,", "type made, int more,", true},
 	{"k.hip", "first, short", "first, long", true},
+	{"k.hip", "void tail(int t)", "void tail(long t)", true},
 	{"k.hip", "float sum = 0", "double sum = 1", false},
 	{"k.hip", "       k, l);", "       k, l, 3);", false},
 	{"k.hip", "c[0] = alpha", "c[1] = alpha", false},
@@ -131,6 +133,7 @@ var edits = []struct {
 	{"k.ll", "{ i32, i32 }", "{ i64, i32 }", true},
 	{"k.ll", "%d, 5", "%d, 6", false},
 	{"types.h", "int scale", "long scale", true},
+	{"types.h", "struct Fusion", "struct alignas(16) Fusion", true},
 	{"types.h", "return 1", "return 2", false},
 }
 
@@ -265,4 +268,21 @@ func TestTheStructThatHoldsTheArgumentsIsTakenAndNamed(t *testing.T) {
 	if got := listed(compare(t, "struct A { int n; float x; };", kernel("i32 %n, double %x"))); !strings.HasPrefix(got, "Resized, moved x") {
 		t.Errorf("got %q", got)
 	}
+}
+
+func FuzzPatch(f *testing.F) {
+	f.Add("--- a/k.hip\n+++ b/k.hip\n@@ -9,3 +9,3 @@ __global__ void k(\n-  int a[2],\n+  long a,\n   int b) {\n@@ -30 +30 @@ struct S {\n-int a;\n+enum E { A } e;\n")
+	f.Add("--- a/k.ll\n+++ b/k.ll\n@@ -9,3 +9,3 @@ define amdgpu_kernel void @k(\n-  i32 %a,\n+  ptr addrspace(1) %a) #0 {\n+%S = type { i8 }\n")
+	f.Add("@@ -1 +1 @@\n-template <class T> __global__ void k(T a) {}\n+#define A(x) x\n+#if A\n+typedef void (*f)();\n")
+	f.Fuzz(func(t *testing.T, patch string) {
+		sides, ok := engine.SplitPatch(patch)
+		before, oldFault := engine.Open([]byte(sides[engine.Old]), engine.Options{})
+		after, newFault := engine.Open([]byte(sides[engine.New]), engine.Options{})
+		if !ok || oldFault != nil || newFault != nil {
+			return
+		}
+		if c, err := engine.Compare(t.Context(), before, after); err == nil && len(c.Kernels) == 0 {
+			t.Error("a comparison has no verdict")
+		}
+	})
 }

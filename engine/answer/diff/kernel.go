@@ -140,6 +140,11 @@ func (c *comparer) compareKernels() Outcome {
 	if !argumentsKnown {
 		c.weaken()
 	}
+	if !isKernel && !c.impact().Differs() {
+		// A kernel may take the struct by value, and what follows it then moves.
+		c.compareSegment(true)
+		c.weaken()
+	}
 	if c.registersKnown {
 		c.compareRegisters()
 	}

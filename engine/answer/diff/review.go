@@ -15,8 +15,8 @@ const widerContext = "git diff -U9999 keeps every line."
 // one that a diff shows in part, and a declaration that kernels elsewhere may rest on.
 type Review struct {
 	Files [2]*outline.File
-	// Others are the reviews of all the files of one diff, since a declaration may have moved among them.
-	Others []*Review
+	// declaring finds the other files of a diff by a name, since a declaration may have moved among them.
+	declaring map[string][]*Review
 
 	// verdicts has the gravest verdict of each kernel that is judged, and settled the names that those rest on.
 	verdicts map[string]Verdict
@@ -26,6 +26,20 @@ type Review struct {
 // NewReview starts on a file.
 func NewReview(before, after *outline.File) *Review {
 	return &Review{Files: [2]*outline.File{before, after}, verdicts: map[string]Verdict{}, settled: map[string]bool{}}
+}
+
+// Link tells the reviews of one diff's files of each other.
+func Link(reviews []*Review) {
+	const mostFiles = 8
+	declaring := map[string][]*Review{}
+	for _, r := range reviews {
+		r.declaring = declaring
+		for _, name := range r.names(outline.Kernel, outline.Definition, outline.Switch) {
+			if len(declaring[name]) < mostFiles {
+				declaring[name] = append(declaring[name], r)
+			}
+		}
+	}
 }
 
 func (r *Review) partial() bool { return r.Files[0].Partial || r.Files[1].Partial }
@@ -138,7 +152,7 @@ func (r *Review) spellings(side int, name string, roles ...outline.Role) (texts 
 
 func (r *Review) find(side int, name string, roles ...outline.Role) []*outline.Declaration {
 	found := r.Files[side].Named(name, roles...)
-	for _, other := range r.Others {
+	for _, other := range r.declaring[name] {
 		if len(found) == 0 && roles[0] <= outline.Switch {
 			found = other.Files[side].Named(name, roles...)
 		}

@@ -41,7 +41,7 @@ func (r *Review) Kernels() (kernels []*Kernel) {
 func (r *Review) verdictOf(name string) (Verdict, bool) {
 	verdict, judged := r.verdicts[name]
 	moved := len(r.Files[0].Named(name, outline.Kernel)) == 0 || len(r.Files[1].Named(name, outline.Kernel)) == 0
-	for _, other := range r.Others {
+	for _, other := range r.declaring[name] {
 		if !judged && moved {
 			verdict, judged = other.verdicts[name]
 		}

@@ -132,10 +132,11 @@ func (r *sourceReader) readParameterTail(heading words, open int) {
 		end++
 	}
 	list, marked := r.words(r.at, end), r.isKernel(heading)
+	fits := looksLikeParameters(list) || marked && isPlainList(list, r.word(end))
 	switch {
 	case r.word(end) == "}", r.word(end) == ";" && list.last() != ")", isStatement(list):
 		return
-	case !looksLikeParameters(list), !marked && !mayBeKernel(heading, open, r.words(r.at, len(r.tokens))):
+	case !fits, !marked && !mayBeKernel(heading, open, r.words(r.at, len(r.tokens))):
 		return
 	case list.outer().has("=", "(") && r.word(end) == ";", open < 0 && !marked && parameterList(list) >= 0:
 		return
@@ -144,15 +145,21 @@ func (r *sourceReader) readParameterTail(heading words, open int) {
 	if open >= 0 {
 		d.Name = functionName(heading, open)
 	}
+	d.Indirect = !looksLikeParameters(list)
 	d.setParameters(list)
 	r.file.add(d)
 	r.at = end
 }
 
+// isPlainList recognises parameters that have no names or come from macros, by what they lack.
+func isPlainList(list words, end string) bool {
+	return end != ";" && list.has(",", ")") && !list.has("=", "+", "-", ".", "&&", "||")
+}
+
 // mayBeKernel reports whether a function could have a kernel's marker on a line above its heading.
 func mayBeKernel(heading words, open int, lead words) bool {
 	if open >= 0 {
-		result := slices.DeleteFunc(heading[:min(open, len(heading))].outer().names(), isMacroName)
+		result := slices.DeleteFunc(heading[:min(open, len(heading))].outer().names(), func(word string) bool { return word == strings.ToUpper(word) })
 		result = slices.DeleteFunc(result, isAttribute)
 		if len(result) > 1 && result[:len(result)-1].String() != "void" {
 			return false
@@ -168,23 +175,19 @@ func (r *sourceReader) readBodyTail(heading words, open int) {
 	if heading.has("constexpr") && open >= 0 && r.more() {
 		r.file.add(Declaration{Role: Definition, Name: functionName(heading, open), Text: r.words(r.at, len(r.tokens)).String()})
 	}
-	for inBody := false; r.more(); {
-		// Directives alone may as well stand after the function.
-		if inBody && r.bodyDirective() || !inBody && r.leadingDirective() {
-			continue
-		}
-		inBody = true
-		r.at++
+	// Directives alone may as well stand after the function.
+	end := r.at
+	for r.word(end) == "#" {
+		end = r.lineEnd(end)
 	}
-}
-
-func (r *sourceReader) leadingDirective() bool {
-	for at := r.at; at < len(r.tokens); at = r.lineEnd(at) {
-		if r.word(at) != "#" {
-			return r.bodyDirective()
+	for end == len(r.tokens) && r.directive() != nil {
+		continue
+	}
+	for r.more() {
+		if !r.bodyDirective() {
+			r.at++
 		}
 	}
-	return r.directive() != nil
 }
 
 // readMemberTail reads what may be the members of a record. Without a heading they may as well be a function's variables.

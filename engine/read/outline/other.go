@@ -53,15 +53,16 @@ func readOther(f *File, stretches []paste.Stretch) {
 
 func readTriton(f *File, stretch paste.Stretch) {
 	name := func(line string) string { return "the Triton function " + irWords(line).at(1) }
-	current := ""
+	current, decorated := "", stretch.AfterGap
 	if strings.HasPrefix(stretch.Heading, "def ") && strings.HasSuffix(stretch.Heading, "(") {
 		current = name(stretch.Heading)
 	}
 	for line := range strings.Lines(stretch.Text) {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "def ") {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "def ") && decorated {
 			current = name(line)
 		}
+		decorated = strings.HasPrefix(line, "@") && strings.Contains(line, ".jit")
 		if current == "" || line == "" {
 			continue
 		}

@@ -58,18 +58,28 @@ func (r *sourceReader) addKernel(d Declaration, w words, open int) {
 	head, end := w[:open], w.closing(open)
 	d.Role, d.Name, d.Cut, d.Template = Kernel, functionName(w, open), end == len(w), head.has("template")
 	d.Uses = slices.DeleteFunc(head.names(), func(word string) bool { return !r.markers[word] })
-	// A template's parameters and an instance's arguments decide what its types are.
-	if at := head.index("<"); at >= 0 && d.Template {
-		d.Text = head[at:min(len(head), head.closing(at))].String()
-		d.Uses = append(d.Uses, head[at:min(len(head), head.closing(at))].names()...)
-	} else {
-		d.Text = ""
-	}
+	d.Text = ""
 	if r.markers[d.Name] {
 		d.Name, d.Indirect = d.Name+"("+w.at(open+1)+")", true
 	}
 	d.setParameters(w[open+1 : end])
+	d.setTemplate(head)
 	r.addUnderConditions(d)
+}
+
+// setTemplate keeps an instance's arguments, or those of a template's parameters that an argument's type rests on.
+func (d *Declaration) setTemplate(head words) {
+	at := head.index("<")
+	if at < 0 || !d.Template {
+		return
+	}
+	var kept words
+	for _, item := range slices.Backward(head[at+1 : head.closing(at)].list()) {
+		if head.at(at-1) != "template" || slices.Contains(d.Uses, item.before("=").last()) {
+			kept, d.Uses = append(kept, item...), append(d.Uses, item.names()...)
+		}
+	}
+	d.Text = kept.String()
 }
 
 func (d *Declaration) setParameters(list words) {

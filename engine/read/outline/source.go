@@ -84,7 +84,15 @@ func (r *sourceReader) inFirstColumn(at int) bool {
 }
 
 func (r *sourceReader) marksKernel(word, next string) bool {
-	return r.markers[word] || word == "kernel" && (next == "void" || next == "__attribute__") || word == "global" && next == ")"
+	switch {
+	case word == "kernel":
+		return next == "void" || next == "__attribute__"
+	case word == "global":
+		return next == ")"
+	case next == "void" && isMacroName(word) && !r.markers[word]: // a header may define it
+		return strings.Contains(word, "KERNEL") || strings.Contains(word, "GLOBAL")
+	}
+	return r.markers[word]
 }
 
 func (r *sourceReader) isKernel(w words) bool {
@@ -247,6 +255,8 @@ func (r *sourceReader) declare(it item) {
 	case open >= 0 && r.isKernel(w[:open]):
 		r.addKernel(d, w, open)
 		return
+	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
+		return
 	case isMacroUse(w):
 		d.Name, d.Also = w[0]+"("+w.at(2)+")", w[2:].names()
 	case w.has("static_assert"), open >= 0 && !w.has("constexpr", "consteval"):
@@ -268,7 +278,7 @@ func (r *sourceReader) declare(it item) {
 		if d.Name = words(d.Also).at(0); cannotBeSize(w) && !outer.has("typedef", "using") {
 			return
 		}
-	case r.stretch.AfterGap && looksLikeParameters(w):
+	case r.stretch.AfterGap && looksLikeParameters(w), !it.ended && w[0] == "template" && w.has("="):
 		d.Role, d.Name = Setting, unplaced
 	default:
 		return
