@@ -173,7 +173,7 @@ func isMacroUse(w words) bool {
 func (r *sourceReader) braces(it *item, nested int) (ended bool) {
 	switch {
 	case it.has("namespace"), it.at(0) == "extern" && len(it.words) == 2:
-		r.scopes, it.words = append(r.scopes, it.words.String()), nil
+		r.scopes, it.words = append(r.scopes, it.String()), nil
 		return true
 	case parameterList(it.words) >= 0 || nested > maxNesting || len(it.words) == 0:
 		start := r.at

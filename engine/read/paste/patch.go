@@ -161,7 +161,7 @@ func (h *hunk) take(line string) bool {
 		return false
 	case line == "" || line[0] == '\t': // the mark was trimmed away
 		line = " " + line
-	case !strings.Contains("+- ", line[:1]):
+	case !strings.ContainsAny(line[:1], "+- "):
 		return false
 	}
 	for side := range h.left {
