@@ -690,7 +690,7 @@ func lessonAnswer(v *Lesson) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Notes(in).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = notes(in, v.Registers).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
