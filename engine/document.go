@@ -148,6 +148,7 @@ func (d *Document) Layout(i int) (*layout.Layout, error) {
 // LayoutOnly gives a short text without the kernel's code, and the options
 // under which it has the same layout as Entries[i].
 func (d *Document) LayoutOnly(i int) (string, Options, error) {
+	d, _, i = d.origin(i)
 	text, options, err := d.reader.layoutOnly(i)
 	// Their effect is in the text, and they can hold what the layout does not show.
 	options.Define, options.Template = "", ""
