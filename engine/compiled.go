@@ -97,6 +97,7 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 		return nil, err
 	}
 	k := &Kernel{Layout: facts.Layout(c.options.CPU)}
+	readCode(facts, k.Layout, nil)
 	k.Settings = fixedSettings(facts, k.Target)
 	if m := facts.Metadata; m != nil {
 		k.Limits = launch.Limits{
@@ -142,15 +143,4 @@ func (c *compiled) ignoredOptions(facts *stated.Kernel, t layout.Target) []strin
 	add(o.Preload == nil || *o.Preload == 0 && facts.Descriptor != nil && facts.Descriptor[stated.PreloadLength].N == 0, "preload")
 	add(!o.Infer, "infer")
 	return ignored
-}
-
-func (c *compiled) layoutOnly(i int) (string, Options, error) {
-	facts, err := c.facts(c.indices[i])
-	if err != nil {
-		return "", Options{}, err
-	}
-	// The text holds one kernel, with its symbols resolved.
-	options := c.options
-	options.Kind, options.Kernel, options.Define = "", "", ""
-	return assembly.Write(facts), options, nil
 }

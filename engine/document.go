@@ -157,10 +157,10 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 }
 
 // Shareable gives the text and options that stand for Entries[i] in the editor
-// and in a link: the input itself, or for a binary the facts taken from it.
+// and in a link: the input itself, or for a binary the facts and instructions taken from it.
 func (d *Document) Shareable(i int) (string, Options, error) {
-	if d.Kind == Object {
-		return d.LayoutOnly(i)
+	if binary, ok := d.reader.(*compiled); ok && d.Kind == Object {
+		return binary.write(i, true)
 	}
 	return d.Text, d.Options, nil
 }

@@ -88,6 +88,11 @@ type Field struct {
 	ReadOn []int     `json:"read_on,omitempty"`
 	// Unread says that the kernel is known not to use the field.
 	Unread bool `json:"unread,omitempty"`
+	// Reading and LoadedBy are set where the Layout has Code.
+	Reading  Reading  `json:"reading,omitempty"`
+	LoadedBy []Loaded `json:"loaded_by,omitempty"`
+	// IsPadding marks an explicit entry that is named as padding and never read. It counts as padding, not as an argument.
+	IsPadding bool `json:"is_padding,omitempty"`
 	// Value is what a given launch puts in a hidden field.
 	Value *uint64 `json:"value,omitempty"`
 }

@@ -121,6 +121,9 @@ type Layout struct {
 	// A value is nil where the text does not decide it.
 	DescriptorSays map[string]*int `json:"-"`
 
+	// Code is nil unless the input has the kernel's instructions.
+	Code *Code `json:"code,omitempty"`
+
 	// Undetermined lists the topics of the Doubts that are undetermined.
 	Undetermined []Topic            `json:"undetermined"`
 	Doubts       []Doubt            `json:"doubts,omitempty"`
@@ -192,7 +195,10 @@ func (l *Layout) Summary() Summary {
 	s := Summary{Arguments: len(l.OfKind(Explicit))}
 	for i := range l.Fields {
 		switch field := &l.Fields[i]; {
-		case field.Kind == Padding:
+		case field.Kind == Padding || field.IsPadding:
+			if field.IsPadding {
+				s.Arguments--
+			}
 			s.PaddingBytes += field.Size
 			whole := min(field.End(), l.Preload.End())/4 - AlignUp(max(field.Offset, l.Preload.Start()), 4)/4
 			s.WastedSGPRs += max(0, whole)

@@ -58,10 +58,16 @@ func foldDirective(word string) string {
 	return word
 }
 
+func (s statement) hasLabel() bool { return s.word != "" && strings.HasPrefix(s.rest, ":") }
+
+func (s statement) afterLabel() statement {
+	end := s.indent + len(s.word)
+	return parseStatement(s.text, end+strings.IndexByte(s.text[end:], ':')+1, s.line)
+}
+
 func (s statement) withoutLabels() statement {
-	for s.word != "" && strings.HasPrefix(s.rest, ":") {
-		end := s.indent + len(s.word)
-		s = parseStatement(s.text, end+strings.IndexByte(s.text[end:], ':')+1, s.line)
+	for s.hasLabel() {
+		s = s.afterLabel()
 	}
 	return s
 }

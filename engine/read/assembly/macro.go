@@ -45,6 +45,10 @@ func (r *reader) expand(s statement, src *source) (bool, error) {
 		r.exit()
 	default:
 		definitions := r.macros[s.word]
+		if c := r.code; c != nil && c.callLine == 0 && len(definitions) > 0 {
+			c.callLine = s.line
+			defer func() { c.callLine = 0 }()
+		}
 		for _, m := range definitions {
 			m.used = true
 			r.expanded += expansionCost * len(m.parameters)

@@ -85,6 +85,11 @@ func (b *metadataBlock) continuesBare(s statement) bool {
 func (r *reader) closeMetadata() error {
 	block, u := r.metadata, r.unit()
 	r.metadata = nil
+	if r.code != nil {
+		// Of the metadata, the second pass needs only that the unit has some.
+		u.halves = append(u.halves, &half{})
+		return nil
+	}
 	if err := cmp.Or(r.blocks.spend(1, block.start.span()), r.values.spend(mostValues(block.yaml), block.start.span())); err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
 // Package assembly reads the kernel descriptors and metadata of AMDGPU assembly,
 // and writes them. It follows symbols, conditionals and macros as the assembler
-// does, and steps over instructions. What the text does not decide stays unknown.
+// does, and reads instructions only when they are asked for. What the text does not decide stays unknown.
 package assembly
 
 import (
@@ -42,20 +42,16 @@ type reader struct {
 	firstInclude statement
 	// computed says that symbols, conditionals or macros had a part in what was read.
 	computed bool
+	// code is set in the second pass, which collects instructions.
+	code *code
 }
 
 // Read reads assembly, the output of llvm-readelf --notes, or metadata alone.
 // The definitions, such as "N=4 DEBUG", set symbols as llvm-mc's --defsym does.
 func Read(text, definitions string) (*File, error) {
-	r := &reader{
-		symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}},
-		blocks: blockAllowance(len(text)), values: valueAllowance(len(text)),
-	}
-	for definition := range strings.FieldsSeq(definitions) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(definition, "-D"), "=")
-		r.symbols.assign(name, cmp.Or(value, "1"), "")
-	}
-	if err := r.run(source{text: blankComments(text), line: 1}); err != nil {
+	text = blankComments(text)
+	r := newReader(len(text), definitions)
+	if err := r.run(source{text: text, line: 1}); err != nil {
 		return nil, err
 	}
 	if err := r.closeBlocks(); err != nil {
@@ -63,13 +59,31 @@ func Read(text, definitions string) (*File, error) {
 	}
 	r.noteUnseen()
 	file := &File{Notes: r.notes}
-	for _, unit := range r.units {
-		file.Kernels = append(file.Kernels, unit.kernels(r.symbols)...)
+	instructions := &code{text: text, definitions: definitions, names: map[string]bool{}}
+	for i, unit := range r.units {
+		seen := map[string]int{}
+		for _, k := range unit.kernels(r.symbols) {
+			k.Code = instructions.reader(k, i, seen[k.Symbol])
+			seen[k.Symbol]++
+			file.Kernels = append(file.Kernels, k)
+		}
 	}
 	if len(file.Kernels) == 0 {
 		return nil, r.whyEmpty()
 	}
 	return file, nil
+}
+
+func newReader(textSize int, definitions string) *reader {
+	r := &reader{
+		symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}},
+		blocks: blockAllowance(textSize), values: valueAllowance(textSize),
+	}
+	for definition := range strings.FieldsSeq(definitions) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(definition, "-D"), "=")
+		r.symbols.assign(name, cmp.Or(value, "1"), "")
+	}
+	return r
 }
 
 func (r *reader) unit() *unit { return r.units[len(r.units)-1] }
@@ -107,13 +121,21 @@ func (r *reader) read(s statement, src *source) error {
 		r.openMetadata(s, true)
 		return nil
 	}
-	s = s.withoutLabels()
+	for s.hasLabel() {
+		if r.code != nil {
+			r.label(s.word)
+		}
+		s = s.afterLabel()
+	}
 	if value, ok := strings.CutPrefix(s.rest, "="); ok {
 		r.assign(s.word, value)
 		return nil
 	}
 	if taken, err := r.expand(s, src); taken || err != nil {
 		return err
+	}
+	if r.code != nil {
+		r.instruction(s)
 	}
 	return r.directive(s)
 }

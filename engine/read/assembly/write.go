@@ -5,21 +5,18 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine/read/isa"
 	"kernmap/engine/read/stated"
 	"kernmap/engine/target"
 )
 
-// Write spells a kernel's facts, and nothing else of it, as text that Read gives the same layout for.
-func Write(k *stated.Kernel) string {
+// Write spells a kernel's facts as text that Read gives the same layout for. The code is lines of instructions, or empty.
+func Write(k *stated.Kernel, code string) string {
 	var out strings.Builder
-	if k.TargetID != "" {
-		fmt.Fprintf(&out, ".amdgcn_target \"%s\"\n", triple(k.TargetID))
-	}
-	if k.CodeObject != 0 {
-		fmt.Fprintf(&out, ".amdhsa_code_object_version %d\n", k.CodeObject)
-	}
-	if k.Condition != "" {
-		fmt.Fprintf(&out, ".ifdef %s\n", k.Condition)
+	writeTarget(&out, k)
+	if code != "" {
+		writeEntry(&out, k)
+		out.WriteString(code)
 	}
 	if k.Descriptor != nil {
 		writeDescriptor(&out, k)
@@ -31,6 +28,34 @@ func Write(k *stated.Kernel) string {
 		out.WriteString(".endif\n")
 	}
 	return out.String()
+}
+
+// FirstCodeLine is the line at which Write puts the code.
+func FirstCodeLine(k *stated.Kernel) int {
+	var out strings.Builder
+	writeTarget(&out, k)
+	writeEntry(&out, k)
+	return strings.Count(out.String(), "\n") + 1
+}
+
+func writeTarget(out *strings.Builder, k *stated.Kernel) {
+	if k.TargetID != "" {
+		fmt.Fprintf(out, ".amdgcn_target \"%s\"\n", triple(k.TargetID))
+	}
+	if k.CodeObject != 0 {
+		fmt.Fprintf(out, ".amdhsa_code_object_version %d\n", k.CodeObject)
+	}
+	if k.Condition != "" {
+		fmt.Fprintf(out, ".ifdef %s\n", k.Condition)
+	}
+}
+
+func writeEntry(out *strings.Builder, k *stated.Kernel) {
+	out.WriteString("\n; Only the instructions that bear on the arguments, without their modifiers.\n")
+	out.WriteString(quote(k.Symbol) + ":\n")
+	if gpu, _ := target.FindGPU(k.Target()); k.HasPrologue(gpu) {
+		fmt.Fprintf(out, "  .fill %d, 4, %s ; in place of the prologue for firmware without preloading\n", isa.PrologueSize/4, nop)
+	}
 }
 
 func triple(targetID string) string { return "amdgcn-amd-amdhsa--" + targetID }

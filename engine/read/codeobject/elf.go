@@ -104,48 +104,57 @@ func (f *elfFile) symbolTable() (table elf.Section64, found bool) {
 	return table, found
 }
 
-// descriptorSymbol is a symbol that ends in .kd.
-type descriptorSymbol struct {
-	// name has no suffix.
+// symbol is a defined symbol.
+type symbol struct {
+	// name is set for a descriptor, and has no suffix.
 	name    string
 	section uint16
 	address uint64
 }
 
-func (f *elfFile) descriptorSymbols() ([]descriptorSymbol, error) {
+// descriptorSymbols lists the symbols that end in .kd.
+func (f *elfFile) descriptorSymbols() (symbols []symbol, err error) {
+	err = f.eachSymbol(func(name []byte, kind elf.SymType, s symbol) {
+		if name, ok := bytes.CutSuffix(name, []byte(stated.DescriptorSuffix)); ok && len(name) > 0 && kind != elf.STT_FUNC {
+			s.name = text(name)
+			symbols = append(symbols, s)
+		}
+	})
+	return symbols, err
+}
+
+// eachSymbol visits the symbols of data and code.
+func (f *elfFile) eachSymbol(visit func(name []byte, kind elf.SymType, s symbol)) error {
 	section, found := f.symbolTable()
 	if !found {
-		return nil, nil
+		return nil
 	}
 	table, err := f.table(section, "the symbol table")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	names, err := f.stringTable(section.Link, "the table of symbol names")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var symbols []descriptorSymbol
 	// Names may share their tails, but not so often that reading them all takes long.
 	budget := 16*len(names) + 1<<16
 	for at := 0; at+elf.Sym64Size <= len(table); at += elf.Sym64Size {
 		entry := table[at:]
 		start, kind, index := int(littleEndian.Uint32(entry)), elf.ST_TYPE(entry[4]), littleEndian.Uint16(entry[6:])
-		if kind != elf.STT_OBJECT && kind != elf.STT_NOTYPE || elf.SectionIndex(index) == elf.SHN_UNDEF || elf.SectionIndex(index) == elf.SHN_ABS {
+		if kind > elf.STT_FUNC || elf.SectionIndex(index) == elf.SHN_UNDEF || elf.SectionIndex(index) == elf.SHN_ABS {
 			continue
 		}
 		name, _, ended := bytes.Cut(names[min(start, len(names)):], []byte{0})
 		if budget -= len(name); !ended || budget < 0 {
-			return nil, f.damaged(section.Off+uint64(at), "a symbol's name runs out of its table")
+			return f.damaged(section.Off+uint64(at), "a symbol's name runs out of its table")
 		}
-		if name, ok := bytes.CutSuffix(name, []byte(stated.DescriptorSuffix)); ok && len(name) > 0 {
-			symbols = append(symbols, descriptorSymbol{text(name), index, littleEndian.Uint64(entry[8:])})
-		}
+		visit(name, kind, symbol{section: index, address: littleEndian.Uint64(entry[8:])})
 	}
-	return symbols, nil
+	return nil
 }
 
-func (f *elfFile) descriptorBytes(symbol descriptorSymbol) ([]byte, error) {
+func (f *elfFile) descriptorBytes(symbol symbol) ([]byte, error) {
 	what := "the descriptor of " + symbol.name
 	if int(symbol.section) >= len(f.sections) || elf.SectionType(f.sections[symbol.section].Type) != elf.SHT_PROGBITS {
 		return nil, f.damaged(f.header.Shoff, "%s should be in section %d, which holds no data", what, symbol.section)

@@ -27,7 +27,9 @@ type object struct {
 	version  int
 	gpu      target.GPU
 	kernels  []indexedKernel
-	symbols  map[string][]descriptorSymbol
+	symbols  map[string][]symbol
+	// functions is nil until code is asked for.
+	functions *functions
 }
 
 type indexedKernel struct {
@@ -38,7 +40,7 @@ type indexedKernel struct {
 }
 
 func indexObject(f *elfFile) (*object, error) {
-	o := &object{elfFile: f, version: firstCodeObject + int(f.header.Ident[elf.EI_ABIVERSION]), symbols: map[string][]descriptorSymbol{}}
+	o := &object{elfFile: f, version: firstCodeObject + int(f.header.Ident[elf.EI_ABIVERSION]), symbols: map[string][]symbol{}}
 	o.readTarget()
 	if err := o.indexNotes(); err != nil {
 		return nil, err
@@ -139,7 +141,7 @@ func (o *object) kernel(i int) (*stated.Kernel, error) {
 			return nil, o.place(0, diag.Errorf("ambiguous_symbol", "the object has different descriptors named %s",
 				strconv.Quote(k.Symbol+stated.DescriptorSuffix)).Try("Give the objects from before they were linked."))
 		}
-		k.Descriptor = descriptor
+		k.Descriptor, k.Code = descriptor, o.codeReader(k, symbol, data)
 	}
 	return k, nil
 }

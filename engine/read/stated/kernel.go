@@ -21,6 +21,8 @@ type Kernel struct {
 	Condition  string
 	Metadata   *Metadata
 	Descriptor *Descriptor
+	// Code is nil where the file cannot have any.
+	Code CodeReader
 }
 
 // DescriptorSuffix ends the symbol of a kernel descriptor.

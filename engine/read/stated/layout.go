@@ -70,6 +70,8 @@ func (j *join) arguments() []layout.Field {
 		} else {
 			field = layout.Argument(explicit, entry.properName(), entry.Offset.N, entry.Size.N)
 			field.ValueKind, field.Content = entry.ValueKind, contents[explicit]
+			field.IsPadding = entry.NeverRead && field.NamedAsPadding()
+			field.Unread = field.IsPadding
 			explicit++
 		}
 		field.Traits, field.Span = entry.Traits, entry.Span

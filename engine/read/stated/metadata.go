@@ -45,7 +45,9 @@ type Argument struct {
 	Name, ValueKind, ValueType string
 	Offset, Size, PointeeAlign Value
 	layout.Traits
-	Span diag.Span
+	// NeverRead is kernmap's own key, which marks padding in a text from which the code is left out.
+	NeverRead bool
+	Span      diag.Span
 }
 
 // Key ties a metadata key to its field: a *string, *bool, *Value or *[]int.
@@ -74,6 +76,7 @@ func (a *Argument) Keys() []Key {
 		{".value_type", &a.ValueType}, {".type_name", &a.TypeName}, {".address_space", &a.AddressSpace},
 		{".pointee_align", &a.PointeeAlign}, {".access", &a.Access}, {".actual_access", &a.ActualAccess},
 		{".is_const", &a.IsConst}, {".is_restrict", &a.IsRestrict}, {".is_volatile", &a.IsVolatile}, {".is_pipe", &a.IsPipe},
+		{".never_read", &a.NeverRead},
 	}
 }
 

@@ -42,7 +42,7 @@ func Same(t testing.TB, got, want *layout.Layout) {
 	}
 }
 
-var place = regexp.MustCompile(`,"source":\{[^}]*\}|,"line":\d+(,"column":\d+)?(,"length":\d+)?`)
+var place = regexp.MustCompile(`,"source":\{[^}]*\}|,"line":\d+(,"column":\d+)?(,"length":\d+)?|,"address":\d+`)
 
 func withoutPlaces(t testing.TB, l *layout.Layout) string {
 	data, err := json.Marshal(l)
@@ -66,7 +66,7 @@ func Check(t testing.TB, k *stated.Kernel) *layout.Layout {
 	if end < l.Segment.Size {
 		t.Fatalf("%s: the fields end at %d, in a segment of %d", l.Name, end, l.Segment.Size)
 	}
-	text := assembly.Write(k)
+	text := assembly.Write(k, "")
 	file, err := assembly.Read(paste.Clean(text), "")
 	if err != nil || len(file.Kernels) != 1 {
 		t.Fatalf("the written facts are not one kernel: %v\n%s", err, text)

@@ -1,0 +1,215 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxReadOn is how many of a field's uses its ReadOn has. Code.Uses gives all.
+const maxReadOn = 8
+
+// SetCode holds what the code does against the fields: it says which are read, and adds the findings.
+func (l *Layout) SetCode(code *Code) {
+	l.Code = code
+	for f := range l.fieldsIn(0, MaxSegment) {
+		if f.IsPadding = false; f.IsArgument() && f.Size > 0 {
+			f.Reading = NeverRead
+		}
+	}
+	for i := range code.Preloaded {
+		if d := &code.Preloaded[i]; !d.Unused {
+			l.markDword(d)
+		}
+	}
+	for i := range code.Loads {
+		l.markLoad(&code.Loads[i])
+	}
+	for i := range code.PacketLoads {
+		load := &code.PacketLoads[i]
+		load.FirstUse, load.Fields = firstUse(load.Dwords, load.Offset, load.End()), packetFields(load.Offset, load.End())
+	}
+	for f := range l.fieldsIn(0, MaxSegment) {
+		if f.Reading != "" {
+			l.settleReading(f)
+		}
+	}
+	l.findBadReads()
+	l.findUnread()
+	l.coverByPreloading()
+}
+
+// fieldsIn yields the fields that have bytes from start to end, and for a conflict, the arguments in it that do.
+func (l *Layout) fieldsIn(start, end int) iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		first, last := 0, len(l.Fields)
+		for first < last {
+			if middle := (first + last) / 2; l.Fields[middle].End() <= start {
+				first = middle + 1
+			} else {
+				last = middle
+			}
+		}
+		for i := first; i < len(l.Fields) && l.Fields[i].Offset < end; i++ {
+			f := &l.Fields[i]
+			if f.Kind != Conflict && f.Size > 0 && !yield(f) {
+				return
+			}
+			for j := range f.Overlapping {
+				if inner := &f.Overlapping[j]; inner.Offset < end && inner.End() > start && !yield(inner) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (l *Layout) markLoad(load *Load) {
+	load.FirstUse = firstUse(load.Dwords, load.Offset, load.End())
+	for f := range l.fieldsIn(load.Offset, load.End()) {
+		load.Fields = append(load.Fields, f.ID)
+		f.LoadedBy = append(f.LoadedBy, Loaded{load.Line, load.registersOf(f), firstUse(load.Dwords, f.Offset, f.End())})
+		if f.Reading == NeverRead {
+			f.Reading = LoadedUnused
+		}
+	}
+	for i := range load.Dwords {
+		if d := &load.Dwords[i]; !d.Unused {
+			l.markDword(d)
+		}
+	}
+}
+
+// markDword marks the fields in a register that is used, or may be.
+func (l *Layout) markDword(d *Dword) {
+	for f := range l.fieldsIn(d.Offset, d.Offset+d.Size) {
+		// Padding that shares a register with an argument only rides along.
+		if !f.IsArgument() || f.NamedAsPadding() && !l.holdsNoArgument(d.Offset, d.Offset+d.Size) {
+			continue
+		}
+		f.Reading = Read
+		f.ReadOn = append(f.ReadOn, d.Uses[:min(len(d.Uses), maxReadOn)]...)
+	}
+}
+
+func firstUse(dwords []Dword, start, end int) int {
+	first := 0
+	for i := range dwords {
+		if d := &dwords[i]; d.overlaps(start, end) && d.FirstUse != 0 {
+			first = min(cmp.Or(first, d.FirstUse), d.FirstUse)
+		}
+	}
+	return first
+}
+
+// registersOf spells the registers that get a field's bytes.
+func (l *Load) registersOf(f *Field) string {
+	start, end := max(f.Offset, l.Offset)-l.Offset, min(f.End(), l.End())-l.Offset
+	first := l.Dwords[min(start/4, len(l.Dwords)-1)].Register
+	file := strings.TrimRight(first, "0123456789")
+	number, err := strconv.Atoi(first[len(file):])
+	switch {
+	case end-start == l.Size || err != nil:
+		return l.Registers
+	case file == "s":
+		return SpellBytes(number, start%4, end-start)
+	}
+	return RegisterRange(file, number, (end+3)/4-start/4)
+}
+
+// NamedAsPadding reports whether an argument has a name such as pad, padding_2 or _p0, as hand-written kernels give their filler.
+func (f *Field) NamedAsPadding() bool {
+	if f.Kind != Explicit {
+		return false
+	}
+	word := strings.TrimRight(f.Name, "_0123456789")
+	bare := strings.TrimLeft(word, "_")
+	return strings.EqualFold(bare, "pad") || strings.EqualFold(bare, "padding") || word == "_p"
+}
+
+func (l *Layout) holdsNoArgument(start, end int) bool {
+	for f := range l.fieldsIn(start, end) {
+		if f.IsArgument() && !f.NamedAsPadding() {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Layout) settleReading(f *Field) {
+	slices.Sort(f.ReadOn)
+	f.ReadOn = slices.Compact(f.ReadOn)
+	f.ReadOn = f.ReadOn[:min(len(f.ReadOn), maxReadOn)]
+	if f.Reading != Read && !l.Code.Complete {
+		f.Reading = ReadingUnknown
+	}
+	f.Unread = f.Reading == NeverRead || f.Reading == LoadedUnused
+	f.IsPadding = f.Unread && f.NamedAsPadding()
+	f.Fetch.Text = l.fetchByCode(f)
+}
+
+// fetchByCode words how a field is fetched, now that the instructions are known.
+func (l *Layout) fetchByCode(f *Field) string {
+	var preloaded string
+	if f.Location != "" {
+		preloaded = "It is in " + f.Location + " before the wave starts" + useClause(l.Code.Preloaded, f) + " "
+	}
+	switch {
+	case len(f.LoadedBy) > 0:
+		first := f.LoadedBy[0]
+		text := preloaded + "Loaded into " + first.Registers + " by line " + strconv.Itoa(first.Line)
+		if others := len(f.LoadedBy) - 1; others > 0 {
+			text += " and " + strconv.Itoa(others) + " more"
+		}
+		if first.FirstUse != 0 {
+			return text + ", first used on line " + strconv.Itoa(first.FirstUse) + "."
+		} else if f.Reading == LoadedUnused {
+			return text + ", and never used."
+		}
+		return text + "."
+	case preloaded != "":
+		return strings.TrimSpace(preloaded)
+	case f.Reading == NeverRead:
+		return "No instruction loads it."
+	}
+	return fmt.Sprintf("No load of it was found, but the pointer cannot be followed from line %d.", l.Code.Escapes[0].Line)
+}
+
+func useClause(preloaded []Dword, f *Field) string {
+	if line := firstUse(preloaded, f.Offset, f.End()); line != 0 {
+		return ", and first used on line " + strconv.Itoa(line) + "."
+	}
+	if allUnused(preloaded, f) {
+		return ", and never used there."
+	}
+	return "."
+}
+
+func allUnused(dwords []Dword, f *Field) bool {
+	return !slices.ContainsFunc(dwords, func(d Dword) bool { return d.overlaps(f.Offset, f.End()) && !d.Unused })
+}
+
+// packet is hsa_kernel_dispatch_packet_t, without its reserved fields.
+var packet = [...]struct {
+	name         string
+	offset, size int
+}{
+	{"header", 0, 2}, {"setup", 2, 2},
+	{"workgroup_size_x", 4, 2}, {"workgroup_size_y", 6, 2}, {"workgroup_size_z", 8, 2},
+	{"grid_size_x", 12, 4}, {"grid_size_y", 16, 4}, {"grid_size_z", 20, 4},
+	{"private_segment_size", 24, 4}, {"group_segment_size", 28, 4},
+	{"kernel_object", 32, 8}, {"kernarg_address", 40, 8}, {"completion_signal", 56, 8},
+}
+
+func packetFields(start, end int) []string {
+	var names []string
+	for _, field := range &packet {
+		if field.offset < end && start < field.offset+field.size {
+			names = append(names, field.name)
+		}
+	}
+	return names
+}
