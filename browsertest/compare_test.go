@@ -122,7 +122,7 @@ func TestOneClickFromExplore(t *testing.T) {
 	p := Open(t, "/")
 	p.Paste("", defineKernel("first", "i32 %n")+defineKernel("second", "ptr inreg %p"))
 	p.Follow(`[name=against][value="llvm=19"]`)
-	p.Expect("#verdict", "Kernel first", "Before: gfx942 · LLVM 22", "After: gfx942 · LLVM 19")
+	p.Expect("#verdict", "Kernel first", "Before: gfx942 · LLVM 24", "After: gfx942 · LLVM 19")
 	p.Go("/")
 	p.Follow(`[name=against][value="cpu=gfx90a"]`)
 	p.Expect("#verdict", "Only registers changed", "After: gfx90a")

@@ -45,7 +45,7 @@ func TestLoweredIRFollowsTheTextAndIsCopied(t *testing.T) {
 
 func TestHiddenReadsGiveFactsAndFlags(t *testing.T) {
 	p := openPassTab(t, "reads")
-	p.Expect(tabPanel, "line 4 i16 implicit +64 grid_dims s[2:3] + 0x50", "in [2, 4), lower bound 2", "needs LLVM 24")
+	p.Expect(tabPanel, "line 4 i16 implicit +64 grid_dims s[2:3] + 0x50", "in [2, 4), lower bound 2")
 	p.Expect(tabPanel+" .message", `"amdgpu-no-heap-ptr" switches heap_v1 off`)
 	p.Click(tabPanel + " [data-f=grid_dims]")
 	p.Expect("#inspector .chip", "grid_dims")

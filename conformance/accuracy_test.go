@@ -131,6 +131,9 @@ func (v vendor) count(t *testing.T, name, text string, b build) tally {
 	}
 	var count tally
 	for kernel, want := range compilerSays(assembly) {
+		if !strings.Contains(text, kernel) {
+			continue // llc made it, as it does to run constructors
+		}
 		got, undetermined := "no answer", false
 		if l := layouts[kernel]; l != nil {
 			got = kernmapSays(l)

@@ -51,7 +51,7 @@ func (d Defaults) Resolved() Defaults {
 		d.CPU = "gfx942"
 	}
 	if d.LLVM == 0 {
-		d.LLVM = 22
+		d.LLVM = target.Newest().Version
 	}
 	if d.OS == "" {
 		d.OS = "amdhsa"
