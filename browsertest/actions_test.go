@@ -57,7 +57,7 @@ func (p *Page) Go(path string) {
 		path = p.Address(path)
 	}
 	if strings.Contains(path, "#/") {
-		p.enter(path)
+		p.visit(path)
 	} else {
 		p.Do(chromedp.Navigate(path))
 	}
@@ -78,9 +78,7 @@ func (p *Page) Click(selector string) {
 func (p *Page) Follow(selector string) {
 	p.T.Helper()
 	x, y := p.Middle(selector)
-	Eval[bool](p, `window.leaving = true`)
-	p.Do(chromedp.MouseClickXY(x, y))
-	p.Wait(`!window.leaving`)
+	p.leaveBy(func() { p.Do(chromedp.MouseClickXY(x, y)) })
 	p.Settle()
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"kernmap/internal/toolchain"
@@ -54,8 +53,7 @@ func TestCompareStepsAndSwaps(t *testing.T) {
 	p.Expect("#old-head", "280")
 	p.Expect("#new-head", "288", "+8")
 	p.Wait(currentRoute + `.startsWith("/c/")`)
-	p.Do(chromedp.Reload())
-	p.Settle()
+	p.Reload()
 	p.Expect("#old-head", "280")
 	p.Click(".old .fold")
 	p.Expect(".new .cell", "heap_v1")

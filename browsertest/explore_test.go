@@ -316,8 +316,8 @@ func TestBackForwardAndReloadKeepTheText(t *testing.T) {
 	// No link holds the second text.
 	for _, text := range []string{axpy, axpy + strings.Repeat("; a long comment\n", 5000)} {
 		p.Paste("", text)
-		p.Do(chromedp.KeyEvent(";x"), chromedp.Reload())
-		p.Settle()
+		p.Do(chromedp.KeyEvent(";x"))
+		p.Reload()
 		if got := p.Value("#source"); got != text+";x" {
 			t.Errorf("a reload kept %d of %d bytes", len(got), len(text)+2)
 		}

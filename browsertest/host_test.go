@@ -81,15 +81,37 @@ func (p *Page) Address(route string) string {
 // currentRoute is JavaScript for the server's path that the address bar stands for, with any sub-path of a server.
 const currentRoute = `(location.hash.startsWith("#/") ? location.hash.slice(1) : location.pathname)`
 
-// enter puts a URL in the address bar, and waits for a new document. chromedp's own
-// Navigate would wait for ever where only the fragment changes.
-func (p *Page) enter(address string) {
+// visit puts a URL in the address bar, and waits only until a new document begins. chromedp's own
+// Navigate does not wait for one where only the fragment changes.
+func (p *Page) visit(address string) {
 	p.T.Helper()
 	if Eval[string](p, `location.href`) == address {
 		p.Do(chromedp.Navigate("about:blank"))
 	}
-	Eval[bool](p, `window.leaving = true`)
-	_, err := chromedp.Call(p.Context, page.Navigate, page.NavigateParams{URL: address})
-	p.check(err)
+	p.leaveBy(func() {
+		_, err := chromedp.Call(p.Context, page.Navigate, page.NavigateParams{URL: address})
+		p.check(err)
+	})
+}
+
+// leaveBy does something that loads another document, and waits until that has begun.
+func (p *Page) leaveBy(action func()) {
+	p.T.Helper()
+	Eval[bool](p, `addEventListener("pagehide", () => window.leaving = false), window.leaving = true`)
+	action()
 	p.Wait(`!window.leaving`)
+}
+
+// Reload loads the page again, and settles.
+func (p *Page) Reload() {
+	p.T.Helper()
+	p.leaveBy(func() { p.Do(chromedp.Reload()) })
+	p.Settle()
+}
+
+// Back returns to the document before this one, and settles.
+func (p *Page) Back() {
+	p.T.Helper()
+	p.leaveBy(func() { Eval[bool](p, `setTimeout(() => history.back()), true`) })
+	p.Settle()
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"kernmap/course"
@@ -90,8 +89,7 @@ func TestLessonKeepsEditsThroughHistoryAndHandsThemToExplore(t *testing.T) {
 			t.Errorf("the guess is lost %s", when)
 		}
 	}
-	p.Do(chromedp.Reload())
-	p.Settle()
+	p.Reload()
 	kept("by a reload")
 	p.Click(scene(2))
 	Eval[bool](p, `(history.back(), true)`)

@@ -70,6 +70,10 @@ func benchmarkTyping(b *testing.B, text string) {
 	for name, seconds := range mainThread(p) {
 		b.ReportMetric(1000*(seconds-before[name])/float64(len(times)), name)
 	}
+	reportPercentiles(b, times)
+}
+
+func reportPercentiles(b *testing.B, times []float64) {
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2], "p50-ms")

@@ -45,3 +45,12 @@ func TestCutLinkIsRefused(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestLinkForAStaticSite(t *testing.T) {
+	for _, base := range []string{"https://example.org/km/#", "https://example.org/km#/"} {
+		link := succeed(t, "", "link", "--base", base, scalePath)
+		if !strings.HasPrefix(link, "https://example.org/km/#/k/") || placements(t, succeed(t, "", "explain", "--json", link)) != scalePreloaded {
+			t.Errorf("on %s the link is %s", base, link)
+		}
+	}
+}

@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"kernmap/internal/cmd/packing"
 )
 
 const (
 	folder       = "dist"
-	licencesFile = "THIRD-PARTY-LICENSES.txt"
+	licencesFile = packing.LicencesFile
 	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
@@ -35,7 +36,7 @@ func main() {
 
 func release(pack packer, checksumsFile, version string, platforms []string) error {
 	if version == "" {
-		described, err := output(nil, "git", "describe", "--tags", "--always", "--dirty")
+		described, err := packing.Output(nil, "git", "describe", "--tags", "--always", "--dirty")
 		if err != nil {
 			return err
 		}
@@ -72,19 +73,9 @@ func build(folder, version, platform string) (licences []byte, err error) {
 		program += ".exe"
 	}
 	environment := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
-	if _, err := output(environment, "go", "build", "-trimpath", "-ldflags", "-s -w -X kernmap/cli.version="+version,
+	if _, err := packing.Output(environment, "go", "build", "-trimpath", "-ldflags", "-s -w -X kernmap/cli.version="+version,
 		"-o", filepath.Join(folder, program), "."); err != nil {
 		return nil, err
 	}
 	return thirdPartyLicences(environment)
-}
-
-func output(environment []string, program string, args ...string) (string, error) {
-	command := exec.Command(program, args...)
-	command.Env, command.Stderr = append(os.Environ(), environment...), os.Stderr
-	printed, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s %s: %w", program, args[0], err)
-	}
-	return string(printed), nil
 }

@@ -6,16 +6,20 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"kernmap/internal/cmd/packing"
 )
 
 // xzDecoder is the npm package xz-decompress, which "task generate" copies here.
 //
 //go:embed xz-decompress.min.js
 var xzDecoder []byte
+
+const enginePackage = "kernmap/web/staticsite/wasm"
+
+var forBrowsers = []string{"GOOS=js", "GOARCH=wasm"}
 
 // engine is the handlers as WebAssembly, and the script that runs them.
 type engine struct {
@@ -34,32 +38,44 @@ func buildEngine() (engine, error) {
 	defer os.RemoveAll(stage)
 	program := filepath.Join(stage, "engine.wasm")
 	// Without the commit in it, a change to the docs alone makes nobody download the engine again.
-	if _, err := output("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "kernmap/web/staticsite/wasm"); err != nil {
+	if _, err := packing.Output(forBrowsers, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, enginePackage); err != nil {
 		return engine{}, err
 	}
-	packed, err := output("xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4,nice=273", program)
+	packed, err := packing.Output(nil, "xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4,nice=273", program)
 	if err != nil {
 		return engine{}, err
 	}
-	goRoot, err := output("go", "env", "GOROOT")
+	goRoot, err := packing.Output(nil, "go", "env", "GOROOT")
 	if err != nil {
 		return engine{}, err
 	}
-	runtime, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(goRoot)), "lib", "wasm", "wasm_exec.js"))
+	runtime, err := os.ReadFile(filepath.Join(strings.TrimSpace(goRoot), "lib", "wasm", "wasm_exec.js"))
 	if err != nil {
 		return engine{}, err
 	}
 	worker := bytes.Join([][]byte{runtime, xzDecoder, asset("site/workers/engine.js")}, []byte("\n;"))
-	hash := sha256.Sum256(slices.Concat(packed, worker))
-	return engine{packed: packed, worker: worker, release: fmt.Sprintf("%x", hash[:5])}, nil
+	hash := sha256.Sum256(append([]byte(packed), worker...))
+	return engine{packed: []byte(packed), worker: worker, release: fmt.Sprintf("%x", hash[:5])}, nil
 }
 
-func output(program string, args ...string) ([]byte, error) {
-	command := exec.Command(program, args...)
-	command.Env, command.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	printed, err := command.Output()
+// licences gives those of the engine's modules, and of the page's packages and fonts.
+func licences() ([]byte, error) {
+	modules, err := packing.GoModules(forBrowsers, enginePackage)
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w", program, args[0], err)
+		return nil, err
 	}
-	return printed, nil
+	text, err := packing.Licences(modules)
+	if err != nil {
+		return nil, err
+	}
+	const folder = "static/licenses"
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		licence, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		text = packing.AppendLicence(text, strings.TrimSuffix(entry.Name(), ".txt"), licence)
+	}
+	return text, err
 }

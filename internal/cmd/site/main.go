@@ -1,4 +1,4 @@
-// Site writes kernmap as a folder that any static host serves, at any path. It runs from within the repository.
+// Site writes kernmap as a folder that any static host serves, at any path. It runs from the repository's root.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/internal/cmd/packing"
 	"kernmap/static"
 	"kernmap/web/staticsite"
 )
@@ -44,6 +45,9 @@ func run(folder string) error {
 	}
 	site, err := assemble(engine)
 	if err != nil {
+		return err
+	}
+	if site[packing.LicencesFile], err = licences(); err != nil {
 		return err
 	}
 	if err := site.write(folder); err != nil {

@@ -42,7 +42,9 @@ async function showRoute(): Promise<void> {
 async function start(): Promise<void> {
   const routed = hasRoute(location);
   const ahead = renderedAhead(location.href);
-  const isNew = history.state === null && !location.search.startsWith("?posted");
+  // On Back or a reload, leaving for another address would lose what was typed.
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const isNew = navigation?.type === "navigate" && !location.search.startsWith("?posted");
   // The page in the file is not the link's, and must never be taken for it.
   html.toggleAttribute("data-opening", routed);
   if (routed && isNew && ahead) {
