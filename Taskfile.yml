@@ -33,6 +33,7 @@ tasks:
     cmds:
       - go tool templ generate -log-level warn
       - task: assets
+      - npm --prefix static run --silent copy-xz
 
   assets:
     desc: Rebuild static/dist alone
@@ -54,17 +55,23 @@ tasks:
     env: { CGO_ENABLED: "0" }
     cmd: go build -trimpath -o bin/kernmap{{exeExt}} .
 
+  site:
+    desc: Write the static site into dist/site
+    cmd: go run ./internal/cmd/site {{.CLI_ARGS}}
+
   test:
     desc: Run every test
     cmd: '{{.WITH_JUDGES}} go test ./... {{.CLI_ARGS}}'
 
   lint:
-    desc: Check the Go module, the Go code, the TypeScript and the Python
+    desc: Check the Go module, the Go code, the TypeScript, the Python and the manual's workflow
     deps: [node-modules, python-linters]
     cmds:
       - go mod tidy -diff
       - go vet ./...
+      - GOOS=js GOARCH=wasm go vet ./web/staticsite/wasm
       - golangci-lint run
+      - sed -n '/^```yaml/,/^```/{/^```/!p;}' docs/static-site.md | actionlint -
       - npm --prefix static run --silent lint
       - npm --prefix static run --silent check
       - bin/tools/python/bin/ruff check
@@ -115,6 +122,8 @@ tasks:
     cmds:
       - go run ./internal/cmd/bench -kernmap bin/kernmap {{.CLI_ARGS}}
       - go test -p 1 -run '^$' -bench . -benchmem ./...
+      - go run ./internal/cmd/site
+      - go test ./browsertest -run '^$' -bench StaticSite -benchtime 50x -site ../dist/site
 
   release:
     desc: Pack an archive for each platform, and their checksums, into dist
