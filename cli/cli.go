@@ -40,6 +40,7 @@ type call struct {
 	// opened is closed when the command returns.
 	opened    []io.Closer
 	stdinRead bool
+	build     buildFlags
 }
 
 // Run carries out a command line, without the program's name, and gives the exit code.

@@ -130,7 +130,7 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 			inputs[side], err = openSide(name+" ("+engine.SideName(side)+" side)", state.Sides[side], layers[side]...)
 		default:
 			if options, err = overlay(options, layers[side]); err == nil {
-				inputs[side], err = openContent(name, content, options)
+				inputs[side], err = c.openWithHeaders(operand, content, options)
 			}
 		}
 	}

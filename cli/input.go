@@ -63,7 +63,17 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 		defer stop()
 		content = watched
 	}
-	return openContent(displayName(operand), content, options)
+	return c.openWithHeaders(operand, content, options)
+}
+
+// openWithHeaders opens the content of a path or "-". The headers of the standard input are looked for in the working folder.
+func (c *call) openWithHeaders(operand string, content *io.SectionReader, options engine.Options) (*input, error) {
+	project, err := c.diskProject(operand)
+	if err != nil {
+		return nil, err
+	}
+	document, err := project.OpenFile(diskPath(operand), content, content.Size(), options)
+	return opened(displayName(operand), content, document, err)
 }
 
 func openLink(link string, layers []choices) (*input, error) {
@@ -87,11 +97,14 @@ func openSide(name string, side permalink.Side, layers ...choices) (*input, erro
 	if err != nil {
 		return nil, err
 	}
-	return openContent(name, io.NewSectionReader(strings.NewReader(side.Text), 0, int64(len(side.Text))), options)
+	// A link is a stranger's text, and is given no files.
+	content := io.NewSectionReader(strings.NewReader(side.Text), 0, int64(len(side.Text)))
+	document, err := engine.OpenFile(content, content.Size(), options)
+	return opened(name, content, document, err)
 }
 
-func openContent(name string, content *io.SectionReader, options engine.Options) (*input, error) {
-	document, err := engine.OpenFile(content, content.Size(), options)
+// opened names the outcome of opening some content.
+func opened(name string, content *io.SectionReader, document *engine.Document, err error) (*input, error) {
 	if err != nil {
 		fault := &inputError{name: name, err: err}
 		if diag.From(err).Line > 0 {

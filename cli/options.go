@@ -26,6 +26,9 @@ func (c *call) optionFlags(prefix string, names ...string) choices {
 		if option.Value == "" {
 			flag.NoOptDefVal = "true"
 		}
+		if option.Name == "define" && prefix == "" {
+			c.declareBuildFlags(chosen)
+		}
 	}
 	return chosen
 }
@@ -54,6 +57,10 @@ func (v optionValue) String() string { return v.chosen[v.option.Name] }
 func (v optionValue) Type() string   { return v.option.Value }
 
 func (v optionValue) Set(value string) error {
+	if v.option.Name == "define" && v.chosen["define"] != "" {
+		// Macros add up, as a compiler's do.
+		value = v.chosen["define"] + " -D " + value
+	}
 	v.chosen[v.option.Name] = value
 	return nil
 }

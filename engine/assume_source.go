@@ -34,7 +34,7 @@ func (o Options) validateHost() error {
 
 // forSource gives the options that any source is read under. OpenCL has no host compiler to follow.
 func (o Options) forSource(language ctype.Language) source.Options {
-	options := source.Options{Language: language, Define: o.Define}
+	options := source.Options{Language: language, Define: o.Define, Build: o.home.build()}
 	if language != ctype.OpenCL {
 		options.ABI, options.Std = ctype.ABI(slices.Index(HostABIs, cmp.Or(o.HostABI, HostABIs[0]))), o.Std
 	}
@@ -57,12 +57,15 @@ func (k *Kernel) settleHost(o Options, reading *source.Reading) {
 	}
 }
 
-// reading gives what is known of a source as a whole.
+// reading gives what is known of a source as a whole, and nil for any other input.
 func (d *Document) reading() *source.Reading {
-	if r, isHost := d.reader.(*hostReader); isHost {
+	switch r := d.reader.(type) {
+	case *hostReader:
 		return &r.host.Reading
+	case *sourceReader:
+		return &r.kernels.Reading
 	}
-	return &d.reader.(*sourceReader).kernels.Reading
+	return nil
 }
 
 // assumeHost records on k, which is Entries[i], the defaults for the host's compiler that decide its arguments.

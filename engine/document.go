@@ -37,6 +37,8 @@ type Entry struct {
 	CPU      string `json:"cpu,omitempty"`
 	Callable bool   `json:"callable,omitempty"`
 	Line     int    `json:"line,omitempty"`
+	// Header is the path of the included file that declares it, if one does. Line is then that of the #include.
+	Header string `json:"-"`
 }
 
 // Document is an opened input. Its kernels are laid out only when asked for.
@@ -151,7 +153,7 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 	d, _, i = d.origin(i)
 	text, options, err := d.reader.layoutOnly(i)
 	// Their effect is in the text, and they can hold what the layout does not show.
-	options.Define, options.Template = "", ""
+	options.Define, options.Template, options.home = "", "", nil
 	options.GridUnit = d.explicitGridUnit()
 	return text + d.authorsLines(i), options, err
 }

@@ -36,6 +36,8 @@ type Options struct {
 	Defaults Defaults
 	// adopted marks the options that are not the user's, but come from the other side of a comparison.
 	adopted optionSet
+	// home is set by a Project.
+	home *home
 }
 
 // Defaults apply where neither the user nor the input chooses. A zero field means today's.

@@ -6,6 +6,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/read/paste"
 	"kernmap/engine/read/source"
+	"kernmap/engine/read/source/ctype"
 )
 
 // recognise tells the kind of a text from the first line that only one kind can have, unless source only quotes that line.
@@ -26,7 +27,7 @@ func (d *Document) recognise(text string) (Kind, error) {
 	if kind != "" && !isQuoted(text, upTo) {
 		return kind, nil
 	}
-	if found := source.Recognise(text, d.Options.Define); found != nil && (found.InCode || kind == "") {
+	if found := source.Recognise(text, d.Options.forSource(ctype.HIP), d.Options.home.isDeviceFile()); found != nil && (found.InCode || kind == "") {
 		if found.Note != nil {
 			d.Notes = append(d.Notes, found.Note)
 		}

@@ -25,6 +25,8 @@ type sourceReader struct {
 }
 
 func (d *Document) readSource(clean string) error {
+	d.Options = d.Options.withBuildFlags()
+	defer func() { d.Notes = append(d.Notes, d.Options.home.notes()...) }()
 	if d.Kind == Host {
 		return d.readHostStruct(clean)
 	}
@@ -40,6 +42,9 @@ func (d *Document) readSource(clean string) error {
 	}
 	if r.predicted, err = d.predictFrom(r.kernels.Module, clean); err != nil {
 		return err
+	}
+	for i := range d.Entries {
+		d.Entries[i].Header = r.kernels.HeaderOf(i)
 	}
 	// An optimising clang always runs the attributor.
 	r.predicted.options.Infer = true
@@ -59,6 +64,7 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 		}
 	}
 	source.Qualify(k.Layout, r.kernels.Assumed(i))
+	source.Qualify(k.Layout, r.options.home.doubt())
 	k.settleHost(r.options, &r.kernels.Reading)
 	basis := "the built-ins that the body names"
 	if !r.kernels.HasBody(i) {
@@ -139,6 +145,7 @@ func (r *hostReader) kernel(int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	source.Qualify(l, r.options.home.doubt())
 	k := &Kernel{Layout: l}
 	k.settleHost(r.options, &r.host.Reading)
 	return k, nil

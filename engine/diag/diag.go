@@ -5,6 +5,7 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"path"
 )
 
 // Severity says whether a message stops the answer, qualifies it, or only informs.
@@ -23,6 +24,24 @@ type Span struct {
 	Line   int `json:"line,omitempty"`
 	Column int `json:"column,omitempty"`
 	Length int `json:"length,omitempty"`
+	// Header is set for a place in an included file. The other fields then give the text's own #include that leads there.
+	Header *HeaderSpan `json:"header,omitempty"`
+}
+
+// HeaderSpan is a place in an included file.
+type HeaderSpan struct {
+	File string `json:"file"`
+	Span
+	// Text is the whole line.
+	Text string `json:"-"`
+}
+
+// Where names the line in a sentence. A header goes by its last name, since sentences travel in links.
+func (s Span) Where() string {
+	if s.Header != nil {
+		return fmt.Sprintf("line %d of %s", s.Header.Line, path.Base(s.Header.File))
+	}
+	return fmt.Sprintf("line %d", s.Line)
 }
 
 // Diagnostic is a message for the user. It is plain text, and may quote the input.
@@ -77,6 +96,8 @@ func (d *Diagnostic) Try(format string, args ...any) *Diagnostic {
 // Error gives the place and the cause on one line.
 func (d *Diagnostic) Error() string {
 	switch {
+	case d.Header != nil:
+		return fmt.Sprintf("%s:%d:%d: %s", d.Header.File, d.Header.Line, d.Header.Column, d.Message)
 	case d.Column > 0:
 		return fmt.Sprintf("line %d, column %d: %s", d.Line, d.Column, d.Message)
 	case d.Line > 0:

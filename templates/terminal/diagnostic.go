@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,6 +13,12 @@ import (
 // Fault writes a message as a compiler does: place, cause, the line of text with a caret, and what to try.
 // The name and the text of the input may be empty.
 func (p *Printer) Fault(name, text string, d *diag.Diagnostic) {
+	if d.Header != nil {
+		p.Line(Faint.Sprintf("Included from %s:%d:", cmp.Or(name, "the input"), d.Line))
+		inner := *d
+		inner.Span = d.Header.Span
+		name, text, d = d.Header.File, strings.Repeat("\n", inner.Line-1)+d.Header.Text, &inner
+	}
 	place := name
 	switch {
 	case name == "":

@@ -26,9 +26,9 @@ func (s *Kernels) Command(preloadCount int) string {
 	if preloadCount > 0 {
 		words = append(words, "-mllvm -amdgpu-kernarg-preload-count="+strconv.Itoa(preloadCount))
 	}
-	for _, macro := range preprocess.Definitions(o.Define) {
+	for _, flag := range preprocess.Flags(o.Define) {
 		// A definition holds no quotes, so these keep it one word of plain text.
-		words = append(words, "'-D"+strings.Replace(macro, " ", "=", 1)+"'")
+		words = append(words, "'"+flag+"'")
 	}
 	return strings.Join(append(words, "-S -emit-llvm", file, "-o kernel.ll"), " ")
 }

@@ -30,6 +30,11 @@ func ReadHost(text string, options Options) (*Host, error) {
 		return nil, err
 	}
 	file := reading.file
+	// Those of headers are listed only for want of any other.
+	inHeader := func(s parse.Struct) bool { return s.Type.Tag.Span.Header != nil }
+	if own := slices.DeleteFunc(slices.Clone(file.Structs), inHeader); len(own) > 0 {
+		file.Structs = own
+	}
 	if len(file.Structs) == 0 {
 		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no struct that could be read").
 			Try("Paste a kernel, or a whole struct from its keyword to its closing brace. A template needs a struct that derives from an instance.")

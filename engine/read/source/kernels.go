@@ -34,6 +34,7 @@ func ReadKernels(text string, options Options) (*Kernels, error) {
 		return nil, err
 	}
 	file := reading.file
+	ownKernelsFirst(file)
 	if len(file.Kernels) == 0 {
 		return nil, noKernel(file)
 	}
@@ -86,7 +87,7 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 	}
 	if hidden != nil {
 		warnings = append(warnings, diag.Warnf("needs_definition", "a kernel is left out, in a branch that depends on %.80s", hidden.Macro).
-			At(diag.Span{Line: hidden.Line}).Try("Define the macros that your build passes with -D."))
+			At(hidden.At).Try("Define the macros that your build passes with -D."))
 	}
 	return warnings
 }
@@ -153,8 +154,9 @@ func (s *Kernels) usesOf(k *parse.Kernel) builtin.Uses {
 // locate finds each parameter's text, unless a macro makes several of them, and the lines that use it.
 func (s *Kernels) locate(f *kernel.Function, k *parse.Kernel) {
 	tokens := s.file.Tokens
-	end, apart := tokens[k.Opening].Stop, true
+	end, apart := tokens[k.Opening].Stop, s.file.Places.HeaderOf(tokens[k.Opening]) == nil
 	for _, parameter := range k.Parameters {
+		apart = apart && s.file.Places.HeaderOf(tokens[parameter.Start]) == nil
 		apart = apart && tokens[parameter.Start].Start >= end && tokens[parameter.Stop].Start >= tokens[parameter.Stop-1].Stop
 		end = tokens[parameter.Stop].Stop
 	}

@@ -34,22 +34,26 @@ const (
 )
 
 // Recognise gives the language of a text's kernels, else Host where it defines a struct. It gives nil for neither.
-func Recognise(text, define string) *Recognition {
+// A header's kernels count where the text defines no struct, or is known to be device code.
+func Recognise(text string, o Options, isDeviceCode bool) *Recognition {
 	seen := survey(text)
 	if seen.plainHIP {
 		return &Recognition{Language: ctype.HIP, InCode: true}
 	}
 	var hip, openCL evidence
-	if seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(define, "global") {
-		hip = weigh(text, define, ctype.HIP)
+	hasHeaders := o.Headers != nil && (strings.Contains(text, "include") || len(o.Forced) > 0)
+	elsewhere := o.Define + strings.Join(o.Macros, " ")
+	ownOnly := seen.record && !isDeviceCode
+	if hasHeaders || seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(elsewhere, "global") {
+		hip = weigh(text, o, ctype.HIP, ownOnly)
 	}
-	if seen.marks[ctype.OpenCL] || strings.Contains(define, "kernel") {
-		openCL = weigh(text, define, ctype.OpenCL)
+	if hasHeaders && hip == none || seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel") {
+		openCL = weigh(text, o, ctype.OpenCL, ownOnly)
 	}
 	switch {
 	case hip > none || openCL > none:
 		return choose(hip, openCL)
-	case seen.function && hasLikelyKernel(text, define):
+	case seen.function && hasLikelyKernel(text, o):
 		// The reader says what keeps it from being one.
 		return &Recognition{Language: ctype.HIP, InCode: true}
 	case seen.record:
@@ -122,22 +126,20 @@ func survey(text string) sightings {
 }
 
 // weigh preprocesses a text with only the macros that tell the languages apart, so that no option hides a kernel.
-func weigh(text, define string, language ctype.Language) evidence {
-	environment := preprocess.Environment{
-		Macros: []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}, NeverDefined: func(string) bool { return false },
-	}
+func weigh(text string, o Options, language ctype.Language, ownOnly bool) evidence {
+	environment := newEnvironment([]string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}, o.Define, o.Build)
+	environment.NeverDefined, environment.WholeBuild = func(string) bool { return false }, false
 	if language == ctype.HIP {
 		environment.Macros, environment.Keywords = []string{"__HIP__ 1", "__HIPCC__ 1", "__cplusplus 201703L"}, []string{"__global__"}
 	}
-	environment.Macros = append(environment.Macros, preprocess.Definitions(define)...)
 	result, err := preprocess.Run(text, environment)
 	if err != nil {
 		// The reader will report it.
 		return undecided
 	}
-	found := markIn(text, result.Tokens, language)
+	found := markIn(result.Places, result.Tokens, language, ownOnly)
 	for _, branch := range result.Skipped {
-		found = max(found, min(undecided, markIn(text, branch.Tokens, language)))
+		found = max(found, min(undecided, markIn(result.Places, branch.Tokens, language, ownOnly)))
 	}
 	if found == none && definesMarkInBranch(text, result, language) {
 		return undecided
@@ -157,22 +159,24 @@ func definesMarkInBranch(text string, result *preprocess.Result, language ctype.
 	return false
 }
 
-func markIn(text string, tokens []token.Token, language ctype.Language) (found evidence) {
+func markIn(places *token.Places, tokens []token.Token, language ctype.Language, ownOnly bool) (found evidence) {
 	for c := (&token.Cursor{Tokens: tokens}); !c.Done() && found < written; c.Next() {
 		word := c.Peek()
 		marked, marks := parse.KernelLanguage(c.Ahead(-1).Text, word.Text, c.Ahead(1).Text)
 		if !marks || marked != language {
 			continue
 		}
-		if found = expanded; text[word.Start:word.Stop] == word.Text {
+		if places.IsWritten(word) {
 			found = written
+		} else if !ownOnly || places.HeaderOf(word) == nil {
+			found = expanded
 		}
 	}
 	return found
 }
 
-func hasLikelyKernel(text, define string) bool {
-	reading, err := read(text, Options{Language: ctype.HIP, Define: define})
+func hasLikelyKernel(text string, o Options) bool {
+	reading, err := read(text, Options{Language: ctype.HIP, Define: o.Define, Build: o.Build})
 	return err == nil && slices.ContainsFunc(reading.file.Suspects, func(s parse.Suspect) bool { return s.Likely })
 }
 

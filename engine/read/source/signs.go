@@ -22,7 +22,7 @@ type Signs struct {
 // Signs looks for them at the first call.
 func (r *Reading) Signs() Signs {
 	if r.signs == nil {
-		r.signs = new(findSigns(r.text, r.file, r.Options))
+		r.signs = new(findSigns(r.Directives(), r.file, r.Options))
 	}
 	return *r.signs
 }

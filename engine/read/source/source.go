@@ -1,11 +1,10 @@
-// Package source reads HIP and OpenCL kernels, and the structs of host code, without a compiler or headers.
+// Package source reads HIP and OpenCL kernels, and the structs of host code, without a compiler.
 //
 // The text goes through preprocess and parse, which build ctype's types. This package then passes
 // each parameter as clang does, and package builtin estimates the rest from the body.
 package source
 
 import (
-	"strconv"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -26,6 +25,7 @@ type Options struct {
 	// ABI and Std are those of a C++ compiler. An empty Std is its default.
 	ABI ctype.ABI
 	Std string
+	Build
 }
 
 // Reading is what is known of a text as a whole, be it kernels or host code.
@@ -39,10 +39,8 @@ type Reading struct {
 }
 
 func read(text string, o Options) (Reading, error) {
-	environment := preprocess.Environment{
-		Macros: append(predefined(o), preprocess.Definitions(o.Define)...), NeverDefined: neverDefined,
-		Keywords: []string{"__global__", "__device__", "__shared__"},
-	}
+	environment := newEnvironment(predefined(o), o.Define, o.Build)
+	environment.NeverDefined, environment.Keywords = neverDefined, []string{"__global__", "__device__", "__shared__"}
 	if o.Language == ctype.OpenCL {
 		environment.Guessed = []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}
 		environment.Keywords = []string{"__kernel", "kernel", "__global", "global", "__local", "local", "__constant", "constant"}
@@ -52,15 +50,19 @@ func read(text string, o Options) (Reading, error) {
 		template = template[1:last]
 	}
 	environment.Template = template
+	file, err := readWithin(text, environment, o)
+	return Reading{Options: o, text: text, file: file, labels: readLabels(text)}, err
+}
+
+func readOnce(text string, environment preprocess.Environment, o Options) (*parse.File, error) {
 	preprocessed, err := preprocess.Run(text, environment)
 	if err != nil {
-		return Reading{}, err
+		return nil, err
 	}
 	if o.ABI == ctype.Windows {
 		narrowLongs(preprocessed.Tokens)
 	}
-	file, err := parse.Read(preprocessed, o.Language, o.ABI)
-	return Reading{Options: o, text: text, file: file, labels: readLabels(text)}, err
+	return parse.Read(preprocessed, o.Language, o.ABI)
 }
 
 // narrowLongs drops the suffix of numbers such as 1L, since on Windows a long is no wider than an int.
@@ -79,7 +81,7 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	}
 	var names []string
 	for _, each := range assumed {
-		names = append(names, ctype.Abbreviate(each.Macro)+" (line "+strconv.Itoa(each.Line)+")")
+		names = append(names, ctype.Abbreviate(each.Macro)+" ("+each.At.Where()+")")
 	}
 	shown, advice := "no header or -D flag sets it", "If not, #undef it at the top to say so."
 	if assumed[0].InClass {
@@ -90,5 +92,5 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 		shown, advice = assumed[0].Taken, assumed[0].Advice
 	}
 	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
-		At(diag.Span{Line: assumed[0].Line}).Try("%s", advice)
+		At(assumed[0].At).Try("%s", advice)
 }

@@ -43,7 +43,7 @@ func (p *parser) noteSkippedMacro(words []token.Token, name token.Token) {
 	isReturnType := next.Kind != token.Word && next.Text != "~" && next.Text != "[" ||
 		next == name && name.Text != p.scope.class.Text && name.Text != "operator" || next.Text == "const" && !first.LooksLikeMacro()
 	if first.Kind == token.Word && first != name && !isReturnType && !p.isKeyword(first.Text) && p.lookUp(first.Text, false) == nil {
-		p.assume(&preprocess.Assumption{Macro: first.Text, Line: p.Places.Line(first), InClass: true})
+		p.assume(&preprocess.Assumption{Macro: first.Text, At: p.Places.Span(first), InClass: true})
 	}
 }
 
@@ -87,6 +87,9 @@ func (f *File) findAssumptions(d *Declaration) {
 	})
 	if cause := f.continued[d.Start]; cause != nil {
 		d.assume(cause)
+	}
+	if d.Stop > d.Start && f.Optional(d.Start).SkipsHeader() {
+		d.assume(f.Optional(d.Start))
 	}
 	for _, name := range d.names {
 		// Another branch may declare the name in another way.

@@ -27,7 +27,9 @@ type Kernel struct {
 	GroupSize []int
 	// Defaulted says that a template's own defaults stand in for an instantiation.
 	Defaulted bool
-	Fault     *diag.Diagnostic
+	// Unused says that it is a template which neither the text nor the user instantiates.
+	Unused bool
+	Fault  *diag.Diagnostic
 	*Declaration
 }
 

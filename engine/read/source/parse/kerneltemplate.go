@@ -221,6 +221,7 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 		// A default that cannot be worked out leaves its parameter unknown.
 		_ = p.addDefaults(b)
 		k := p.kernelInstance(t, b)
+		k.Unused = len(p.file.Template) == 0 || fault != nil
 		if k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0; fault != nil {
 			k.Fault = p.missingArgument(t, t.pattern.NameToken)
 			k.Fault.Message = "the template arguments do not fit " + t.pattern.Name.String() + ": " + fault.Message

@@ -188,7 +188,7 @@ func (p *parser) undeclared(at token.Token, name string) *diag.Diagnostic {
 	d := diag.Errorf("needs_definition", "%s is not defined in this text, and headers are not read", name).At(p.span(at))
 	switch hidden := p.file.Hiding(name); {
 	case hidden != nil:
-		return d.Try("Paste its definition, or define it as a macro. A branch that names it is skipped on line %d, for want of %s.", hidden.Line, hidden.Macro)
+		return d.Try("Paste its definition, or define it as a macro. A branch that names it is skipped on %s, for want of %s.", hidden.At.Where(), hidden.Macro)
 	case name == at.Text:
 		return d.Try("Paste its definition above the code that uses it, or define it as a macro: %s=…", name)
 	}

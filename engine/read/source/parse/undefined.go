@@ -13,7 +13,7 @@ import (
 // This file looks for the signs that a word is a macro of a header which is not read.
 
 func (p *parser) unknownWord(word token.Token, taken, advice string) *preprocess.Assumption {
-	return &preprocess.Assumption{Macro: word.Text, Line: p.Places.Line(word), Taken: taken, Advice: advice}
+	return &preprocess.Assumption{Macro: word.Text, At: p.Places.Span(word), Taken: taken, Advice: advice}
 }
 
 // doubtMacro notes a word that reads well as it stands, but that the text's own headers may define.

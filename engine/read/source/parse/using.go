@@ -58,7 +58,7 @@ func (p *parser) readDirective() {
 		return
 	default:
 		d.doubt = &preprocess.Assumption{
-			Macro: spelling, Line: p.Places.Line(first),
+			Macro: spelling, At: p.Places.Span(first),
 			Taken: "it brings in none of the names that are used here", Advice: "Paste the definition of " + spelling + " above, or qualify the names.",
 		}
 		p.scope.directives = append(p.scope.directives, d)

@@ -3,17 +3,24 @@ package preprocess
 import (
 	"cmp"
 	"slices"
+
+	"kernmap/engine/diag"
 )
 
 // Assumption is a conditional that was decided by a macro which the text does not define.
 type Assumption struct {
 	Macro string
-	Line  int
+	At    diag.Span
 	// InClass says that it is instead an undefined macro among a class's members, which was taken to declare none.
 	InClass bool
 	// Taken and Advice, where set, say what was assumed of something that is no condition, and how to settle it.
 	Taken, Advice string
+	// skipsHeader says that a branch which it skips includes a header that cannot be read.
+	skipsHeader bool
 }
+
+// SkipsHeader reports whether a header that cannot be read may take the place of the branch that is taken.
+func (a *Assumption) SkipsHeader() bool { return a != nil && a.skipsHeader }
 
 // Assumptions tells which parts of the text could read differently under other macros.
 type Assumptions struct {

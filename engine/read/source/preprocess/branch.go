@@ -15,6 +15,9 @@ type Branch struct {
 	// Tokens are those of a skipped branch, with no macro expanded.
 	Tokens []token.Token
 	*Assumption
+	// header holds the tokens, or is nil. skimmed says that all of it is skipped.
+	header  *token.File
+	skimmed bool
 }
 
 // keepSkipped keeps a token of a branch that other macros would select.
@@ -25,8 +28,8 @@ func (p *preprocessor) keepSkipped(t token.Token) {
 		p.skippedWords[t.Text] = p.enclosing()
 	}
 	last := len(p.Skipped) - 1
-	if last < 0 || p.Skipped[last].Before != len(p.Tokens) || p.Skipped[last].Assumption != p.enclosing() {
-		p.Skipped = append(p.Skipped, Branch{Before: len(p.Tokens), Assumption: p.enclosing()})
+	if last < 0 || !p.continues(p.Skipped[last]) {
+		p.Skipped = append(p.Skipped, Branch{Before: len(p.Tokens), Assumption: p.enclosing(), header: p.currentHeader(), skimmed: p.isSkimming()})
 		last++
 	}
 	p.Skipped[last].Tokens = append(p.Skipped[last].Tokens, t)
@@ -35,6 +38,11 @@ func (p *preprocessor) keepSkipped(t token.Token) {
 		m.keptIn, p.inDirectives = last+1, p.inDirectives+len(m.body)
 		p.Skipped[last].Tokens = append(p.Skipped[last].Tokens, m.body...)
 	}
+}
+
+// continues reports whether the next skipped token belongs to a branch.
+func (p *preprocessor) continues(b Branch) bool {
+	return b.Before == len(p.Tokens) && b.Assumption == p.enclosing() && b.header == p.currentHeader()
 }
 
 // reachesOut reports whether a macro's body could change a declaration that it is no part of.

@@ -43,9 +43,9 @@ func (p *preprocessor) open(name token.Token, condition []token.Token) {
 }
 
 func (p *preprocessor) branch(name token.Token, condition []token.Token) {
-	if len(p.conditionals) == 0 {
+	if !p.hasOpenConditional() {
 		// A fragment began inside the conditional, so what it has shown so far counts as taken.
-		assumption := &Assumption{Macro: "the condition of an #if that is not in the text", Line: p.Places.Line(name)}
+		assumption := &Assumption{Macro: "the condition of an #if that is not in the text", At: p.Places.Span(name)}
 		p.conditionals = append(p.conditionals, conditional{settled: true, assumption: assumption})
 	}
 	c := p.conditionals[len(p.conditionals)-1]
@@ -75,7 +75,7 @@ func (p *preprocessor) enter(c conditional, name token.Token, condition []token.
 }
 
 func (p *preprocessor) close() {
-	if last := len(p.conditionals) - 1; last >= 0 {
+	if last := len(p.conditionals) - 1; p.hasOpenConditional() {
 		if assumption := p.conditionals[last].assumption; assumption != nil {
 			p.mark(assumption, true)
 		}
@@ -86,7 +86,7 @@ func (p *preprocessor) close() {
 // spotIncludeGuard withdraws the assumption of an "#ifndef X" that "#define X" follows at once, with code after it.
 func (p *preprocessor) spotIncludeGuard(name string) {
 	last := len(p.conditionals) - 1
-	if last < 0 {
+	if !p.hasOpenConditional() {
 		return
 	}
 	c := p.conditionals[last]
@@ -103,13 +103,12 @@ func (p *preprocessor) directiveAheadIs(name string) bool {
 }
 
 func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds bool, assumption *Assumption) {
-	line := p.Places.Line(name)
 	switch {
 	case name.Text == "else":
 		return true, nil
 	case strings.HasSuffix(name.Text, "def") && len(condition) > 0:
 		macro := condition[0].Text
-		return (p.macros[macro] != nil) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, line)
+		return (p.macros[macro] != nil) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, name)
 	}
 	outer := p.using
 	p.using = nil
@@ -119,13 +118,13 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 	e := &constant.Evaluator{Cursor: cursor, AllWide: true}
 	e.Operand = func() (constant.Value, bool) {
 		macro, value, ok := p.conditionOperand(cursor)
-		if ok && assumption == nil && !e.Unevaluated {
-			assumption = p.assumptionOn(macro, line)
+		if macro != "" && assumption == nil && !e.Unevaluated {
+			assumption = p.assumptionOn(macro, name)
 		}
 		return value, ok
 	}
 	if token.Catch(func() { holds = e.Expression().N != 0 }) != nil || !cursor.Done() {
-		return false, cmp.Or(assumption, &Assumption{Macro: "a condition that cannot be read", Line: line})
+		return false, cmp.Or(assumption, &Assumption{Macro: "a condition that cannot be read", At: p.Places.Span(name)})
 	}
 	return holds, assumption
 }
@@ -145,8 +144,12 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 			c.Expect(")")
 		}
 	case c.Take("("):
+		start := c.At
 		for depth := 1; depth > 0 && !c.Done(); {
 			depth += nesting(c.Next())
+		}
+		if macro == "__has_include" && p.hasInclude(c.Tokens[start:max(start, c.At-1)]) {
+			macro, value = "", constant.Truth(true)
 		}
 	}
 	value.Wide = true
@@ -154,14 +157,17 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 }
 
 // assumptionOn gives what is assumed by relying on the macro as it now is, or nil.
-func (p *preprocessor) assumptionOn(macro string, line int) *Assumption {
+func (p *preprocessor) assumptionOn(macro string, at token.Token) *Assumption {
 	if doubt := p.macroDoubts[macro]; doubt != nil {
 		return doubt
 	}
 	if p.macros[macro] != nil || p.undefined[macro] || p.environment.NeverDefined(macro) {
 		return nil
 	}
-	return &Assumption{Macro: macro, Line: line}
+	if p.environment.WholeBuild && p.Header == "" && !mayBeBuiltIn(macro) {
+		return nil
+	}
+	return &Assumption{Macro: macro, At: p.Places.Span(at)}
 }
 
 func protectDefined(condition []token.Token) []token.Token {

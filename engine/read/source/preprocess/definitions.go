@@ -6,8 +6,35 @@ import (
 	"kernmap/engine/read/source/token"
 )
 
-// Definitions splits what a user types, such as "N=4 T=unsigned int -DFAST", into macros as #define spells them.
-func Definitions(list string) []string {
+// Flags splits what a user types, such as "N=4 T=unsigned int -DFAST -USLOW", into a compiler's -D and -U flags.
+func Flags(list string) []string {
+	flags := definitions(list)
+	for i, macro := range flags {
+		if strings.HasPrefix(macro, "-U") {
+			flags[i], _, _ = strings.Cut(macro, " ")
+		} else {
+			flags[i] = "-D" + strings.Replace(macro, " ", "=", 1)
+		}
+	}
+	return flags
+}
+
+// applyFlag follows a -D or a -U.
+func (p *preprocessor) applyFlag(flag string) {
+	name, value, assigns := strings.Cut(flag[len("-D"):], "=")
+	if !assigns {
+		value = "1"
+	}
+	if strings.HasPrefix(flag, "-U") {
+		delete(p.macros, name)
+		p.undefined[name] = true
+	} else {
+		p.define(token.Scan(name + " " + value))
+	}
+}
+
+// definitions spells each macro as #define does.
+func definitions(list string) []string {
 	if list == "" {
 		return nil
 	}
@@ -15,6 +42,7 @@ func Definitions(list string) []string {
 	continues := false
 	for _, field := range strings.Fields(strings.NewReplacer(";", " ", `"`, "", "'", "").Replace(list)) {
 		field, flagged := strings.CutPrefix(strings.TrimSuffix(field, ","), "-D")
+		flagged = flagged || strings.HasPrefix(field, "-U")
 		name, value, assigns := strings.Cut(field, "=")
 		words := token.Scan(name)
 		switch {

@@ -20,7 +20,7 @@ type PackSign struct {
 
 // include takes from a header's name what can be told without reading it.
 func (p *preprocessor) include(line []token.Token) {
-	name, at := strings.Trim(token.Join(line[1:]), `"<> `), p.Places.Line(line[0])
+	name, at := strings.Trim(token.Join(line[1:]), `"<> `), p.Places.Span(line[0])
 	if p.Header == "" && p.active() && !isStandardHeader(name) {
 		p.Header = name
 	}
@@ -31,7 +31,7 @@ func (p *preprocessor) include(line []token.Token) {
 	}
 	hint := Hint(strings.TrimSuffix(base, path.Ext(base)))
 	if hint.Packs && (hint.Opens || hint.Closes || hint.Bare) && (p.active() || p.enclosing() != nil) {
-		p.addPackSign(hint.Closes, &Assumption{Macro: name, Line: at, Taken: "it leaves no #pragma pack in force", Advice: "Paste the header in its place."})
+		p.addPackSign(hint.Closes, &Assumption{Macro: name, At: at, Taken: "it leaves no #pragma pack in force", Advice: "Paste the header in its place."})
 	}
 }
 
@@ -50,11 +50,30 @@ func windowsPackHeader(file string) string {
 	return ""
 }
 
+// IsBuiltIn reports whether a header is one of C, C++ or a GPU runtime, whose types the reader has itself.
+func IsBuiltIn(name string) bool {
+	folder, _, inFolder := strings.Cut(name, "/")
+	if inFolder {
+		return slices.Contains([]string{"hip", "hsa", "CL", "sys"}, folder)
+	}
+	return path.Ext(name) == "" && name == strings.ToLower(name) || slices.Contains([]string{
+		"assert", "complex", "ctype", "errno", "float", "inttypes", "limits", "math", "stdalign", "stdarg", "stdbool", "stddef", "stdint",
+		"stdio", "stdlib", "string", "time", "unistd", "wchar", "cuda", "cuda_bf16", "cuda_fp16", "cuda_fp8", "cuda_runtime", "cuda_runtime_api",
+	}, strings.TrimSuffix(name, ".h"))
+}
+
+// mayBeBuiltIn reports whether the compiler, or a header that is built in, could define a macro.
+func mayBeBuiltIn(macro string) bool {
+	starts := func(prefix string) bool { return strings.HasPrefix(macro, prefix) }
+	isLimit := strings.HasSuffix(macro, "_MAX") || strings.HasSuffix(macro, "_MIN") || strings.HasSuffix(macro, "_BIT")
+	return isLimit || slices.ContainsFunc([]string{"_", "HIP", "hip", "ROCM", "CUDA", "CL_", "cl_"}, starts)
+}
+
 // isStandardHeader knows those of C, C++ and the GPU runtimes, which make no macro of a word that code would use as a name.
 func isStandardHeader(name string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return path.Ext(name) == "" && name == strings.ToLower(name) || slices.ContainsFunc([]string{
-		"hip/", "hsa/", "CL/", "sys/", "cuda", "std", "assert.", "float.", "inttypes.", "limits.", "math.", "string.", "time.", "unistd.",
+	return IsBuiltIn(name) || slices.ContainsFunc([]string{
+		"cublas", "cub/", "hipblas", "hipcub/", "rocblas", "rocprim/", "rocwmma/", "rccl/", "thrust/",
 	}, starts)
 }
 

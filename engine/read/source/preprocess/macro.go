@@ -91,7 +91,7 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 			return t
 		}
 		if m.guessed {
-			p.using = &Assumption{Macro: t.Text, Line: p.Places.Line(t)}
+			p.using = &Assumption{Macro: t.Text, At: p.Places.Span(t)}
 		}
 		var arguments [][]token.Token
 		if m.parameters != nil {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/token"
 )
 
@@ -25,10 +26,10 @@ func (p *preprocessor) pragmaOperator(in *input) {
 	p.expandNext(in)
 	text := p.expandNext(in)
 	p.expandNext(in)
-	p.pragma(token.Scan(strings.Trim(text.Text, `"`)), p.Places.Line(text))
+	p.pragma(token.Scan(strings.Trim(text.Text, `"`)), p.Places.Span(text))
 }
 
-func (p *preprocessor) pragma(line []token.Token, at int) {
+func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 	if len(line) < 2 {
 		return
 	}
@@ -42,7 +43,7 @@ func (p *preprocessor) pragma(line []token.Token, at int) {
 	case name == "pack":
 		words := slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation })
 		if p.endsUnseenPack(words) {
-			p.addPackSign(true, &Assumption{Macro: "the start of the #pragma pack that ends here", Line: at,
+			p.addPackSign(true, &Assumption{Macro: "the start of the #pragma pack that ends here", At: at,
 				Taken: "nothing was packed", Advice: "Paste the #pragma pack that comes before it, or the header that holds it."})
 		}
 		p.setPack(words)

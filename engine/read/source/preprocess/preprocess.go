@@ -1,5 +1,5 @@
-// Package preprocess expands macros, follows conditionals and tracks #pragma pack. It reads no
-// header, so a macro that the text does not define is taken as undefined, and that is recorded.
+// Package preprocess expands macros, follows conditionals and #includes, and tracks #pragma pack.
+// A macro that nothing which it reads defines is taken as undefined, and that is recorded.
 package preprocess
 
 import (
@@ -23,6 +23,14 @@ const (
 type Environment struct {
 	// Macros are spelled as after #define: "N 4".
 	Macros []string
+	// Flags are -D and -U flags, each as one word. WholeBuild says that the build passes no others.
+	Flags      []string
+	WholeBuild bool
+	// Headers is nil where none can be read. Forced are included before the text.
+	Headers Finder
+	Forced  []string
+	// LeaveOut lists the lines of the text whose #include is not to be followed.
+	LeaveOut []int
 	// Guessed are macros that are certainly defined, but whose values depend on the build.
 	Guessed []string
 	// Keywords keep their meaning, even where the text defines them away for an editor or another compiler.
@@ -43,8 +51,13 @@ type Result struct {
 	// Skipped and taken are the branches that other macros would decide otherwise.
 	Skipped, taken []Branch
 	PackSigns      []PackSign
-	// Header is the first one that the text includes and that is not a standard one, or "".
+	// Header is the first one that is included, not read and not a standard one, or "".
 	Header string
+	// Headers are those that were read, and Unfollowed those that were looked for in vain.
+	Headers    []*Header
+	Unfollowed []Unread
+	// HasFiles says that headers were looked for.
+	HasFiles bool
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
 	Template        []token.Token
 	TemplateAssumes []*Assumption
@@ -67,6 +80,7 @@ type preprocessor struct {
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
 	packing
+	including
 	expanded, depth, inDirectives int
 }
 
@@ -87,18 +101,29 @@ func Run(text string, environment Environment) (*Result, error) {
 	for _, definition := range environment.Macros {
 		p.define(token.Scan(definition))
 	}
+	for _, flag := range environment.Flags {
+		p.applyFlag(flag)
+	}
 	p.ahead = p.scanner.Next()
 	if fault := token.Catch(p.run); fault != nil {
 		return nil, fault
 	}
+	p.noteOpenComment()
+	p.dropSkimmed()
+	return p.Result, nil
+}
+
+func (p *preprocessor) noteOpenComment() {
 	if open := p.scanner.OpenComment; open != nil {
 		p.Notes = append(p.Notes, diag.Warnf("open_comment", "this comment is never closed, so it hides the rest of the text").
 			At(p.Places.Span(*open)).Try("Close it with */."))
 	}
-	return p.Result, nil
 }
 
 func (p *preprocessor) run() {
+	if p.environment.Headers != nil {
+		p.startIncluding()
+	}
 	in := &input{more: p.nextOfText}
 	for t := p.expandNext(in); t.Kind != token.End; t = p.expandNext(in) {
 		if t.Text == "_Pragma" {
@@ -159,14 +184,13 @@ func (p *preprocessor) nextOfText() token.Token {
 				p.checkSize(t)
 				line = append(line, p.scan())
 			}
-			if len(line) > 0 {
-				p.directive(line)
-			}
-			if len(line) > 0 && line[0].Text == "include" && p.active() {
+			if len(line) > 0 && p.directive(line) && p.active() {
 				// It stays, since inside a declaration it may stand for members or parameters.
 				t.Text, t.Stop = token.Include, line[0].Stop
 				return t
 			}
+		case t.Kind == token.End && len(p.files) > 0:
+			p.leaveHeader()
 		case t.Kind == token.End || p.active():
 			return t
 		case p.enclosing() != nil:
@@ -175,10 +199,13 @@ func (p *preprocessor) nextOfText() token.Token {
 	}
 }
 
-func (p *preprocessor) directive(line []token.Token) {
+// directive follows one, and reports whether it is an #include whose header is left unread.
+func (p *preprocessor) directive(line []token.Token) (unread bool) {
 	switch name, rest := line[0], line[1:]; name.Text {
-	case "include":
-		p.include(line)
+	case "include", "include_next":
+		if unread = !p.follow(line); unread {
+			p.include(line)
+		}
 	case "if", "ifdef", "ifndef":
 		p.open(name, rest)
 	case "elif", "elifdef", "elifndef", "else":
@@ -190,13 +217,14 @@ func (p *preprocessor) directive(line []token.Token) {
 			p.defineOrUndefine(name.Text == "define", rest)
 		}
 	case "pragma":
-		p.pragma(rest, p.Places.Line(name))
+		p.pragma(rest, p.Places.Span(name))
 	case "error":
 		if p.active() && len(p.Notes) == 0 {
 			p.Notes = append(p.Notes, diag.Warnf("error_directive", "the compiler would stop at this #error: %.200s", token.Join(rest)).
 				At(p.Places.Span(name)).Try("Define the macros that your build passes with -D."))
 		}
 	}
+	return unread
 }
 
 func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -10,48 +11,49 @@ import (
 // stride is how many bytes lie between two counts of characters. It keeps a vast line cheap.
 const stride = 128
 
-// Places turns byte offsets into lines and columns.
-type Places struct {
-	text       string
+// File is a text with an index of its lines. It never changes, so readings can share it.
+type File struct {
+	// Name is what messages call a header.
+	Name, Text string
 	lineStarts []int32
 	characters []int32
 }
 
-// NewPlaces indexes a text.
-func NewPlaces(text string) *Places {
-	p := &Places{text: text, lineStarts: []int32{0}, characters: []int32{0}}
+// NewFile indexes a text.
+func NewFile(name, text string) *File {
+	f := &File{Name: name, Text: text, lineStarts: []int32{0}, characters: []int32{0}}
 	for i := range len(text) {
 		if text[i] == '\n' {
-			p.lineStarts = append(p.lineStarts, int32(i+1))
+			f.lineStarts = append(f.lineStarts, int32(i+1))
 		}
 		if (i+1)%stride == 0 {
-			p.characters = append(p.characters, int32(p.charactersBefore(i)+countCharacters(text[i:i+1])))
+			f.characters = append(f.characters, int32(f.charactersBefore(i)+countCharacters(text[i:i+1])))
 		}
 	}
-	return p
+	return f
 }
 
-// Line is the line that a token starts on, from 1.
-func (p *Places) Line(t Token) int {
-	line, _ := slices.BinarySearch(p.lineStarts, t.Start+1)
+func (f *File) line(offset int32) int {
+	line, _ := slices.BinarySearch(f.lineStarts, offset+1)
 	return line
 }
 
-// Span is the place of a token, and nowhere for one that is not from the text.
-func (p *Places) Span(t Token) diag.Span {
-	if t.Stop == 0 {
-		return diag.Span{}
+// lineEnd is the offset of a line's newline, or of the end of the text.
+func (f *File) lineEnd(line int) int {
+	if line < len(f.lineStarts) {
+		return int(f.lineStarts[line]) - 1
 	}
-	line, start, stop := p.Line(t), p.charactersBefore(int(t.Start)), int(t.Stop)
-	if line < len(p.lineStarts) {
-		stop = min(stop, int(p.lineStarts[line])-1)
-	}
-	column := start - p.charactersBefore(int(p.lineStarts[line-1])) + 1
-	return diag.Span{Line: line, Column: column, Length: p.charactersBefore(stop) - start}
+	return len(f.Text)
 }
 
-func (p *Places) charactersBefore(offset int) int {
-	return int(p.characters[offset/stride]) + countCharacters(p.text[offset/stride*stride:offset])
+func (f *File) span(start, stop int32) diag.Span {
+	line, before := f.line(start), f.charactersBefore(int(start))
+	column := before - f.charactersBefore(int(f.lineStarts[line-1])) + 1
+	return diag.Span{Line: line, Column: column, Length: f.charactersBefore(min(int(stop), f.lineEnd(line))) - before}
+}
+
+func (f *File) charactersBefore(offset int) int {
+	return int(f.characters[offset/stride]) + countCharacters(f.Text[offset/stride*stride:offset])
 }
 
 func countCharacters(text string) (count int) {
@@ -61,4 +63,74 @@ func countCharacters(text string) (count int) {
 		}
 	}
 	return count
+}
+
+// Places turns byte offsets into lines and columns. The offsets of each included header go on after all before it.
+type Places struct {
+	own      *File
+	included []inclusion
+	end      int32
+}
+
+// inclusion is one reading of a header.
+type inclusion struct {
+	*File
+	start int32
+	// from is the #include of the text itself that leads to it.
+	from diag.Span
+}
+
+// NewPlaces indexes a text.
+func NewPlaces(text string) *Places { return &Places{own: NewFile("", text), end: int32(len(text))} }
+
+// Include gives a header its offsets, and a scanner that yields them.
+func (p *Places) Include(header *File, directive Token) *Scanner {
+	from, start := p.Span(directive), p.end+1
+	from.Header = nil
+	p.included, p.end = append(p.included, inclusion{header, start, from}), start+int32(len(header.Text))
+	return &Scanner{text: header.Text, base: start}
+}
+
+// inclusionOf gives nil for a token of the text itself.
+func (p *Places) inclusionOf(t Token) *inclusion {
+	after, _ := slices.BinarySearchFunc(p.included, t.Start+1, func(in inclusion, offset int32) int { return cmp.Compare(in.start, offset) })
+	if after == 0 {
+		return nil
+	}
+	return &p.included[after-1]
+}
+
+// HeaderOf gives the header that a token stands in, or nil.
+func (p *Places) HeaderOf(t Token) *File {
+	if in := p.inclusionOf(t); in != nil {
+		return in.File
+	}
+	return nil
+}
+
+// IsWritten reports whether a token stands in the text itself as it is, and comes from no macro.
+func (p *Places) IsWritten(t Token) bool {
+	return int(t.Stop) <= len(p.own.Text) && p.own.Text[t.Start:t.Stop] == t.Text
+}
+
+// Line is the line of the text, from 1, that a token starts on or whose #include leads to it.
+func (p *Places) Line(t Token) int {
+	if in := p.inclusionOf(t); in != nil {
+		return in.from.Line
+	}
+	return p.own.line(t.Start)
+}
+
+// Span is the place of a token, and nowhere for one that is from no file.
+func (p *Places) Span(t Token) diag.Span {
+	if t.Stop == 0 {
+		return diag.Span{}
+	}
+	in := p.inclusionOf(t)
+	if in == nil {
+		return p.own.span(t.Start, max(t.Start, t.Stop))
+	}
+	span, inner := in.from, in.span(t.Start-in.start, max(t.Start, t.Stop)-in.start)
+	span.Header = &diag.HeaderSpan{File: in.Name, Span: inner, Text: in.Text[in.lineStarts[inner.Line-1]:in.lineEnd(inner.Line)]}
+	return span
 }

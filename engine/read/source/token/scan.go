@@ -11,6 +11,8 @@ import (
 type Scanner struct {
 	text string
 	at   int
+	// base is the offset of the text's first byte.
+	base int32
 	// OpenComment is the token "/*" of a comment that never closes, once it is reached.
 	OpenComment *Token
 }
@@ -40,7 +42,7 @@ func (s *Scanner) Next() Token {
 		t.Kind, length = measure(s.text[start:])
 		s.at += length
 	}
-	t.Text, t.Start, t.Stop = s.text[start:s.at], int32(start), int32(s.at)
+	t.Text, t.Start, t.Stop = s.text[start:s.at], s.base+int32(start), s.base+int32(s.at)
 	if t.First && t.Text == paste.Gap[1:] && (s.at == len(s.text) || s.text[s.at] == '\n') {
 		t.Kind = Gap
 	}
@@ -61,7 +63,7 @@ func (s *Scanner) skipSpace() (newLine bool) {
 		case strings.HasPrefix(rest, "/*"):
 			length := strings.Index(rest[2:], "*/")
 			if length < 0 {
-				s.OpenComment = &Token{Text: "/*", Start: int32(s.at), Stop: int32(s.at + 2)}
+				s.OpenComment = &Token{Text: "/*", Start: s.base + int32(s.at), Stop: s.base + int32(s.at+2)}
 			}
 			s.at += through(rest, 2, length, 2)
 		default:

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kernmap/engine"
+	"kernmap/engine/diag"
+)
+
+const commandsName = "compile_commands.json"
+
+// buildFlags stand for the compiler's command line.
+type buildFlags struct {
+	include  []string
+	commands string
+}
+
+// declareBuildFlags declares -I, -D, -U and --compile-commands. The macros join the define option.
+func (c *call) declareBuildFlags(chosen choices) {
+	c.flags.StringArrayVarP(&c.build.include, "include-dir", "I", nil, "look for the headers of source in `DIR` too")
+	c.flags.VarP(macroFlag{"-D", chosen}, "define-macro", "D", "define one `MACRO`, as a compiler does: -DN=4")
+	c.flags.VarP(macroFlag{"-U", chosen}, "undefine-macro", "U", "confirm that the build does not define a `MACRO`")
+	c.flags.StringVarP(&c.build.commands, "compile-commands", "p", "", "take -I, -D and the like from the "+commandsName+" at `PATH`, or in that folder")
+}
+
+// macroFlag is the pflag.Value of -D or -U.
+type macroFlag struct {
+	flag   string
+	chosen choices
+}
+
+func (macroFlag) String() string { return "" }
+func (macroFlag) Type() string   { return "MACRO" }
+
+func (m macroFlag) Set(macro string) error {
+	m.chosen["define"] += " " + m.flag + macro
+	return nil
+}
+
+// diskProject gives the disk that holds a file as a project, under the build flags. Its paths are those of diskPath.
+func (c *call) diskProject(file string) (*engine.Project, error) {
+	absolute, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	project := &engine.Project{Files: os.DirFS(filepath.VolumeName(absolute) + "/"), Here: diskPath(".")}
+	for _, folder := range c.build.include {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			c.warn(diag.Warnf("no_folder", "-I names %s, which is no folder", folder))
+		}
+		project.Include = append(project.Include, diskPath(folder))
+	}
+	if c.build.commands != "" {
+		project.Commands, err = readCommands(c.build.commands)
+	}
+	return project, err
+}
+
+// diskPath is a file's path from the top of its disk.
+func diskPath(name string) string {
+	absolute, _ := filepath.Abs(name) // without a working folder, no file is found either
+	return filepath.ToSlash(filepath.Clean("./" + strings.TrimPrefix(absolute, filepath.VolumeName(absolute))))
+}
+
+func readCommands(name string) (*engine.Commands, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		name = filepath.Join(name, commandsName)
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	commands, err := engine.ReadCommands(data, func(file string) string {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(filepath.Dir(name), file)
+		}
+		return diskPath(file)
+	})
+	if err != nil {
+		return nil, &inputError{name: name, err: err}
+	}
+	return commands, nil
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source"
+	"kernmap/engine/read/source/search"
+	"kernmap/engine/target"
+)
+
+// Project opens files with the headers that they include. It reads each header once, and is safe for concurrent use.
+// Set its fields before the first call. All paths are those of Files.
+type Project struct {
+	Files fs.FS
+	// Include lists the folders of -I.
+	Include []string
+	// Commands, unless nil, gives each file the flags of its build.
+	Commands *Commands
+	// Here is the folder from which messages name headers. By default it is the top of Files.
+	Here string
+	// IsRepository says that Files is the tree of a repository, as that of a commit is. On disk, a .git marks the top of one.
+	// Within a repository, a header that the include path lacks is looked for in the usual folders.
+	IsRepository bool
+
+	once sync.Once
+	tree *search.Tree
+}
+
+// Commands is a compile_commands.json, of which only the flags that bear on layouts are kept.
+type Commands = search.Commands
+
+// ReadCommands reads a compile_commands.json. locate turns a path in it, absolute or from its own folder, into one of a Project.
+func ReadCommands(data []byte, locate func(name string) string) (*Commands, error) {
+	return search.ReadCommands(data, locate)
+}
+
+// IsSourceFile reports whether a name is that of C, C++, HIP, CUDA or OpenCL source. No other file is read as a header.
+func IsSourceFile(name string) bool { return search.IsSource(name) }
+
+// Open reads a file of any kind into memory. For a binary that may be large, use OpenFile.
+func (p *Project) Open(name string, options Options) (*Document, error) {
+	data, err := fs.ReadFile(p.Files, name)
+	if err != nil {
+		return nil, err
+	}
+	return p.OpenFile(name, bytes.NewReader(data), int64(len(data)), options)
+}
+
+// OpenFile is the package's OpenFile for content that stands at a path.
+func (p *Project) OpenFile(name string, content io.ReaderAt, size int64, options Options) (*Document, error) {
+	p.once.Do(func() { p.tree = &search.Tree{Files: p.Files, Here: p.Here, IsRepository: p.IsRepository} })
+	options.home = &home{project: p, name: name}
+	return OpenFile(content, size, options)
+}
+
+// Headers lists the files that a Document's kernels rest on, besides its own: all that it includes, or would under other macros.
+// Any of them can change a layout, by a macro or a #pragma pack if not by a type.
+func (d *Document) Headers() []string {
+	if reading := d.reading(); reading != nil {
+		return reading.Headers()
+	}
+	return nil
+}
+
+// home is where a text stands in a Project. It travels in the Options, so that each further reading has the same headers.
+type home struct {
+	project *Project
+	name    string
+	// The rest is set by the first call of build, so that only source pays for it.
+	path  *search.Path
+	flags search.Flags
+	// lender is the file whose compile command gave the flags, or "".
+	lender string
+}
+
+// build is empty for a text without a home.
+func (h *home) build() source.Build {
+	if h == nil {
+		return source.Build{}
+	}
+	if h.path == nil {
+		if h.project.Commands != nil {
+			h.flags, h.lender = h.project.Commands.For(h.name)
+		}
+		h.path = h.project.tree.Path(h.name, slices.Concat(h.project.Include, h.flags.Folders))
+	}
+	return source.Build{Headers: h.path, Macros: h.flags.Macros, Forced: h.flags.Forced, Whole: h.lender == h.name}
+}
+
+// isDeviceFile goes by the name, which tells a file that only includes kernels from a launcher that does.
+func (h *home) isDeviceFile() bool {
+	return h != nil && slices.Contains([]string{".cu", ".cuh", ".hip", ".cl"}, path.Ext(h.name))
+}
+
+// withBuildFlags takes from a file's compile command what the user has not chosen.
+func (o Options) withBuildFlags() Options {
+	o.home.build()
+	if o.home == nil || o.home.lender == "" {
+		return o
+	}
+	flags := o.home.flags
+	if standard, known := source.FindStandard(flags.Std); known {
+		o.Std = cmp.Or(o.Std, standard.Name)
+	}
+	if o.HostABI == "" {
+		o.HostABI = HostABIs[0]
+		if flags.Windows {
+			o.HostABI = "windows"
+		}
+	}
+	// With several GPUs, the names together are no GPU's.
+	if gpu, known := target.FindGPU(strings.Join(flags.GPUs, ",")); known && len(flags.GPUs) > 0 {
+		o.CPU = cmp.Or(o.CPU, gpu.Name)
+	}
+	return o
+}
+
+// notes say what was taken for granted in finding a file's headers and flags.
+func (h *home) notes() (notes []*diag.Diagnostic) {
+	if h == nil {
+		return nil
+	}
+	shown := h.project.tree.Shown
+	if len(h.path.Guessed) > 0 {
+		folders := make([]string, len(h.path.Guessed))
+		for i, folder := range h.path.Guessed {
+			folders[i] = shown(folder)
+		}
+		notes = append(notes, diag.Notef("headers_found", "headers were taken from %s, which no -I names", strings.Join(folders, " and ")).
+			Try("If your build takes them from elsewhere, give its -I or --compile-commands."))
+	}
+	switch {
+	case h.project.Commands == nil || h.lender == h.name:
+	case h.lender == "":
+		notes = append(notes, diag.Notef("no_command", "the compile commands have none for this file or its folder, so no flags are taken from them"))
+	default:
+		notes = append(notes, diag.Notef("no_command", "the compile commands have none for this file, so it has the flags of %s", shown(h.lender)))
+	}
+	return notes
+}
+
+// doubt warns of a flag of the build that changes sizes, or gives nil.
+func (h *home) doubt() *diag.Diagnostic {
+	if h == nil || len(h.flags.Unmodelled) == 0 {
+		return nil
+	}
+	return diag.Warnf("unsupported", "the build passes %s, which can change sizes; shown as if it did not", h.flags.Unmodelled[0]).
+		Try("kernmap explain --compile gives your compiler's answer.")
+}

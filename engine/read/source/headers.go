@@ -1,0 +1,94 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernmap/engine/diag"
+	"kernmap/engine/read/source/parse"
+	"kernmap/engine/read/source/preprocess"
+)
+
+// Build is what is known of how a file is compiled, beyond its Options. Pasted text has none.
+type Build struct {
+	Headers preprocess.Finder
+	// Macros are -D and -U flags, and Forced the headers of -include.
+	Macros, Forced []string
+	// Whole says that Macros are all that the build defines.
+	Whole bool
+}
+
+// environment adds the user's macros, and the build's, to the compiler's own.
+func newEnvironment(own []string, define string, build Build) preprocess.Environment {
+	return preprocess.Environment{
+		Macros: own, Flags: slices.Concat(build.Macros, preprocess.Flags(define)),
+		Headers: build.Headers, Forced: build.Forced, WholeBuild: build.Whole,
+	}
+}
+
+// readWithin reads again without each header in which a limit is passed, so that it costs only what depends on it.
+func readWithin(text string, e preprocess.Environment, o Options) (*parse.File, error) {
+	const mostTries = 3
+	for {
+		file, err := readOnce(text, e, o)
+		if err == nil || e.Headers == nil {
+			return file, err
+		}
+		switch fault := diag.From(err); {
+		case fault.Code != diag.TooLarge:
+			return nil, err
+		case fault.Header != nil && len(e.LeaveOut) < mostTries:
+			e.LeaveOut = append(e.LeaveOut, fault.Line)
+		default:
+			e.Headers = nil
+		}
+	}
+}
+
+// Headers lists the paths of those that were read, with those that other macros would include.
+func (r *Reading) Headers() []string {
+	paths := make([]string, len(r.file.Headers))
+	for i, h := range r.file.Headers {
+		paths[i] = h.Path
+	}
+	return paths
+}
+
+// HeaderOf gives the path of the header that declares a kernel, and "" for one of the text itself.
+func (s *Kernels) HeaderOf(i int) string {
+	file := s.file.Places.HeaderOf(s.file.Kernels[i].NameToken)
+	at := slices.IndexFunc(s.file.Headers, func(h *preprocess.Header) bool { return h.File == file })
+	if at < 0 {
+		return ""
+	}
+	return s.file.Headers[at].Path
+}
+
+// Directives gives the text with what its headers' directives say, for those who look for the macros that it tests.
+func (r *Reading) Directives() string {
+	if len(r.file.Headers) == 0 {
+		return r.text
+	}
+	var out strings.Builder
+	out.WriteString(r.text + "\n")
+	for _, h := range r.file.Headers {
+		out.WriteString(h.Text + "\n")
+	}
+	return out.String()
+}
+
+// ownKernelsFirst puts those of headers last. A header's template that nothing instantiates is no kernel of this file,
+// so it is listed only for want of any other.
+func ownKernelsFirst(file *parse.File) {
+	inHeader := func(k *parse.Kernel) int {
+		if file.Places.HeaderOf(k.NameToken) == nil {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(file.Kernels, func(a, b *parse.Kernel) int { return cmp.Compare(inHeader(a), inHeader(b)) })
+	if len(file.Kernels) > 0 && inHeader(file.Kernels[0]) == 0 {
+		file.Kernels = slices.DeleteFunc(file.Kernels, func(k *parse.Kernel) bool { return inHeader(k) == 1 && (k.Unused || k.Body.Stop == 0) })
+	}
+}
