@@ -159,10 +159,14 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 }
 
 // Shareable gives the text and options that stand for Entries[i] in the editor
-// and in a link: the input itself, or for a binary the facts and instructions taken from it.
+// and in a link: the input itself, for a binary the facts and instructions taken from it,
+// and for source that needs its headers only the declarations that the layout rests on.
 func (d *Document) Shareable(i int) (string, Options, error) {
 	if binary, ok := d.reader.(*compiled); ok && d.Kind == Object {
 		return binary.write(i, true)
 	}
-	return d.Text, d.Options, nil
+	if d.needsProject(i) {
+		return d.LayoutOnly(i)
+	}
+	return d.Text, d.Options.withoutHome(), nil
 }

@@ -70,6 +70,30 @@ func (d *Document) Headers() []string {
 	return nil
 }
 
+// RestsOnProject reports whether headers or a compile command went into a Document, so that its Text is not all of it.
+func (d *Document) RestsOnProject() bool {
+	return d != nil && d.Options.home != nil && (d.Options.home.lender != "" || len(d.Headers()) > 0)
+}
+
+// needsProject reports whether the text alone would show Entries[i] in any other way.
+func (d *Document) needsProject(i int) bool {
+	if !d.RestsOnProject() {
+		return false
+	}
+	alone, err := openText(d.Text, d.Options.withoutHome())
+	if err != nil || !slices.Equal(alone.Entries, d.Entries) {
+		return true
+	}
+	with, _, _ := d.LayoutOnly(i) // an error leaves the text empty
+	without, _, _ := alone.LayoutOnly(i)
+	return with != without
+}
+
+func (o Options) withoutHome() Options {
+	o.home = nil
+	return o
+}
+
 // home is where a text stands in a Project. It travels in the Options, so that each further reading has the same headers.
 type home struct {
 	project *Project

@@ -12,9 +12,9 @@ import (
 const FocusKey = "show"
 
 // OfComparison gives the state of a comparison. A binary's side holds the facts of its compared
-// kernels. Where those are too many, it is the state of k alone.
+// kernels. Where those are too many, or a side rests on headers, it is the state of k alone.
 func OfComparison(c *engine.Comparison, k *engine.ComparedKernel, view url.Values) (State, error) {
-	if tooManyFacts(c) {
+	if carriesOneKernel(c) {
 		return ofKernel(c, k, view, (*engine.Document).Shareable)
 	}
 	state := State{View: view, Sides: []Side{{Text: engine.Absent}, {Text: engine.Absent}}}
@@ -40,7 +40,10 @@ func OfComparison(c *engine.Comparison, k *engine.ComparedKernel, view url.Value
 	return state, nil
 }
 
-func tooManyFacts(c *engine.Comparison) bool {
+func carriesOneKernel(c *engine.Comparison) bool {
+	if slices.ContainsFunc(c.Documents[:], (*engine.Document).RestsOnProject) {
+		return true
+	}
 	return len(c.Kernels) > engine.MaxFacts &&
 		slices.ContainsFunc(c.Documents[:], func(d *engine.Document) bool { return d != nil && d.Kind == engine.Object })
 }
@@ -81,7 +84,7 @@ func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel
 	}
 	full, err := OfComparison(c, k, view)
 	reduced, fault := ofKernel(c, k, view, (*engine.Document).LayoutOnly)
-	return rank(link(full, err, tooManyFacts(c)), link(reduced, fault, true))
+	return rank(link(full, err, carriesOneKernel(c)), link(reduced, fault, true))
 }
 
 // rank puts the layout-only link first where the full one is long and it is shorter.
