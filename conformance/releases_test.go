@@ -101,7 +101,7 @@ func TestTriplesNameTheirGPU(t *testing.T) {
 	}
 }
 
-func TestInferenceHeedsATripleWithoutAGPU(t *testing.T) {
+func TestInferenceOfTrapsAndCasts(t *testing.T) {
 	const text = `target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @traps() { call void @llvm.trap() unreachable }
 define amdgpu_kernel void @casts(ptr addrspace(3) %p) {
@@ -112,5 +112,6 @@ define amdgpu_kernel void @casts(ptr addrspace(3) %p) {
 	toolchain.EachRelease(t, func(t *testing.T, llvm int) {
 		b := build{llvm: llvm, cpu: "gfx942", codeObject: 5, infer: true}
 		agree(t, text, b.options(), compilerSays(b.mustCompile(t, text)))
+		checkLayoutOnly(t, text, b.options())
 	})
 }
