@@ -33,7 +33,7 @@ func hiddenLoad(typ, offset string) string {
 func TestWhatABodyKeeps(t *testing.T) {
 	gpu, _ := target.FindGPU("gfx942")
 	amdhsa, _ := target.FindOS("amdhsa")
-	release := target.Releases[slices.IndexFunc(target.Releases[:], func(r target.Release) bool { return r.Version == 22 })]
+	release := target.Releases[slices.IndexFunc(target.Releases, func(r target.Release) bool { return r.Version == 22 })]
 	for _, c := range []struct{ body, keeps string }{
 		{"", ""},
 		{"call i32 @llvm.amdgcn.workitem.id.x()", ""}, // a kernel always has X
