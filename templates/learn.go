@@ -4,8 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"kernmap/course"
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -89,16 +87,3 @@ func (v *Lesson) carriedOptions() []engine.Option {
 func (p *Page) lessonURL(name string) string { return p.URL(string(LearnSection) + "/" + name) }
 
 func (p *Page) termURL(anchor string) string { return p.URL(string(ReferenceSection) + "#" + anchor) }
-
-// paragraph draws the course's prose.
-func paragraph(page *Page, runs []course.Run) templ.Component {
-	return drawn(func(m *markup) {
-		for _, run := range runs {
-			if run.Anchor != "" {
-				m.raw("<a").attribute("href", page.termURL(run.Anchor)).raw(">").text(run.Text).raw("</a>")
-			} else {
-				m.when(run.Code, "<code>").text(run.Text).when(run.Code, "</code>")
-			}
-		}
-	})
-}

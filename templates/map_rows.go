@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )
@@ -14,108 +12,48 @@ import (
 // charsPerByte is how many characters of a name fit a byte's column on the narrowest map.
 const charsPerByte = 5
 
-func mapRows(v *MapView) templ.Component {
-	return drawn(func(m *markup) {
-		stop := v.tabStop()
-		for i := range v.Map.Rows {
-			v.row(m, &v.Map.Rows[i], stop)
-		}
-	})
-}
-
-func (v *MapView) row(m *markup, row *grid.Row, tabStop int) {
-	in := v.Input
-	m.raw(`<div class="row"><span class="at">`).number(row.Offset).raw(`</span><span class="rel">`).text(row.HiddenOffset).raw("</span>")
-	for _, bracket := range row.Brackets {
-		ids := valueIDs(bracket.Fields)
-		m.raw(`<span class="bracket c`).number(bracket.Column).when(bracket.Wasted, " wasted").when(in.anySelected(ids), " on").
-			when(in.comesLater(row.Offset+bracket.Column), " later").
-			raw(`" aria-hidden="true"`).attribute("data-f", strings.Join(ids, " ")).raw(">").
-			text(bracket.Register).when(bracket.Wasted, " wasted").raw("</span>")
-	}
-	if row.Fold != nil {
-		opened := strings.TrimSpace(in.OpenList() + " " + strconv.Itoa(row.Offset))
-		m.raw(`<button class="cell fold`).when(in.comesLater(row.Offset), " later").raw(`" name="set"`).attribute("value", in.Set("open", opened)).
-			when(tabStop >= 0, ` tabindex="-1"`).raw(">").text(row.Fold.Label).raw("</button>")
-	}
-	var callouts []*grid.Cell
+// callouts lists the cells of a row whose names do not fit them.
+func (v *MapView) callouts(row *grid.Row) []*grid.Cell {
+	var cells []*grid.Cell
 	for i := range row.Cells {
-		if cell := &row.Cells[i]; !v.cell(m, cell, cell.Offset == tabStop) && !in.comesLater(cell.Offset) {
-			callouts = append(callouts, cell)
+		if _, fits := cellName(&row.Cells[i]); !fits && !v.Input.comesLater(row.Cells[i].Offset) {
+			cells = append(cells, &row.Cells[i])
 		}
 	}
-	m.when(callouts != nil, `<div class="callouts" aria-hidden="true">`)
-	for _, cell := range callouts {
-		m.raw(`<span class="`).text(string(cell.Kind)).when(in.IsSelected(cell.Field), " on").raw(`"`).attribute("data-f", cell.Field.ID).
-			raw("><i>↑").number(cell.Offset).raw("</i> ").text(cell.Label).raw("</span>")
-	}
-	m.when(callouts != nil, "</div>")
-	if row.Stop != nil && !in.stillPreloading() {
-		m.stopLine(row.Stop, v.Map.RowBytes)
-	}
-	m.raw("</div>")
+	return cells
 }
 
-// cell draws a cell, and reports whether its name fits.
-func (v *MapView) cell(m *markup, cell *grid.Cell, isTabStop bool) (fits bool) {
-	in, f := v.Input, cell.Field
-	m.raw(`<button class="cell w`).number(cell.Size).raw(" ").text(string(cell.Kind)).use(cell.Use).
-		when(cell.Member != nil, " member").when(in.comesLater(cell.Offset), " later").when(in.IsSelected(f), " on").raw(`"`).
-		picks(in, f.ID).attribute("data-f", f.ID).when(!isTabStop, ` tabindex="-1"`).raw("><b>")
-	name, fits := cellName(cell)
-	if fits && cell.Size <= 4 {
-		m.breakable(name)
-	} else {
-		m.text(name)
+// marks gives the numbers of the changes that a cell carries.
+func (v *MapView) marks(cell *grid.Cell) []int {
+	if !cell.First {
+		return nil
 	}
-	m.raw(`</b><span class="spoken">`).text(spokenRest(cell)).raw("</span>")
-	if v.showsAddress(cell) {
-		m.raw(`<code aria-hidden="true">`).text(f.Fetch.Address).raw("</code>")
-	}
-	var marks []int
-	if cell.First {
-		marks = v.Marks[f.ID]
-	}
-	if marks != nil || cell.Detail != "" || cell.Use == grid.Read {
-		m.raw("<small>")
-		for _, number := range marks {
-			m.mark(number, v.Filled)
-		}
-		if len(marks) < cell.Size { // else the marks take the type's room
-			m.raw(`<span aria-hidden="true">`).text(cell.Detail).raw("</span>")
-		}
-		m.raw("</small>")
-	}
-	if cell.First && in.Kernel != nil {
-		if value, ok := in.Kernel.Launch.Cell(f.ID); ok {
-			m.raw("<samp><b>").text(value.Text).raw("</b> <span>").text(value.Hex).raw("</span></samp>")
-		}
-	}
-	m.raw("</button>")
-	return fits
+	return v.Marks[cell.Field.ID]
 }
 
-func (m *markup) use(use grid.Use) *markup {
-	return m.when(use == grid.Read, " read").when(use == grid.Unread, " unread")
+// opening spells the value of the button that opens a fold.
+func (in *Input) opening(fold int) string {
+	return in.Set("open", strings.TrimSpace(in.OpenList()+" "+strconv.Itoa(fold)))
 }
 
-func (m *markup) stopLine(stop *grid.Stop, rowBytes int) {
-	if stop.Column == rowBytes {
-		m.raw(`<div class="stop"><b>↑ `).text(stop.Label).raw("</b><span>").text(stop.Reason).raw("</span></div>")
-		return
+// numbered names one of the classes that stand for a number, such as "w4" for a width.
+func numbered(prefix string, n int) string { return prefix + strconv.Itoa(n) }
+
+// when gives a class under a condition, for classes.
+func when(condition bool, class string) string {
+	if condition {
+		return class
 	}
-	m.raw(`<i class="step c`).number(stop.Column).raw(`"></i><div class="stop stepped to`).number(stop.Column).
-		raw(`"><b>↑ `).text(stop.Label).raw(`</b></div><p class="stop-reason`).
-		when(rowBytes-stop.Column >= grid.Narrow, " beside").raw(`">`).text(stop.Reason).raw("</p>")
+	return ""
 }
 
-// Mark is a change's number, as on the map.
-func Mark(number int, filled bool) templ.Component {
-	return drawn(func(m *markup) { m.mark(number, filled) })
+// classes joins the names that are not empty. It is cheaper than a list of templ.KV, and a map has hundreds.
+func classes(names ...string) string {
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), " ")
 }
 
-func (m *markup) mark(number int, filled bool) {
-	m.raw(`<i class="mark`).when(filled, " filled").raw(`">`).number(number).raw("</i>")
+func useClass(use grid.Use) string {
+	return when(use == grid.Read, "read") + when(use == grid.Unread, "unread")
 }
 
 // tabStop is the offset of the cell that Tab lands on: the selected field's, else the first.

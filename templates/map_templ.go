@@ -289,9 +289,12 @@ func ByteMap(v *MapView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = mapRows(v).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		tabStop := v.tabStop()
+		for i := range v.Map.Rows {
+			templ_7745c5c3_Err = mapRow(v, &v.Map.Rows[i], tabStop).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		if len(v.Map.Empty) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p class=\"caption empty-fields\">Without bytes: ")

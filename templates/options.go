@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/a-h/templ"
-
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/target"
@@ -66,17 +64,11 @@ func (in *Input) menu(name, label string, entries []menuEntry) menu {
 	return m
 }
 
-func (menu *menu) choices() templ.Component {
-	return drawn(func(m *markup) {
-		for _, entry := range menu.entries {
-			chosen := entry.value == menu.chosen
-			m.raw("<option").attribute("value", entry.value).when(chosen, " selected").raw(">").text(entry.label)
-			if entry.hint != "" && !chosen {
-				m.raw(grid.Separator).text(entry.hint)
-			}
-			m.raw("</option>")
-		}
-	})
+func (e menuEntry) text(chosen bool) string {
+	if e.hint == "" || chosen {
+		return e.label
+	}
+	return e.label + grid.Separator + e.hint
 }
 
 func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }

@@ -1,9 +1,8 @@
 package templates
 
 import (
+	"cmp"
 	"strings"
-
-	"github.com/a-h/templ"
 
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
@@ -12,68 +11,10 @@ import (
 // longStrip is the most registers that stay legible on one line.
 const longStrip = 20
 
-func stripGroups(in *Input, strip *grid.Strip) templ.Component {
-	return drawn(func(m *markup) {
-		v := stripView{in: in, strip: strip, tabStop: in.stripStop(strip)}
-		for g := range strip.Groups {
-			group := &strip.Groups[g]
-			m.raw(`<div class="group n`).number(group.Count()).raw(`">`)
-			for b := range group.Boxes {
-				v.box(m, &group.Boxes[b])
-			}
-			m.raw(`<span class="brace"><span>`).text(groupLabel(group)).raw("</span></span></div>")
-		}
-	})
-}
-
-type stripView struct {
-	in      *Input
-	strip   *grid.Strip
-	tabStop *grid.Register
-}
-
-func (v *stripView) box(m *markup, box *grid.Box) {
-	ids := boxIDs(box)
-	m.raw(`<div class="box n`).number(len(box.Registers)).raw(" ").text(string(box.Kind)).when(box.Kind == "", "abi").use(box.Use).
-		when(box.Maybe, " maybe").when(v.in.fillsLater(box.Registers[0].Number), " later").when(box.Registers[0].Axis != "", " axes").when(v.in.anySelected(ids), " on").raw(`"`).attribute("data-f", strings.Join(ids, " ")).
-		raw(`><b aria-hidden="true">`)
-	for _, label := range box.Labels {
-		m.raw("<span>").breakable(boxLabel(box, label)).raw("</span>")
-	}
-	m.raw("</b>")
-	for i := range box.Registers {
-		register := &box.Registers[i]
-		contents := spokenContents(box, register)
-		if ids := registerIDs(register); ids != nil {
-			m.raw(`<button class="register`).when(v.in.anySelected(ids), " on").raw(`"`).picks(v.in, ids[0]).
-				attribute("data-f", strings.Join(ids, " ")).when(register != v.tabStop, ` tabindex="-1"`).raw(">")
-			v.face(m, register).raw(`<span class="spoken">`).text(contents).raw("</span></button>")
-		} else {
-			m.raw(`<span class="register" role="img"`).attribute("title", register.Name+contents).raw(">")
-			v.face(m, register).raw("</span>")
-		}
-	}
-	m.raw("</div>")
-}
-
-func (v *stripView) face(m *markup, register *grid.Register) *markup {
-	m.raw("<code>").text(register.Name).raw("</code>")
-	if register.Axis != "" {
-		m.raw(`<small aria-hidden="true">`).text(register.Axis).raw("</small>")
-	}
-	m.raw(`<span class="foot">`)
-	if k := v.in.Kernel; k != nil && k.Launch.SGPR(register.Number) != "" {
-		m.raw("<samp>").text(strings.TrimPrefix(k.Launch.SGPR(register.Number), "0x")).raw("</samp>")
-	}
-	m.raw(`<span class="bar">`)
-	for _, part := range register.Parts {
-		m.raw(`<i class="w`).number(part.Size).when(part.Hollow, " hollow").when(part.Faint && !part.Hollow, " faint").raw(`"></i>`)
-	}
-	m.raw("</span></span>")
-	if register.Number == v.strip.Limit-1 {
-		m.raw(`<span class="limit" aria-hidden="true"><span>user SGPR </span>limit: `).number(v.strip.Limit).raw("</span>")
-	}
-	return m
+func (in *Input) boxClass(box *grid.Box) string {
+	first := &box.Registers[0]
+	return classes("box", numbered("n", len(box.Registers)), cmp.Or(string(box.Kind), "abi"), useClass(box.Use), when(box.Maybe, "maybe"),
+		when(in.fillsLater(first.Number), "later"), when(first.Axis != "", "axes"), when(in.anySelected(boxIDs(box)), "on"))
 }
 
 func registerIDs(register *grid.Register) []string {

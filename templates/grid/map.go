@@ -59,6 +59,14 @@ type Bracket struct {
 	Fields []*layout.Field
 }
 
+// Label is what is written on the bracket.
+func (b Bracket) Label() string {
+	if b.Wasted {
+		return b.Register + " wasted"
+	}
+	return b.Register
+}
+
 // Stop is the line where preloading ends. It runs under the row as far as Column,
 // and where that is short of the row's end it steps up and goes on above the rest.
 type Stop struct {
