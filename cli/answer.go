@@ -32,7 +32,7 @@ func (c *call) answer(in *input, asJSON bool, reply any, refused []engine.Refusa
 func (c *call) warnRefused(in *input, refused []engine.Refusal) {
 	for i, refusal := range refused {
 		if i == maxRefusals {
-			c.warn(diag.Warnf("left_out", "%d more are left out", len(refused)-i).Try("See them all under \"refused\" in --json."))
+			c.warn(diag.Warnf(diag.LeftOut, "%d more are left out", len(refused)-i).Try("See them all under \"refused\" in --json."))
 			return
 		}
 		warning := *refusal.Error

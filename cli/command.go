@@ -17,7 +17,7 @@ import (
 )
 
 // usageCode marks a mistake in the command line.
-const usageCode = "usage"
+const usageCode diag.Code = "usage"
 
 // command is a row of the command table.
 type command struct {

@@ -79,7 +79,7 @@ func (c *call) printLink(offers permalink.Offers, layoutOnly bool) error {
 	}
 	c.out.Line(terminal.Plain.Of(link.URL))
 	if link.Note != "" {
-		c.warn(diag.Warnf("long_link", "%s", link.Note).Try("%s", hint))
+		c.warn(diag.Warnf(diag.LongLink, "%s", link.Note).Try("%s", hint))
 	}
 	return nil
 }

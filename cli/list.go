@@ -44,7 +44,7 @@ func setupList(c *call) action {
 			c.warn(in.fault(note))
 		}
 		for _, run := range listing.RunLines {
-			c.warn(diag.Notef("run_line", "--run %d is line %d: %s", run.Number, run.Line, run.Summary))
+			c.warn(diag.Notef(diag.RunLine, "--run %d is line %d: %s", run.Number, run.Line, run.Summary))
 		}
 		return nil
 	}

@@ -40,7 +40,7 @@ func shareFormats(c *call) []format {
 
 func (c *call) warnOfOthers(drawn string, kernels int) {
 	if kernels > 1 {
-		c.warn(diag.Warnf("one_of_several", "the picture shows %s, one of %d kernels", drawn, kernels).Try("Choose another with --kernel."))
+		c.warn(diag.Warnf(diag.OneOfSeveral, "the picture shows %s, one of %d kernels", drawn, kernels).Try("Choose another with --kernel."))
 	}
 }
 
@@ -88,7 +88,7 @@ func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (strin
 			return err
 		}
 		if offers.URL == "" {
-			l.warn(diag.Warnf("no_link", "the comment has no link").Try("%s", offers.Full.Note))
+			l.warn(diag.Warnf(diag.NoLink, "the comment has no link").Try("%s", offers.Full.Note))
 		}
 	}
 	text, err := comment(markdown.Links{Base: *l.base, Offers: offers, Chosen: offers.URL})

@@ -41,7 +41,7 @@ func setupVerify(c *call) action {
 			return err
 		}
 		release := min(max(llc.release, target.Releases[0].Version), target.Newest().Version)
-		note := diag.Notef("compiler", "compiling with %s, %s", llc.path, llc.version)
+		note := diag.Notef(diag.Compiler, "compiling with %s, %s", llc.path, llc.version)
 		if release != llc.release && chosen["llvm"] == "" {
 			note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)
 		}
@@ -82,7 +82,7 @@ func (c *call) findLLC(named, release string) (*compiler, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return nil, diag.Errorf("no_llc", "%s is not a program that can be run", named).Try("Give --llc the path of an llc.")
+			return nil, diag.Errorf(diag.NoLLC, "%s is not a program that can be run", named).Try("Give --llc the path of an llc.")
 		}
 		return c.identify(path)
 	}
@@ -101,7 +101,7 @@ func (c *call) findLLC(named, release string) (*compiler, error) {
 		}
 	}
 	if newest == nil {
-		return nil, diag.Errorf("no_llc", "there is no llc on PATH").Try("Install LLVM, or name one with --llc, such as /opt/rocm/llvm/bin/llc.")
+		return nil, diag.Errorf(diag.NoLLC, "there is no llc on PATH").Try("Install LLVM, or name one with --llc, such as /opt/rocm/llvm/bin/llc.")
 	}
 	return newest, nil
 }
@@ -113,7 +113,7 @@ func (c *call) identify(path string) (*compiler, error) {
 	}
 	found := regexp.MustCompile(`LLVM version (\d+)\S*`).FindStringSubmatch(string(output))
 	if found == nil {
-		return nil, diag.Errorf("no_llc", "%s does not report an LLVM version", path).Try("Give --llc the path of an llc.")
+		return nil, diag.Errorf(diag.NoLLC, "%s does not report an LLVM version", path).Try("Give --llc the path of an llc.")
 	}
 	release, _ := strconv.Atoi(found[1]) // a number too large to read comes back as the largest
 	return &compiler{path: path, version: found[0], release: release}, nil
@@ -163,6 +163,6 @@ func (c *call) execute(program string, args []string, input []byte) ([]byte, err
 			break
 		}
 	}
-	return nil, diag.Errorf("compiler_failed", "%s failed: %s", filepath.Base(program), cause).
+	return nil, diag.Errorf(diag.CompilerFailed, "%s failed: %s", filepath.Base(program), cause).
 		Try("The command was: %s %s", program, strings.Join(args, " "))
 }

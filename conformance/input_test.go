@@ -201,7 +201,8 @@ func doubling(levels int) string {
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	const define = "define amdgpu_kernel void @k("
 	for _, test := range []struct {
-		text, code   string
+		text         string
+		code         diag.Code
 		line, column int
 	}{
 		{"", "empty", 0, 0},

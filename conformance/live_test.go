@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 	"kernmap/internal/irgen"
@@ -69,11 +70,11 @@ func TestGeneratedKernelsAgreeWithLLC(t *testing.T) {
 	})
 }
 
-func warns(report *engine.Report, code string) bool {
+func warns(report *engine.Report, code diag.Code) bool {
 	return slices.ContainsFunc(report.Kernels, func(k *engine.Kernel) bool { return noteOf(k, code) != "" })
 }
 
-func noteOf(k *engine.Kernel, code string) string {
+func noteOf(k *engine.Kernel, code diag.Code) string {
 	for _, note := range k.Notes {
 		if note.Code == code {
 			return note.Message + ". " + note.Hint

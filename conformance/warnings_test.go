@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 	"kernmap/internal/toolchain"
@@ -30,7 +31,8 @@ func (r releases) hold(llvm int) bool { return llvm >= r.first && (r.last == 0 |
 var compilerFaults = []struct {
 	name, text, flags string
 	releases          releases
-	code, says, emits string
+	code              diag.Code
+	says, emits       string
 }{
 	{"fat pointer", leanKernel("i32 %a, ptr addrspace(7) %p, i32 %b", use("i32 %b")), "", releases{},
 		"miscompile", "at offset 48, but the code loads it from 64", "s[0:1], 0x40"},
@@ -83,7 +85,7 @@ func TestIgnoredOptionsAreNamed(t *testing.T) {
 	text := leanKernel("i32 %a", "")
 	for _, test := range []struct {
 		options engine.Options
-		code    string
+		code    diag.Code
 		says    string
 	}{
 		{engine.Options{LLVM: 20, Preload: new(2)}, "option_ignored", "Turn inference on"},

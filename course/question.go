@@ -73,7 +73,7 @@ func (q *Question) Pose(d *engine.Document, i int) (*Posed, error) {
 }
 
 func unanswerable(message string) error {
-	return diag.Errorf("no_question", "%s", message).Try("Undo the edit, or show one of the lesson’s kernels.")
+	return diag.Errorf(diag.NoQuestion, "%s", message).Try("Undo the edit, or show one of the lesson’s kernels.")
 }
 
 // Mark is what a guess is worth.

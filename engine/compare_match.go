@@ -21,7 +21,7 @@ func (c *Comparison) match() ([][2]int, error) {
 			continue
 		}
 		d, other := c.Documents[side], c.Documents[1-side]
-		if diag.From(fault).Code != "no_such_kernel" || faults[1-side] != nil || other == nil || other.Options.Kernel != d.Options.Kernel {
+		if diag.From(fault).Code != diag.NoSuchKernel || faults[1-side] != nil || other == nil || other.Options.Kernel != d.Options.Kernel {
 			return nil, &SideError{side, fault}
 		}
 		chosen[side], searched = d.entriesWhere(func(e Entry) bool { return !e.Callable }), side
@@ -101,6 +101,6 @@ func (d *Document) chosenKernels() ([]int, error) {
 }
 
 func noKernels() error {
-	return diag.Errorf("no_kernel", "only a kernel has a kernarg segment, and these are functions that a kernel could call").
+	return diag.Errorf(diag.NoKernel, "only a kernel has a kernarg segment, and these are functions that a kernel could call").
 		Try("A kernel is defined with the amdgpu_kernel calling convention.")
 }

@@ -45,7 +45,7 @@ func (c *Comparison) widenToEveryStruct(side int) *source.Host {
 	}
 	each := &filesReader{}
 	// The note on which struct is shown no longer holds.
-	d.Entries, d.Notes = nil, slices.DeleteFunc(slices.Clone(d.Notes), func(note *diag.Diagnostic) bool { return note.Code == "struct_chosen" })
+	d.Entries, d.Notes = nil, slices.DeleteFunc(slices.Clone(d.Notes), func(note *diag.Diagnostic) bool { return note.Code == diag.StructChosen })
 	for i, name := range r.host.Names {
 		one, reader := d, *r
 		one.Entries, one.Options.Kernel, reader.chosen = []Entry{{Name: name, Line: r.host.Span(i).Line}}, name, i

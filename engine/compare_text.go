@@ -183,7 +183,7 @@ func bareName(symbol string) string {
 // failure gives the error of a comparison that has nothing to say but that one side cannot be read.
 func (c *Comparison) failure(faults []error) error {
 	if len(c.Kernels) == 0 {
-		return diag.Errorf("no_kernel", "neither side defines a kernel")
+		return diag.Errorf(diag.NoKernel, "neither side defines a kernel")
 	}
 	if len(faults) < len(c.Kernels) || c.isPatch() {
 		return nil

@@ -71,7 +71,7 @@ func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
 		}
 	}
 	if len(kept) == 0 {
-		return diag.Errorf("no_such_gpu", "the file has no code for %s", cpu).Try("Choose one of %s.", strings.Join(gpus, ", "))
+		return diag.Errorf(diag.NoSuchGPU, "the file has no code for %s", cpu).Try("Choose one of %s.", strings.Join(gpus, ", "))
 	}
 	d.Entries, d.reader = kept, c
 	return nil
@@ -110,7 +110,7 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 		_, k.Settings[0].Origin = choose(c.options, "cpu", c.options.CPU, "", "", "")
 	}
 	if ignored := c.ignoredOptions(facts, k.Target); len(ignored) > 0 {
-		k.Notes = append(k.Notes, diag.Notef("option_fixed", "the kernel is compiled already, so this does not apply: %s",
+		k.Notes = append(k.Notes, diag.Notef(diag.OptionFixed, "the kernel is compiled already, so this does not apply: %s",
 			strings.Join(ignored, ", ")).Try("Give its IR or source to try other options."))
 	}
 	return k, nil

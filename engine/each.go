@@ -80,7 +80,7 @@ func answerEach[T any](ctx context.Context, d *Document, answer func(i int, k *K
 		return err
 	})
 	if err == nil && answers == nil {
-		err = diag.Errorf("not_a_kernel", "only a kernel has a kernarg segment, and none is chosen").Try("See the input's kernels with kernmap list.")
+		err = diag.Errorf(diag.NotAKernel, "only a kernel has a kernarg segment, and none is chosen").Try("See the input's kernels with kernmap list.")
 	}
 	return answers, refused, err
 }

@@ -28,7 +28,7 @@ type Function struct {
 func (d *Document) Function(i int) (*Function, error) {
 	p, isPredicted := d.reader.(*predicted)
 	if !isPredicted || !d.Entries[i].Callable {
-		return nil, diag.Errorf("not_callable", "%s is not a callable function", d.Entries[i].Name)
+		return nil, diag.Errorf(diag.NotCallable, "%s is not a callable function", d.Entries[i].Name)
 	}
 	s, settings, err := p.subject(i)
 	if err != nil {

@@ -34,7 +34,7 @@ func (s *subject) qualifyByUses(l *layout.Layout) {
 	needs := s.analysis.Needs(s.written)
 	for input := range (needs.Contradicted & s.analysis.Inferable()).Each() {
 		need := needs.Why(input)
-		l.Notes = append(l.Notes, diag.Warnf("attribute_contradicted", "the kernel %s, although it has %q; llc trusts the attribute, and the value is undefined",
+		l.Notes = append(l.Notes, diag.Warnf(diag.AttributeContradicted, "the kernel %s, although it has %q; llc trusts the attribute, and the value is undefined",
 			need.What, input.Attribute()).At(diag.Span{Line: need.Line}).Try("Remove the attribute."))
 	}
 	if !s.target.Infer {

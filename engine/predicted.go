@@ -85,11 +85,11 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 		hasKernel = hasKernel || f.IsKernel()
 	}
 	if len(d.Entries) == 0 {
-		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no function that a kernel could call").
+		return nil, diag.Errorf(diag.NoKernel, "the text holds no kernel, and no function that a kernel could call").
 			Try("A kernel is defined with the amdgpu_kernel calling convention. Graphics shaders have no kernarg segment.")
 	}
 	if !hasKernel {
-		d.Notes = append(d.Notes, diag.Warnf("no_kernel", "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
+		d.Notes = append(d.Notes, diag.Warnf(diag.NoKernel, "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
 			At(p.functions[0].Span).Try("A kernel is defined with: define amdgpu_kernel void @name("))
 	}
 	d.reader = p
@@ -119,7 +119,7 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 		return nil, err
 	}
 	if !s.function.IsKernel() {
-		return nil, diag.Errorf("not_a_kernel", "@%s is not a kernel, so it has no kernarg segment", s.function.Name).
+		return nil, diag.Errorf(diag.NotAKernel, "@%s is not a kernel, so it has no kernarg segment", s.function.Name).
 			At(s.function.Span).Try("A kernel is defined with the amdgpu_kernel calling convention.")
 	}
 	if s.prediction, err = abi.Predict(s.module, s.function, s.target); err != nil {

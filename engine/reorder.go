@@ -72,7 +72,7 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 		return "", nil, err
 	}
 	if k.subject == nil {
-		return "", nil, diag.Errorf("not_rewritten", "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
+		return "", nil, diag.Errorf(diag.NotRewritten, "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
 	}
 	w, err := d.reorderOne(i, k, c)
 	switch {

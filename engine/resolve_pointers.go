@@ -21,11 +21,11 @@ func (s *subject) resolvePointers(release Origin) {
 	}
 	version := s.target.Release.Version
 	if release == FromUser {
-		s.note(diag.Warnf("data_layout", "llc %d ignores the module's data layout, which gives a pointer among the arguments another size", version).
+		s.note(diag.Warnf(diag.DataLayout, "llc %d ignores the module's data layout, which gives a pointer among the arguments another size", version).
 			At(s.function.Span).Try("Leave the release to the input, to follow the data layout."))
 		return
 	}
-	s.note(diag.Warnf("data_layout", "a pointer among the arguments has its size from the module's data layout, which is not that of llc %d", version).
+	s.note(diag.Warnf(diag.DataLayout, "a pointer among the arguments has its size from the module's data layout, which is not that of llc %d", version).
 		At(s.function.Span).Try("Choose LLVM %d to see what that release would do.", version))
 }
 

@@ -92,7 +92,7 @@ func (d *Document) noteRunLines() {
 	if len(lines) < 2 || used < 0 {
 		return
 	}
-	d.Notes = append(d.Notes, diag.Notef("run_line", "this answer is for RUN line %d of %d (%s)", used+1, len(lines), lines[used].Summary).
+	d.Notes = append(d.Notes, diag.Notef(diag.RunLine, "this answer is for RUN line %d of %d (%s)", used+1, len(lines), lines[used].Summary).
 		At(diag.Span{Line: lines[used].Line}).Try("Choose another with the run option. kernmap list shows them all."))
 }
 

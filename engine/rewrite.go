@@ -86,7 +86,7 @@ func (d *Document) confirm(ctx context.Context, text string, applied []*rewritin
 		was, is := before[d.Entries[w.entry].Line], after[w.line]
 		at := len(is) - len(was) + slices.Index(was, w.entry)
 		if at < 0 || !changed.hasOffsets(is[at], w.Arguments) {
-			w.fault = diag.Errorf("not_rewritten", "the signature is not rewritten, since its parameters do not mean the same in another order").
+			w.fault = diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since its parameters do not mean the same in another order").
 				Try("Put them in the new order yourself.")
 			continue
 		}

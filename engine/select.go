@@ -47,7 +47,7 @@ func (d *Document) Select() ([]int, error) {
 		return nil, diag.Errorf(diag.TooLarge, "the kernel pattern takes too long to match").Try("Give a shorter one, or the whole symbol.")
 	}
 	if len(chosen) == 0 {
-		return nil, diag.Errorf("no_such_kernel", "no kernel is named %q", name).
+		return nil, diag.Errorf(diag.NoSuchKernel, "no kernel is named %q", name).
 			Try("Use * for any characters, or see the names with kernmap list.")
 	}
 	return chosen, nil

@@ -22,7 +22,7 @@ type Build struct {
 func (d *Document) Build() (*Build, error) {
 	p, ok := d.reader.(*predicted)
 	if !ok || d.Kind != IR {
-		return nil, diag.Errorf("not_ir", "only LLVM IR can be compiled with llc, and this input is %s", d.Kind).
+		return nil, diag.Errorf(diag.NotIR, "only LLVM IR can be compiled with llc, and this input is %s", d.Kind).
 			Try("To hold a compiled kernel against another input, use kernmap diff.")
 	}
 	s, cpu, err := d.soleTarget(p)
@@ -31,7 +31,7 @@ func (d *Document) Build() (*Build, error) {
 	}
 	t := s.target
 	if !t.OS.HasMetadata {
-		return nil, diag.Errorf("no_metadata", "llc lists a kernel's arguments only for amdhsa, and the OS is %s", t.OS.Name).Try("Add --os amdhsa.")
+		return nil, diag.Errorf(diag.NoMetadata, "llc lists a kernel's arguments only for amdhsa, and the OS is %s", t.OS.Name).Try("Add --os amdhsa.")
 	}
 	b := &Build{IR: paste.Clean(d.Text)}
 	common := []string{"-mtriple=" + t.Triple(), "-mcpu=" + cpu, "-amdhsa-code-object-version=" + strconv.Itoa(t.CodeObject)}
@@ -72,7 +72,7 @@ func (d *Document) soleTarget(p *predicted) (sole *subject, cpu string, err erro
 		case sole == nil || settings[0].Value == cpu && s.replacedGPU():
 			sole, cpu = s, settings[0].Value
 		case settings[0].Value != cpu:
-			return nil, "", diag.Errorf("several_gpus", "the kernels are for both %s and %s", cpu, settings[0].Value).
+			return nil, "", diag.Errorf(diag.SeveralGPUs, "the kernels are for both %s and %s", cpu, settings[0].Value).
 				Try("Choose kernels with --kernel, or one GPU with --cpu.")
 		}
 	}
@@ -83,7 +83,7 @@ func (d *Document) soleTarget(p *predicted) (sole *subject, cpu string, err erro
 }
 
 func (s *subject) replacedGPU() bool {
-	return slices.ContainsFunc(s.notes, func(note *diag.Diagnostic) bool { return note.Code == "gpu_replaced" })
+	return slices.ContainsFunc(s.notes, func(note *diag.Diagnostic) bool { return note.Code == diag.GPUReplaced })
 }
 
 // Verify compares the prediction for the chosen kernels with the object that its Build gave.

@@ -157,7 +157,7 @@ func loadLink(in *templates.Input) error {
 		return err
 	}
 	if state.IsComparison() {
-		return diag.Errorf("comparison_link", "this link holds a comparison").Try("Open it in the browser’s address bar.")
+		return diag.Errorf(diag.ComparisonLink, "this link holds a comparison").Try("Open it in the browser’s address bar.")
 	}
 	in.Text, in.Options, in.Loaded = state.Sides[0].Text, state.Sides[0].Options, true
 	readView(in, state.View)

@@ -101,7 +101,7 @@ var paragraphs = sync.OnceValues(func() ([][][]course.Run, error) {
 func pose(v *templates.Lesson) {
 	in := v.Input
 	if in.Error != nil {
-		v.NoQuestion = diag.Errorf("no_question", "the question waits until the editor holds a kernel")
+		v.NoQuestion = diag.Errorf(diag.NoQuestion, "the question waits until the editor holds a kernel")
 		return
 	}
 	var err error

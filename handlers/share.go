@@ -87,7 +87,7 @@ func (h *Handlers) comparisonPicture(w http.ResponseWriter, r *http.Request) {
 }
 
 func nothingToDraw() error {
-	return diag.Errorf("no_kernel", "there is no kernel to draw").Try("Go back, and mend the text first.")
+	return diag.Errorf(diag.NoKernel, "there is no kernel to draw").Try("Go back, and mend the text first.")
 }
 
 // download names the file after the kernel, in characters that every system takes.

@@ -23,7 +23,7 @@ func example() State {
 	return State{Sides: []Side{{Text: kernelText, Options: options}}, View: url.Values{"tab": {"table"}}}
 }
 
-func codeOf(err error) string {
+func codeOf(err error) diag.Code {
 	if err == nil {
 		return "no error"
 	}
@@ -113,7 +113,10 @@ func TestEveryCutAndChangeIsNoticed(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const defaults = "default-cpu=gfx942&default-llvm=22&default-os=amdhsa"
 	const side = defaults + "\n1\nx"
-	for name, c := range map[string]struct{ link, code string }{
+	for name, c := range map[string]struct {
+		link string
+		code diag.Code
+	}{
 		"well formed":     {KernelPath + tokenOf("\n"+side), "no error"},
 		"another site":    {"https://example.org/z/abc", NotALink},
 		"short link":      {"https://example.org/s/abc", NotALink},

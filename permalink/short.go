@@ -1,12 +1,14 @@
 package permalink
 
+import "kernmap/engine/diag"
+
 // The codes of the diagnostics about short links.
 const (
-	NoSuchLink       = "no_such_link"
-	WrongKey         = "wrong_delete_key"
-	StoreFull        = "store_full"
-	StoreLocked      = "store_locked"
-	StoreUnavailable = "store_unavailable"
+	NoSuchLink       diag.Code = "no_such_link"
+	WrongKey         diag.Code = "wrong_delete_key"
+	StoreFull        diag.Code = "store_full"
+	StoreLocked      diag.Code = "store_locked"
+	StoreUnavailable diag.Code = "store_unavailable"
 )
 
 // MaxStored bounds the path behind one short link, in bytes.

@@ -8,13 +8,14 @@ import (
 	"net/url"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 )
 
 // The codes of the diagnostics for a link that does not open.
 const (
-	NotALink = "not_a_link"
-	Damaged  = "link_damaged"
-	Newer    = "link_newer"
+	NotALink diag.Code = "not_a_link"
+	Damaged  diag.Code = "link_damaged"
+	Newer    diag.Code = "link_newer"
 )
 
 // maxCompared bounds the kernels that are compared just to make a link.

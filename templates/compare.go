@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/permalink"
 	"kernmap/templates/grid"
@@ -116,7 +117,7 @@ func (v *Compare) missing(side int) string {
 func (v *Compare) unanswered() (headline, summary string) {
 	var empty, faulty []string
 	for _, in := range v.Sides {
-		if in.Error != nil && in.Error.Code == "empty" {
+		if in.Error != nil && in.Error.Code == diag.Empty {
 			empty = append(empty, in.Label)
 		} else if in.Error != nil {
 			faulty = append(faulty, in.Label)

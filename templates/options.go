@@ -188,7 +188,7 @@ func originName(origin engine.Origin) string {
 // asksForSourceOptions says that the macro and template fields are in use, or that a message asks for them.
 func (in *Input) asksForSourceOptions() bool {
 	return in.Options.Define != "" || in.Options.Template != "" || slices.ContainsFunc(in.Diagnostics(), func(message *diag.Diagnostic) bool {
-		return message.Code == "needs_template" || message.Code == "needs_definition"
+		return message.Code == diag.NeedsTemplate || message.Code == diag.NeedsDefinition
 	})
 }
 

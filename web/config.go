@@ -36,7 +36,7 @@ func parseBaseURL(text string) (*url.URL, error) {
 	}
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
 		strings.ContainsAny(text, "?#") || base.EscapedPath() != base.Path || strings.Contains(base.Path, "//") {
-		return nil, diag.Errorf("bad_option", "the base URL cannot be %q", text).
+		return nil, diag.Errorf(diag.BadOption, "the base URL cannot be %q", text).
 			Try("Give a scheme, a host and at most a plain path, such as https://tools.example.org/kernmap.")
 	}
 	return base, nil
@@ -50,7 +50,7 @@ func parseProxies(list []string) ([]netip.Prefix, error) {
 			prefix, err = address.Unmap().Prefix(address.Unmap().BitLen())
 		}
 		if err != nil {
-			return nil, diag.Errorf("bad_option", "a trusted proxy cannot be %q", text).Try("Give an IP address, or a range such as 10.0.0.0/8.")
+			return nil, diag.Errorf(diag.BadOption, "a trusted proxy cannot be %q", text).Try("Give an IP address, or a range such as 10.0.0.0/8.")
 		}
 		proxies = append(proxies, prefix)
 	}

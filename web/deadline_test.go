@@ -20,7 +20,7 @@ func TestWorkEndsAtItsDeadline(t *testing.T) {
 		fmt.Fprintf(&module, "define amdgpu_kernel void @k%d(i8 %%a, i64 %%b) {\n  ret void\n}\n", i)
 	}
 	for _, path := range []string{"explain", "reorder", "host", "lookup?query=0", "diff?new-cpu=gfx90a"} {
-		want(t, ask(s, "POST", "/api/v1/"+path, module.String()), http.StatusRequestEntityTooLarge, request.TimedOut)
+		want(t, ask(s, "POST", "/api/v1/"+path, module.String()), http.StatusRequestEntityTooLarge, string(request.TimedOut))
 	}
 }
 

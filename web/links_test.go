@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"testing"
 
+	"kernmap/engine/diag"
 	"kernmap/permalink"
 )
 
@@ -58,13 +59,13 @@ func TestNothingIsStoredUnasked(t *testing.T) {
 }
 
 func TestAllElseWorksWithoutAStore(t *testing.T) {
-	for code, config := range map[string]Config{
+	for code, config := range map[diag.Code]Config{
 		permalink.StoreUnavailable: {DataDir: filepath.Join("links_test.go", "data")},
 		permalink.StoreFull:        {StoreCap: 1},
 	} {
 		s := newServer(t, config)
 		w := ask(s, "POST", "/api/v1/short", noisyKernel(100_000))
-		want(t, w, map[string]int{permalink.StoreUnavailable: 503, permalink.StoreFull: 507}[code], code)
+		want(t, w, map[diag.Code]int{permalink.StoreUnavailable: 503, permalink.StoreFull: 507}[code], string(code))
 		want(t, ask(s, "GET", linkPath(kernelText), ""), 200, "confidential")
 		want(t, ask(s, "POST", "/api/v1/link", kernelText), 200, "/k/1")
 	}

@@ -76,11 +76,11 @@ func tuneCollector() {
 func listen(addr string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", addr)
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddressInUse) {
-		return nil, diag.Errorf("port_taken", "%s is already in use", addr).
+		return nil, diag.Errorf(diag.PortTaken, "%s is already in use", addr).
 			Try("Stop the program that listens there, or choose another port with --addr; 127.0.0.1:0 takes a free one.")
 	}
 	if err != nil {
-		return nil, diag.Errorf("cannot_listen", "cannot %v", err).Try("Give --addr as HOST:PORT, such as %s.", DefaultAddr)
+		return nil, diag.Errorf(diag.CannotListen, "cannot %v", err).Try("Give --addr as HOST:PORT, such as %s.", DefaultAddr)
 	}
 	return listener, nil
 }

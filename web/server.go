@@ -95,7 +95,7 @@ func (s *Server) serveWork(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		*out = reply{header: http.Header{}}
 		s.refuse(out, r, err)
-		attributes = append(attributes, slog.String("refused", diag.From(err).Code))
+		attributes = append(attributes, slog.String("refused", string(diag.From(err).Code)))
 	}
 	if err != nil && r.ContentLength != 0 {
 		held.resize(0)

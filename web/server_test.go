@@ -108,8 +108,8 @@ func TestOnlyTheEmbedViewMayBeFramed(t *testing.T) {
 
 func TestAnotherSiteCannotWrite(t *testing.T) {
 	s := newServer(t, Config{BaseURL: "https://tools.example.org/kernmap"})
-	want(t, ask(s, "POST", "/api/v1/short", kernelText, "Sec-Fetch-Site", "cross-site"), 403, request.CrossOrigin)
-	want(t, ask(s, "DELETE", "/api/v1/short/a", "", "Origin", "https://other.example"), 403, request.CrossOrigin)
+	want(t, ask(s, "POST", "/api/v1/short", kernelText, "Sec-Fetch-Site", "cross-site"), 403, string(request.CrossOrigin))
+	want(t, ask(s, "DELETE", "/api/v1/short/a", "", "Origin", "https://other.example"), 403, string(request.CrossOrigin))
 	want(t, ask(s, "POST", "/api/v1/short", kernelText, "Origin", "https://tools.example.org"), 201, "")
 	want(t, ask(s, "GET", "/api/v1/openapi.json", "", "Sec-Fetch-Site", "cross-site"), 200, "")
 }
@@ -165,7 +165,7 @@ func TestBusyServerAnswers503(t *testing.T) {
 	s.gate.maxWait = time.Millisecond
 	free := occupy(s.gate.slots)
 	w := ask(s, "POST", "/api/v1/explain", kernelText)
-	if want(t, w, 503, request.Busy); w.Header().Get("Retry-After") == "" {
+	if want(t, w, 503, string(request.Busy)); w.Header().Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	want(t, ask(s, "GET", "/healthz", ""), 200, "ok")
@@ -180,7 +180,7 @@ func TestBusyServerAnswers503(t *testing.T) {
 	free()
 
 	occupy(s.gate.largeSlots)
-	want(t, ask(s, "POST", "/api/v1/explain", noisyKernel(2*largeBytes)), 503, request.Busy)
+	want(t, ask(s, "POST", "/api/v1/explain", noisyKernel(2*largeBytes)), 503, string(request.Busy))
 	want(t, ask(s, "POST", "/api/v1/explain", kernelText), 200, "confidential")
 }
 
@@ -200,10 +200,10 @@ func TestUploadLimits(t *testing.T) {
 	want(t, upload(17<<20, -1), 413, "16 MiB")
 
 	s.memory.limit = 8 << 20
-	want(t, upload(8<<20, 8<<20), 503, request.Busy)
+	want(t, upload(8<<20, 8<<20), 503, string(request.Busy))
 	others := &claim{budget: s.memory}
 	others.resize(7 << 20)
-	want(t, upload(2<<20, 2<<20), 503, request.Busy)
+	want(t, upload(2<<20, 2<<20), 503, string(request.Busy))
 	want(t, ask(s, "POST", "/api/v1/explain", kernelText), 200, "confidential")
 	if others.resize(0); s.memory.held.Load() != 0 {
 		t.Errorf("%d bytes are still claimed", s.memory.held.Load())

@@ -47,9 +47,8 @@ func (s Span) Where() string {
 // Diagnostic is a message for the user. It is plain text, and may quote the input.
 type Diagnostic struct {
 	Severity Severity `json:"severity"`
-	// Code is a stable identity in snake_case, for programs and tests.
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Code     Code     `json:"code"`
+	Message  string   `json:"message"`
 	// Hint says what to try.
 	Hint string `json:"hint,omitempty"`
 	Span
@@ -57,21 +56,18 @@ type Diagnostic struct {
 	Offset *int64 `json:"byte_offset,omitempty"`
 }
 
-// TooLarge is the code of every refusal of input that is past a stated limit.
-const TooLarge = "too_large"
-
 // Errorf makes a message that stops the answer.
-func Errorf(code, format string, args ...any) *Diagnostic {
+func Errorf(code Code, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // Warnf makes a message that qualifies the answer.
-func Warnf(code, format string, args ...any) *Diagnostic {
+func Warnf(code Code, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // Notef makes a message that only informs.
-func Notef(code, format string, args ...any) *Diagnostic {
+func Notef(code Code, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Severity: Note, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -113,7 +109,7 @@ func From(err error) *Diagnostic {
 	if d, ok := errors.AsType[*Diagnostic](err); ok {
 		return d
 	}
-	return Errorf("failed", "%v", err)
+	return Errorf(Failed, "%v", err)
 }
 
 // Count words a quantity: "1 byte", "7 bytes".

@@ -28,7 +28,7 @@ func (e *UndefinedError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap gives the message for the user.
 func (e *UndefinedError) Unwrap() error {
-	return diag.Errorf("undefined_type", "the type %s has no definition here, so its size is not known", e.Type).
+	return diag.Errorf(diag.UndefinedType, "the type %s has no definition here, so its size is not known", e.Type).
 		Try("Paste its definition too: %s = type { ... }", e.Type)
 }
 
@@ -104,7 +104,7 @@ func (s *Sizer) measureStruct(t *types.StructType) (Size, error) {
 	if known, seen := s.structs[t]; seen && known != nil {
 		return *known, nil
 	} else if seen {
-		return Size{}, diag.Errorf("recursive_type", "the type %s contains itself, so it has no size", t).
+		return Size{}, diag.Errorf(diag.RecursiveType, "the type %s contains itself, so it has no size", t).
 			Try("Refer to it through a pointer.")
 	}
 	if t.Opaque {
@@ -200,7 +200,7 @@ func (s *Sizer) pointerBits(space int) int {
 }
 
 func unsized(t fmt.Stringer) error {
-	return diag.Errorf("unsized_type", "the type %s has no size in a kernarg segment", t).
+	return diag.Errorf(diag.UnsizedType, "the type %s has no size in a kernarg segment", t).
 		Try("Pass an integer, float, pointer, vector, array or struct.")
 }
 

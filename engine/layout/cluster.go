@@ -28,7 +28,7 @@ func (l *Layout) SetClusters(dims ClusterDims, gpu target.GPU) {
 		return
 	}
 	if len(dims) != len(axes) {
-		l.Notes = append(l.Notes, diag.Notef("clusters_assumed", "a launch without clusters is assumed: "+
+		l.Notes = append(l.Notes, diag.Notef(diag.ClustersAssumed, "a launch without clusters is assumed: "+
 			"with them, ttmp9 and ttmp7 hold the cluster's id, and ttmp6 the workgroup's place in it"))
 		return
 	}
@@ -44,6 +44,6 @@ func (l *Layout) SetClusters(dims ClusterDims, gpu target.GPU) {
 	if dims.all(variableClusterSide) {
 		size = "a size that the launch chooses"
 	}
-	l.Notes = append(l.Notes, diag.Notef("clustered", "the kernel runs in clusters of %s, so on each axis a workgroup's id is "+
+	l.Notes = append(l.Notes, diag.Notef(diag.Clustered, "the kernel runs in clusters of %s, so on each axis a workgroup's id is "+
 		"cluster_id * (cluster_workgroup_max_id + 1) + cluster_workgroup_id", size))
 }

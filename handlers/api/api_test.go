@@ -113,7 +113,7 @@ func TestRefusalsAreDiagnostics(t *testing.T) {
 	for _, c := range []struct {
 		sample
 		status int
-		code   string
+		code   diag.Code
 	}{
 		{sample{target: "/explain"}, 422, "empty"},
 		{sample{target: "/explain", body: "hello"}, 422, "no_kernel"},

@@ -9,14 +9,14 @@ import (
 
 // The codes of the diagnostics that concern the request, not the input in it.
 const (
-	BadRequest  = "bad_request"
-	NotFound    = "not_found"
-	WrongMethod = "wrong_method"
-	CrossOrigin = "cross_origin"
-	RateLimited = "rate_limited"
-	Busy        = "busy"
-	TimedOut    = "timed_out"
-	Internal    = "internal_error"
+	BadRequest  diag.Code = "bad_request"
+	NotFound    diag.Code = "not_found"
+	WrongMethod diag.Code = "wrong_method"
+	CrossOrigin diag.Code = "cross_origin"
+	RateLimited diag.Code = "rate_limited"
+	Busy        diag.Code = "busy"
+	TimedOut    diag.Code = "timed_out"
+	Internal    diag.Code = "internal_error"
 )
 
 // Status gives the HTTP status for an error. Input that has no answer is 422.

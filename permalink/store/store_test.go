@@ -36,9 +36,9 @@ func wantStored(t *testing.T, s *Store, id, want string) {
 	}
 }
 
-func wantCode(t *testing.T, err error, code string) {
+func wantCode(t *testing.T, err error, code diag.Code) {
 	t.Helper()
-	got := "no error"
+	got := diag.Code("no error")
 	if err != nil {
 		got = diag.From(err).Code
 	}

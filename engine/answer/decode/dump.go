@@ -66,11 +66,11 @@ func Parse(text string) (*Dump, error) {
 		return nil, err
 	}
 	if len(plain) > 0 {
-		dump.Notes = append(dump.Notes, diag.Warnf("dump_line_skipped", "Skipped as no part of the dump: %s, starting with %.40q.",
+		dump.Notes = append(dump.Notes, diag.Warnf(diag.DumpLineSkipped, "Skipped as no part of the dump: %s, starting with %.40q.",
 			diag.Count(len(plain), "line"), plain[0].text))
 	}
 	if repeat {
-		dump.Notes = append(dump.Notes, diag.Warnf("dump_cut", "The dump ends in *, so it does not say how often its last line repeats."))
+		dump.Notes = append(dump.Notes, diag.Warnf(diag.DumpCut, "The dump ends in *, so it does not say how often its last line repeats."))
 	}
 	return dump, nil
 }
@@ -115,7 +115,7 @@ func byteOrder(rows []row, dump *Dump) (littleEndian bool) {
 		}
 	}
 	if len(rows[0].groups[0]) > 4 {
-		dump.Notes = append(dump.Notes, diag.Warnf("dump_order", "The groups are read in memory order, as xxd -g prints them, but the text does not rule out xxd -e.").
+		dump.Notes = append(dump.Notes, diag.Warnf(diag.DumpOrder, "The groups are read in memory order, as xxd -g prints them, but the text does not rule out xxd -e.").
 			Try("If the values look wrong, dump again with plain xxd."))
 	}
 	return false
@@ -131,7 +131,7 @@ func wordOrder(rows []row, dump *Dump) (littleEndian bool) {
 	first := rows[0]
 	fromOD := len(first.address) == 6 || len(first.address) == 7
 	if !fromOD && !strings.HasPrefix(first.groups[0], "0x") {
-		dump.Notes = append(dump.Notes, diag.Warnf("dump_order", "The groups are read as little-endian words, but they may be in memory order.").
+		dump.Notes = append(dump.Notes, diag.Warnf(diag.DumpOrder, "The groups are read as little-endian words, but they may be in memory order.").
 			Try("If the values look wrong, dump again with plain xxd."))
 	}
 	return true
@@ -150,7 +150,7 @@ func assembleInAnyRadix(rows []row) (*Dump, error) {
 		case found == nil:
 			found = dump
 		case !bytes.Equal(found.Bytes, dump.Bytes):
-			return nil, diag.Errorf("bad_dump", "the addresses may be octal, decimal or hexadecimal, which gives %d or %d bytes", len(found.Bytes), len(dump.Bytes)).
+			return nil, diag.Errorf(diag.BadDump, "the addresses may be octal, decimal or hexadecimal, which gives %d or %d bytes", len(found.Bytes), len(dump.Bytes)).
 				Try("Dump again with od -Ax -tx1 or hexdump -C.")
 		}
 	}
@@ -169,7 +169,7 @@ func assemble(rows []row, radix int) (*Dump, error) {
 		at := diag.Span{Line: r.line}
 		address, err := strconv.ParseUint(r.address, radix, 64)
 		if err != nil {
-			return nil, diag.Errorf("bad_dump", "the address %s does not follow from the lines before", r.address).At(at).Try(wholeHint)
+			return nil, diag.Errorf(diag.BadDump, "the address %s does not follow from the lines before", r.address).At(at).Try(wholeHint)
 		}
 		if i == 0 {
 			start = address
@@ -184,7 +184,7 @@ func assemble(rows []row, radix int) (*Dump, error) {
 			// od and hexdump fill the last word up with zeros, and then print the true end.
 			dump.Bytes = dump.Bytes[:address-start]
 		} else if address != next {
-			return nil, diag.Errorf("bad_dump", "the address is %#x, but the lines before end at %#x", address, next).At(at).Try(wholeHint)
+			return nil, diag.Errorf(diag.BadDump, "the address is %#x, but the lines before end at %#x", address, next).At(at).Try(wholeHint)
 		}
 		if previous, err = r.bytes(littleEndian); err != nil {
 			return nil, err
@@ -198,7 +198,7 @@ func assemble(rows []row, radix int) (*Dump, error) {
 	}
 	// A debugger's addresses are never near 0, but a file's offsets are.
 	if start != 0 && start < 1<<16 {
-		dump.Notes = append(dump.Notes, diag.Warnf("dump_start", "The dump starts at %#x, and that is taken for the start of the segment.", start))
+		dump.Notes = append(dump.Notes, diag.Warnf(diag.DumpStart, "The dump starts at %#x, and that is taken for the start of the segment.", start))
 	}
 	return dump, nil
 }
@@ -209,10 +209,10 @@ const (
 )
 
 func notHex(word string, line int) error {
-	return diag.Errorf("bad_dump", "%.40q is not a run of whole bytes in hexadecimal", word).At(diag.Span{Line: line}).Try(formatsHint)
+	return diag.Errorf(diag.BadDump, "%.40q is not a run of whole bytes in hexadecimal", word).At(diag.Span{Line: line}).Try(formatsHint)
 }
 
-func noBytes() error { return diag.Errorf("bad_dump", "the dump holds no bytes").Try(formatsHint) }
+func noBytes() error { return diag.Errorf(diag.BadDump, "the dump holds no bytes").Try(formatsHint) }
 
 func tooLarge() *diag.Diagnostic {
 	return diag.Errorf(diag.TooLarge, "the dump is larger than the limit of %d MiB", MaxBytes>>20).Try("Dump only the kernarg buffer.")

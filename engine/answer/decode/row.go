@@ -100,7 +100,7 @@ func (r row) bytes(littleEndian bool) ([]byte, error) {
 		}
 	}
 	if r.isBinary() {
-		return nil, diag.Errorf("bad_dump", "the dump is in binary digits, and only hexadecimal is read").At(diag.Span{Line: r.line}).Try(formatsHint)
+		return nil, diag.Errorf(diag.BadDump, "the dump is in binary digits, and only hexadecimal is read").At(diag.Span{Line: r.line}).Try(formatsHint)
 	}
 	var data []byte
 	for _, group := range r.groups {

@@ -55,7 +55,7 @@ func dialectOf(language string) (*dialect, error) {
 			checkSize:   "assert ctypes.sizeof(%[1]s) == %[2]d\n",
 		}, nil
 	}
-	return nil, diag.Errorf("bad_option", "lang cannot be %.40q", language).Try("Give c, rust or python.")
+	return nil, diag.Errorf(diag.BadOption, "lang cannot be %.40q", language).Try("Give c, rust or python.")
 }
 
 func declareC(name, element string, length int) string {

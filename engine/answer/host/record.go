@@ -49,7 +49,7 @@ func recordOf(name string, l *layout.Layout, withHidden bool) (*record, error) {
 	}
 	if l.Basis == layout.Stated && len(l.OfKind(layout.Unknown)) > 0 &&
 		!slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.IsArgument() || f.Kind == layout.Conflict }) {
-		return nil, diag.Errorf("no_arguments", "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
+		return nil, diag.Errorf(diag.NoArguments, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
 	}
 	r := &record{name: name, align: 1, comments: commentsOn(l, withHidden)}
 	for i := range l.Fields {

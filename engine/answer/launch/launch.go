@@ -87,7 +87,7 @@ func hiddenEntries(l *layout.Layout, values map[string]uint64, given []entry) []
 
 // noteAbsentFields says where a value goes when the segment has no field for it.
 func (launch *Launch) noteAbsentFields(l *layout.Layout, s shape, request Request) {
-	note := func(text string) { launch.Notes = append(launch.Notes, diag.Notef("launch_not_stored", "%s", text)) }
+	note := func(text string) { launch.Notes = append(launch.Notes, diag.Notef(diag.LaunchNotStored, "%s", text)) }
 	switch {
 	case s.grid == nil && s.group == nil || hasHidden(l, "group_size_x"):
 	case l.Segment.HiddenSize == 0:

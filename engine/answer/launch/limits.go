@@ -85,15 +85,15 @@ func (s shape) check(limits Limits) error {
 func (s shape) notes(limits Limits) []*diag.Diagnostic {
 	var notes []*diag.Diagnostic
 	warn := func(format string, args ...any) {
-		notes = append(notes, diag.Warnf("launch_assumption", format, args...))
+		notes = append(notes, diag.Warnf(diag.LaunchAssumption, format, args...))
 	}
 	switch {
 	case s.groupRequired:
-		notes = append(notes, diag.Notef("launch_group", "The group size %v is the kernel's reqd_work_group_size.", s.group))
+		notes = append(notes, diag.Notef(diag.LaunchGroup, "The group size %v is the kernel's reqd_work_group_size.", s.group))
 	case s.grid != nil && s.group == nil:
-		notes = append(notes, diag.Notef("launch_partial", "Give the group size too: the other fields depend on it."))
+		notes = append(notes, diag.Notef(diag.LaunchPartial, "Give the group size too: the other fields depend on it."))
 	case s.grid == nil && s.group != nil:
-		notes = append(notes, diag.Notef("launch_partial", "Give the grid size too: the other fields depend on it."))
+		notes = append(notes, diag.Notef(diag.LaunchPartial, "Give the grid size too: the other fields depend on it."))
 	}
 	if s.group != nil && s.items() < uint64(limits.MinItems) {
 		warn("The kernel was compiled for at least %d work-items in a group, and this one has %d.", limits.MinItems, s.items())

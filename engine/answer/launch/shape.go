@@ -100,7 +100,7 @@ func parseSizes(what, text string) (sizes, error) {
 	}
 	parts := strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	if len(parts) == 0 || len(parts) > len(axisNames) {
-		return nil, diag.Errorf("bad_launch", "the %s size has %s", what, diag.Count(len(parts), "dimension")).
+		return nil, diag.Errorf(diag.BadLaunch, "the %s size has %s", what, diag.Count(len(parts), "dimension")).
 			Try("Give one to three numbers, such as 1000,6.")
 	}
 	result := make(sizes, len(parts))
@@ -108,7 +108,7 @@ func parseSizes(what, text string) (sizes, error) {
 		name := fmt.Sprintf("the %s size in %c", what, axisNames[axis])
 		n, err := parseCount(name, part)
 		if axis > 0 && isThousands(part) {
-			return nil, diag.Errorf("bad_launch", "the %s size %.40q may be one number or two", what, text).Try("Write a number without separators, as 1024.")
+			return nil, diag.Errorf(diag.BadLaunch, "the %s size %.40q may be one number or two", what, text).Try("Write a number without separators, as 1024.")
 		}
 		if err != nil {
 			return nil, err
@@ -124,7 +124,7 @@ func parseSizes(what, text string) (sizes, error) {
 func parseCount(name, text string) (uint64, error) {
 	n, ok := value.Integer(text)
 	if !ok || n.Sign() < 0 {
-		return 0, diag.Errorf("bad_launch", "%s cannot be %.40q", name, text).Try("Give a whole number that is not negative.")
+		return 0, diag.Errorf(diag.BadLaunch, "%s cannot be %.40q", name, text).Try("Give a whole number that is not negative.")
 	}
 	if n.BitLen() > 32 {
 		return 0, impossible("%s is %v, and a dispatch packet has 32 bits for it", name, n).Try("Give at most %d.", math.MaxUint32)
@@ -133,7 +133,7 @@ func parseCount(name, text string) (uint64, error) {
 }
 
 func impossible(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf("impossible_launch", "this launch is impossible: "+format, args...)
+	return diag.Errorf(diag.ImpossibleLaunch, "this launch is impossible: "+format, args...)
 }
 
 func (s shape) complete() bool { return s.grid != nil && s.group != nil }

@@ -88,7 +88,7 @@ func parseValue(place lookup.Place, text string, derived map[string]uint64) ([]b
 }
 
 func badValue(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf("bad_value", format, args...).Try("Write values as n=1000 alpha=0.5 out=0x7f00 v=[1, 2].")
+	return diag.Errorf(diag.BadValue, format, args...).Try("Write values as n=1000 alpha=0.5 out=0x7f00 v=[1, 2].")
 }
 
 // checkSplitNumbers refuses "g=0,5" and "n=1 000", where one number may have been cut in two.
@@ -102,7 +102,7 @@ func checkSplitNumbers(words []string, afterComma []bool) error {
 			continue
 		}
 		if isThousands(right) || afterComma[i] && !onlyCommas && unicode.IsDigit(rune(right[0])) {
-			return diag.Errorf("bad_value", "%.40s and %.40s may be one number or two", left, right).
+			return diag.Errorf(diag.BadValue, "%.40s and %.40s may be one number or two", left, right).
 				Try("Write one number as 0.5 or 1000, a vector as [1, 2], and two arguments each with its name.")
 		}
 	}

@@ -43,7 +43,7 @@ func loadSize(suffix string) int {
 // parseLoad reads a line as llc, llvm-objdump or a debugger prints it.
 func parseLoad(line string, gpu target.GPU) (load, error) {
 	bad := func(format string, args ...any) (load, error) {
-		return load{}, diag.Errorf("bad_query", format, args...).Try("A load looks like: s_load_dwordx4 s[4:7], s[0:1], 0x10")
+		return load{}, diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: s_load_dwordx4 s[4:7], s[0:1], 0x10")
 	}
 	_, rest, isScalar := strings.Cut(line, "s_load_")
 	switch {
@@ -117,10 +117,10 @@ func (r *Result) findLoad(line string) error {
 	}
 	r.Summary = fmt.Sprintf("It loads %s from offset %d (%#x): %s.", diag.Count(ld.size, "byte"), ld.offset, ld.offset, phrase(parts))
 	if gpu.ScalarOffsetsInDwords() {
-		r.Notes = append(r.Notes, diag.Notef("dword_offset", "On %s an s_load's offset counts dwords.", gpu.Name))
+		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an s_load's offset counts dwords.", gpu.Name))
 	}
 	if size := r.searched.Segment.Size; end > size {
-		r.Notes = append(r.Notes, diag.Warnf("past_the_end", "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))
+		r.Notes = append(r.Notes, diag.Warnf(diag.PastTheEnd, "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 	}
 	switch {
 	case query == "":
-		err = diag.Errorf("bad_query", "the query is empty").Try(formsHint)
+		err = diag.Errorf(diag.BadQuery, "the query is empty").Try(formsHint)
 	case strings.Contains(lower, "_load_") && strings.Contains(lower, ","):
 		err = r.findLoad(lower)
 	case isOffset && isSum && base == "":
@@ -112,7 +112,7 @@ func parseOffset(text string) (int, bool) {
 }
 
 func notFound(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf("no_such_field", format, args...)
+	return diag.Errorf(diag.NoSuchField, format, args...)
 }
 
 func (r *Result) add(place Place) {

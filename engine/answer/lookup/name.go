@@ -70,10 +70,10 @@ func (n Names) One(name string) (Place, error) {
 	places := n.Exact(name)
 	switch {
 	case len(places) == 0:
-		return Place{}, diag.Errorf("no_such_argument", "the kernel has no argument named %q", name).
+		return Place{}, diag.Errorf(diag.NoSuchArgument, "the kernel has no argument named %q", name).
 			Try("Give a name from the map, or a position such as arg0.")
 	case len(places) > 1 && places[1].Field.Kind == layout.Explicit:
-		return Place{}, diag.Errorf("ambiguous_name", "several arguments are named %q", name).
+		return Place{}, diag.Errorf(diag.AmbiguousName, "several arguments are named %q", name).
 			Try("Give its position instead, such as %s.", places[0].Field.ID)
 	}
 	return places[0], nil

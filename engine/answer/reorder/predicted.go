@@ -43,7 +43,7 @@ func (k Kernel) Hint() string {
 func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, error) {
 	fields := k.Layout.OfKind(layout.Explicit)
 	if n := len(fields); n > 0 && fields[n-1].Index != n-1 {
-		return nil, diag.Errorf("cannot_reorder", "a hidden argument stands among the explicit ones").Try("Use the IR from before the preloading pass.")
+		return nil, diag.Errorf(diag.CannotReorder, "a hidden argument stands among the explicit ones").Try("Use the IR from before the preloading pass.")
 	}
 	p, marksAll, err := k.problem(fields, c)
 	if err != nil {
@@ -72,7 +72,7 @@ func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, er
 		if argument.Offset = field.Offset; field.Preloaded() {
 			argument.Location = field.Location
 		} else if argument.Must {
-			return nil, diag.Errorf("cannot_preload", "%s would not be preloaded: %s", argument.Label, field.Preloading.Text)
+			return nil, diag.Errorf(diag.CannotPreload, "%s would not be preloaded: %s", argument.Label, field.Preloading.Text)
 		}
 	}
 	k.addNotes(r, after)
@@ -91,7 +91,7 @@ func (k Kernel) problem(fields []*layout.Field, c Constraints) (p problem, marks
 	if byCount > 0 || asked && (k.Layout.Preload.Length > 0 || k.probe(1, kernel.InReg) > 0) {
 		p.window = 4 * k.Layout.Preload.Budget
 	} else if len(c.Must) > 0 {
-		return p, false, diag.Errorf("cannot_preload", "no argument can be preloaded here. %s", k.Layout.Preload.Stop.Text)
+		return p, false, diag.Errorf(diag.CannotPreload, "no argument can be preloaded here. %s", k.Layout.Preload.Stop.Text)
 	}
 	for i := range p.items {
 		it, param := &p.items[i], &k.Function.Params[i]
@@ -106,7 +106,7 @@ func (k Kernel) problem(fields []*layout.Field, c Constraints) (p problem, marks
 			it.preloadBefore = byCount
 		}
 		if it.must && it.preloadBefore == 0 {
-			return p, false, diag.Errorf("cannot_preload", "%s cannot be preloaded in any order: the compiler preloads no struct, array, byref or empty argument", fields[i].Label).
+			return p, false, diag.Errorf(diag.CannotPreload, "%s cannot be preloaded in any order: the compiler preloads no struct, array, byref or empty argument", fields[i].Label).
 				Try("Pass its members as arguments of their own.")
 		}
 	}
@@ -199,25 +199,27 @@ func (k Kernel) permuted(order []int, marked int) (*layout.Layout, error) {
 }
 
 func (k Kernel) addNotes(r *Result, after *layout.Layout) {
-	note := func(code, format string, args ...any) { r.Notes = append(r.Notes, diag.Notef(code, format, args...)) }
+	note := func(code diag.Code, format string, args ...any) {
+		r.Notes = append(r.Notes, diag.Notef(code, format, args...))
+	}
 	switch {
 	case r.Marked > 0 && k.AsksByCount:
-		note("marked", "Compile with -mllvm -amdgpu-kernarg-preload-count=%d.", r.Marked)
+		note(diag.Marked, "Compile with -mllvm -amdgpu-kernarg-preload-count=%d.", r.Marked)
 	case r.Marked > 0:
-		note("marked", "Only a leading run is preloaded, so inreg is written on the first %s.", diag.Count(r.Marked, "argument"))
+		note(diag.Marked, "Only a leading run is preloaded, so inreg is written on the first %s.", diag.Count(r.Marked, "argument"))
 	}
 	if r.After.ExplicitBytes < r.Before.ExplicitBytes && r.After.SegmentSize == r.Before.SegmentSize {
-		note("same_segment", "The segment stays at %d bytes: what is saved becomes padding after the arguments.", r.After.SegmentSize)
+		note(diag.SameSegment, "The segment stays at %d bytes: what is saved becomes padding after the arguments.", r.After.SegmentSize)
 	}
 	if r.After.Preloaded < r.Before.Preloaded && !slices.ContainsFunc(r.Arguments, func(a Argument) bool { return a.Must }) {
-		note("preloading_lost", "Fewer bytes come first. To keep an argument preloaded, mark it.")
+		note(diag.PreloadingLost, "Fewer bytes come first. To keep an argument preloaded, mark it.")
 	}
 	readsSegment := func(call kernel.Call) bool { return call.Name == "llvm.amdgcn.kernarg.segment.ptr" }
 	if body := k.Function.Body; r.Moves > 0 && body != nil && slices.ContainsFunc(body.Calls, readsSegment) {
-		r.Notes = append(r.Notes, diag.Warnf("fixed_offsets", "The body reads the segment at fixed offsets, which do not follow the new order.").
+		r.Notes = append(r.Notes, diag.Warnf(diag.FixedOffsets, "The body reads the segment at fixed offsets, which do not follow the new order.").
 			Try("Reorder the source, or the IR from before amdgpu-lower-kernel-arguments."))
 	}
 	if doubt, ok := k.Layout.Doubt(layout.TopicRegisters); ok && after.Preload.Length > 0 {
-		note("registers_in_doubt", "The registers are %s, and so is the preload window. %s", doubt.Certainty, doubt.Cause)
+		note(diag.RegistersInDoubt, "The registers are %s, and so is the preload window. %s", doubt.Certainty, doubt.Cause)
 	}
 }

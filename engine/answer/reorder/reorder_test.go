@@ -301,7 +301,7 @@ func TestWhatARewriteCannotMendIsWarnedOf(t *testing.T) {
 		"%0 = type { i8 }\ndefine amdgpu_kernel void @k(%0 %0, ptr %1) {\n  ret void\n}":                                                "not_rewritten",
 	} {
 		got := mustBest(t, text, engine.Options{}, reorder.Constraints{})
-		if len(got.Notes) == 0 || got.Notes[len(got.Notes)-1].Code != code || (got.Signature == "") != (code == "not_rewritten") {
+		if len(got.Notes) == 0 || got.Notes[len(got.Notes)-1].Code != diag.Code(code) || (got.Signature == "") != (code == "not_rewritten") {
 			t.Errorf("%s: got %v and signature %q", text, got.Notes, got.Signature)
 		}
 	}

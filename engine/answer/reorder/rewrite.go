@@ -63,7 +63,7 @@ func (e *Editor) Edit(f *kernel.Function, result *Result) (*Edit, error) {
 	edit.Before = e.text[edit.Start:edit.End]
 	if e.ir.Renames() {
 		edit.Before, _ = write(nil, 0)
-		edit.Notes = append(edit.Notes, diag.Notef("parameters_named",
+		edit.Notes = append(edit.Notes, diag.Notef(diag.ParametersNamed,
 			"Numbered parameters cannot change places, so they are named after their old positions, in the body too."))
 	}
 	return edit, nil
@@ -80,7 +80,7 @@ func (e *Editor) editSource(f *kernel.Function, result *Result) (*Edit, error) {
 	})
 	notes := list.notes()
 	if result.Moves > 0 && slices.ContainsFunc(f.Params, func(p kernel.Param) bool { return strings.Contains(e.text[p.Start:p.End], "=") }) {
-		notes = append(notes, diag.Warnf("default_argument", "A parameter has a default value, which C++ allows only at the end of the list.").
+		notes = append(notes, diag.Warnf(diag.DefaultArgument, "A parameter has a default value, which C++ allows only at the end of the list.").
 			Try("Pin it, or drop the default."))
 	}
 	return &Edit{Start: list.start, End: list.end, Before: e.text[list.start:list.end], After: head, Signature: strings.TrimSpace(head), Notes: notes}, nil
@@ -96,7 +96,7 @@ type paramList struct {
 }
 
 func (e *Editor) findList(f *kernel.Function, lineComment string) (*paramList, error) {
-	refusal := diag.Errorf("not_rewritten", "the signature is not rewritten, since macros or directives shape its parameter list").
+	refusal := diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since macros or directives shape its parameter list").
 		Try("Put the parameters in the new order yourself.")
 	if f.Span.Line < 1 || f.Span.Line > len(e.lineStarts) {
 		return nil, refusal
@@ -173,5 +173,5 @@ func (list *paramList) notes() []*diag.Diagnostic {
 	if !list.hadComment {
 		return nil
 	}
-	return []*diag.Diagnostic{diag.Notef("comments_dropped", "Comments between the parameters are left out.")}
+	return []*diag.Diagnostic{diag.Notef(diag.CommentsDropped, "Comments between the parameters are left out.")}
 }

@@ -29,7 +29,7 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	r := newResult(l, fields, p, found)
 	r.placeStated(l, p, found.goal)
 	if r.Moves > 0 && !certain {
-		r.Notes = append(r.Notes, diag.Notef("alignments_assumed",
+		r.Notes = append(r.Notes, diag.Notef(diag.AlignmentsAssumed,
 			"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow."))
 	}
 	return r, nil
@@ -68,19 +68,19 @@ func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p p
 	for i, field := range fields {
 		least, most := alignmentRange(l, field, end)
 		if least > most {
-			return p, false, diag.Errorf("cannot_reorder", "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
+			return p, false, diag.Errorf(diag.CannotReorder, "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
 				Try("Paste the kernel's IR or source instead.")
 		}
 		items[i].align, end, certain = most, field.End(), certain && least == most
 		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
 			items[i].preloadBefore = len(items)
 		} else if items[i].must {
-			return p, false, diag.Errorf("cannot_preload", "a compiled kernel does not say whether %s could be preloaded", field.Label).
+			return p, false, diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether %s could be preloaded", field.Label).
 				Try("Paste the kernel's IR or source instead.")
 		}
 	}
 	if slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Kind == layout.Unknown && f.Offset < max(end, 1) }) {
-		return p, false, diag.Errorf("cannot_reorder", "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
+		return p, false, diag.Errorf(diag.CannotReorder, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
 	}
 	return p, certain, nil
 }
@@ -129,5 +129,5 @@ func (r *Result) placeStated(l *layout.Layout, p problem, achieved goal) {
 		return
 	}
 	r.After = Score{ExplicitBytes: achieved.bytes, Preloaded: achieved.preloaded}
-	r.Notes = append(r.Notes, diag.Notef("not_rewritten", "Paste the kernel's IR or source for the new segment size, the registers and a rewritten signature."))
+	r.Notes = append(r.Notes, diag.Notef(diag.NotRewritten, "Paste the kernel's IR or source for the new segment size, the registers and a rewritten signature."))
 }

@@ -10,12 +10,12 @@ import (
 
 // The codes of a Read's flags.
 const (
-	ReservedBytes = "read_reserved"
-	AcrossFields  = "read_across_fields"
-	PastEnd       = "read_past_end"
-	BeforeStart   = "read_before_start"
-	SwitchedOff   = "read_switched_off"
-	WrongTypeFold = "fold_of_wrong_type"
+	ReservedBytes diag.Code = "read_reserved"
+	AcrossFields  diag.Code = "read_across_fields"
+	PastEnd       diag.Code = "read_past_end"
+	BeforeStart   diag.Code = "read_before_start"
+	SwitchedOff   diag.Code = "read_switched_off"
+	WrongTypeFold diag.Code = "fold_of_wrong_type"
 )
 
 const packetSize = 64

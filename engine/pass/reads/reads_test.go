@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/diag"
 	"kernmap/engine/pass/reads"
 )
 
@@ -112,9 +113,10 @@ func TestRangesOfHiddenLoads(t *testing.T) {
 
 func TestFieldsAndFlags(t *testing.T) {
 	for _, test := range []struct {
-		load          load
-		codeObject    int
-		fields, flags string
+		load       load
+		codeObject int
+		fields     string
+		flags      diag.Code
 	}{
 		{load{offset: 12, typ: "i16"}, 5, "group_size_x", ""},
 		{load{offset: 13, typ: "i8"}, 5, "group_size_x", ""},
@@ -140,9 +142,9 @@ func TestFieldsAndFlags(t *testing.T) {
 			read := test.load.read(t, engine.Options{CodeObject: test.codeObject})
 			var flags []string
 			for _, flag := range read.Flags {
-				flags = append(flags, flag.Code)
+				flags = append(flags, string(flag.Code))
 			}
-			if strings.Join(read.Fields, " ") != test.fields || strings.Join(flags, " ") != test.flags {
+			if strings.Join(read.Fields, " ") != test.fields || strings.Join(flags, " ") != string(test.flags) {
 				t.Errorf("%+v: got fields %v and flags %v", test, read.Fields, flags)
 			}
 		}

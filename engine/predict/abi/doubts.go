@@ -81,14 +81,14 @@ func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
 			l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: text})
 		}
 		if topics == nil {
-			l.Notes = append(l.Notes, diag.Warnf("missing_metadata", "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing.Reference+" ("+missing.Holds+")").
+			l.Notes = append(l.Notes, diag.Warnf(diag.MissingMetadata, "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing.Reference+" ("+missing.Holds+")").
 				At(p.function.Span).Try("Paste the metadata from the end of the module too."))
 		}
 	}
 	if !p.function.Body.Cut {
 		return
 	}
-	note := diag.Notef("partial_body", "the kernel's body is missing or cut short, so this is the answer for a body with no more than what is shown").At(p.function.Span)
+	note := diag.Notef(diag.PartialBody, "the kernel's body is missing or cut short, so this is the answer for a body with no more than what is shown").At(p.function.Span)
 	if plan.chosen.cause == layout.AllPreloaded && p.target.Release.Has(target.HiddenPreload) && p.segment.HiddenSize > 0 {
 		note.Try("Explicit offsets do not depend on the body. A load of a hidden argument in it could be preloaded too.")
 	} else {

@@ -26,7 +26,7 @@ func (p *predictor) hiddenSize() (int, error) {
 	}
 	size, err := strconv.ParseUint(text, 0, 32)
 	if err != nil {
-		return 0, diag.Errorf("bad_attribute", "%q is %.40q, which is not a size in bytes", hiddenBytesAttribute, text).
+		return 0, diag.Errorf(diag.BadAttribute, "%q is %.40q, which is not a size in bytes", hiddenBytesAttribute, text).
 			At(p.function.Span).Try("Give a whole number, or remove the attribute.")
 	}
 	return int(size), nil

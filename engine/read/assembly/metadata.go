@@ -60,11 +60,11 @@ func (r *reader) metadataLine(s statement, src *source) (bool, error) {
 	case s.isGap():
 		ahead := *src
 		if next, ok := ahead.next(); ok && next.word != ".end_amdgpu_metadata" {
-			return true, diag.Errorf("cut_short", "lines of the metadata are left out here, or it has no .end_amdgpu_metadata").
+			return true, diag.Errorf(diag.CutShort, "lines of the metadata are left out here, or it has no .end_amdgpu_metadata").
 				At(s.span()).Try("Give the whole block; for a diff, use git diff -U9999.")
 		}
 	case r.undecidedSince(block.branches) != "" || s.word == "#include":
-		return true, diag.Errorf("undecided_metadata", "this part of the metadata depends on %s, which the text does not decide",
+		return true, diag.Errorf(diag.UndecidedMetadata, "this part of the metadata depends on %s, which the text does not decide",
 			cmp.Or(r.branch().dependsOn, s.rest)).At(s.span()).Try("Define it, or run the preprocessor first.")
 	default:
 		block.add(s)

@@ -254,8 +254,9 @@ func TestJoinedFilesKeepTheirOwnTargets(t *testing.T) {
 }
 
 var refused = []struct {
-	text, code string
-	line       int
+	text string
+	code diag.Code
+	line int
 }{
 	{"\n.amdhsa_kernel k\n" + pointer, "cut_short", 2},
 	{metadata[:200], "cut_short", 1},

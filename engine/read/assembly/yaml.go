@@ -68,7 +68,7 @@ func (d *yamlDecoder) syntaxError(err error) *diag.Diagnostic {
 	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
 		message, mark = fault.Message, fault.Mark
 	}
-	return diag.Errorf("bad_metadata", "the metadata is not valid YAML: %s", message).
+	return diag.Errorf(diag.BadMetadata, "the metadata is not valid YAML: %s", message).
 		At(d.span(&yaml.Node{Line: mark.Line, Column: mark.Column})).Try("Check the indentation, and that nothing is cut off.")
 }
 
@@ -96,7 +96,7 @@ func (d *yamlDecoder) expect(node *yaml.Node, kind yaml.Kind, what string) bool 
 		case yaml.SequenceNode:
 			want = "a list"
 		}
-		d.fail(node, diag.Errorf("bad_metadata", "%s must be %s", what, want))
+		d.fail(node, diag.Errorf(diag.BadMetadata, "%s must be %s", what, want))
 	}
 	return node.Kind == kind
 }
@@ -186,7 +186,7 @@ func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 			continue
 		}
 		if first := child(node, key.Value); first != value {
-			d.fail(key, diag.Errorf("bad_metadata", "%s is given twice, first on line %d", key.Value, d.span(first).Line).
+			d.fail(key, diag.Errorf(diag.BadMetadata, "%s is given twice, first on line %d", key.Value, d.span(first).Line).
 				Try("A new entry starts with a dash."))
 		}
 		if list, ok := field.(*[]int); ok {

@@ -34,9 +34,9 @@ func openELF(r region) (*elfFile, error) {
 	h := &f.header
 	switch {
 	case elf.Class(h.Ident[elf.EI_CLASS]) != elf.ELFCLASS64 || elf.Data(h.Ident[elf.EI_DATA]) != elf.ELFDATA2LSB:
-		return nil, r.place(elf.EI_CLASS, diag.Errorf(notAMDGPU, "this ELF file is not 64-bit and little-endian, as amdgcn code and its hosts are"))
+		return nil, r.place(elf.EI_CLASS, diag.Errorf(diag.NotAMDGPU, "this ELF file is not 64-bit and little-endian, as amdgcn code and its hosts are"))
 	case h.Shoff == 0:
-		return nil, r.place(0, diag.Errorf("no_sections", "the ELF file has no section headers").Try("Give a copy that was not stripped of them."))
+		return nil, r.place(0, diag.Errorf(diag.NoSections, "the ELF file has no section headers").Try("Give a copy that was not stripped of them."))
 	case h.Shentsize != sectionHeaderSize:
 		return nil, r.damaged(0, "the ELF header gives section headers %d bytes, not %d", h.Shentsize, sectionHeaderSize)
 	}

@@ -53,7 +53,7 @@ func Open(data io.ReaderAt, size int64) (*File, error) {
 	if len(f.Skipped) > 0 {
 		return nil, f.Skipped[0]
 	}
-	return nil, diag.Errorf("no_kernel", "the file holds no kernel").
+	return nil, diag.Errorf(diag.NoKernel, "the file holds no kernel").
 		Try("Its GPU code has only functions or data. Give the object that defines the kernel.")
 }
 
@@ -128,7 +128,7 @@ func (f *File) scanHost(host *elfFile) error {
 			continue
 		}
 		if elf.SectionType(section.Type) == elf.SHT_NOBITS {
-			return host.place(0, diag.Errorf("no_gpu_code", "the section %s is empty: the GPU code was moved to another file", text(names[i])).
+			return host.place(0, diag.Errorf(diag.NoGPUCode, "the section %s is empty: the GPU code was moved to another file", text(names[i])).
 				Try("Give the file that holds it."))
 		}
 		contents, err := host.part(section.Off, section.Size, "the section "+text(names[i]))
@@ -143,7 +143,7 @@ func (f *File) scanHost(host *elfFile) error {
 		}
 	}
 	if total == 0 {
-		return diag.Errorf(notAMDGPU, "this ELF file is for %s and has no .hip_fatbin section, so it holds no AMD GPU code",
+		return diag.Errorf(diag.NotAMDGPU, "this ELF file is for %s and has no .hip_fatbin section, so it holds no AMD GPU code",
 			elf.Machine(host.header.Machine)).Try("Give the library or code object that has the kernels.")
 	}
 	return nil
@@ -164,7 +164,7 @@ func (f *File) scanImage(r region) error {
 		return err
 	}
 	if machine := elf.Machine(file.header.Machine); machine != elf.EM_AMDGPU {
-		f.skip(r.place(0, diag.Errorf(notAMDGPU, "this code is for %s, not for an AMD GPU", machine)))
+		f.skip(r.place(0, diag.Errorf(diag.NotAMDGPU, "this code is for %s, not for an AMD GPU", machine)))
 		return nil
 	}
 	return f.addObject(file)

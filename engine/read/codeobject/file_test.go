@@ -187,7 +187,7 @@ func TestRefusalsNameTheCauseAndByte(t *testing.T) {
 	note := bytes.Index(object, []byte("AMDGPU\x00")) + 8
 	for _, c := range []struct {
 		data   []byte
-		code   string
+		code   diag.Code
 		offset int
 	}{
 		{patched(object, 8, 0), "code_object_v2", 7},

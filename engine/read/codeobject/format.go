@@ -25,7 +25,6 @@ const (
 const (
 	headSize    = 32
 	bundleMagic = "__CLANG_OFFLOAD_BUNDLE__"
-	notAMDGPU   = "not_amdgpu"
 )
 
 var magics = [...]struct {
@@ -53,18 +52,18 @@ func Recognise(head []byte) bool { return formatOf(head) != unknownFormat }
 func (f format) refusal() *diag.Diagnostic {
 	switch f {
 	case bitcode:
-		return diag.Errorf("bitcode", "this is LLVM bitcode, which is not compiled for a GPU yet").
+		return diag.Errorf(diag.Bitcode, "this is LLVM bitcode, which is not compiled for a GPU yet").
 			Try("Turn it into text with llvm-dis and give that. If it is in a bundle, take it out first with clang-offload-bundler --unbundle.")
 	case spirv:
-		return diag.Errorf("spirv", "this is SPIR-V, which has no kernarg layout until it is compiled for a GPU").
+		return diag.Errorf(diag.SPIRV, "this is SPIR-V, which has no kernarg layout until it is compiled for a GPU").
 			Try("Build with --offload-arch=gfx942, or another GPU.")
 	case archive:
-		return diag.Errorf("archive", "this is a static library").Try("Take its objects out with ar x, and give one of them.")
+		return diag.Errorf(diag.Archive, "this is a static library").Try("Take its objects out with ar x, and give one of them.")
 	case windowsProgram:
-		return diag.Errorf("windows_program", "this is a Windows program, and kernmap reads only ELF hosts").
+		return diag.Errorf(diag.WindowsProgram, "this is a Windows program, and kernmap reads only ELF hosts").
 			Try("Take its GPU code out with llvm-objcopy --dump-section .hip_fat=FILE, and give that.")
 	default:
-		return diag.Errorf("not_object", "this is not a code object").
+		return diag.Errorf(diag.NotObject, "this is not a code object").
 			Try("Give an ELF file or an offload bundle, or let kernmap recognise the kind of input.")
 	}
 }

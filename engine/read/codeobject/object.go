@@ -138,7 +138,7 @@ func (o *object) kernel(i int) (*stated.Kernel, error) {
 		}
 		descriptor := o.decodeDescriptor(data)
 		if k.Descriptor != nil && *k.Descriptor != *descriptor {
-			return nil, o.place(0, diag.Errorf("ambiguous_symbol", "the object has different descriptors named %s",
+			return nil, o.place(0, diag.Errorf(diag.AmbiguousSymbol, "the object has different descriptors named %s",
 				strconv.Quote(k.Symbol+stated.DescriptorSuffix)).Try("Give the objects from before they were linked."))
 		}
 		k.Descriptor, k.Code = descriptor, o.codeReader(k, symbol, data)

@@ -21,7 +21,7 @@ type region struct {
 // part gives the bytes of something that the region says it holds.
 func (r region) part(offset, size uint64, what string) (region, error) {
 	if offset > r.size || size > r.size-offset {
-		return r, r.place(min(offset, r.size), diag.Errorf("cut_short",
+		return r, r.place(min(offset, r.size), diag.Errorf(diag.CutShort,
 			"%s (%d bytes at offset %d) does not fit in the %d bytes that hold it", what, size, offset, r.size).
 			Try("The file is cut short or damaged. Copy or build it again."))
 	}
@@ -43,7 +43,7 @@ func (r region) read(offset, size uint64, what string) ([]byte, error) {
 	}
 	data := make([]byte, size)
 	if n, err := r.data.ReadAt(data, int64(part.start)); n < len(data) {
-		return nil, part.place(0, diag.Errorf("unreadable", "%s cannot be read: %v", what, err))
+		return nil, part.place(0, diag.Errorf(diag.Unreadable, "%s cannot be read: %v", what, err))
 	}
 	return data, nil
 }
@@ -61,7 +61,7 @@ func (r region) decode(offset uint64, into any, what string) error {
 }
 
 func (r region) damaged(offset uint64, format string, args ...any) error {
-	return r.place(offset, diag.Errorf("damaged", format, args...).Try("The file is damaged. Copy or build it again."))
+	return r.place(offset, diag.Errorf(diag.Damaged, format, args...).Try("The file is damaged. Copy or build it again."))
 }
 
 // place gives a message its offset in the file. Decompressed bytes have none but their bundle's.

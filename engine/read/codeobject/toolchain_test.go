@@ -56,7 +56,7 @@ func TestCodeForAnotherOSIsNamed(t *testing.T) {
 		llc := func(form string) []byte {
 			return toolchain.Run(t, fixture(t, "old.ll"), "llc-22", "-mtriple=amdgcn-amd-"+system, "-mcpu=gfx906", "-filetype="+form)
 		}
-		if _, err := assembly.Read(string(llc("asm")), ""); err == nil || diag.From(err).Code != code {
+		if _, err := assembly.Read(string(llc("asm")), ""); err == nil || diag.From(err).Code != diag.Code(code) {
 			t.Errorf("%s assembly: got %v, want %s", system, err, code)
 		}
 		if _, err := layouts(t, llc("obj")); err == nil || !strings.Contains(err.Error(), "the OS "+system) {
@@ -103,7 +103,7 @@ func TestHostObjectsWithoutCodeObjectsAreNamed(t *testing.T) {
 	_, plainC := build(t, "clang-22", "-x", "c", "-c", os.DevNull)
 	for _, c := range []struct {
 		data []byte
-		code string
+		code diag.Code
 	}{{relocatable, "bitcode"}, {newDriver, "bitcode"}, {plainC, "not_amdgpu"}} {
 		if _, err := layouts(t, c.data); err == nil || diag.From(err).Code != c.code {
 			t.Errorf("got %v, want %s", err, c.code)

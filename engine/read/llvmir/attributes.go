@@ -39,7 +39,7 @@ func (r *reader) readParamAttribute(f *function, p *kernel.Param) {
 	case "align":
 		value := r.tok
 		if p.Align = r.attributeNumber(); bits.OnesCount(uint(p.Align)) != 1 || p.Align > 1<<32 {
-			r.fail(value, diag.Errorf("bad_alignment", "the alignment %d is not a power of two up to 2^32", p.Align).Try("Use 1, 2, 4, 8, 16 and so on."))
+			r.fail(value, diag.Errorf(diag.BadAlignment, "the alignment %d is not a power of two up to 2^32", p.Align).Try("Use 1, 2, 4, 8, 16 and so on."))
 		}
 	case "dereferenceable":
 		p.Dereferenceable = r.attributeNumber()
@@ -70,7 +70,7 @@ func (r *reader) readParamFlag(f *function, p *kernel.Param, attribute token) {
 	}
 	// A newer LLVM's attribute is no obstacle, but a mistyped inreg or byref must not pass in silence.
 	if attribute.kind == word && !isHarmlessAttribute(attribute.text) && len(f.Notes) < 3 {
-		f.Notes = append(f.Notes, diag.Warnf("unknown_attribute", "the parameter attribute %.40q is not known, and was stepped over", attribute.text).
+		f.Notes = append(f.Notes, diag.Warnf(diag.UnknownAttribute, "the parameter attribute %.40q is not known, and was stepped over", attribute.text).
 			At(r.span(attribute)).Try("Check its spelling. A parameter's name starts with %%."))
 	}
 }
@@ -108,7 +108,7 @@ func (r *reader) integer() int64 {
 func (r *reader) readFunctionAttribute(attrs *map[string]string, without *target.Input) {
 	attribute := r.next()
 	if text := attribute.text; attribute.kind == quoted && (len(text) < 2 || text[len(text)-1] != '"') {
-		r.fail(attribute, diag.Errorf("syntax", "the string has no closing quote").Try("Keep each attribute on one line."))
+		r.fail(attribute, diag.Errorf(diag.Syntax, "the string has no closing quote").Try("Keep each attribute on one line."))
 	}
 	name, value := unquote(attribute.text), ""
 	if r.accept("=") {

@@ -108,7 +108,7 @@ func (r *reader) noFunction() error {
 		fault.Severity = diag.Error
 		return &fault
 	}
-	return diag.Errorf("no_kernel", "the text holds no kernel: it defines no function").
+	return diag.Errorf(diag.NoKernel, "the text holds no kernel: it defines no function").
 		Try("Paste a definition that starts with: define amdgpu_kernel void @name(. One in a comment, such as a CHECK line, is not read.")
 }
 
@@ -223,7 +223,7 @@ func (r *reader) keywordEntity(at int) int {
 		}
 	default:
 		if len(r.notes) < maxSkippedKernels && strings.Contains(line, "amdgpu_kernel void @") {
-			r.notes = append(r.notes, diag.Warnf("skipped_kernel", "this line names a kernel, but starts with %.40q, not with define", first.text).
+			r.notes = append(r.notes, diag.Warnf(diag.SkippedKernel, "this line names a kernel, but starts with %.40q, not with define", first.text).
 				At(r.span(first)).Try("Remove what comes before define, such as a line number."))
 		}
 	}

@@ -262,10 +262,10 @@ func (s *scanner) fail(t token, d *diag.Diagnostic) { panic(syntaxError{d.At(s.s
 
 func (s *scanner) unexpected(want, hint string) {
 	if s.tok.kind == endOfText || s.tok.text == "..." {
-		s.fail(token{start: s.previousEnd}, diag.Errorf("cut_short", "the text is cut short where %s should follow", want).
+		s.fail(token{start: s.previousEnd}, diag.Errorf(diag.CutShort, "the text is cut short where %s should follow", want).
 			Try("Paste the whole signature and the whole of each type."))
 	}
-	s.fail(s.tok, diag.Errorf("syntax", "expected %s, but found %.40q", want, s.tok.text).Try("%s", hint))
+	s.fail(s.tok, diag.Errorf(diag.Syntax, "expected %s, but found %.40q", want, s.tok.text).Try("%s", hint))
 }
 
 // catch runs grammar code and returns its syntax error, if any. Real bugs pass through.

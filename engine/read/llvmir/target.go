@@ -38,7 +38,7 @@ func (r *reader) checkTarget(m *module) *diag.Diagnostic {
 	if triple := unquote(m.triple.text); triple != "" {
 		var ok bool
 		if m.OS, m.CPU, ok = parseTriple(triple); !ok {
-			return diag.Errorf("other_target", "this IR is for %.60s, not for an AMD GPU (amdgcn)", triple).At(r.span(m.triple)).Try(hint)
+			return diag.Errorf(diag.OtherTarget, "this IR is for %.60s, not for an AMD GPU (amdgcn)", triple).At(r.span(m.triple)).Try(hint)
 		}
 		return nil
 	}
@@ -48,7 +48,7 @@ func (r *reader) checkTarget(m *module) *diag.Diagnostic {
 			return nil
 		}
 		if f.Convention == kernel.Foreign && f.defined {
-			fault = diag.Errorf("other_target", "@%s has the calling convention of another target, not of an AMD GPU", f.Name).At(f.Span).Try(hint)
+			fault = diag.Errorf(diag.OtherTarget, "@%s has the calling convention of another target, not of an AMD GPU", f.Name).At(f.Span).Try(hint)
 		}
 	}
 	return fault

@@ -64,7 +64,7 @@ func (r *reader) baseType(depth int) types.Type {
 	}
 	t := keywordType(r.tok.text)
 	if t == nil && r.tok.kind == word && r.tok.text != "..." {
-		r.fail(r.tok, diag.Errorf("unknown_type", "%.40q is not a type that kernmap knows, so its size would be a guess", r.tok.text).
+		r.fail(r.tok, diag.Errorf(diag.UnknownType, "%.40q is not a type that kernmap knows, so its size would be a guess", r.tok.text).
 			Try("Check the spelling, or write an IR type of the same size and alignment, such as i32."))
 	} else if t == nil {
 		r.unexpected("a type", "Write an IR type, such as i32 or ptr addrspace(1).")

@@ -30,7 +30,7 @@ func doubtLine(warning *diag.Diagnostic) string {
 	if warning == nil {
 		return ""
 	}
-	return labelLine("doubt", warning.Code, warning.Message)
+	return labelLine("doubt", string(warning.Code), warning.Message)
 }
 
 // AuthorsLines spells assumptions for layout-only text, where Authors finds them again.
@@ -80,7 +80,7 @@ func (l *labels) add(kind, key, value string, line int) {
 	case kind == "name":
 		l.names[key] = value
 	case kind == "doubt":
-		l.doubt = diag.Warnf(key, "%s", value).At(diag.Span{Line: line}).Try("The full source is needed to settle this.")
+		l.doubt = diag.Warnf(diag.Code(key), "%s", value).At(diag.Span{Line: line}).Try("The full source is needed to settle this.")
 	case kind == "option" && len(l.authors) < mostOptions:
 		l.authors = append(l.authors, layout.Assumption{Option: key, Value: value})
 	case kind == "assumed" && last >= 0:

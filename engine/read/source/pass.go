@@ -55,7 +55,7 @@ func (s *Kernels) checkSpace(t *ctype.Type) *diag.Diagnostic {
 	if space, written := t.PointeeSpace(); written && space != irtype.Private && space != irtype.Generic {
 		return nil
 	}
-	return cmp.Or(t.Elem.Fault, diag.Errorf("address_space", "an OpenCL kernel's pointer must lead to global, constant or local memory").
+	return cmp.Or(t.Elem.Fault, diag.Errorf(diag.AddressSpace, "an OpenCL kernel's pointer must lead to global, constant or local memory").
 		Try("Write one of these before its type: a local pointer takes 4 bytes, and the others 8."))
 }
 

@@ -167,8 +167,10 @@ func refusal(text string, options engine.Options) *diag.Diagnostic {
 func TestNoSizeIsGuessed(t *testing.T) {
 	const takesS = "\n__global__ void k(S s);"
 	for _, c := range []struct {
-		text, code, names string
-		line              int
+		text  string
+		code  diag.Code
+		names string
+		line  int
 	}{
 		{takesS, "needs_definition", "S is not defined", 2},
 		{"struct S;" + takesS, "needs_definition", "struct S", 1},

@@ -72,7 +72,7 @@ func TestContradictionsAreShownAndWarnedOf(t *testing.T) {
 		var codes []string
 		for _, note := range l.Notes {
 			if note.Severity == diag.Warning {
-				codes = append(codes, note.Code)
+				codes = append(codes, string(note.Code))
 			}
 		}
 		if fields, _ := statedtest.Describe(l); strings.Join(codes, " ") != c.warning || fields != c.fields {

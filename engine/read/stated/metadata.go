@@ -101,7 +101,7 @@ func (m *Metadata) DescriptorSymbol() string {
 // MetadataNumber checks an offset, size or count.
 func MetadataNumber(key string, n int64) (Value, *diag.Diagnostic) {
 	if n < 0 {
-		return Value{}, diag.Errorf("bad_metadata", "%s is negative: %d", key, n)
+		return Value{}, diag.Errorf(diag.BadMetadata, "%s is negative: %d", key, n)
 	}
 	if n > layout.MaxSegment {
 		return Value{}, diag.Errorf(diag.TooLarge, "%s is %d, past the limit of 32 bits", key, n)

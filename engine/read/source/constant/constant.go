@@ -94,7 +94,7 @@ func (e *Evaluator) binary(lowest int) Value {
 		right := e.unless(decided, func() Value { return e.binary(precedence + 1) })
 		result, defined := apply(operator, left, right)
 		if !defined && !e.Unevaluated {
-			token.Fail(diag.Errorf("bad_constant", "%d %s %d has no value", left.N, operator, right.N).At(e.Span()))
+			token.Fail(diag.Errorf(diag.BadConstant, "%d %s %d has no value", left.N, operator, right.N).At(e.Span()))
 		}
 		left = result
 	}

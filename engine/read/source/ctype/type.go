@@ -223,7 +223,7 @@ func (t *Type) natural() (Size, *diag.Diagnostic) {
 	case Array, Vector:
 		return t.measureSequence()
 	}
-	return Size{}, diag.Errorf("unsized_type", "the type %s has no size", t).Try("Pass a pointer to it.")
+	return Size{}, diag.Errorf(diag.UnsizedType, "the type %s has no size", t).Try("Pass a pointer to it.")
 }
 
 func (t *Type) measureSequence() (Size, *diag.Diagnostic) {
@@ -247,7 +247,7 @@ func (t *Type) measureSequence() (Size, *diag.Diagnostic) {
 
 // Unsupported refuses a construct that is not laid out.
 func Unsupported(construct string) *diag.Diagnostic {
-	return diag.Errorf("unsupported", "%s is not laid out from source", construct).
+	return diag.Errorf(diag.Unsupported, "%s is not laid out from source", construct).
 		Try("Give a definition with plain members in its place, or compile the kernel to IR and paste that.")
 }
 

@@ -136,7 +136,7 @@ func (p *parser) alignment() int {
 		align = p.count(0)
 	}
 	if align&(align-1) != 0 || align > maxAlign {
-		token.Fail(diag.Errorf("bad_constant", "an alignment must be a power of two up to 2^32, and %d is not", align).At(at))
+		token.Fail(diag.Errorf(diag.BadConstant, "an alignment must be a power of two up to 2^32, and %d is not", align).At(at))
 	}
 	p.Expect(")")
 	return align

@@ -23,7 +23,7 @@ func (p *parser) count(least int) int {
 	at := p.Peek()
 	v := p.expression(false)
 	if v.Negative() || uint64(v.N) < uint64(least) {
-		token.Fail(diag.Errorf("bad_constant", "%d is too small here, where the least is %d", v.N, least).At(p.span(at)))
+		token.Fail(diag.Errorf(diag.BadConstant, "%d is too small here, where the least is %d", v.N, least).At(p.span(at)))
 	}
 	return int(min(uint64(v.N), most))
 }
@@ -85,7 +85,7 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 // castOperand reads the brackets of a cast such as int(x).
 func (p *parser) castOperand(e *constant.Evaluator, t *ctype.Type) (constant.Value, *ctype.Type) {
 	if !p.Is("(") {
-		token.Fail(diag.Errorf("syntax", "expected a value, found the type %s", t).At(p.Span()))
+		token.Fail(diag.Errorf(diag.Syntax, "expected a value, found the type %s", t).At(p.Span()))
 	}
 	return e.Unary(), t
 }

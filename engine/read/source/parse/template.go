@@ -221,7 +221,7 @@ func (p *parser) readArguments(b *binding) {
 // readArgument reads what stands at the cursor as the binding's next argument.
 func (p *parser) readArgument(b *binding) ctype.Argument {
 	if b.complete() {
-		token.Fail(diag.Errorf("syntax", "the template takes only %s", diag.Count(len(b.parameters), "argument")).At(p.Span()))
+		token.Fail(diag.Errorf(diag.Syntax, "the template takes only %s", diag.Count(len(b.parameters), "argument")).At(p.Span()))
 	}
 	parameter := b.parameters[len(b.arguments)]
 	if parameter.isType {

@@ -84,16 +84,16 @@ func (c *Cursor) Span() diag.Span { return c.Places.Span(c.Ahead(min(0, len(c.To
 func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 	switch t := c.Peek(); {
 	case t.Kind == End:
-		return diag.Errorf("cut_short", "the text ends where %s should follow", want).At(c.Span()).
+		return diag.Errorf(diag.CutShort, "the text ends where %s should follow", want).At(c.Span()).
 			Try("Paste the whole declaration.")
 	case t.Text == Include:
-		return diag.Errorf("needs_definition", "the declaration goes on in an #include, and headers are not read").At(c.Span()).
+		return diag.Errorf(diag.NeedsDefinition, "the declaration goes on in an #include, and headers are not read").At(c.Span()).
 			Try("Paste the file in its place.")
 	case t.Kind == Gap || t.Text == "...":
-		return diag.Errorf("cut_short", `the declaration is not whole: "..." stands for a part that is left out`).At(c.Span()).
+		return diag.Errorf(diag.CutShort, `the declaration is not whole: "..." stands for a part that is left out`).At(c.Span()).
 			Try("Paste all of it. For a diff, ask for more context, as with git diff -U100.")
 	default:
-		return diag.Errorf("syntax", "expected %s, found %.40q", want, t.Text).At(c.Span()).
+		return diag.Errorf(diag.Syntax, "expected %s, found %.40q", want, t.Text).At(c.Span()).
 			Try("Correct the declaration, or paste the macros that it uses.")
 	}
 }

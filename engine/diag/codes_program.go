@@ -1,0 +1,16 @@
+package diag
+
+// Codes for the command line, the server and links.
+const (
+	CannotListen   Code = "cannot_listen"
+	ComparisonLink Code = "comparison_link"
+	Compiler       Code = "compiler"
+	CompilerFailed Code = "compiler_failed"
+	LeftOut        Code = "left_out"
+	LongLink       Code = "long_link"
+	NoLLC          Code = "no_llc"
+	NoLink         Code = "no_link"
+	OneOfSeveral   Code = "one_of_several"
+	PortTaken      Code = "port_taken"
+	Waiting        Code = "waiting"
+)
