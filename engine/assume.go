@@ -12,25 +12,22 @@ import (
 // otherGPUs has one GPU of each kind that sets registers up differently, the likeliest first.
 var otherGPUs = []string{"gfx90a", "gfx1100", "gfx942", "gfx1201", "gfx1250"}
 
-// assume records on k, which is Entries[i], the defaults that decide its answer.
-func (d *Document) assume(i int, k *Kernel) {
-	d, _, i = d.origin(i)
-	switch d.Kind {
-	case IR:
-		k.Assume(k.assumedGPU(nil))
-		k.Assume(k.assumedRelease())
-		k.Assume(k.assumedCodeObject())
-		k.Assume(k.assumedOS())
-	case HIP, OpenCL:
-		k.Assume(k.assumedGPU(d.underGPUMacros(i, k)))
-		k.Assume(k.assumedRelease())
-		d.assumeHost(i, k)
-	case Host:
-		d.assumeHost(i, k)
-	case Assembly:
-		k.Assume(k.unnamedGPU())
-	}
+func (*predicted) assume(_ *Document, _ int, k *Kernel) {
+	k.Assume(k.assumedGPU(nil))
+	k.Assume(k.assumedRelease())
+	k.Assume(k.assumedCodeObject())
+	k.Assume(k.assumedOS())
 }
+
+func (*sourceReader) assume(d *Document, i int, k *Kernel) {
+	k.Assume(k.assumedGPU(d.underGPUMacros(i, k)))
+	k.Assume(k.assumedRelease())
+	d.assumeHost(i, k)
+}
+
+func (*hostReader) assume(d *Document, i int, k *Kernel) { d.assumeHost(i, k) }
+
+func (*compiled) assume(_ *Document, _ int, k *Kernel) { k.Assume(k.unnamedGPU()) }
 
 // setting gives the value in force of an option.
 func (k *Kernel) setting(option string) Setting {

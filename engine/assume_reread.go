@@ -67,9 +67,9 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 	if k.setting("cpu").Origin != FromDefault {
 		return nil
 	}
-	p := d.predicted()
+	p := d.predicted
 	if p.testedGPUs == nil {
-		p.testedGPUs = gpusTestedFor(d.reading().Directives(), k.subject.target)
+		p.testedGPUs = gpusTestedFor(d.reading.Directives(), k.subject.target)
 	}
 	return d.reread(i, k, "cpu", p.testedGPUs)
 }

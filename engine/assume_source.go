@@ -57,25 +57,13 @@ func (k *Kernel) settleHost(o Options, reading *source.Reading) {
 	}
 }
 
-// reading gives what is known of a source as a whole, and nil for any other input.
-func (d *Document) reading() *source.Reading {
-	switch r := d.reader.(type) {
-	case *hostReader:
-		return &r.host.Reading
-	case *sourceReader:
-		return &r.kernels.Reading
-	}
-	return nil
-}
-
 // assumeHost records on k, which is Entries[i], the defaults for the host's compiler that decide its arguments.
 func (d *Document) assumeHost(i int, k *Kernel) {
-	reading := d.reading()
-	if carried := reading.Authors(); carried != nil {
+	if carried := d.reading.Authors(); carried != nil {
 		k.assumeAsAuthor(carried)
 		return
 	}
-	signs := reading.Signs()
+	signs := d.reading.Signs()
 	if abi := k.setting("host-abi"); abi.Origin == FromDefault && signs.ABI {
 		k.Assume(assumption("host-abi", "Host", abi.Value, "", d.reread(i, k, "host-abi", HostABIs[1:])))
 	}
@@ -101,10 +89,10 @@ func (k *Kernel) assumeAsAuthor(carried []layout.Assumption) {
 // authorsLines spells what the reader of a source's layout-only text could not work out again:
 // the host that it was made for, and what other defaults would do to the full source.
 func (d *Document) authorsLines(i int) string {
-	if !slices.Contains(sourceKinds, d.Kind) {
+	if d.reading == nil {
 		return ""
 	}
-	if carried := d.reading().Authors(); carried != nil {
+	if carried := d.reading.Authors(); carried != nil {
 		return source.AuthorsLines(carried)
 	}
 	k, err := d.reader.kernel(i)

@@ -140,18 +140,6 @@ func FunctionName(symbol string) string {
 	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits))
 }
 
-func (d *Document) dialect() diff.Dialect {
-	switch d.Kind {
-	case IR:
-		return diff.IR
-	case HIP, OpenCL:
-		return diff.Source
-	case Assembly, Object:
-		return diff.Compiled
-	}
-	return diff.HostStruct
-}
-
 // Layouts lays a compared kernel out again, for its maps. A side that lacks it, or cannot lay it out, is nil.
 func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
 	for side, i := range k.Entries {
@@ -190,7 +178,7 @@ func (c *Comparison) identify() {
 func (c *Comparison) entryOf(k *ComparedKernel) Entry {
 	entry := Entry{Name: k.Name}
 	for side, i := range k.Entries {
-		standsIn := i >= 0 && (c.Documents[side].Kind == Host || c.templates != nil && c.templates.side == side)
+		standsIn := i >= 0 && (c.Documents[side].Has(HostSide) || c.templates != nil && c.templates.side == side)
 		if i >= 0 && (side == Old || k.Entries[Old] < 0 || !standsIn) {
 			entry = c.Documents[side].Entries[i]
 		}

@@ -31,7 +31,7 @@ func (d *Document) sample() *Kernel {
 	usual := d.Options.Defaults.Resolved().CPU
 	first := max(0, slices.IndexFunc(chosen, func(i int) bool { return builtFor(d.Entries[i].CPU, usual) }))
 	for _, i := range chosen[first:] {
-		if k, err := d.reader.kernel(i); err == nil {
+		if k, err := d.layOut(i); err == nil {
 			return k
 		}
 	}
@@ -55,10 +55,11 @@ func (d *Document) adopt(own, other *Kernel) {
 	if options.adopted == d.Options.adopted {
 		return
 	}
-	if p, isIR := d.reader.(*predicted); isIR {
-		d.Options, p.options = options, options
+	if d.Has(IsIR) { // no option bears on how it is read
+		d.Options, d.predicted.options = options, options
 	} else if again, err := openText(d.Text, options); err == nil {
-		d.Options, d.Entries, d.reader, d.others = again.Options, again.Entries, again.reader, nil
+		again.Notes, again.MaxFields = d.Notes, d.MaxFields
+		*d = *again
 	}
 }
 
@@ -83,10 +84,11 @@ func (s optionSet) has(option string) bool { return s.with(option) == s }
 
 // comparedLayout is Layout with the assumptions, which a comparison shows too.
 func (d *Document) comparedLayout(i int) (*layout.Layout, error) {
-	k, err := d.reader.kernel(i)
+	d, _, i = d.origin(i)
+	k, err := d.layOut(i)
 	if err != nil {
 		return nil, err
 	}
-	d.assume(i, k)
+	d.reader.assume(d, i, k)
 	return k.Layout, nil
 }

@@ -33,7 +33,7 @@ func (c *Comparison) match() ([][2]int, error) {
 		chosen[side] = c.forOtherGPU(side, chosen)
 	}
 	for side, d := range c.Documents {
-		if d.Kind == Host && c.Documents[1-side].Kind != Host {
+		if d.Has(HostSide) && !c.Documents[1-side].Has(HostSide) {
 			return c.matchStruct(side, chosen), nil
 		}
 	}

@@ -39,20 +39,19 @@ func (c *Comparison) matchStruct(hostSide int, chosen [2][]int) [][2]int {
 // widenToEveryStruct gives a side an entry for each of its structs, unless the user has chosen one.
 func (c *Comparison) widenToEveryStruct(side int) *source.Host {
 	d := *c.Documents[side]
-	r, isOne := d.reader.(*hostReader)
-	if !isOne || d.Options.Kernel != "" {
+	r := d.structs
+	if r == nil || d.Options.Kernel != "" {
 		return nil
 	}
-	each := &filesReader{}
 	// The note on which struct is shown no longer holds.
 	d.Entries, d.Notes = nil, slices.DeleteFunc(slices.Clone(d.Notes), func(note *diag.Diagnostic) bool { return note.Code == diag.StructChosen })
 	for i, name := range r.host.Names {
-		one, reader := d, *r
-		one.Entries, one.Options.Kernel, reader.chosen = []Entry{{Name: name, Line: r.host.Span(i).Line}}, name, i
-		one.reader, one.others = &reader, nil
-		d.Entries, each.places = append(d.Entries, one.Entries[0]), append(each.places, place{file: &file{document: &one}})
+		one := Document{Kind: d.Kind, Notes: d.Notes, Options: d.Options, Text: d.Text}
+		one.Options.Kernel = name
+		one.showStruct(&hostReader{r.host, i, r.options})
+		d.Entries, d.places = append(d.Entries, one.Entries[0]), append(d.places, place{file: &file{document: &one}})
 	}
-	d.reader = each
+	d.structs = nil
 	c.Documents[side] = &d
 	return r.host
 }

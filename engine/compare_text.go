@@ -126,12 +126,12 @@ func (c *Comparison) needsReview() bool {
 		return c.isPatch()
 	case c.isPatch():
 		return before.hasFiles() && after.hasFiles()
-	case before.Kind == Object || after.Kind == Object, before.dialect() != after.dialect(), c.sameTexts() && !c.namesTwoKernels():
+	case before.Has(Binary) || after.Has(Binary), before.dialect() != after.dialect(), c.sameTexts() && !c.namesTwoKernels():
 		return false
-	case before.dialect() == diff.Source || before.Kind == Host || leavesLinesOut(before.Text):
+	case before.Has(Source) || leavesLinesOut(before.Text):
 		return true
 	}
-	return slices.ContainsFunc(c.Kernels, func(k *ComparedKernel) bool { return k.IsOpen() && (before.Kind == IR || k.Old == nil) })
+	return slices.ContainsFunc(c.Kernels, func(k *ComparedKernel) bool { return k.IsOpen() && (before.Has(IsIR) || k.Old == nil) })
 }
 
 func (c *Comparison) namesTwoKernels() bool {
@@ -162,11 +162,11 @@ func (f *file) outline(name string, language outline.Language) *outline.File {
 func (d *Document) declaredName(i int, f *outline.File) string {
 	own, _, index := d.origin(i)
 	entry := own.Entries[index]
-	if own.dialect() == diff.IR || own.dialect() == diff.Compiled {
+	if !own.Has(Source) {
 		return entry.Name
 	}
 	name := bareName(entry.Name)
-	if own.Kind == Host || len(f.Named(name, outline.Kernel)) > 0 {
+	if own.Has(HostSide) || len(f.Named(name, outline.Kernel)) > 0 {
 		return name
 	}
 	return cmp.Or(f.KernelAt(entry.Line), name)
@@ -190,7 +190,7 @@ func (c *Comparison) failure(faults []error) error {
 	}
 	for _, k := range c.Kernels {
 		// Source often lacks a header, but IR that fails on one side alone has a mistake.
-		layouts, isIR := c.Layouts(k), c.Documents[New].Kind == IR
+		layouts, isIR := c.Layouts(k), c.Documents[New].Has(IsIR)
 		if oneSided := layouts != [2]*layout.Layout{}; !oneSided || k.Verdict != diff.Undecided && !isIR {
 			return nil
 		}

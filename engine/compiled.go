@@ -73,7 +73,7 @@ func (d *Document) stateFrom(facts func(int) (*stated.Kernel, error)) error {
 	if len(kept) == 0 {
 		return diag.Errorf(diag.NoSuchGPU, "the file has no code for %s", cpu).Try("Choose one of %s.", strings.Join(gpus, ", "))
 	}
-	d.Entries, d.reader = kept, c
+	d.Entries, d.reader, d.compiled = kept, c, c
 	return nil
 }
 

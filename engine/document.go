@@ -9,26 +9,11 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/paste"
+	"kernmap/engine/read/source"
 )
 
 // MaxText is the most text that is read. Binaries are read in place and have no limit here.
 const MaxText = 16 << 20
-
-// Kind is the form of an input.
-type Kind string
-
-// The kinds of input.
-const (
-	IR       Kind = "ir"
-	Assembly Kind = "asm" // also llvm-readelf --notes output, or the YAML alone
-	Object   Kind = "object"
-	HIP      Kind = "hip" // also CUDA-style source
-	OpenCL   Kind = "opencl"
-	Host     Kind = "host" // a launcher's C or C++ struct
-)
-
-// Kinds lists the kinds of input.
-var Kinds = []Kind{IR, Assembly, Object, HIP, OpenCL, Host}
 
 // Entry is a kernel or callable function that a Document holds.
 type Entry struct {
@@ -55,6 +40,14 @@ type Document struct {
 	MaxFields int
 
 	reader reader
+	// The opener also sets those of these that its kind has, and leaves the others nil.
+	predicted *predicted
+	compiled  *compiled
+	reading   *source.Reading
+	structs   *hostReader
+	// parts are the files of a text that has several, and places says where in them each entry is.
+	parts  []*file
+	places []place
 	// others holds the text as read under other options.
 	others map[string]*Document
 }
@@ -63,6 +56,8 @@ type Document struct {
 type reader interface {
 	// kernel lays one kernel out, without the further views.
 	kernel(i int) (*Kernel, error)
+	// assume records on k, which is d.Entries[i], the defaults that decide its answer.
+	assume(d *Document, i int, k *Kernel)
 	// layoutOnly writes a short text that has no code, and the options under which it gives the same layout.
 	layoutOnly(i int) (string, Options, error)
 }
@@ -72,7 +67,7 @@ func Open(data []byte, options Options) (*Document, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	if options.Kind == Object || isBinary(data) {
+	if options.Kind.Has(Binary) || isBinary(data) {
 		return openBinary(bytes.NewReader(data), int64(len(data)), options)
 	}
 	if len(data) > MaxText {
@@ -91,7 +86,7 @@ func OpenFile(file io.ReaderAt, size int64, options Options) (*Document, error) 
 	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
 		return nil, err
 	}
-	if options.Kind == Object || isBinary(head) {
+	if options.Kind.Has(Binary) || isBinary(head) {
 		if err := options.Validate(); err != nil {
 			return nil, err
 		}
@@ -118,29 +113,28 @@ func openText(text string, options Options) (*Document, error) {
 	}
 	clean := paste.Clean(text)
 	d := &Document{Kind: options.Kind, Options: options, Text: text}
-	var err error
 	if d.Kind == "" {
-		if d.Kind, err = d.recognise(clean); err != nil {
+		kind, err := d.recognise(clean)
+		if err != nil {
 			return nil, err
 		}
+		d.Kind = kind
 	}
-	switch d.Kind {
-	case Assembly:
-		err = d.readAssembly(clean)
-	case HIP, OpenCL, Host:
-		err = d.readSource(clean)
-	default:
-		err = d.readIR(clean)
-	}
-	if err != nil {
+	if err := d.Kind.row().open(d, clean); err != nil {
 		return nil, err
 	}
 	return d, nil
 }
 
+// layOut is where every answer for the kernel Entries[i] starts.
+func (d *Document) layOut(i int) (*Kernel, error) {
+	d, _, i = d.origin(i)
+	return d.reader.kernel(i)
+}
+
 // Layout lays out the kernel Entries[i], without the further views.
 func (d *Document) Layout(i int) (*layout.Layout, error) {
-	k, err := d.reader.kernel(i)
+	k, err := d.layOut(i)
 	if err != nil {
 		return nil, err
 	}
@@ -162,8 +156,8 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 // and in a link: the input itself, for a binary the facts and instructions taken from it,
 // and for source that needs its headers only the declarations that the layout rests on.
 func (d *Document) Shareable(i int) (string, Options, error) {
-	if binary, ok := d.reader.(*compiled); ok && d.Kind == Object {
-		return binary.write(i, true)
+	if d.Has(Binary) {
+		return d.compiled.write(i, true)
 	}
 	if d.needsProject(i) {
 		return d.LayoutOnly(i)

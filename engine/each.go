@@ -18,7 +18,7 @@ func (d *Document) walk(ctx context.Context, chosen []int, maxFields int, answer
 		if d.Entries[i].Callable {
 			return answer(i, nil)
 		}
-		k, err := d.reader.kernel(i)
+		k, err := d.layOut(i)
 		if err != nil {
 			return err
 		}

@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
@@ -20,13 +18,6 @@ type file struct {
 	document *Document
 }
 
-// filesReader answers for a text of several files, each in its own language.
-// Without files, its places are the structs of one text.
-type filesReader struct {
-	files  []*file
-	places []place
-}
-
 // place is where an entry is within its file's own Document.
 type place struct {
 	*file
@@ -34,13 +25,14 @@ type place struct {
 }
 
 // openFiles takes any files: one without a kernel can still change what another rests on.
+// The Document has the kind of its first kernel, and no reader: each entry is answered by its origin.
 func openFiles(text string, files []paste.File, options Options) *Document {
-	r := &filesReader{}
-	d := &Document{Kind: HIP, Options: options, Text: text, reader: r}
+	d := &Document{Kind: HIP, Options: options, Text: text}
 	for _, each := range files {
 		f := &file{File: each, language: languageOf(each)}
-		r.files = append(r.files, f)
-		if f.open(options); f.document == nil {
+		f.open(options)
+		d.parts = append(d.parts, f)
+		if f.document == nil {
 			continue
 		}
 		for i, entry := range f.document.Entries {
@@ -50,8 +42,8 @@ func openFiles(text string, files []paste.File, options Options) *Document {
 			if len(d.Entries) == 0 {
 				d.Kind = f.document.Kind
 			}
-			d.Entries, r.places = append(d.Entries, entry), append(r.places, place{f, i})
-			d.Entries[len(d.Entries)-1].Line += f.Line
+			entry.Line += f.Line
+			d.Entries, d.places = append(d.Entries, entry), append(d.places, place{f, i})
 		}
 	}
 	return d
@@ -72,7 +64,7 @@ func (f *file) open(options Options) {
 		return
 	}
 	// What cannot be read is still compared by its outline.
-	if d, err := openText(paste.WithoutHeadings(f.Text), options); err == nil && d.Kind != Host {
+	if d, err := openText(paste.WithoutHeadings(f.Text), options); err == nil && !d.Has(HostSide) {
 		f.document = d
 	}
 }
@@ -85,11 +77,11 @@ func languageOf(f paste.File) outline.Language {
 	}
 	kind, _ := new(Document).recognise(strings.ReplaceAll(f.Text, "\n"+paste.Heading, "\n")) // what has no kind stays Other
 	switch {
-	case kind == IR, f.Name == unnamed && kind == "" && strings.Contains(f.Text, " %"):
+	case kind.Has(IsIR), f.Name == unnamed && kind == "" && strings.Contains(f.Text, " %"):
 		return outline.IR
-	case kind == Assembly, strings.Contains(f.Text, ".value_kind:"):
+	case kind.row().language == outline.Assembly, strings.Contains(f.Text, ".value_kind:"):
 		return outline.Assembly
-	case kind == HIP, kind == OpenCL, f.Name == unnamed:
+	case kind.Has(Estimated), f.Name == unnamed:
 		return outline.Source
 	}
 	return outline.Other
@@ -103,10 +95,6 @@ func withoutCount(name string) string {
 		}
 	}
 	return name
-}
-
-func (r *filesReader) kernel(i int) (*Kernel, error) {
-	return r.places[i].document.reader.kernel(r.places[i].index)
 }
 
 // kernel answers with the lines of the whole text, which the editor shows.
@@ -127,26 +115,21 @@ func (p place) kernel() (*Kernel, error) {
 	return k, nil
 }
 
-func (r *filesReader) layoutOnly(i int) (string, Options, error) {
-	return r.places[i].document.LayoutOnly(r.places[i].index)
-}
-
 // files gives the files of a text, which is mostly one without a name.
 func (d *Document) files() []*file {
-	if d == nil || d.Kind == Object {
+	switch {
+	case d == nil || d.Has(Binary):
 		return nil
+	case d.hasFiles():
+		return d.parts
 	}
-	if r, several := d.reader.(*filesReader); several {
-		return r.files
-	}
-	language := map[diff.Dialect]outline.Language{diff.IR: outline.IR, diff.Compiled: outline.Assembly}[d.dialect()]
-	return []*file{{File: paste.File{Text: d.Text}, language: cmp.Or(language, outline.Source), document: d}}
+	return []*file{{File: paste.File{Text: d.Text}, language: d.Kind.row().language, document: d}}
 }
 
 // origin gives the Document of an entry's own file, that file's name, and the entry's index there.
 func (d *Document) origin(i int) (own *Document, name string, index int) {
-	if r, several := d.reader.(*filesReader); several {
-		return r.places[i].document, r.places[i].Name, r.places[i].index
+	if d.places != nil {
+		return d.places[i].document, d.places[i].Name, d.places[i].index
 	}
 	return d, "", i
 }
@@ -158,10 +141,4 @@ func (d *Document) isExcerpt() bool {
 	})
 }
 
-func (d *Document) hasFiles() bool {
-	if d == nil {
-		return false
-	}
-	r, several := d.reader.(*filesReader)
-	return several && len(r.files) > 0
-}
+func (d *Document) hasFiles() bool { return d != nil && len(d.parts) > 0 }

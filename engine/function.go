@@ -26,11 +26,10 @@ type Function struct {
 
 // Function answers for the callable function Entries[i].
 func (d *Document) Function(i int) (*Function, error) {
-	p, isPredicted := d.reader.(*predicted)
-	if !isPredicted || !d.Entries[i].Callable {
+	if !d.Has(IsIR) || !d.Entries[i].Callable {
 		return nil, diag.Errorf(diag.NotCallable, "%s is not a callable function", d.Entries[i].Name)
 	}
-	s, settings, err := p.subject(i)
+	s, settings, err := d.predicted.subject(i)
 	if err != nil {
 		return nil, err
 	}

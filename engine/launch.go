@@ -33,13 +33,11 @@ func (o Options) WithoutLaunch() Options {
 
 // launchAPI is the API for work-items that the input as a whole points to, or "".
 func (d *Document) launchAPI() launch.API {
-	switch {
-	case d.Kind == OpenCL:
-		return launch.OpenCL
-	case d.Kind == HIP, strings.Contains(d.Text, "__hip_cuid_"): // clang puts that symbol in every HIP module
+	api := d.Kind.row().api
+	if api == "" && strings.Contains(d.Text, "__hip_cuid_") { // clang puts that symbol in every HIP module
 		return launch.HIPExt
 	}
-	return ""
+	return api
 }
 
 // explicitGridUnit names the input's API, for a text that will lack the signs of it.

@@ -72,7 +72,7 @@ type Option struct {
 // AllOptions lists every option once.
 func AllOptions() []Option {
 	return []Option{
-		{"kind", "KIND", "read the input as ir, asm, object, hip, opencl or host", func(o *Options) any { return (*string)(&o.Kind) }},
+		{"kind", "KIND", "read the input as " + kindChoices(), func(o *Options) any { return (*string)(&o.Kind) }},
 		{"kernel", "NAME", "choose kernels by symbol, demangled name or * pattern", func(o *Options) any { return &o.Kernel }},
 		{"cpu", "GPU", "the GPU, such as gfx942", func(o *Options) any { return &o.CPU }},
 		{"llvm", "N", "the LLVM release", func(o *Options) any { return &o.LLVM }},
@@ -168,8 +168,8 @@ func (o Options) Query() url.Values {
 // Validate refuses a kind, release, version or OS that does not exist.
 // The GPU is checked against the input, since a binary may hold one that no table knows.
 func (o Options) Validate() error {
-	if o.Kind != "" && !slices.Contains(Kinds, o.Kind) {
-		return badOption("kind", string(o.Kind), "ir, asm, object, hip, opencl or host")
+	if o.Kind != "" && o.Kind.Label() == "" {
+		return badOption("kind", string(o.Kind), kindChoices())
 	}
 	if _, ok := target.FindRelease(o.LLVM); !ok && o.LLVM != 0 {
 		first, last := target.Releases[0].Version, target.Newest().Version

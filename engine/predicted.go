@@ -43,17 +43,6 @@ type predicted struct {
 	testedGPUs []string
 }
 
-// predicted gives what answers for IR or a source's kernels, and nil for any other input.
-func (d *Document) predicted() *predicted {
-	switch r := d.reader.(type) {
-	case *predicted:
-		return r
-	case *sourceReader:
-		return r.predicted
-	}
-	return nil
-}
-
 // analyses lets kernels and targets share the work of inference.
 type analyses map[infer.Key]*infer.Analysis
 
@@ -92,7 +81,7 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 		d.Notes = append(d.Notes, diag.Warnf(diag.NoKernel, "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
 			At(p.functions[0].Span).Try("A kernel is defined with: define amdgpu_kernel void @name("))
 	}
-	d.reader = p
+	d.reader, d.predicted = p, p
 	return p, nil
 }
 

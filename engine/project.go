@@ -64,8 +64,8 @@ func (p *Project) OpenFile(name string, content io.ReaderAt, size int64, options
 // Headers lists the files that a Document's kernels rest on, besides its own: all that it includes, or would under other macros.
 // Any of them can change a layout, by a macro or a #pragma pack if not by a type.
 func (d *Document) Headers() []string {
-	if reading := d.reading(); reading != nil {
-		return reading.Headers()
+	if d.reading != nil {
+		return d.reading.Headers()
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -23,38 +24,57 @@ func (d *Document) recognise(text string) (Kind, error) {
 		return "", diag.Errorf("not_text", "the input is neither text nor a code object: it holds NUL bytes").
 			Try("If it is UTF-16, save it with a byte order mark, or as UTF-8.")
 	}
-	kind, upTo := firstKind(text)
-	if kind != "" && !isQuoted(text, upTo) {
-		return kind, nil
+	marked, upTo := firstKind(text)
+	if marked != "" && !isQuoted(text, upTo) {
+		return marked, nil
 	}
-	if found := source.Recognise(text, d.Options.forSource(ctype.HIP), d.Options.home.isDeviceFile()); found != nil && (found.InCode || kind == "") {
-		if found.Note != nil {
-			d.Notes = append(d.Notes, found.Note)
+	asSource := source.Recognise(text, d.Options.forSource(ctype.HIP), d.Options.home.isDeviceFile())
+	if marked != "" && (asSource == nil || !asSource.InCode) {
+		return marked, nil
+	}
+	if asSource != nil && asSource.Note != nil {
+		d.Notes = append(d.Notes, asSource.Note)
+	}
+	for _, row := range kindRows {
+		if row.fits != nil && row.fits(unmarked{text, asSource}) {
+			return row.kind, nil
 		}
-		return sourceKinds[found.Language], nil
-	}
-	if kind != "" {
-		return kind, nil
-	}
-	// Source can quote these, so they count last. Their readers say what is missing.
-	if strings.Contains(text, "s_endpgm") {
-		return Assembly, nil
-	}
-	if strings.Contains(text, "amdgpu_kernel") {
-		return IR, nil
 	}
 	return "", noKernel(text)
+}
+
+// unmarked is a text in which no line tells the kind.
+type unmarked struct {
+	text string
+	// asSource is nil where the text has no kernel and no struct in C.
+	asSource *source.Recognition
+}
+
+func isWrittenIn(language ctype.Language) func(unmarked) bool {
+	return func(u unmarked) bool { return u.asSource != nil && u.asSource.Language == language }
+}
+
+// mentionsAssembly is a last resort, since source can quote the word. The reader says what is missing.
+func mentionsAssembly(u unmarked) bool {
+	return u.asSource == nil && strings.Contains(u.text, "s_endpgm")
+}
+
+func mentionsIR(u unmarked) bool {
+	return u.asSource == nil && strings.Contains(u.text, "amdgpu_kernel") && !mentionsAssembly(u)
 }
 
 // firstKind gives the kind of the first line that has one, and where that line ends.
 func firstKind(text string) (kind Kind, end int) {
 	for line := range strings.Lines(text) {
 		end += len(line)
-		if kind = kindOfLine(strings.TrimSpace(line)); kind != "" {
-			break
+		line = strings.TrimSpace(line)
+		for i := range kindRows {
+			if marks := kindRows[i].marks; marks != nil && marks(line) {
+				return kindRows[i].kind, end
+			}
 		}
 	}
-	return kind, end
+	return "", end
 }
 
 // isQuoted reports whether all the lines that have a kind are in C's comments, strings or conditionals.
@@ -92,24 +112,24 @@ func noKernel(text string) error {
 			"or a __global__ or __kernel function.")
 }
 
-func kindOfLine(line string) Kind {
-	starts := func(prefixes ...string) bool {
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(line, prefix) {
-				return true
-			}
-		}
-		return false
+func marksIR(line string) bool {
+	if startsWith(line, "define ", "define\t", "declare ") {
+		return strings.Contains(line, "@") || strings.Contains(line, "_kernel")
 	}
+	return startsWith(line, "target triple", "target datalayout", "; ModuleID", "amdgpu_kernel ")
+}
+
+func marksAssembly(line string) bool {
 	switch {
-	case starts("define ", "define\t", "declare ") && (strings.Contains(line, "@") || strings.Contains(line, "_kernel")),
-		starts("target triple", "target datalayout", "; ModuleID", "amdgpu_kernel "):
-		return IR
-	case starts(".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
-		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".args:", ".kernarg_segment_"),
-		starts("-", ".", "{") && (strings.Contains(line, ".value_kind") && !strings.Contains(line, " = ") || strings.Contains(line, ".args:")),
-		starts("AMD") && strings.Contains(line, "NT_AMD"):
-		return Assembly
+	case startsWith(line, ".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
+		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".kernarg_segment_"):
+		return true
+	case startsWith(line, "-", ".", "{"): // YAML, unless it is a designated initialiser of C
+		return strings.Contains(line, ".args:") || strings.Contains(line, ".value_kind") && !strings.Contains(line, " = ")
 	}
-	return ""
+	return strings.HasPrefix(line, "AMD") && strings.Contains(line, "NT_AMD") // a note, as llvm-readelf heads it
+}
+
+func startsWith(line string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
 }

@@ -67,7 +67,7 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 	if err != nil {
 		return "", nil, err
 	}
-	k, err := d.reader.kernel(i)
+	k, err := d.layOut(i)
 	if err != nil {
 		return "", nil, err
 	}
@@ -98,7 +98,7 @@ func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriti
 	head, tail, options := text[:w.edit.Start], text[w.edit.End:], d.Options.WithoutLaunch()
 	w.Old, w.New = Variant{head + w.edit.Before + tail, options}, Variant{head + w.edit.After + tail, options}
 	w.Old.Options.Kernel, w.New.Options.Kernel = k.Name, w.symbol
-	if d.Kind != IR && w.Marked > 0 {
+	if !d.Has(IsIR) && w.Marked > 0 {
 		w.New.Options.Preload = &w.Marked
 	}
 	return w, nil
@@ -121,5 +121,5 @@ func (d *Document) ReorderHint(k *Kernel) string {
 
 func (d *Document) reorderable(k *Kernel) reorder.Kernel {
 	s := k.subject
-	return reorder.Kernel{Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, AsksByCount: d.Kind != IR}
+	return reorder.Kernel{Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, AsksByCount: !d.Has(IsIR)}
 }

@@ -77,10 +77,10 @@ func Explain(data []byte, options Options) (*Report, error) {
 
 // Kernel answers for the kernel Entries[i].
 func (d *Document) Kernel(i int) (*Kernel, error) {
-	if r, several := d.reader.(*filesReader); several {
-		return r.places[i].kernel()
+	if d.places != nil {
+		return d.places[i].kernel()
 	}
-	k, err := d.reader.kernel(i)
+	k, err := d.layOut(i)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +89,14 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 
 // complete adds the assumptions and every view to Entries[i], which is laid out.
 func (d *Document) complete(i int, k *Kernel) *Kernel {
+	d, _, i = d.origin(i)
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
 	}
 	if k.subject != nil {
 		k.Inputs = k.subject.inputs()
 	}
-	d.assume(i, k)
+	d.reader.assume(d, i, k)
 	d.addViews(k)
 	d.addLaunch(k)
 	return k

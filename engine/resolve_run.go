@@ -49,11 +49,10 @@ func (d *Document) useRunLine(modules []*kernel.Module) error {
 
 // RunLines lists the commands that the run option chooses among.
 func (d *Document) RunLines() []RunLine {
-	p := d.predicted()
-	if p == nil {
+	if d.predicted == nil {
 		return nil
 	}
-	module := p.modules[0]
+	module := d.predicted.modules[0]
 	lines := make([]RunLine, len(module.RunLines))
 	for i, run := range module.RunLines {
 		lines[i] = RunLine{Number: i + 1, Line: run.Line, Summary: summarise(run), Used: run == module.RunLine}

@@ -31,7 +31,7 @@ func (d *Document) rewrite(ctx context.Context, all []*rewriting) (string, error
 		return "", nil
 	}
 	text := paste.Clean(d.Text)
-	editor := reorder.NewEditor(text, d.Kind == IR)
+	editor := reorder.NewEditor(text, d.Has(IsIR))
 	var pending []*rewriting
 	for _, w := range all {
 		edit, err := editor.Edit(w.function, w.Result)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -13,9 +12,6 @@ import (
 	"kernmap/engine/target"
 )
 
-// sourceKinds is indexed by language.
-var sourceKinds = []Kind{ctype.HIP: HIP, ctype.OpenCL: OpenCL, ctype.Host: Host}
-
 // sourceReader answers for HIP and OpenCL kernels: a prediction from their estimated IR.
 type sourceReader struct {
 	predicted *predicted
@@ -24,16 +20,17 @@ type sourceReader struct {
 	options   Options
 }
 
-func (d *Document) readSource(clean string) error {
+func kernelsIn(language ctype.Language) func(*Document, string) error {
+	return func(d *Document, clean string) error { return d.readSource(clean, language) }
+}
+
+func (d *Document) readSource(clean string, language ctype.Language) error {
 	d.Options = d.Options.withBuildFlags()
-	defer func() { d.Notes = append(d.Notes, d.Options.home.notes()...) }()
-	if d.Kind == Host {
-		return d.readHostStruct(clean)
-	}
+	defer d.noteHome()
 	defaults := d.Options.Defaults.Resolved()
 	gpu, _ := target.FindGPU(cmp.Or(d.Options.CPU, defaults.CPU))
 	release, _ := target.FindRelease(cmp.Or(d.Options.LLVM, defaults.LLVM))
-	r := &sourceReader{language: ctype.Language(slices.Index(sourceKinds, d.Kind)), options: d.Options}
+	r := &sourceReader{language: language, options: d.Options}
 	options := d.Options.forSource(r.language)
 	options.Template, options.GPU, options.CodeObject = d.Options.Template, gpu, cmp.Or(d.Options.CodeObject, release.CodeObject)
 	var err error
@@ -48,9 +45,11 @@ func (d *Document) readSource(clean string) error {
 	}
 	// An optimising clang always runs the attributor.
 	r.predicted.options.Infer = true
-	d.reader = r
+	d.reader, d.reading = r, &r.kernels.Reading
 	return nil
 }
+
+func (d *Document) noteHome() { d.Notes = append(d.Notes, d.Options.home.notes()...) }
 
 func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	r.kernels.Complete(i)
@@ -100,6 +99,8 @@ type hostReader struct {
 }
 
 func (d *Document) readHostStruct(clean string) error {
+	d.Options = d.Options.withBuildFlags()
+	defer d.noteHome()
 	host, err := source.ReadHost(clean, d.Options.forSource(ctype.Host))
 	if err != nil {
 		return err
@@ -113,12 +114,17 @@ func (d *Document) readHostStruct(clean string) error {
 	if err != nil {
 		return err
 	}
-	name := host.Names[chosen]
 	if d.Options.Kernel != "" {
-		d.Options.Kernel = name
+		d.Options.Kernel = host.Names[chosen]
 	}
-	d.Entries, d.reader = []Entry{{Name: name, Line: host.Span(chosen).Line}}, &hostReader{host, chosen, d.Options}
+	d.showStruct(&hostReader{host, chosen, d.Options})
 	return nil
+}
+
+// showStruct makes the reader's struct the Document's one entry.
+func (d *Document) showStruct(r *hostReader) {
+	d.Entries = []Entry{{Name: r.host.Names[r.chosen], Line: r.host.Span(r.chosen).Line}}
+	d.reader, d.structs, d.reading = r, r, &r.host.Reading
 }
 
 // chooseStruct takes the kernel option as a struct's name, or as that of the kernel which the struct is for.

@@ -20,12 +20,11 @@ type Build struct {
 
 // Build plans the compilation of the chosen kernels. It runs nothing.
 func (d *Document) Build() (*Build, error) {
-	p, ok := d.reader.(*predicted)
-	if !ok || d.Kind != IR {
+	if !d.Has(IsIR) || d.hasFiles() {
 		return nil, diag.Errorf(diag.NotIR, "only LLVM IR can be compiled with llc, and this input is %s", d.Kind).
 			Try("To hold a compiled kernel against another input, use kernmap diff.")
 	}
-	s, cpu, err := d.soleTarget(p)
+	s, cpu, err := d.soleTarget(d.predicted)
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +97,6 @@ func (d *Document) Verify(ctx context.Context, object []byte) (*Comparison, erro
 		return nil, err
 	}
 	return c.compareAll(ctx, slices.DeleteFunc(pairs, func(pair [2]int) bool {
-		return pair[Old] < 0 || pair[New] < 0 && d.reader.(*predicted).functions[pair[Old]].Body == nil
+		return pair[Old] < 0 || pair[New] < 0 && d.predicted.functions[pair[Old]].Body == nil
 	}))
 }

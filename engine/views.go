@@ -19,7 +19,7 @@ type Views struct {
 
 func (d *Document) addViews(k *Kernel) {
 	k.Values = callable.KernelValues(k.Layout)
-	if d.Kind == Host {
+	if d.Has(HostSide) {
 		k.Metadata = &metadata.View{Notes: []string{"A host struct is not a kernel, so it has no metadata."}}
 		return
 	}
@@ -34,7 +34,7 @@ func (d *Document) addViews(k *Kernel) {
 			Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, Preloaded: s.prediction.Replaced,
 		})
 	}
-	if d.Kind == HIP || d.Kind == OpenCL {
+	if d.Has(Estimated) {
 		k.Lowered.Notes = append(k.Lowered.Notes,
 			"Estimated from source: offsets are exact, but clang's own IR may spell types and attributes otherwise, and may drop uses.")
 		k.Reads.Notes = append(k.Reads.Notes, "Estimated from the built-ins that the source names. Clang's IR has the exact loads.")

@@ -26,7 +26,7 @@ func OfComparison(c *engine.Comparison, k *engine.ComparedKernel, view url.Value
 			}
 		}
 		switch {
-		case d != nil && d.Kind != engine.Object:
+		case d != nil && !d.Has(engine.Binary):
 			state.Sides[side] = Side{Text: d.Text, Options: d.Options}
 		case len(entries) > 0:
 			slices.Sort(entries)
@@ -45,7 +45,7 @@ func carriesOneKernel(c *engine.Comparison) bool {
 		return true
 	}
 	return len(c.Kernels) > engine.MaxFacts &&
-		slices.ContainsFunc(c.Documents[:], func(d *engine.Document) bool { return d != nil && d.Kind == engine.Object })
+		slices.ContainsFunc(c.Documents[:], func(d *engine.Document) bool { return d.Has(engine.Binary) })
 }
 
 func ofKernel(c *engine.Comparison, k *engine.ComparedKernel, view url.Values, reduce func(*engine.Document, int) (string, engine.Options, error)) (State, error) {

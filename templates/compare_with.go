@@ -20,7 +20,7 @@ func (in *Input) alternatives() []alternative {
 	add := func(label, name, value string) {
 		list = append(list, alternative{label, url.Values{name: {value}}.Encode()})
 	}
-	if in.kind() == engine.Host {
+	if in.kind().Has(engine.HostSide) {
 		add("a kernel", "source", "")
 		return list
 	}

@@ -2,7 +2,7 @@ package templates
 
 import "kernmap/engine"
 
-func (in *Input) isCPlusPlus() bool { return in.kind() == engine.HIP || in.kind() == engine.Host }
+func (in *Input) isCPlusPlus() bool { return in.kind().Has(engine.CPlusPlus) }
 
 func (in *Input) choosesHost() bool { return in.Options.HostABI != "" || in.Options.Std != "" }
 

@@ -27,7 +27,8 @@ func Document(d *engine.Document, links Links) (string, error) {
 	}
 	chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable })
 	// A binary's link, like a layout-only one, holds a single kernel.
-	opensAll := len(chosen) == 1 || d.Kind != engine.Object && links.Chosen != "" && links.Chosen != links.Offers.LayoutOnly.URL
+	hasWholeText := !d.Has(engine.Binary) && links.Chosen != "" && links.Chosen != links.Offers.LayoutOnly.URL
+	opensAll := len(chosen) == 1 || hasWholeText
 	shared, own := links.Chosen, func(int) permalink.Link { return permalink.Link{} }
 	if !opensAll && links.Base != "" {
 		shared, own = "", func(i int) permalink.Link { return permalink.EntryAlone(links.Base, d, i) }
