@@ -2,10 +2,8 @@ package handlers
 
 import (
 	_ "embed"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -23,102 +21,82 @@ const (
 	addressText = 32 << 10
 )
 
+// exploreState is all that the Explore page depends on.
+type exploreState struct {
+	editor editor
+	tools  templates.Tools
+	// followsLookup is false once the user has selected something else than the look-up found.
+	followsLookup bool
+	share         shareRequest
+	live          bool
+}
+
+func linkedExplore(link permalink.State) exploreState {
+	return exploreState{editor: linkedEditor(link.Sides[0], link.View, ""), tools: templates.ParseTools(link.View)}
+}
+
+func postedExplore(f form) exploreState {
+	s := exploreState{editor: postedEditor(f, ""), tools: templates.ParseTools(f.Values), share: postedShare(f), live: f.live()}
+	s.tools.Question, s.tools.Struct = f.Get("lookup"), f.text("struct")
+	isNewQuestion := f.Get("looked-up") != strings.TrimSpace(s.tools.Question)
+	s.followsLookup = isNewQuestion || f.Get("found") == f.Get("sel")
+	return s
+}
+
 func (h *Handlers) example(w http.ResponseWriter, r *http.Request) {
-	state := permalink.State{Sides: []permalink.Side{{Text: strings.TrimSpace(exampleText)}}, View: url.Values{"sel": {"arg2"}}}
-	v := h.linkedView(r, state)
+	link := permalink.State{Sides: []permalink.Side{{Text: strings.TrimSpace(exampleText)}}, View: url.Values{"sel": {"arg2"}}}
+	v := h.exploreView(r, linkedExplore(link))
 	v.Title, v.Description = siteTitle, siteDescription
 	render(w, r, http.StatusOK, templates.ExplorePage(v))
 }
 
-func (h *Handlers) linked(w http.ResponseWriter, r *http.Request) {
-	state, err := permalink.Parse(r.URL.Path)
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
-	render(w, r, http.StatusOK, templates.ExplorePage(h.linkedView(r, state)))
+func (h *Handlers) exploreLinked(w http.ResponseWriter, r *http.Request, link permalink.State) {
+	render(w, r, http.StatusOK, templates.ExplorePage(h.exploreView(r, linkedExplore(link))))
 }
 
-func (h *Handlers) posted(w http.ResponseWriter, r *http.Request) {
-	form, err := readForm(r)
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
-	v := h.exploreView(r, postedInput(form, ""), form.Values)
-	if !v.Live {
+func (h *Handlers) explorePosted(w http.ResponseWriter, r *http.Request, f form) {
+	v := h.exploreView(r, postedExplore(f))
+	if v.Live {
+		render(w, r, http.StatusOK, templates.ExploreRegions(v))
+	} else {
 		render(w, r, http.StatusOK, templates.ExplorePage(v))
-		return
 	}
-	if len(v.Input.Text) <= addressText {
-		v.Address = h.address(exploreState(v))
-	}
-	render(w, r, http.StatusOK, templates.ExploreRegions(v))
 }
 
-func (h *Handlers) linkedView(r *http.Request, state permalink.State) *templates.Explore {
-	form := url.Values{}
-	for _, name := range append(viewFields(), "sel", "open") {
-		if state.View.Has(name) {
-			form[name] = state.View[name]
-		}
-	}
-	return h.exploreView(r, linkedInput(state.Sides[0], form, ""), form)
-}
-
-func (h *Handlers) exploreView(r *http.Request, in *templates.Input, form url.Values) *templates.Explore {
-	// A link or a file can bring options that the form did not have.
-	for _, option := range engine.AllOptions() {
-		form.Del(option.Name)
-	}
-	maps.Copy(form, in.Options.Query())
-
-	v := &templates.Explore{
-		Page: h.page(templates.ExploreSection, "", siteDescription), Input: in, Tab: form.Get("tab"), Form: form, Live: isLive(form),
-	}
-	v.Shareable = true
-	if k := in.Kernel; k != nil {
-		v.Title, v.Description = engine.ShortName(k.Name), templates.Describe(k.Layout)
-		if k.Target.CPU != "" {
-			v.Title += " on " + k.Target.CPU
-		}
-	}
-	addAnswers(v)
-	if v.Tab == templates.StepsTab {
-		in.StartStepping()
-	}
-	addSharing(r, v)
-	return v
-}
-
-// viewFields names the fields that a link keeps beside the options and the selection.
-func viewFields() []string {
-	names := []string{"tab"}
-	options := engine.AllOptions()
-	for _, tab := range templates.AllTabs() {
-		for _, name := range tab.Fields {
-			if !slices.ContainsFunc(options, func(option engine.Option) bool { return option.Name == name }) {
-				names = append(names, name)
+func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explore {
+	s.editor.Stepping = s.tools.Tab == templates.StepsTab
+	a := s.editor.answer()
+	v := &templates.Explore{Page: h.page(templates.ExploreSection, "", siteDescription), Tools: s.tools, Live: s.live}
+	v.Shareable, v.Constraints = true, a.applicable(s.tools.Constraints)
+	if k := a.Kernel; k != nil {
+		v.Title, v.Description = titleOf(k), templates.Describe(k.Layout)
+		if strings.TrimSpace(s.tools.Question) != "" {
+			v.LookupAnswer = lookUp(k.Layout, s.tools.Question)
+			if s.followsLookup {
+				a = a.selecting(v.Found)
 			}
 		}
 	}
-	return names
-}
-
-// exploreState is what a link to the page holds.
-func exploreState(v *templates.Explore) permalink.State {
-	view := url.Values{}
-	for _, name := range viewFields() {
-		if value := v.Form.Get(name); value != "" {
-			view.Set(name, value)
-		}
+	v.Input = a.view()
+	v.Answers = tabAnswers(a.Result, v.Tools, v.ShownTab())
+	link := linkState(v.Tools.Query(), v.Input)
+	v.Sharing = kernelSharing(r, s.share, link, v)
+	if s.live && len(a.Text) <= addressText {
+		v.Address = h.address(link)
 	}
-	return permalink.State{Sides: []permalink.Side{sideOf(v.Input, view)}, View: view}
+	return v
 }
 
-// address gives a state's path for the address bar, or "" where a proxy might refuse it on a reload.
-func (h *Handlers) address(state permalink.State) string {
-	if path := h.config.Base + state.Path(); len(path) <= permalink.ProxyLength {
+func titleOf(k *engine.Kernel) string {
+	if k.Target.CPU == "" {
+		return engine.ShortName(k.Name)
+	}
+	return engine.ShortName(k.Name) + " on " + k.Target.CPU
+}
+
+// address gives a link's path for the address bar, or "" where a proxy might refuse it on a reload.
+func (h *Handlers) address(link permalink.State) string {
+	if path := h.config.Base + link.Path(); len(path) <= permalink.ProxyLength {
 		return path
 	}
 	return ""

@@ -1,4 +1,5 @@
-// Package handlers answers for the site's pages: a request in, an engine call, HTML out.
+// Package handlers answers for the site's pages. Each takes the same way: a form or a link is read into
+// a state, the engine answers for that state, and the two make a view, which package templates draws.
 package handlers
 
 import (
@@ -29,12 +30,34 @@ func New(config Config) *Handlers { return &Handlers{config: config} }
 func (h *Handlers) Pages(r chi.Router) {
 	r = r.With(h.withBase)
 	r.Get("/", h.example)
-	r.Post("/", h.posted)
-	r.Get(permalink.KernelPath+"*", h.linked)
-	h.compareRoutes(r)
-	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides))
-	r.Post(templates.CheckStructPath, h.fromExplore(structSides))
+	r.Post("/", h.withForm(h.explorePosted))
+	r.Get(permalink.KernelPath+"*", h.withLink(h.exploreLinked))
+	r.Post(templates.KernelPicture, h.withForm(h.kernelPicture))
+	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides, templates.ReorderTab))
+	r.Post(templates.CheckStructPath, h.fromExplore(structSides, templates.HostTab))
+
+	r.Get(string(templates.CompareSection), h.compareExample)
+	r.Post(string(templates.CompareSection), h.withForm(h.comparePosted))
+	r.Get(permalink.ComparePath+"*", h.withLink(h.compareLinked))
+	r.Post(templates.ComparisonPicture, h.withForm(h.comparisonPicture))
+
+	for _, path := range []string{permalink.KernelPath, permalink.ComparePath} {
+		r.Get(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
+		r.Post(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
+	}
 	h.learnRoutes(r)
+}
+
+// withLink reads the link in the address for a handler, and refuses one that does not open.
+func (h *Handlers) withLink(handle func(http.ResponseWriter, *http.Request, permalink.State)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		link, err := permalink.Parse(r.URL.Path)
+		if err != nil {
+			h.refuse(w, r, err)
+			return
+		}
+		handle(w, r, link)
+	}
 }
 
 func (h *Handlers) withBase(next http.Handler) http.Handler {
@@ -47,6 +70,11 @@ func (h *Handlers) withBase(next http.Handler) http.Handler {
 func (h *Handlers) Problem(w http.ResponseWriter, r *http.Request, status int, problem *diag.Diagnostic) {
 	page := h.page("", templates.Sentence(problem.Message), problem.Hint)
 	render(w, r, status, templates.Problem(&page, problem))
+}
+
+// NotFound is the page for an address that has no route.
+func (h *Handlers) NotFound(w http.ResponseWriter, r *http.Request) {
+	h.refuse(w, r, request.NoRoute())
 }
 
 // refuse is Problem for any error.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +12,6 @@ import (
 	"kernmap/course"
 	"kernmap/engine/diag"
 	"kernmap/handlers/request"
-	"kernmap/permalink"
 	"kernmap/templates"
 )
 
@@ -37,13 +35,38 @@ func (h *Handlers) lessons(w http.ResponseWriter, r *http.Request) {
 	render(w, r, http.StatusOK, templates.LessonsPage(&page))
 }
 
-func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request) {
-	index := course.FindLesson(chi.URLParam(r, "name"))
-	if index < 0 {
-		h.refuse(w, r, diag.Errorf(request.NotFound, "there is no lesson of that name").Try("Choose one under Learn."))
-		return
+// lessonState is all that a lesson's page depends on, beside the lesson.
+type lessonState struct {
+	editor editor
+	guess  string
+	// asked and revealed are the fingerprints of the kernel that was asked about, and of the guess that was handed in.
+	asked, revealed string
+	// checked says that Check was pressed. entered says that no button was, as with Enter where there is no script.
+	checked, entered bool
+	live             bool
+}
+
+// readLesson gives the posted state, or that of the lesson's first scene.
+func readLesson(r *http.Request, lesson *course.Lesson) (lessonState, error) {
+	f := form{Values: templates.SceneFields(lesson.Parts[0].Scene)}
+	if r.Method == http.MethodPost {
+		var err error
+		if f, err = readForm(r); err != nil {
+			return lessonState{}, err
+		}
 	}
-	v, err := h.lessonView(r, index)
+	s := lessonState{
+		editor: postedEditor(f, ""), guess: f.Get(templates.GuessField), live: f.live(),
+		asked: f.Get(templates.AskedField), revealed: f.Get(templates.RevealField),
+	}
+	s.editor.Stepping = f.Get("tab") == templates.StepsTab
+	s.checked = s.revealed == templates.RevealNow
+	s.entered = !f.live() && !f.Has("set") && !f.Has("pick")
+	return s, nil
+}
+
+func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request) {
+	v, err := h.lessonView(r)
 	switch {
 	case err != nil:
 		h.refuse(w, r, err)
@@ -54,31 +77,25 @@ func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (h *Handlers) lessonView(r *http.Request, index int) (*templates.Lesson, error) {
+func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
+	index := course.FindLesson(chi.URLParam(r, "name"))
+	if index < 0 {
+		return nil, diag.Errorf(request.NotFound, "there is no lesson of that name").Try("Choose one under Learn.")
+	}
 	texts, err := paragraphs()
 	if err != nil {
 		return nil, err
 	}
 	lesson := course.Lessons()[index]
-	v := &templates.Lesson{Lesson: lesson, Index: index, Paragraphs: texts[index]}
-	v.Page = h.page(templates.LearnSection, lesson.Title, lesson.Summary)
-	if r.Method == http.MethodPost {
-		form, err := readForm(r)
-		if err != nil {
-			return nil, err
-		}
-		v.Form, v.Input = form.Values, postedInput(form, "")
-	} else {
-		scene := lesson.Parts[0].Scene
-		v.Form = templates.SceneFields(scene)
-		v.Input = linkedInput(permalink.Side{Text: scene.Text, Options: scene.Options}, v.Form, "")
+	s, err := readLesson(r, lesson)
+	if err != nil {
+		return nil, err
 	}
-	v.Live = isLive(v.Form)
-	if v.Stepping() {
-		v.Input.StartStepping()
-	}
-	pose(v)
-	return v, nil
+	a := s.editor.answer()
+	return &templates.Lesson{
+		Lesson: lesson, Index: index, Paragraphs: texts[index], Page: h.page(templates.LearnSection, lesson.Title, lesson.Summary),
+		Input: a.view(), Quiz: s.quiz(lesson, a), Live: s.live,
+	}, nil
 }
 
 // paragraphs works every lesson's text out once, since an edit does not change it.
@@ -96,30 +113,27 @@ var paragraphs = sync.OnceValues(func() ([][][]course.Run, error) {
 	return all, nil
 })
 
-// pose asks the lesson's question of the kernel in the editor, and marks the guess once that is handed in.
+// quiz asks the lesson's question of the kernel in the editor, and marks the guess once that is handed in.
 // The form keeps a fingerprint of what was handed in, so that any edit hides the answer again.
-func pose(v *templates.Lesson) {
-	in := v.Input
-	if in.Error != nil {
-		v.NoQuestion = diag.Errorf(diag.NoQuestion, "the question waits until the editor holds a kernel")
-		return
+func (s lessonState) quiz(lesson *course.Lesson, a answered) templates.Quiz {
+	q := templates.Quiz{Guess: s.guess}
+	if a.Error != nil {
+		q.NoQuestion = diag.Errorf(diag.NoQuestion, "the question waits until the editor holds a kernel")
+		return q
 	}
-	var err error
-	if v.Posed, err = v.Question.Pose(in.Document, in.Index); err != nil {
-		v.NoQuestion = diag.From(err)
-		return
+	posed, err := lesson.Question.Pose(a.Document, a.Index)
+	if err != nil {
+		q.NoQuestion = diag.From(err)
+		return q
 	}
-	guess := strings.TrimSpace(v.Form.Get(templates.GuessField))
-	v.Asked = fingerprint(in.Options.Query().Encode() + in.Text)
-	// Without the script, Enter in the guess field posts the same kernel and names no button.
-	pressed := v.Form.Has("set") || v.Form.Has("pick")
-	if !v.Live && !pressed && guess != "" && v.Form.Get(templates.AskedField) == v.Asked {
-		v.Form.Set(templates.RevealField, templates.RevealNow)
+	guess := strings.TrimSpace(s.guess)
+	q.Posed, q.Asked = posed, fingerprint(a.Options.Query().Encode()+a.Text)
+	enteredGuess := s.entered && guess != "" && s.asked == q.Asked
+	q.HandedIn = s.checked || enteredGuess
+	if this := fingerprint(q.Asked + " " + guess); q.HandedIn || s.revealed == this {
+		q.Revealed, q.Mark = this, posed.Mark(guess)
 	}
-	handedIn := fingerprint(v.Asked + " " + guess)
-	if slices.Contains([]string{templates.RevealNow, handedIn}, v.Form.Get(templates.RevealField)) {
-		v.Revealed, v.Mark = handedIn, v.Posed.Mark(guess)
-	}
+	return q
 }
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(text))) }

@@ -13,11 +13,20 @@ const (
 	maxSearchWords = 16
 )
 
-// listEntries fills the picker with the entries whose names hold every word of its search, kernels first.
+// listing gives the picker for the text's entries, unless it lists those of a binary.
+func (e editor) listing(entries []engine.Entry, current int) templates.Picker {
+	if e.picker.File != "" || e.picker.Held {
+		return e.picker
+	}
+	return listed(e.picker, entries, current)
+}
+
+// listed gives the picker with the entries whose names hold every word of its search, kernels first.
 // The index of the one on show is -1 where there is none.
-func listEntries(picker *templates.Picker, entries []engine.Entry, current int) {
-	if picker.Total = len(entries); len(entries) < 2 {
-		return
+func listed(picker templates.Picker, entries []engine.Entry, current int) templates.Picker {
+	picker.Total = len(entries)
+	if len(entries) < 2 {
+		return picker
 	}
 	if current >= 0 {
 		picker.Current = engine.Demangle(entries[current].Name)
@@ -28,12 +37,35 @@ func listEntries(picker *templates.Picker, entries []engine.Entry, current int) 
 			if entry.Callable != callable || !holdsAll(entry.Name, words) {
 				continue
 			}
-			if picker.Matches++; picker.Matches > maxChoices {
-				return
+			picker.Matches++
+			if picker.Matches > maxChoices {
+				return picker
 			}
 			picker.Choices = append(picker.Choices, templates.Choice{Entry: entry, Demangled: engine.Demangle(entry.Name), Current: i == current})
 		}
 	}
+	return picker
+}
+
+// withAllKernels adds the choice of the whole module to the picker, which is what a comparison takes by default.
+func (a answered) withAllKernels() templates.Picker {
+	picker := a.picker
+	if picker.Total < 2 || a.Document == nil || len(a.Document.Entries) < 2 {
+		return picker
+	}
+	all := templates.Choice{Demangled: "All kernels", Current: a.Options.Kernel == ""}
+	if all.Current {
+		picker.Current = all.Demangled
+	}
+	picker.Choices = nil
+	if picker.Find == "" {
+		picker.Choices = append(picker.Choices, all)
+	}
+	for _, choice := range a.picker.Choices {
+		choice.Current = choice.Current && !all.Current
+		picker.Choices = append(picker.Choices, choice)
+	}
+	return picker
 }
 
 // holdsAll demangles only where the symbol itself does not do.

@@ -3,8 +3,8 @@ package handlers
 import (
 	"mime"
 	"net/http"
-	"net/url"
 	"strings"
+	"unicode"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -15,75 +15,73 @@ import (
 	"kernmap/templates/svg"
 )
 
-// addSharing fills the Explore page's Share sheet.
-func addSharing(r *http.Request, v *templates.Explore) {
-	if !startSharing(r, &v.Sharing, v.Form) {
-		return
+// shareRequest says whether the Share sheet is asked for, as the script does when it opens, and how.
+type shareRequest struct{ asked, withoutCode bool }
+
+func postedShare(f form) shareRequest {
+	return shareRequest{asked: f.Has(templates.ShareField), withoutCode: f.Has(templates.WithoutCodeField)}
+}
+
+func kernelSharing(r *http.Request, share shareRequest, link permalink.State, v *templates.Explore) templates.Sharing {
+	if !share.asked {
+		return share.closed(r)
 	}
-	state := exploreState(v)
-	offer(&v.Sharing, state, permalink.Offer(v.Site, state))
+	s := share.offering(r, link, permalink.Offer(request.Base(r), link))
 	if k := v.Input.Kernel; k != nil {
-		v.Markdown, v.Picture = markdown.Kernel(k.Layout, v.Chosen()), v.URL(templates.KernelPicture)
+		s.Markdown, s.Picture = markdown.Kernel(k.Layout, s.Chosen()), v.URL(templates.KernelPicture)
 	}
+	return s
 }
 
-func addComparisonSharing(r *http.Request, v *templates.Compare) {
-	if !startSharing(r, &v.Sharing, v.Form) {
-		return
+func comparisonSharing(r *http.Request, share shareRequest, link permalink.State, v *templates.Compare) templates.Sharing {
+	if !share.asked {
+		return share.closed(r)
 	}
-	state := compareState(v)
 	if v.Comparison == nil {
-		offer(&v.Sharing, state, permalink.Offer(v.Site, state))
-		return
+		return share.offering(r, link, permalink.Offer(request.Base(r), link))
 	}
-	offer(&v.Sharing, state, permalink.OfferComparison(v.Site, v.Comparison, v.Focus, state.View))
-	links := markdown.Links{Base: v.Site, Offers: v.Links, Chosen: v.Chosen()}
-	v.Markdown, v.Picture = markdown.Comparison(v.Comparison, links), v.URL(templates.ComparisonPicture)
+	s := share.offering(r, link, permalink.OfferComparison(request.Base(r), v.Comparison, v.Focus, link.View))
+	links := markdown.Links{Base: s.Site, Offers: s.Links, Chosen: s.Chosen()}
+	s.Markdown, s.Picture = markdown.Comparison(v.Comparison, links), v.URL(templates.ComparisonPicture)
+	return s
 }
 
-// startSharing reports whether the sheet is asked for, as the script does when it opens.
-// Until then, a page that came from a link of a handy length only repeats that link.
-func startSharing(r *http.Request, s *templates.Sharing, form url.Values) bool {
-	s.Site, s.Asked, s.WithoutCode = request.Base(r), form.Has(templates.ShareField), form.Has(templates.WithoutCodeField)
+// closed is the sheet until it is asked for. A page that came from a link of a handy length repeats that link.
+func (share shareRequest) closed(r *http.Request) templates.Sharing {
+	s := templates.Sharing{Site: request.Base(r), WithoutCode: share.withoutCode}
 	linked := strings.HasPrefix(r.URL.Path, permalink.KernelPath) || strings.HasPrefix(r.URL.Path, permalink.ComparePath)
 	if link := s.Site + r.URL.Path; linked && len(link) <= permalink.ComfortableLength {
 		s.Links = permalink.Offers{Best: permalink.Full, URL: link, Full: permalink.Link{URL: link}}
 	}
-	return s.Asked
+	return s
 }
 
-func offer(s *templates.Sharing, state permalink.State, offers permalink.Offers) {
-	if s.Links, s.Whole = offers, offers.Full.URL; s.Whole == "" {
-		s.Whole = state.URL(s.Site)
+func (share shareRequest) offering(r *http.Request, link permalink.State, offers permalink.Offers) templates.Sharing {
+	s := templates.Sharing{Asked: true, Site: request.Base(r), WithoutCode: share.withoutCode, Links: offers, Whole: offers.Full.URL}
+	if s.Whole == "" {
+		s.Whole = link.URL(s.Site)
 	}
+	return s
 }
 
-func (h *Handlers) kernelPicture(w http.ResponseWriter, r *http.Request) {
-	form, err := readForm(r)
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
-	in := postedInput(form, "")
-	if in.Kernel == nil {
+func (h *Handlers) kernelPicture(w http.ResponseWriter, r *http.Request, f form) {
+	k := postedEditor(f, "").answer().Kernel
+	if k == nil {
 		h.refuse(w, r, nothingToDraw())
 		return
 	}
-	download(w, engine.ShortName(in.Kernel.Name), svg.Kernel(in.Kernel.Layout))
+	download(w, engine.ShortName(k.Name), svg.Kernel(k.Layout))
 }
 
-func (h *Handlers) comparisonPicture(w http.ResponseWriter, r *http.Request) {
-	form, err := readForm(r)
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
-	v := h.compareView(r, postedSides(form), form.Values)
-	if v.Comparison == nil {
+func (h *Handlers) comparisonPicture(w http.ResponseWriter, r *http.Request, f form) {
+	s := postedCompare(f)
+	comparison, _ := compare(r.Context(), s.sides)
+	if comparison == nil {
 		h.refuse(w, r, nothingToDraw())
 		return
 	}
-	download(w, v.Focus.Name+"-diff", svg.Comparison(v.Comparison, v.Focus))
+	k := comparison.Focus(s.focus)
+	download(w, k.Name+"-diff", svg.Comparison(comparison, k))
 }
 
 func nothingToDraw() error {
@@ -94,7 +92,8 @@ func nothingToDraw() error {
 func download(w http.ResponseWriter, name string, picture []byte) {
 	const maxLength = 80
 	words := strings.FieldsFunc(name, func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+		isPlain := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		return !isPlain && r != '_'
 	})
 	name = strings.Join(append([]string{"kernmap"}, words...), "-")
 	w.Header().Set("Content-Type", "image/svg+xml")

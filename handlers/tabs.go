@@ -1,58 +1,77 @@
 package handlers
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
 	"kernmap/engine/answer/decode"
+	"kernmap/engine/answer/lookup"
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
-	"kernmap/permalink"
 	"kernmap/templates"
 )
 
-// addAnswers works out the hint chip, the look-up and the tab on show.
-func addAnswers(v *templates.Explore) {
-	in, a := v.Input, &v.Answers
+func lookUp(l *layout.Layout, question string) templates.LookupAnswer {
+	result, err := lookup.Find(l, question)
+	if err != nil {
+		return templates.LookupAnswer{LookupError: diag.From(err)}
+	}
+	return templates.LookupAnswer{Lookup: result, Found: knownIDs(result.Fields(), l)}
+}
+
+// tabAnswers works out the hint chip and the tab on show.
+func tabAnswers(in templates.Result, tools templates.Tools, tab string) templates.Answers {
 	if in.Kernel == nil {
-		return
+		return templates.Answers{}
 	}
-	addLookup(v)
-	tab := v.ShownTab()
-	a.Constraints = constraintsOf(in, v.Form)
+	a := reorderAnswers(in, tools.Constraints, tab == templates.ReorderTab)
 	var err error
-	if constrained := len(a.Constraints.Pin)+len(a.Constraints.Must) > 0; constrained || tab == templates.ReorderTab {
-		if a.Reordering, err = in.Document.Reorder(in.Index, in.Kernel, a.Constraints); err != nil {
-			a.ReorderError = diag.From(err)
-		} else if a.Reordering.Signature != "" {
-			a.Hint = a.Reordering.Hint()
-		}
-	} else {
-		a.Hint = in.Document.ReorderHint(in.Kernel)
-	}
-	switch text := v.Form.Get(permalink.DumpKey); {
+	switch {
 	case tab == templates.HostTab:
-		a.HostCode, err = in.Kernel.Host(v.Form.Get("lang"), v.Form.Get("hidden-block") != "")
-	case tab == templates.DecodeTab && strings.TrimSpace(text) != "":
-		var dump *decode.Dump
-		if dump, err = decode.Parse(text); err == nil {
-			a.Decoded = dump.Against(in.Kernel.Layout)
-		}
-	default:
-		return
+		a.HostCode, err = in.Kernel.Host(tools.Language, tools.HiddenBlock)
+	case tab == templates.DecodeTab && strings.TrimSpace(tools.Dump) != "":
+		a.Decoded, err = decoded(tools.Dump, in.Kernel.Layout)
 	}
 	if err != nil {
 		a.TabError = diag.From(err)
 	}
+	return a
 }
 
-// constraintsOf leaves out the arguments that an edit has removed since they were pinned or marked.
-func constraintsOf(in *templates.Input, form url.Values) reorder.Constraints {
-	explicit := func(name string) []string {
-		ids := keepKnown(strings.Fields(form.Get(name)), in.Kernel.Layout)
-		return slices.DeleteFunc(ids, func(id string) bool { return in.Kernel.Field(id).Kind != layout.Explicit })
+// reorderAnswers searches in full only for the Reorder tab, or under constraints. The chip alone has a quicker way.
+func reorderAnswers(in templates.Result, constraints reorder.Constraints, onShow bool) templates.Answers {
+	if !onShow && len(constraints.Pin)+len(constraints.Must) == 0 {
+		return templates.Answers{Hint: in.Document.ReorderHint(in.Kernel)}
 	}
-	return reorder.Constraints{Pin: explicit("pin"), Must: explicit("must")}
+	order, err := in.Document.Reorder(in.Index, in.Kernel, constraints)
+	switch {
+	case err != nil:
+		return templates.Answers{ReorderError: diag.From(err)}
+	case order.Signature == "":
+		return templates.Answers{Reordering: order}
+	}
+	return templates.Answers{Reordering: order, Hint: order.Hint()}
+}
+
+func decoded(text string, l *layout.Layout) (*decode.Result, error) {
+	dump, err := decode.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return dump.Against(l), nil
+}
+
+// applicable leaves out the pins and marks of another kernel, and of arguments that an edit has removed.
+func (a answered) applicable(constraints reorder.Constraints) reorder.Constraints {
+	if a.switched {
+		return reorder.Constraints{}
+	}
+	if a.Kernel == nil {
+		return constraints
+	}
+	explicit := func(ids []string) []string {
+		return slices.DeleteFunc(knownIDs(ids, a.Kernel.Layout), func(id string) bool { return a.Kernel.Field(id).Kind != layout.Explicit })
+	}
+	return reorder.Constraints{Pin: explicit(constraints.Pin), Must: explicit(constraints.Must)}
 }

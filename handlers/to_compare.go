@@ -1,56 +1,76 @@
 package handlers
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"kernmap/engine"
 	"kernmap/permalink"
 	"kernmap/templates"
 )
 
+// sidesFrom makes two sides from the kernel on show, or gives nil.
+type sidesFrom func(answered, templates.Tools) []permalink.Side
+
 // fromExplore opens Compare on two sides that it makes from the Explore form. Where there are
 // none it shows the Explore page again, on the tab that says why, so that nothing typed is lost.
-func (h *Handlers) fromExplore(sides func(*templates.Input, url.Values) (both []permalink.Side, tab string)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		form, err := readForm(r)
-		if err != nil {
-			h.refuse(w, r, err)
+func (h *Handlers) fromExplore(sides sidesFrom, tab string) http.HandlerFunc {
+	return h.withForm(func(w http.ResponseWriter, r *http.Request, f form) {
+		s := postedExplore(f)
+		var link permalink.State
+		if a := s.editor.answer(); a.Kernel != nil {
+			link.Sides = sides(a, s.tools)
+		}
+		if link.Sides == nil {
+			s.tools.Tab = tab
+			render(w, r, http.StatusOK, templates.ExplorePage(h.exploreView(r, s)))
 			return
 		}
-		in := postedInput(form, "")
-		state, tab := permalink.State{}, ""
-		if in.Kernel != nil {
-			state.Sides, tab = sides(in, form.Values)
-		}
-		if state.Sides == nil {
-			form.Values.Set("tab", cmp.Or(tab, form.Values.Get("tab")))
-			render(w, r, http.StatusOK, templates.ExplorePage(h.exploreView(r, in, form.Values)))
-			return
-		}
-		if address := h.address(state); address != "" {
-			http.Redirect(w, r, address, http.StatusSeeOther)
-			return
-		}
-		v := h.compareView(r, linkedSides(state, nil), url.Values{})
-		addComparisonSharing(r, v)
-		render(w, r, http.StatusOK, templates.ComparePage(v))
-	}
+		h.openComparison(w, r, link)
+	})
 }
 
-func reorderedSides(in *templates.Input, form url.Values) ([]permalink.Side, string) {
-	r, err := in.Document.Reorder(in.Index, in.Kernel, constraintsOf(in, form))
-	if err != nil || r.Signature == "" {
-		return nil, templates.ReorderTab
+// openComparison leads to a comparison's link, or shows its page where that link is too long.
+func (h *Handlers) openComparison(w http.ResponseWriter, r *http.Request, link permalink.State) {
+	if address := h.address(link); address != "" {
+		http.Redirect(w, r, address, http.StatusSeeOther)
+		return
 	}
-	return []permalink.Side{permalink.Side(r.Old), permalink.Side(r.New)}, ""
+	h.compareLinked(w, r, link)
 }
 
-func structSides(in *templates.Input, form url.Values) ([]permalink.Side, string) {
-	kernel := permalink.Side{Text: in.Text, Options: in.Options.WithoutLaunch()}
-	kernel.Options.Kernel = in.Kernel.Name
-	host := permalink.Side{Text: strings.ReplaceAll(form.Get("struct"), "\r\n", "\n"), Options: engine.Options{Kind: engine.Host}}
-	return []permalink.Side{host, kernel}, ""
+func reorderedSides(a answered, tools templates.Tools) []permalink.Side {
+	order, err := a.Document.Reorder(a.Index, a.Kernel, a.applicable(tools.Constraints))
+	if err != nil || order.Signature == "" {
+		return nil
+	}
+	return []permalink.Side{permalink.Side(order.Old), permalink.Side(order.New)}
+}
+
+func structSides(a answered, tools templates.Tools) []permalink.Side {
+	kernel := permalink.Side{Text: a.Text, Options: a.Options.WithoutLaunch()}
+	kernel.Options.Kernel = a.Kernel.Name
+	return []permalink.Side{{Text: tools.Struct, Options: engine.Options{Kind: engine.Host}}, kernel}
+}
+
+// against holds the kernel on show against itself with other options, which the button gives as a query.
+// The button may also give another source, of which the kind and the kernel are then not known.
+func against(a answered, button string) permalink.State {
+	old := permalink.Side{Text: a.Text, Options: a.Options}
+	if a.Kernel != nil && len(a.Document.Entries) > 1 {
+		old.Options.Kernel = a.Kernel.Name
+	}
+	fields := changed(old.Options.Query(), button)
+	other := old
+	if options, err := engine.ParseOptions(fields); err == nil {
+		other.Options, other.Options.Defaults = options, old.Options.Defaults
+	}
+	if fields.Has("source") {
+		other.Text, other.Options.Kind, other.Options.Kernel = fields.Get("source"), "", ""
+	}
+	link := permalink.State{Sides: []permalink.Side{old, other}}
+	if button == "" {
+		link.View = url.Values{editField: {"1"}}
+	}
+	return link
 }

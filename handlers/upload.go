@@ -9,34 +9,39 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/read/paste"
 	"kernmap/handlers/request"
+	"kernmap/permalink"
 	"kernmap/templates"
 )
 
-// loadFile puts a file in the input: a text as it is, and a binary as the facts of one of its kernels.
-func loadFile(in *templates.Input, file request.File, cpu string) error {
+// withFile takes a file in: a text as it is, and a binary as the facts of its kernels for one GPU.
+func (e editor) withFile(file request.File, cpu string) editor {
 	if text, ok := asText(file.Data); ok {
-		in.Text, in.Loaded = strings.ReplaceAll(text, "\r\n", "\n"), true
-		return answer(in)
+		return e.loading(permalink.Side{Text: strings.ReplaceAll(text, "\r\n", "\n"), Options: e.Options})
 	}
 	// A compiled kernel has no use for the compiler's options.
-	options := in.Options
+	options := e.Options
 	options.Kind, options.CPU, options.LLVM, options.CodeObject, options.OS = "", "", 0, 0, ""
 	options.Preload, options.Infer = nil, false
 	binary, err := engine.Open(file.Data, options)
 	if err != nil {
-		return notOpened(file.Name, err)
+		return e.failing(notOpened(file.Name, err))
 	}
-	picker := &in.Picker
-	picker.File, picker.CPUs, picker.Notes = file.Name, binary.GPUs(), binary.Notes
-	picker.CPU = nearestGPU(picker.CPUs, cmp.Or(cpu, in.Options.CPU, in.Options.Defaults.Resolved().CPU))
-	chosen := listBinary(picker, binary, in.Options.Kernel)
-	text, options, err := binary.Shareable(chosen)
+	cpu = nearestGPU(binary.GPUs(), cmp.Or(cpu, e.Options.CPU, e.Options.Defaults.Resolved().CPU))
+	indices, entries := entriesFor(binary, cpu)
+	chosen := max(0, slices.IndexFunc(entries, func(entry engine.Entry) bool { return entry.Name == e.Options.Kernel }))
+	e.picker = listed(templates.Picker{File: file.Name, CPUs: binary.GPUs(), CPU: cpu, Notes: binary.Notes, Find: e.picker.Find}, entries, chosen)
+
+	// Explore shows one kernel. A side of Compare has them all, unless they are too many.
+	kernel := e.Options.Kernel
+	if e.Prefix == "" || len(indices) > engine.MaxFacts {
+		indices, kernel = indices[chosen:chosen+1], entries[chosen].Name
+	}
+	text, options, err := binary.Facts(indices)
 	if err != nil {
-		return notOpened(file.Name, err)
+		return e.failing(notOpened(file.Name, err))
 	}
-	in.Text, in.Options, in.Loaded = text, options, true
-	in.Options.Kernel = binary.Entries[chosen].Name
-	return answer(in)
+	options.Kernel = kernel
+	return e.loading(permalink.Side{Text: text, Options: options})
 }
 
 // notOpened names a refused file. The editor keeps its text, which the error must not seem to be about.
@@ -66,19 +71,12 @@ func nearestGPU(ids []string, wanted string) string {
 	return ids[max(0, slices.IndexFunc(ids, func(id string) bool { return strings.HasPrefix(id, wanted+":") }))]
 }
 
-// listBinary lists the kernels for the picker's GPU, and gives the index of the named one, else of the first.
-func listBinary(picker *templates.Picker, binary *engine.Document, name string) int {
-	var entries []engine.Entry
-	chosen, current := -1, 0
+// entriesFor lists a binary's kernels for one GPU, with their indices.
+func entriesFor(binary *engine.Document, cpu string) (indices []int, entries []engine.Entry) {
 	for i, entry := range binary.Entries {
-		if entry.CPU != picker.CPU {
-			continue
+		if entry.CPU == cpu {
+			indices, entries = append(indices, i), append(entries, entry)
 		}
-		if chosen < 0 || entry.Name == name {
-			chosen, current = i, len(entries)
-		}
-		entries = append(entries, entry)
 	}
-	listEntries(picker, entries, current)
-	return chosen
+	return indices, entries
 }

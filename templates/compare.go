@@ -30,10 +30,12 @@ type Compare struct {
 	Comparison *engine.Comparison
 	Focus      *engine.ComparedKernel
 	Change     *diff.Change
+	// FocusKey and ChangeNumber are the kernel and the change that were asked for. They outlast an error.
+	FocusKey     string
+	ChangeNumber int
 	// Editing shows the editors from the start.
 	Editing bool
-	// Form, Address and Live are as in Explore.
-	Form    url.Values
+	// Address and Live are as in Explore.
 	Address string
 	Live    bool
 
@@ -51,15 +53,22 @@ func DescribeComparison(c *engine.Comparison) (title, summary string) {
 
 // ViewFields gives the fields that say which kernel and which change are in view.
 func (v *Compare) ViewFields() url.Values {
+	key, number := v.FocusKey, v.ChangeNumber
+	if v.Comparison != nil {
+		key, number = "", 0
+		if v.Focus != v.Comparison.Kernels[0] {
+			key = v.Focus.Key
+		}
+		if v.Change != nil {
+			number = v.Change.Number
+		}
+	}
 	fields := url.Values{}
-	if v.Comparison == nil {
-		return url.Values{permalink.FocusKey: v.Form[permalink.FocusKey], ChangeField: v.Form[ChangeField]}
+	if key != "" {
+		fields.Set(permalink.FocusKey, key)
 	}
-	if v.Focus != v.Comparison.Kernels[0] {
-		fields.Set(permalink.FocusKey, v.Focus.Key)
-	}
-	if v.Change != nil {
-		fields.Set(ChangeField, strconv.Itoa(v.Change.Number))
+	if number != 0 {
+		fields.Set(ChangeField, strconv.Itoa(number))
 	}
 	return fields
 }

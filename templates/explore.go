@@ -1,12 +1,9 @@
 package templates
 
 import (
-	"net/url"
-
 	"kernmap/engine"
 	"kernmap/engine/answer/decode"
 	"kernmap/engine/answer/lookup"
-	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 )
 
@@ -14,16 +11,14 @@ import (
 type Explore struct {
 	Page
 	Input *Input
-	// Tab is the ID of the tab that was asked for.
-	Tab string
-	// Form holds the request's fields, or the link's. Tabs read their own from it.
-	Form url.Values
+	Tools
 	// Address is what the address bar should show: the path of the permalink, where that is short.
 	Address string
 	// Live says that only the changing regions are drawn, for the script to swap in.
 	Live bool
 
 	Answers
+	LookupAnswer
 	Sharing
 }
 
@@ -33,21 +28,23 @@ const (
 	CheckStructPath = "/check-struct"
 )
 
-// Answers holds what the handler works out for the hint chip, the look-up box and their tabs.
+// Answers holds what the handler works out for the hint chip and the tab on show.
 type Answers struct {
 	// Hint is the chip's text, or "".
 	Hint         string
-	Constraints  reorder.Constraints
 	Reordering   *engine.Reordering
 	ReorderError *diag.Diagnostic
-
-	Lookup      *lookup.Result
-	LookupError *diag.Diagnostic
-	// Found is the selection that the look-up gives.
-	Found string
 
 	HostCode string
 	Decoded  *decode.Result
 	// TabError is why the host struct or the dump has no answer.
 	TabError *diag.Diagnostic
+}
+
+// LookupAnswer answers the look-up box.
+type LookupAnswer struct {
+	Lookup      *lookup.Result
+	LookupError *diag.Diagnostic
+	// Found is the selection that the look-up gives.
+	Found []string
 }

@@ -427,7 +427,7 @@ func picture(v *Explore) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var14 = []any{"picture", templ.KV("stepping", v.Tab == StepsTab)}
+			var templ_7745c5c3_Var14 = []any{"picture", templ.KV("stepping", v.Input.Stepping)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var14...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

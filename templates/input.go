@@ -16,6 +16,15 @@ import (
 
 // Input is one text with its options and its answer. A page can hold several.
 type Input struct {
+	InputState
+	Result
+	Picker Picker
+	// Step is set while the step-through is on show and has more to place. What comes after it is only outlined.
+	Step *steps.Step
+}
+
+// InputState is the part of an Input that a form or a link decides.
+type InputState struct {
 	// Prefix starts the names of its form fields and the ids of its elements: "" or "old-".
 	Prefix string
 	// Label tells it from the others on a page, for screen readers: "" or "Before".
@@ -25,9 +34,16 @@ type Input struct {
 	// Selection holds the IDs of the selected fields, and Open the offsets of opened folds.
 	Selection []string
 	Open      []int
+	// Stepping says that the step-through is on show.
+	Stepping bool
 	// RowBytes is the width of map that the browser needs, or 0 where that is not known.
 	RowBytes int
+	// Loaded says that the text came from a file or link in this request, so the editor must take it.
+	Loaded bool
+}
 
+// Result is the part of an Input that the engine gives.
+type Result struct {
 	// Document is nil where the text could not be read. Index is the entry on show.
 	Document *engine.Document
 	Index    int
@@ -35,13 +51,6 @@ type Input struct {
 	Kernel   *engine.Kernel
 	Function *engine.Function
 	Error    *diag.Diagnostic
-
-	// Step is set while the step-through is on show and has more to place. What comes after it is only outlined.
-	Step *steps.Step
-
-	Picker Picker
-	// Loaded says that the text came from a file or link in this request, so the editor must take it.
-	Loaded bool
 }
 
 // Picker lists the kernels to choose from.

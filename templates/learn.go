@@ -29,9 +29,15 @@ type Lesson struct {
 	// Paragraphs has the text of each part.
 	Paragraphs [][]course.Run
 	Input      *Input
-	Form       url.Values
-	Live       bool
+	Quiz
+	Live bool
+}
 
+// Quiz is a lesson's question, with the learner's guess.
+type Quiz struct {
+	Guess string
+	// HandedIn says that this very request handed the guess in.
+	HandedIn bool
 	// One of Posed and NoQuestion is set.
 	Posed      *course.Posed
 	NoQuestion *diag.Diagnostic
@@ -57,12 +63,10 @@ func SceneFields(scene course.Scene) url.Values {
 // shows reports whether the page is as the scene left it.
 func (v *Lesson) shows(scene course.Scene) bool {
 	in := v.Input
-	return in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode() && v.Stepping() == scene.Stepping &&
-		(scene.Stepping || strings.Join(in.Selection, " ") == scene.Selection)
+	sameKernel := in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode()
+	sameSelection := scene.Stepping || strings.Join(in.Selection, " ") == scene.Selection
+	return sameKernel && sameSelection && in.Stepping == scene.Stepping
 }
-
-// Stepping reports whether the step-through is on show.
-func (v *Lesson) Stepping() bool { return v.Form.Get("tab") == StepsTab }
 
 // carriedOptions lists the options that are set, but have no control on this lesson's page.
 func (v *Lesson) carriedOptions() []engine.Option {

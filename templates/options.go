@@ -23,8 +23,17 @@ type menu struct {
 // menuEntry has a hint that shows only in the open list.
 type menuEntry struct{ value, label, hint string }
 
-// mostPreloaded is the highest preload count on offer: more arguments than any GPU has SGPRs for.
-const mostPreloaded = 32
+// tryPreloading gives the button that turns preloading on, where the options can.
+func (in *Input) tryPreloading() (label, set string) {
+	needed, possible := in.Kernel.OptionsToPreload(in.Options)
+	switch {
+	case !possible:
+		return "", ""
+	case needed.CPU != "":
+		return "Show it preloaded on " + needed.CPU, needed.Query().Encode()
+	}
+	return "Show it with preloading on", needed.Query().Encode()
+}
 
 func (in *Input) setting(name string) engine.Setting {
 	if k := in.heading(); k != nil {
@@ -110,7 +119,7 @@ func (in *Input) codeObjectMenu() menu {
 }
 
 func (in *Input) preloadMenu() menu {
-	entries := make([]menuEntry, mostPreloaded+1)
+	entries := make([]menuEntry, engine.MostPreloaded+1)
 	for count := range entries {
 		entries[count] = menuEntry{value: strconv.Itoa(count), label: strconv.Itoa(count)}
 	}

@@ -1,21 +1,6 @@
 package templates
 
-import (
-	"slices"
-
-	"kernmap/engine/pass/steps"
-)
-
-// StartStepping sets Step from the selection.
-func (in *Input) StartStepping() {
-	if in.Kernel == nil {
-		return
-	}
-	list := steps.Of(in.Kernel.Layout)
-	if at := steps.Find(list, in.Selected()); at >= 0 && at < len(list)-1 {
-		in.Step = &list[at]
-	}
-}
+import "slices"
 
 // comesLater reports whether the step-through has yet to reach an offset.
 func (in *Input) comesLater(offset int) bool { return in.Step != nil && offset >= in.Step.End }

@@ -4,11 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/stated"
-	"kernmap/engine/target"
 	"kernmap/templates/grid"
 )
 
@@ -60,27 +58,6 @@ func topicName(topic layout.Topic) string {
 		return "Scratch wave offset"
 	}
 	return "Registers"
-}
-
-// tryPreloading gives the button that turns preloading on, where the options can.
-func (in *Input) tryPreloading() (label, set string) {
-	l := in.Kernel.Layout
-	if l.Basis == layout.Stated || l.Preload.Length > 0 || l.Summary().Arguments == 0 {
-		return "", ""
-	}
-	count := strconv.Itoa(min(l.Summary().Arguments, mostPreloaded))
-	pairs := []string{"preload", count}
-	if release, _ := target.FindRelease(l.Target.LLVM); !release.Has(target.PreloadPass) {
-		pairs = append(pairs, "infer", "1") // there the count belongs to the attributor
-	}
-	switch {
-	case !l.Target.CanPreload:
-		cpu := engine.Defaults{}.Resolved().CPU
-		return "Show it preloaded on " + cpu, in.Set(append(pairs, "cpu", cpu)...)
-	case in.Option("preload") == count && (len(pairs) == 2 || in.Options.Infer):
-		return "", ""
-	}
-	return "Show it with preloading on", in.Set(pairs...)
 }
 
 func position(l *layout.Layout, f *layout.Field) string {

@@ -1,7 +1,7 @@
 package templates
 
 import (
-	"slices"
+	"maps"
 	"strconv"
 
 	"kernmap/engine/diag"
@@ -38,13 +38,21 @@ func AllTabs() []Tab {
 	}
 }
 
+func (tab Tab) appliesTo(v *Explore) bool {
+	if tab.Shown == nil {
+		return v.Input.Kernel != nil
+	}
+	return v.Input.Error == nil && tab.Shown(v)
+}
+
 // tabs lists those that apply, and the one on show: the one asked for, else the first.
 func (v *Explore) tabs() (tabs []Tab, shown Tab) {
 	for _, tab := range AllTabs() {
-		if v.Input.Error != nil || tab.Shown == nil && v.Input.Kernel == nil || tab.Shown != nil && !tab.Shown(v) {
+		if !tab.appliesTo(v) {
 			continue
 		}
-		if tabs = append(tabs, tab); len(tabs) == 1 || tab.ID == v.Tab {
+		tabs = append(tabs, tab)
+		if len(tabs) == 1 || tab.ID == v.Tab {
 			shown = tab
 		}
 	}
@@ -57,17 +65,22 @@ func (v *Explore) ShownTab() string {
 	return shown.ID
 }
 
+// field is a form field with its value.
+type field struct{ name, value string }
+
 // keptFields lists the hidden tabs' fields that have a value.
-func (v *Explore) keptFields(shown Tab) []string {
-	var names []string
+func (v *Explore) keptFields(shown Tab) []field {
+	values := v.Query()
+	maps.Copy(values, v.Input.Options.Query())
+	var kept []field
 	for _, tab := range AllTabs() {
 		for _, name := range tab.Fields {
-			if v.Form.Get(name) != "" && !slices.Contains(shown.Fields, name) && !slices.Contains(names, name) {
-				names = append(names, name)
+			if tab.ID != shown.ID && values.Has(name) {
+				kept = append(kept, field{name, values.Get(name)})
 			}
 		}
 	}
-	return names
+	return kept
 }
 
 // proposalField is the option behind the Metadata tab's switch.

@@ -1,0 +1,90 @@
+package handlers
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"kernmap/handlers/request"
+	"kernmap/templates/grid"
+)
+
+// form is a posted form. It is only read, into the state of a page.
+type form struct {
+	url.Values
+	files map[string]request.File
+}
+
+// readForm reads a posted form, and applies the button that was pressed: one named
+// "set" holds new values for other fields, and one named "pick" the field to select.
+// The script does the same before it posts.
+func readForm(r *http.Request) (form, error) {
+	posted, err := request.Form(r)
+	if err != nil {
+		return form{}, err
+	}
+	values := changed(posted.Values, posted.Values.Get("set"))
+	for name, picked := range posted.Values {
+		if prefix, ok := strings.CutSuffix(name, "pick"); ok {
+			values[prefix+"sel"] = picked
+		}
+	}
+	return form{values, posted.Files}, nil
+}
+
+// changed gives a copy of the fields, with the new values that a button holds as a query.
+func changed(fields url.Values, button string) url.Values {
+	changes, _ := url.ParseQuery(button) // what does not parse changes nothing
+	all := maps.Clone(fields)
+	maps.Copy(all, changes)
+	return all
+}
+
+// withForm reads the form for a handler, and refuses one that cannot be read.
+func (h *Handlers) withForm(handle func(http.ResponseWriter, *http.Request, form)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		f, err := readForm(r)
+		if err != nil {
+			h.refuse(w, r, err)
+			return
+		}
+		handle(w, r, f)
+	}
+}
+
+// live reports whether the script posted the form, and wants only the regions that change.
+func (f form) live() bool { return f.Has("live") }
+
+// rowBytes is the width of map that the script asked for, or 0.
+func (f form) rowBytes() int {
+	if width, _ := strconv.Atoi(f.Get("live")); width == grid.Wide || width == grid.Narrow {
+		return width
+	}
+	return 0
+}
+
+// text reads a text area, whose newlines a browser sends as two bytes.
+func (f form) text(name string) string { return strings.ReplaceAll(f.Get(name), "\r\n", "\n") }
+
+func withoutPrefix(values url.Values, prefix string) url.Values {
+	own := url.Values{}
+	for name, list := range values {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			own[rest] = list
+		}
+	}
+	return own
+}
+
+func firstWords(text string, limit int) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if len(words) == limit {
+			break
+		}
+		words = append(words, word)
+	}
+	return words
+}
