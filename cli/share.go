@@ -54,7 +54,7 @@ type linker struct {
 func (c *call) linkFlags() linker {
 	return linker{
 		call:       c,
-		base:       c.flags.String("base", permalink.DefaultBase, "the `URL` of the server that links lead to; empty for Markdown without a link"),
+		base:       c.flags.String("base", permalink.DefaultBase, "the `URL` of the server that links lead to, or of a static site with # at its end; empty for Markdown without a link"),
 		layoutOnly: c.flags.Bool("layout-only", false, "leave the kernel's code out of the link"),
 	}
 }

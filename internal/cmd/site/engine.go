@@ -38,10 +38,12 @@ func buildEngine() (engine, error) {
 	defer os.RemoveAll(stage)
 	program := filepath.Join(stage, "engine.wasm")
 	// Without the commit in it, a change to the docs alone makes nobody download the engine again.
-	if _, err := packing.Output(forBrowsers, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, enginePackage); err != nil {
+	// Without inlining, the download is a sixth smaller.
+	_, err = packing.Output(forBrowsers, "go", "build", "-trimpath", "-buildvcs=false", "-gcflags=all=-l", "-ldflags=-s -w", "-o", program, enginePackage)
+	if err != nil {
 		return engine{}, err
 	}
-	packed, err := packing.Output(nil, "xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4,nice=273", program)
+	packed, err := packing.Output(nil, "xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4", program)
 	if err != nil {
 		return engine{}, err
 	}
