@@ -165,7 +165,7 @@ func (c *call) contentOf(operand string) (*io.SectionReader, error) {
 		}
 		c.stdinRead = true
 		if isTerminal(c.stdin) {
-			c.warn(diag.Notef("waiting", "reading the standard input; paste the text, and end it with Ctrl-D"))
+			c.warn(diag.Notef(diag.Waiting, "reading the standard input; paste the text, and end it with Ctrl-D"))
 		}
 		return slurp(c.stdin)
 	}

@@ -48,7 +48,7 @@ func (c *call) diskProject(file string) (*engine.Project, error) {
 	project := &engine.Project{Files: os.DirFS(filepath.VolumeName(absolute) + "/"), Here: diskPath(".")}
 	for _, folder := range c.build.include {
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			c.warn(diag.Warnf("no_folder", "-I names %s, which is no folder", folder))
+			c.warn(diag.Warnf(diag.NoFolder, "-I names %s, which is no folder", folder))
 		}
 		project.Include = append(project.Include, diskPath(folder))
 	}

@@ -51,7 +51,7 @@ func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic)
 	}
 	if repeated >= 0 {
 		f := p.functions[repeated]
-		notes = append(notes, diag.Notef(diag.DefinedAgain, "@%s is defined more than once; the definition on line %d is shown", f.Name, f.Span.Line).
+		notes = append(notes, diag.Notef(diag.DefinedAgain, "`@%s` is defined more than once; the definition on line %d is shown", f.Name, f.Span.Line).
 			At(f.Span).Try("The one for the chosen GPU is preferred, then the last that is complete. Paste another alone to see it."))
 	}
 	return notes

@@ -104,7 +104,7 @@ func (s *subject) chooseGPU(o Options, run *kernel.RunLine) Setting {
 			if s.features != "" {
 				s.features, dropped = "", ", and its target features are dropped"
 			}
-			s.note(diag.Notef(diag.GPUReplaced, "%s replaces the text's own GPU, %s%s", name, written, dropped))
+			s.note(diag.Notef(diag.GPUReplaced, "`%s` replaces the text's own GPU, `%s`%s", name, written, dropped))
 		}
 	}
 	return Setting{"cpu", name, origin}
@@ -122,7 +122,7 @@ func (s *subject) setGPU(name string) {
 
 // ignoreGPU says that llc only warns of a processor that it does not know, and compiles for none in particular.
 func (s *subject) ignoreGPU(name string, gpu target.GPU, known bool) {
-	warning := diag.Warnf(diag.GPUIgnored, "llc %d does not know %s and ignores it, so this is its answer for a generic GPU", s.target.Release.Version, name)
+	warning := diag.Warnf(diag.GPUIgnored, "`llc %d` does not know %s and ignores it, so this is its answer for a generic GPU", s.target.Release.Version, name)
 	switch {
 	case !known:
 		warning.Try("Choose the nearest GPU that it knows.")
@@ -145,13 +145,13 @@ func (s *subject) noteIgnored(run *kernel.RunLine) {
 			At(line).Try("The answer is that without it."))
 	}
 	if t.Unoptimised {
-		s.note(diag.Notef(diag.FlagApplied, "-O0 from the RUN line is applied").At(line))
+		s.note(diag.Notef(diag.FlagApplied, "`-O0` from the RUN line is applied").At(line))
 	}
 	if t.GlobalISel {
-		s.note(diag.Notef(diag.FlagApplied, "-global-isel from the RUN line is applied").At(line))
+		s.note(diag.Notef(diag.FlagApplied, "`-global-isel` from the RUN line is applied").At(line))
 	}
 	if run.NoPreloadPass && !t.NoPreloadPass {
-		s.note(diag.Warnf(diag.FlagNotApplied, "llc %d has no -amdgpu-kernarg-preload flag", t.Release.Version).
+		s.note(diag.Warnf(diag.FlagNotApplied, "`llc %d` has no `-amdgpu-kernarg-preload` flag", t.Release.Version).
 			At(line).Try("Choose LLVM %d.", target.FirstWith(target.PreloadPassSwitch)))
 	}
 	if run.AttributorCount > max(run.PreloadCount, t.PreloadCount) && t.Release.Has(target.PreloadPass) {
@@ -163,13 +163,13 @@ func (s *subject) noteIgnored(run *kernel.RunLine) {
 	case !t.GPU.Has(target.KernargPreload):
 		s.note(diag.Warnf(diag.OptionIgnored, "%s: %s cannot preload", ignored, t.GPU.Name).Try("Choose a GPU that can, such as gfx90a or gfx942."))
 	case !t.Release.Has(target.PreloadPass) && !t.Infer:
-		s.note(diag.Warnf(diag.OptionIgnored, "%s: in LLVM %d it belongs to amdgpu-attributor, which llc does not run", ignored, t.Release.Version).
+		s.note(diag.Warnf(diag.OptionIgnored, "%s: in LLVM %d it belongs to `amdgpu-attributor`, which llc does not run", ignored, t.Release.Version).
 			Try("Turn inference on, or write inreg on the arguments."))
 	case t.Release.Has(target.PreloadPass) && (t.Unoptimised || t.NoPreloadPass):
 		s.note(diag.Warnf(diag.OptionIgnored, "%s: the RUN line turns its pass off", ignored).At(line).Try("Write inreg on the arguments."))
 	}
 	if s.function.HasAttr("amdgpu-kernarg-preload-first-arg") || s.function.HasAttr("amdgpu-kernarg-preload-last-arg") {
-		s.note(diag.Warnf(diag.OptionIgnored, "LLVM %d ignores amdgpu-kernarg-preload-first-arg and -last-arg, which are a proposal", t.Release.Version).
+		s.note(diag.Warnf(diag.OptionIgnored, "LLVM %d ignores `amdgpu-kernarg-preload-first-arg` and `-last-arg`, which are a proposal", t.Release.Version).
 			At(s.function.Span).Try("Write inreg on a leading run of arguments."))
 	}
 }

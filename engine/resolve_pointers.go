@@ -21,7 +21,7 @@ func (s *subject) resolvePointers(release Origin) {
 	}
 	version := s.target.Release.Version
 	if release == FromUser {
-		s.note(diag.Warnf(diag.DataLayout, "llc %d ignores the module's data layout, which gives a pointer among the arguments another size", version).
+		s.note(diag.Warnf(diag.DataLayout, "`llc %d` ignores the module's data layout, which gives a pointer among the arguments another size", version).
 			At(s.function.Span).Try("Leave the release to the input, to follow the data layout."))
 		return
 	}

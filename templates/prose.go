@@ -25,8 +25,3 @@ func isCommonOpening(word string) bool {
 	}
 	return false
 }
-
-func isCode(word string) bool {
-	sgpr := len(word) > 1 && word[0] == 's' && strings.IndexByte("[0123456789", word[1]) >= 0
-	return sgpr || strings.HasPrefix(word, "0x") || strings.Contains(word, "_")
-}

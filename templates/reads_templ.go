@@ -255,7 +255,7 @@ func readRows(in *Input, read *reads.Read) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, flag := range read.Flags {
-				templ_7745c5c3_Err = Message(&diag.Diagnostic{Severity: flag.Severity, Message: flag.Message, Hint: flag.Hint}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Message(new(*flag).At(diag.Span{})).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

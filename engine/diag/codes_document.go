@@ -14,6 +14,8 @@ const (
 	FlagNotApplied        Code = "flag_not_applied"
 	GPUIgnored            Code = "gpu_ignored"
 	GPUReplaced           Code = "gpu_replaced"
+	HeadersFound          Code = "headers_found"
+	NoCommand             Code = "no_command"
 	NoMetadata            Code = "no_metadata"
 	NoSuchGPU             Code = "no_such_gpu"
 	NoSuchKernel          Code = "no_such_kernel"

@@ -8,6 +8,7 @@ const (
 	CompilerFailed Code = "compiler_failed"
 	LeftOut        Code = "left_out"
 	LongLink       Code = "long_link"
+	NoFolder       Code = "no_folder"
 	NoLLC          Code = "no_llc"
 	NoLink         Code = "no_link"
 	OneOfSeveral   Code = "one_of_several"

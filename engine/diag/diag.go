@@ -54,21 +54,27 @@ type Diagnostic struct {
 	Span
 	// Offset is the place in a binary file, in bytes from 0.
 	Offset *int64 `json:"byte_offset,omitempty"`
+	// message and hint are Message and Hint with their code marked.
+	message, hint Prose
 }
 
-// Errorf makes a message that stops the answer.
+func newDiagnostic(severity Severity, code Code, message Prose) *Diagnostic {
+	return &Diagnostic{Severity: severity, Code: code, Message: message.Text, message: message}
+}
+
+// Errorf makes a message that stops the answer. Its format, like every other here, marks code as Prosef's does.
 func Errorf(code Code, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)}
+	return newDiagnostic(Error, code, Prosef(format, args...))
 }
 
 // Warnf makes a message that qualifies the answer.
 func Warnf(code Code, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+	return newDiagnostic(Warning, code, Prosef(format, args...))
 }
 
 // Notef makes a message that only informs.
 func Notef(code Code, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Severity: Note, Code: code, Message: fmt.Sprintf(format, args...)}
+	return newDiagnostic(Note, code, Prosef(format, args...))
 }
 
 // At places the message in the text.
@@ -85,8 +91,34 @@ func (d *Diagnostic) AtByte(offset int64) *Diagnostic {
 
 // Try adds what the user can do about it.
 func (d *Diagnostic) Try(format string, args ...any) *Diagnostic {
-	d.Hint = fmt.Sprintf(format, args...)
+	d.hint = Prosef(format, args...)
+	d.Hint = d.hint.Text
 	return d
+}
+
+// Reword replaces the message.
+func (d *Diagnostic) Reword(message Prose) *Diagnostic {
+	d.Message, d.message = message.Text, message
+	return d
+}
+
+// Prefix puts words before the message.
+func (d *Diagnostic) Prefix(format string, args ...any) *Diagnostic {
+	return d.Reword(Prosef(format, args...).Then(d.Prose()))
+}
+
+// Prose is the message with its code marked.
+func (d *Diagnostic) Prose() Prose { return d.message.orPlain(d.Message) }
+
+// HintProse is the hint with its code marked.
+func (d *Diagnostic) HintProse() Prose { return d.hint.orPlain(d.Hint) }
+
+// orPlain drops the marks where a caller has set the text itself.
+func (p Prose) orPlain(text string) Prose {
+	if p.Text == text {
+		return p
+	}
+	return Prose{Text: text}
 }
 
 // Error gives the place and the cause on one line.

@@ -28,8 +28,8 @@ func (e *UndefinedError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap gives the message for the user.
 func (e *UndefinedError) Unwrap() error {
-	return diag.Errorf(diag.UndefinedType, "the type %s has no definition here, so its size is not known", e.Type).
-		Try("Paste its definition too: %s = type { ... }", e.Type)
+	return diag.Errorf(diag.UndefinedType, "the type `%s` has no definition here, so its size is not known", e.Type).
+		Try("Paste its definition too: `%s = type { ... }`", e.Type)
 }
 
 // Sizer measures types, and remembers structs so that sharing costs nothing.

@@ -146,13 +146,13 @@ type Finding struct {
 
 // The codes of findings. The first four are warnings, and the rest notes.
 const (
-	FindingPastSegment      = "read_past_segment"
-	FindingUndescribed      = "read_undescribed"
-	FindingPaddingUsed      = "padding_used"
-	FindingHiddenUndeclared = "hidden_undeclared"
-	FindingArgumentUnread   = "argument_never_read"
-	FindingPreloadUnread    = "preload_never_read"
-	FindingHiddenUnread     = "hidden_block_never_read"
+	FindingPastSegment      diag.Code = "read_past_segment"
+	FindingUndescribed      diag.Code = "read_undescribed"
+	FindingPaddingUsed      diag.Code = "padding_used"
+	FindingHiddenUndeclared diag.Code = "hidden_undeclared"
+	FindingArgumentUnread   diag.Code = "argument_never_read"
+	FindingPreloadUnread    diag.Code = "preload_never_read"
+	FindingHiddenUnread     diag.Code = "hidden_block_never_read"
 )
 
 // Reading is what the code does with a field.

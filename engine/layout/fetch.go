@@ -3,6 +3,8 @@ package layout
 import (
 	"fmt"
 	"strconv"
+
+	"kernmap/engine/diag"
 )
 
 // Locate gives the SGPRs that hold a run of bytes at launch, and their spelling.
@@ -51,7 +53,7 @@ func (l *Layout) complete(f *Field) {
 		return
 	}
 	if f.Placement.Rule == "" {
-		f.Placement = Placement{Rule: PlacedAsStated, Text: fmt.Sprintf("The metadata puts it at offset %d.", f.Offset)}
+		f.Placement = Placement{Rule: PlacedAsStated, Prose: diag.Prosef("The metadata puts it at offset %d.", f.Offset)}
 	}
 	if f.Preloading.Cause == "" {
 		f.Preloading = l.preloadingByWindow(f)
@@ -99,23 +101,26 @@ func (l *Layout) describeFetch(f *Field) {
 	if fetch.From != FromRegister && fetch.Address == "" {
 		fetch.Address = l.Address(f.Offset)
 	}
-	if fetch.Text != "" {
-		return
+	if fetch.Text == "" {
+		fetch.Prose = l.wordFetch(f)
 	}
+}
+
+func (l *Layout) wordFetch(f *Field) diag.Prose {
+	from, address := f.Fetch.From, f.Fetch.Address
 	switch {
 	case f.Size == 0:
-		fetch.Text = "It has no bytes, so there is nothing to fetch."
-	case fetch.From == FromRegister && l.Basis == Stated:
-		fetch.Text = "It is in " + f.Location + " before the wave starts, so the code needs no load."
-	case fetch.From == FromRegister:
-		fetch.Text = "Preloaded into " + f.Location + " before the wave starts. No load."
-	case fetch.From == FromBoth:
-		fetch.Text = "A part is preloaded into " + f.Location + ". The rest is loaded from memory, where the whole argument starts at " + fetch.Address + "."
+		return diag.Prosef("It has no bytes, so there is nothing to fetch.")
+	case from == FromRegister && l.Basis == Stated:
+		return diag.Prosef("It is in `%s` before the wave starts, so the code needs no load.", f.Location)
+	case from == FromRegister:
+		return diag.Prosef("Preloaded into `%s` before the wave starts. No load.", f.Location)
+	case from == FromBoth:
+		return diag.Prosef("A part is preloaded into `%s`. The rest is loaded from memory, where the whole argument starts at `%s`.", f.Location, address)
 	case f.Location != "":
-		fetch.Text = "Its bytes are in " + f.Location + " at launch, but the code loads it from " + fetch.Address + "."
+		return diag.Prosef("Its bytes are in `%s` at launch, but the code loads it from `%s`.", f.Location, address)
 	case !l.HasRegisters:
-		fetch.Text = "It is at " + fetch.Address + ". Whether it is preloaded too is not known."
-	default:
-		fetch.Text = "Loaded from memory at " + fetch.Address + "."
+		return diag.Prosef("It is at `%s`. Whether it is preloaded too is not known.", address)
 	}
+	return diag.Prosef("Loaded from memory at `%s`.", address)
 }

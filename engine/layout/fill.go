@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,7 +79,7 @@ func conflict(run []Field) Field {
 		labels[i] = run[i].Label
 		field.Size = max(field.Size, run[i].End()-field.Offset)
 	}
-	field.Placement = Placement{Rule: Overlap, Text: "The file puts " + strings.Join(labels, ", ") + " over one another."}
+	field.Placement = Placement{Rule: Overlap, Prose: diag.Prosef("The file puts `%s` over one another.", strings.Join(labels, ", "))}
 	return field
 }
 
@@ -103,8 +102,8 @@ func (l *Layout) addGap(gap Field) {
 
 // gapAt gives the longest run of one kind that begins at start.
 func (l *Layout) gapAt(start, end int, next *Field) Field {
-	gap := func(kind Kind, until int, rule PlacementRule, text string) Field {
-		return Field{Kind: kind, Size: min(until, end) - start, Placement: Placement{Rule: rule, AfterEnd: start, Text: text}}
+	gap := func(kind Kind, until int, rule PlacementRule, format string, args ...any) Field {
+		return Field{Kind: kind, Size: min(until, end) - start, Placement: Placement{Rule: rule, AfterEnd: start, Prose: diag.Prosef(format, args...)}}
 	}
 	s := l.Segment
 	switch {
@@ -114,17 +113,17 @@ func (l *Layout) gapAt(start, end int, next *Field) Field {
 	case s.HiddenSize > 0 && start >= s.HiddenBase && (next == nil || next.Kind == Hidden):
 		return l.reservedAt(start, end)
 	case next != nil && next.Kind == Explicit && next.Align > 0:
-		return gap(Padding, end, PadsArgument, fmt.Sprintf("%s aligns to %d, so the %s before it go unused.",
-			next.Label, next.Align, diag.Count(end-start, "byte")))
+		return gap(Padding, end, PadsArgument, "`%s` aligns to %d, so the %s before it go unused.",
+			next.Label, next.Align, diag.Count(end-start, "byte"))
 	case next != nil && next.Kind == Explicit:
-		return gap(Padding, end, PadsArgument, fmt.Sprintf("The file starts %s at %d, and lists nothing in the %s before it.",
-			next.Label, end, diag.Count(end-start, "byte")))
+		return gap(Padding, end, PadsArgument, "The file starts `%s` at %d, and lists nothing in the %s before it.",
+			next.Label, end, diag.Count(end-start, "byte"))
 	case s.HiddenSize > 0 && start < s.HiddenBase:
 		return gap(Padding, s.HiddenBase, PadsHiddenBlock,
-			fmt.Sprintf("The arguments end at %d, and the hidden block starts at %d.", start, s.HiddenBase))
+			"The arguments end at %d, and the hidden block starts at %d.", start, s.HiddenBase)
 	case len(l.Fields) > 0 && end-start < max(s.Align, 8):
 		return gap(Padding, end, PadsSegment,
-			fmt.Sprintf("The arguments end at %d, and the segment's size is rounded up to %d.", start, end))
+			"The arguments end at %d, and the segment's size is rounded up to %d.", start, end)
 	}
 	return gap(Unknown, end, NotDescribed, "The input does not say what these bytes hold.")
 }
@@ -134,7 +133,7 @@ func (l *Layout) reservedAt(start, end int) Field {
 	gap := Field{Kind: Reserved, Size: end - start}
 	if l.Target.OS != "" && l.Target.OS != "amdhsa" {
 		gap.Kind = Unknown
-		gap.Placement = Placement{Rule: NotDescribed, Text: "llc sets these bytes aside for hidden arguments, but names their fields only for amdhsa."}
+		gap.Placement = Placement{Rule: NotDescribed, Prose: diag.Prosef("llc sets these bytes aside for hidden arguments, but names their fields only for amdhsa.")}
 		return gap
 	}
 	at := start - l.Segment.HiddenBase
@@ -142,7 +141,7 @@ func (l *Layout) reservedAt(start, end int) Field {
 		if slot.Offset == at && slot.Size <= gap.Size {
 			gap.Size, gap.Name = slot.Size, slot.Name
 			gap.Placement = Placement{Rule: ReservedSlot,
-				Text: "The slot of " + slot.Name + ", which this kernel does not get. It is listed " + slot.ListedWhen() + "."}
+				Prose: diag.Prosef("The slot of `%s`, which this kernel does not get. It is listed %s.", slot.Name, slot.ListedWhen())}
 			return gap
 		}
 		if slot.Offset > at {
@@ -150,6 +149,6 @@ func (l *Layout) reservedAt(start, end int) Field {
 			break
 		}
 	}
-	gap.Placement = Placement{Rule: ReservedByABI, Text: "The ABI keeps these bytes of the hidden block for later use."}
+	gap.Placement = Placement{Rule: ReservedByABI, Prose: diag.Prosef("The ABI keeps these bytes of the hidden block for later use.")}
 	return gap
 }

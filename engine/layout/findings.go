@@ -55,7 +55,7 @@ func (l *Layout) findBadRead(who string, line int, d Dword) {
 		switch {
 		case lacksArguments:
 		case f.Kind == Reserved && f.Name != "":
-			l.Code.find(diag.Warnf(FindingHiddenUndeclared, "%s, the slot of %s, which the metadata does not declare", what, f.Name).
+			l.Code.find(diag.Warnf(FindingHiddenUndeclared, "%s, the slot of `%s`, which the metadata does not declare", what, f.Name).
 				Try("The runtime fills only the hidden fields that are declared."), at, f.ID)
 		case f.Kind == Reserved || f.Kind == Unknown:
 			l.Code.find(diag.Warnf(FindingUndescribed, "%s, which the metadata does not describe", what), at, f.ID)
@@ -79,9 +79,9 @@ func (l *Layout) findUnread() {
 		switch {
 		case f.Kind != Explicit || f.NamedAsPadding():
 		case f.Location != "" && allUnused(code.Preloaded, f):
-			code.find(diag.Notef(FindingPreloadUnread, "%s is preloaded into %s, where the code never reads it", f.Label, f.Location), f.Span, f.ID)
+			code.find(diag.Notef(FindingPreloadUnread, "`%s` is preloaded into `%s`, where the code never reads it", f.Label, f.Location), f.Span, f.ID)
 		case f.Reading == NeverRead:
-			code.find(diag.Notef(FindingArgumentUnread, "the code never reads %s", f.Label), f.Span, f.ID)
+			code.find(diag.Notef(FindingArgumentUnread, "the code never reads `%s`", f.Label), f.Span, f.ID)
 		}
 	}
 	if len(hidden) > 0 && code.Complete && !l.readsFrom(l.Segment.HiddenBase) {

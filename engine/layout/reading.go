@@ -2,11 +2,12 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/diag"
 )
 
 // maxReadOn is how many of a field's uses its ReadOn has. Code.Uses gives all.
@@ -148,34 +149,37 @@ func (l *Layout) settleReading(f *Field) {
 	}
 	f.Unread = f.Reading == NeverRead || f.Reading == LoadedUnused
 	f.IsPadding = f.Unread && f.NamedAsPadding()
-	f.Fetch.Text = l.fetchByCode(f)
+	f.Fetch.Prose = l.fetchByCode(f)
 }
 
 // fetchByCode words how a field is fetched, now that the instructions are known.
-func (l *Layout) fetchByCode(f *Field) string {
-	var preloaded string
-	if f.Location != "" {
-		preloaded = "It is in " + f.Location + " before the wave starts" + useClause(l.Code.Preloaded, f) + " "
-	}
+func (l *Layout) fetchByCode(f *Field) diag.Prose {
 	switch {
+	case f.Location != "":
+		preloaded := diag.Prosef("It is in `%s` before the wave starts%s", f.Location, useClause(l.Code.Preloaded, f))
+		if len(f.LoadedBy) == 0 {
+			return preloaded
+		}
+		return preloaded.Thenf(" ").Then(wordLoads(f))
 	case len(f.LoadedBy) > 0:
-		first := f.LoadedBy[0]
-		text := preloaded + "Loaded into " + first.Registers + " by line " + strconv.Itoa(first.Line)
-		if others := len(f.LoadedBy) - 1; others > 0 {
-			text += " and " + strconv.Itoa(others) + " more"
-		}
-		if first.FirstUse != 0 {
-			return text + ", first used on line " + strconv.Itoa(first.FirstUse) + "."
-		} else if f.Reading == LoadedUnused {
-			return text + ", and never used."
-		}
-		return text + "."
-	case preloaded != "":
-		return strings.TrimSpace(preloaded)
+		return wordLoads(f)
 	case f.Reading == NeverRead:
-		return "No instruction loads it."
+		return diag.Prosef("No instruction loads it.")
 	}
-	return fmt.Sprintf("No load of it was found, but the pointer cannot be followed from line %d.", l.Code.Escapes[0].Line)
+	return diag.Prosef("No load of it was found, but the pointer cannot be followed from line %d.", l.Code.Escapes[0].Line)
+}
+
+func wordLoads(f *Field) diag.Prose {
+	first, others, use := f.LoadedBy[0], "", ""
+	if n := len(f.LoadedBy) - 1; n > 0 {
+		others = " and " + strconv.Itoa(n) + " more"
+	}
+	if first.FirstUse != 0 {
+		use = ", first used on line " + strconv.Itoa(first.FirstUse)
+	} else if f.Reading == LoadedUnused {
+		use = ", and never used"
+	}
+	return diag.Prosef("Loaded into `%s` by line %d%s%s.", first.Registers, first.Line, others, use)
 }
 
 func useClause(preloaded []Dword, f *Field) string {

@@ -1,5 +1,7 @@
 package layout
 
+import "kernmap/engine/diag"
+
 // PlacementRule says which rule put a field where it is.
 type PlacementRule string
 
@@ -27,8 +29,8 @@ type Placement struct {
 	After    string `json:"after,omitempty"`
 	AfterEnd int    `json:"after_end,omitempty"`
 	// Padding is how many bytes lie between AfterEnd and the argument.
-	Padding int    `json:"padding,omitempty"`
-	Text    string `json:"text"`
+	Padding int `json:"padding,omitempty"`
+	diag.Prose
 }
 
 // Cause says why a field is preloaded, or why not.
@@ -98,6 +100,6 @@ type Fetch struct {
 	// Address spells a load's base register and offset: "s[0:1] + 0x60".
 	Address string `json:"address,omitempty"`
 	// Wrong says that the field is not there: the compiler miscompiles it.
-	Wrong bool   `json:"wrong,omitempty"`
-	Text  string `json:"text"`
+	Wrong bool `json:"wrong,omitempty"`
+	diag.Prose
 }

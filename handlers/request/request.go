@@ -97,6 +97,6 @@ func NoRoute() error {
 
 // Failed stands for a handler's panic.
 func Failed() error {
-	return diag.Errorf(Internal, "kernmap failed on this request, through a fault of its own").
+	return diag.Errorf(Internal, "`kernmap` failed on this request, through a fault of its own").
 		Try("Please report it, with the input if you can share it.")
 }

@@ -119,7 +119,7 @@ func (s *Store) explain(verb string, err error) error {
 		return nil
 	case errors.Is(err, bolterrors.ErrMaxSizeReached):
 		return diag.Errorf(permalink.StoreFull, "the store of short links is full").
-			Try("%s Whoever runs the server can raise --store-cap.", otherLinksHint)
+			Try("%s Whoever runs the server can raise `--store-cap`.", otherLinksHint)
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return diag.Errorf(permalink.StoreLocked, "the store of short links is locked by another program").
 			Try("Try again in a moment. %s", otherLinksHint)
@@ -128,7 +128,7 @@ func (s *Store) explain(verb string, err error) error {
 		err = pathError.Err
 	}
 	return diag.Errorf(permalink.StoreUnavailable, "the store of short links cannot be %s: %v", verb, err).
-		Try("%s Whoever runs the server can choose another folder with --data.", otherLinksHint)
+		Try("%s Whoever runs the server can choose another folder with `--data`.", otherLinksHint)
 }
 
 // syncDir makes a new file's name durable. Windows cannot sync a folder, and needs not.

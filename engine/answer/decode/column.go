@@ -63,7 +63,7 @@ func (r row) checkColumns() error {
 		width := len(digitsOf(group))
 		if len(group) != len(r.groups[0]) || !slices.Contains([]int{2, 4, 8, 16}, width) || r.mayBeDecimal() {
 			return diag.Errorf(diag.BadDump, "%.40q looks like octal, decimal or text, and only hexadecimal is read", group).
-				At(diag.Span{Line: r.line}).Try("Dump again with od -Ax -tx1, hexdump -C or xxd.")
+				At(diag.Span{Line: r.line}).Try("Dump again with `od -Ax -tx1`, `hexdump -C` or `xxd`.")
 		}
 	}
 	return nil

@@ -89,10 +89,10 @@ func (r *Result) sizeNotes(l *layout.Layout) []*diag.Diagnostic {
 		return nil
 	case first >= 0 && r.Values[first].Kind == layout.Explicit:
 		v := r.Values[first]
-		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short: it has %s, and the arguments need %d. The first that it lacks is %s, at bytes %d to %d.",
+		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short: it has %s, and the arguments need %d. The first that it lacks is `%s`, at bytes %d to %d.",
 			size, l.Segment.ExplicitEnd, v.Label, v.Offset, v.Offset+v.Size-1).Try("Check that the host's struct has every argument, or dump more.")
 	case first >= 0:
-		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. It holds every explicit argument, and lacks the hidden ones from %s on.",
+		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. It holds every explicit argument, and lacks the hidden ones from `%s` on.",
 			size, r.SegmentSize, r.Values[first].Label).Try("That is right for a buffer handed to HIP, which adds the hidden block, but not for one that a dispatch packet points to.")
 	default:
 		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. No listed argument is cut off.", size, r.SegmentSize)

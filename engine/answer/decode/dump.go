@@ -151,7 +151,7 @@ func assembleInAnyRadix(rows []row) (*Dump, error) {
 			found = dump
 		case !bytes.Equal(found.Bytes, dump.Bytes):
 			return nil, diag.Errorf(diag.BadDump, "the addresses may be octal, decimal or hexadecimal, which gives %d or %d bytes", len(found.Bytes), len(dump.Bytes)).
-				Try("Dump again with od -Ax -tx1 or hexdump -C.")
+				Try("Dump again with `od -Ax -tx1` or `hexdump -C`.")
 		}
 	}
 	if found == nil {

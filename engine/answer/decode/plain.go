@@ -51,7 +51,7 @@ func checkBareOD(lines []plainLine) error {
 	}
 	refusal := func(message string) error {
 		return diag.Errorf(diag.BadDump, "%s", message).At(diag.Span{Line: lines[0].number}).
-			Try("Dump again with od -Ax -tx1. If these are bytes in memory order, remove the blanks that start the lines.")
+			Try("Dump again with `od -Ax -tx1`. If these are bytes in memory order, remove the blanks that start the lines.")
 	}
 	switch {
 	case line.indent > 1 && r.mayBeDecimal():
@@ -80,7 +80,7 @@ func readPlain(lines []plainLine) (*Dump, error) {
 			}
 			if isWord {
 				if width != 0 && width != len(data) || len(data)&(len(data)-1) != 0 {
-					return nil, diag.Errorf(diag.BadDump, "%s leaves the size of a word in doubt", word).
+					return nil, diag.Errorf(diag.BadDump, "`%s` leaves the size of a word in doubt", word).
 						At(diag.Span{Line: line.number}).Try("Print every word with 2, 4, 8 or 16 digits, leading zeros included.")
 				}
 				if width = len(data); width > 1 {

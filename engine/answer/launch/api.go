@@ -62,7 +62,7 @@ func (s shape) apiNotes(l *layout.Layout) []*diag.Diagnostic {
 	var notes []*diag.Diagnostic
 	for i, a := range s.axes() {
 		if a.GroupSize != s.group.at(i) {
-			notes = append(notes, diag.Notef(diag.LaunchClamped, "hipExtModuleLaunchKernel shrinks the group in %s from %d to the grid's %d.",
+			notes = append(notes, diag.Notef(diag.LaunchClamped, "`hipExtModuleLaunchKernel` shrinks the group in %s from %d to the grid's %d.",
 				a.Name, s.group.at(i), a.GroupSize))
 		}
 	}
@@ -85,7 +85,7 @@ func (s shape) apiNotes(l *layout.Layout) []*diag.Diagnostic {
 		}
 		effect = "shrink the group to the grid"
 	}
-	return append(notes, diag.Notef(diag.LaunchAPIAssumed, "An OpenCL launch is assumed: hipExtModuleLaunchKernel would %s.", effect).
+	return append(notes, diag.Notef(diag.LaunchAPIAssumed, "An OpenCL launch is assumed: `hipExtModuleLaunchKernel` would %s.", effect).
 		Try("Choose with grid-unit: opencl, hip-ext or blocks."))
 }
 

@@ -66,7 +66,7 @@ func (s shape) check(limits Limits) error {
 	required := limits.required()
 	for i := range len(axisNames) {
 		if required != nil && required.at(i) != s.group.at(i) {
-			return impossible("the kernel's reqd_work_group_size is %v, and the group is %v", required, s.group).
+			return impossible("the kernel's `reqd_work_group_size` is %v, and the group is %v", required, s.group).
 				Try("Give %v as the group size.", required)
 		}
 		if a := s.axis(i); a.Items > math.MaxUint32 {
@@ -76,7 +76,7 @@ func (s shape) check(limits Limits) error {
 	}
 	if limits.MaxItems > 0 && s.items() > uint64(limits.MaxItems) {
 		return impossible("a workgroup of %v has %d work-items, and the kernel was compiled for at most %d", s.group, s.items(), limits.MaxItems).
-			Try("Use a smaller group, or raise amdgpu-flat-work-group-size (in HIP, __launch_bounds__).")
+			Try("Use a smaller group, or raise `amdgpu-flat-work-group-size` (in HIP, `__launch_bounds__`).")
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (s shape) notes(limits Limits) []*diag.Diagnostic {
 	}
 	switch {
 	case s.groupRequired:
-		notes = append(notes, diag.Notef(diag.LaunchGroup, "The group size %v is the kernel's reqd_work_group_size.", s.group))
+		notes = append(notes, diag.Notef(diag.LaunchGroup, "The group size %v is the kernel's `reqd_work_group_size`.", s.group))
 	case s.grid != nil && s.group == nil:
 		notes = append(notes, diag.Notef(diag.LaunchPartial, "Give the group size too: the other fields depend on it."))
 	case s.grid == nil && s.group != nil:
@@ -104,7 +104,7 @@ func (s shape) notes(limits Limits) []*diag.Diagnostic {
 				"HIP and OpenCL refuse such a launch where the metadata says so, and otherwise the code may take the remainder for 0.", a.Name)
 		}
 		if i < len(limits.MaxGroups) && limits.MaxGroups[i] > 0 && a.Groups > uint64(limits.MaxGroups[i]) {
-			warn("The kernel was compiled for at most %d groups in %s (amdgpu-max-num-workgroups), and this launch has %d.",
+			warn("The kernel was compiled for at most %d groups in %s (`amdgpu-max-num-workgroups`), and this launch has %d.",
 				limits.MaxGroups[i], a.Name, a.Groups)
 		}
 	}

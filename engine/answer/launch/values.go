@@ -54,7 +54,7 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 			return nil, badValue("no argument is left for the value %.40q", words[0])
 		}
 		if seen[place] {
-			return nil, badValue("%s has two values", place.Label())
+			return nil, badValue("`%s` has two values", place.Label())
 		}
 		data, err := parseValue(place, words[0], derived)
 		if err != nil {
@@ -71,18 +71,18 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 func parseValue(place lookup.Place, text string, derived map[string]uint64) ([]byte, error) {
 	field := place.Field
 	if _, ok := derived[field.Name]; ok && field.Kind == layout.Hidden && !strings.HasPrefix(field.Name, globalOffset) {
-		return nil, badValue("%s follows from the launch's sizes, so it takes no value of its own", field.Name)
+		return nil, badValue("`%s` follows from the launch's sizes, so it takes no value of its own", field.Name)
 	}
 	if place.Member != nil && place.Member.Bits > 0 {
-		return nil, badValue("%s is a bit-field, which takes no value here", place.Label())
+		return nil, badValue("`%s` is a bit-field, which takes no value here", place.Label())
 	}
 	if place.Member == nil && field.Class == layout.Aggregate && len(field.Members) > 0 {
-		return nil, badValue("%s is a struct, so its members take the values", field.Label).
+		return nil, badValue("`%s` is a struct, so its members take the values", field.Label).
 			Try("Write %s=1.", lookup.Place{Field: field, Member: &field.Members[0]}.Label())
 	}
 	data, err := value.Parse(place.Content(), place.Size(), text)
 	if err != nil {
-		return nil, badValue("the value %.40q of %s %v", text, place.Label(), err)
+		return nil, badValue("the value %.40q of `%s` %v", text, place.Label(), err)
 	}
 	return data, nil
 }
@@ -102,7 +102,7 @@ func checkSplitNumbers(words []string, afterComma []bool) error {
 			continue
 		}
 		if isThousands(right) || afterComma[i] && !onlyCommas && unicode.IsDigit(rune(right[0])) {
-			return diag.Errorf(diag.BadValue, "%.40s and %.40s may be one number or two", left, right).
+			return diag.Errorf(diag.BadValue, "`%.40s` and `%.40s` may be one number or two", left, right).
 				Try("Write one number as 0.5 or 1000, a vector as [1, 2], and two arguments each with its name.")
 		}
 	}

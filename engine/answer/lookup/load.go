@@ -43,12 +43,12 @@ func loadSize(suffix string) int {
 // parseLoad reads a line as llc, llvm-objdump or a debugger prints it.
 func parseLoad(line string, gpu target.GPU) (load, error) {
 	bad := func(format string, args ...any) (load, error) {
-		return load{}, diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: s_load_dwordx4 s[4:7], s[0:1], 0x10")
+		return load{}, diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: `s_load_dwordx4 s[4:7], s[0:1], 0x10`")
 	}
 	_, rest, isScalar := strings.Cut(line, "s_load_")
 	switch {
 	case !isScalar:
-		return bad("only an s_load has a kernarg offset that the line alone decides")
+		return bad("only an `s_load` has a kernarg offset that the line alone decides")
 	case strings.Contains(rest, "s_load_"):
 		return bad("the query holds several loads; give one at a time")
 	}
@@ -78,7 +78,7 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 		case strings.HasPrefix(digits, "-"):
 			return bad("the offset is negative, so the load is not from the kernarg pointer as it arrives")
 		case word != "null":
-			return bad("the offset comes from %.20s, whose value the line does not give", word)
+			return bad("the offset comes from `%.20s`, whose value the line does not give", word)
 		}
 	}
 	if gpu.ScalarOffsetsInDwords() && strings.HasPrefix(words[0], "dword") {
@@ -117,7 +117,7 @@ func (r *Result) findLoad(line string) error {
 	}
 	r.Summary = fmt.Sprintf("It loads %s from offset %d (%#x): %s.", diag.Count(ld.size, "byte"), ld.offset, ld.offset, phrase(parts))
 	if gpu.ScalarOffsetsInDwords() {
-		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an s_load's offset counts dwords.", gpu.Name))
+		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an `s_load`'s offset counts dwords.", gpu.Name))
 	}
 	if size := r.searched.Segment.Size; end > size {
 		r.Notes = append(r.Notes, diag.Warnf(diag.PastTheEnd, "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))

@@ -59,7 +59,7 @@ func (r *Result) findRegisterOrName(wanted registers, query string) error {
 	case err != nil:
 		return r.findName(query)
 	default:
-		r.Notes = append(r.Notes, diag.Notef(diag.AlsoAName, "An argument is named %s too. Look up %%%s for that.", query, query))
+		r.Notes = append(r.Notes, diag.Notef(diag.AlsoAName, "An argument is named `%s` too. Look up `%%%s` for that.", query, query))
 	}
 	return err
 }
@@ -93,7 +93,7 @@ func (r *Result) findRegisters(wanted registers) error {
 		before = append(before, name)
 	}
 	if before == nil && after == nil {
-		return notFound("the launch puts nothing in %s", wanted).Try("If the code loads it, paste that s_load line.")
+		return notFound("the launch puts nothing in %s", wanted).Try("If the code loads it, paste that `s_load` line.")
 	}
 	r.Summary = "At entry " + wanted.String() + " holds " + phrase(append(before, after...)) + "."
 	r.noteDoubt()
@@ -128,7 +128,7 @@ func (r *Result) checkBase(base registers, offset int) error {
 	case has && pointer.String() == base.String():
 		r.noteDoubt()
 	case !l.HasRegisters || inDoubt:
-		r.Notes = append(r.Notes, diag.Warnf(diag.BaseAssumed, "The input does not decide the registers, so %s is only assumed to be the kernarg pointer.", base))
+		r.Notes = append(r.Notes, diag.Warnf(diag.BaseAssumed, "The input does not decide the registers, so `%s` is only assumed to be the kernarg pointer.", base))
 	case !has:
 		return notFound("this kernel gets no kernarg pointer, so the address is not in its segment")
 	default:
@@ -136,7 +136,7 @@ func (r *Result) checkBase(base registers, offset int) error {
 		if atEntry := (&Result{searched: l}); atEntry.findRegisters(base) == nil {
 			holds = ". " + strings.TrimSuffix(atEntry.Summary, ".")
 		}
-		return diag.Errorf(diag.NotKernargBase, "the base is %s, but the kernarg pointer arrives in %s%s", base, pointer, holds).
+		return diag.Errorf(diag.NotKernargBase, "the base is `%s`, but the kernarg pointer arrives in `%s`%s", base, pointer, holds).
 			Try("Check the GPU and LLVM release. If the code copied the pointer there, look up %#x; if it is the implicit-argument pointer, +%d.", offset, offset)
 	}
 	return nil

@@ -72,7 +72,7 @@ func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, er
 		if argument.Offset = field.Offset; field.Preloaded() {
 			argument.Location = field.Location
 		} else if argument.Must {
-			return nil, diag.Errorf(diag.CannotPreload, "%s would not be preloaded: %s", argument.Label, field.Preloading.Text)
+			return nil, diag.Errorf(diag.CannotPreload, "`%s` would not be preloaded: %s", argument.Label, field.Preloading.Text)
 		}
 	}
 	k.addNotes(r, after)
@@ -106,7 +106,7 @@ func (k Kernel) problem(fields []*layout.Field, c Constraints) (p problem, marks
 			it.preloadBefore = byCount
 		}
 		if it.must && it.preloadBefore == 0 {
-			return p, false, diag.Errorf(diag.CannotPreload, "%s cannot be preloaded in any order: the compiler preloads no struct, array, byref or empty argument", fields[i].Label).
+			return p, false, diag.Errorf(diag.CannotPreload, "`%s` cannot be preloaded in any order: the compiler preloads no struct, array, byref or empty argument", fields[i].Label).
 				Try("Pass its members as arguments of their own.")
 		}
 	}
@@ -204,7 +204,7 @@ func (k Kernel) addNotes(r *Result, after *layout.Layout) {
 	}
 	switch {
 	case r.Marked > 0 && k.AsksByCount:
-		note(diag.Marked, "Compile with -mllvm -amdgpu-kernarg-preload-count=%d.", r.Marked)
+		note(diag.Marked, "Compile with `-mllvm -amdgpu-kernarg-preload-count=%d`.", r.Marked)
 	case r.Marked > 0:
 		note(diag.Marked, "Only a leading run is preloaded, so inreg is written on the first %s.", diag.Count(r.Marked, "argument"))
 	}
@@ -217,7 +217,7 @@ func (k Kernel) addNotes(r *Result, after *layout.Layout) {
 	readsSegment := func(call kernel.Call) bool { return call.Name == "llvm.amdgcn.kernarg.segment.ptr" }
 	if body := k.Function.Body; r.Moves > 0 && body != nil && slices.ContainsFunc(body.Calls, readsSegment) {
 		r.Notes = append(r.Notes, diag.Warnf(diag.FixedOffsets, "The body reads the segment at fixed offsets, which do not follow the new order.").
-			Try("Reorder the source, or the IR from before amdgpu-lower-kernel-arguments."))
+			Try("Reorder the source, or the IR from before `amdgpu-lower-kernel-arguments`."))
 	}
 	if doubt, ok := k.Layout.Doubt(layout.TopicRegisters); ok && after.Preload.Length > 0 {
 		note(diag.RegistersInDoubt, "The registers are %s, and so is the preload window. %s", doubt.Certainty, doubt.Cause)

@@ -86,7 +86,7 @@ func itemsOf(l *layout.Layout, fields []*layout.Field, c Constraints) ([]item, e
 		i := slices.Index(fields, place.Field)
 		switch {
 		case i < 0 || place.Member != nil:
-			return nil, diag.Errorf(diag.NoSuchArgument, "%s is not an explicit argument, so its place cannot be chosen", place.Label())
+			return nil, diag.Errorf(diag.NoSuchArgument, "`%s` is not an explicit argument, so its place cannot be chosen", place.Label())
 		case n < len(c.Pin):
 			items[i].pinned = true
 		default:

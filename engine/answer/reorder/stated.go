@@ -68,14 +68,14 @@ func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p p
 	for i, field := range fields {
 		least, most := alignmentRange(l, field, end)
 		if least > most {
-			return p, false, diag.Errorf(diag.CannotReorder, "no alignment explains why %s is at offset %d, so no other order can be laid out", field.Label, field.Offset).
+			return p, false, diag.Errorf(diag.CannotReorder, "no alignment explains why `%s` is at offset %d, so no other order can be laid out", field.Label, field.Offset).
 				Try("Paste the kernel's IR or source instead.")
 		}
 		items[i].align, end, certain = most, field.End(), certain && least == most
 		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
 			items[i].preloadBefore = len(items)
 		} else if items[i].must {
-			return p, false, diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether %s could be preloaded", field.Label).
+			return p, false, diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether `%s` could be preloaded", field.Label).
 				Try("Paste the kernel's IR or source instead.")
 		}
 	}

@@ -164,7 +164,7 @@ func (e *explainer) groupSize(read *Read, load *kernel.Load, axis int) Fact {
 	case len(required) == 3 && isInteger:
 		return constant(int64(required[axis])&(1<<integer.BitSize-1), "!reqd_work_group_size fixes it.")
 	case len(required) == 3:
-		read.flag(diag.Warnf(WrongTypeFold, "the optimiser replaces this %s with an integer constant, and the IR no longer verifies", read.Type).
+		read.flag(diag.Warnf(WrongTypeFold, "the optimiser replaces this `%s` with an integer constant, and the IR no longer verifies", read.Type).
 			Try("Load it as i16."))
 		return Fact{}
 	case load.Base == kernel.DispatchPacket || !types.I16.Equal(load.Type) || load.Range != nil:

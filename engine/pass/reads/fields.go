@@ -95,11 +95,11 @@ func (e *explainer) checkSlot(read *Read, slot hidden.Slot) {
 	case field != nil:
 		read.InLayout = append(read.InLayout, field.ID)
 	case slot.Input != 0 && e.Function.Without.Has(slot.Input):
-		read.flag(diag.Warnf(SwitchedOff, "%q switches %s off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
+		read.flag(diag.Warnf(SwitchedOff, "%q switches `%s` off, so the launch need not fill it", slot.Input.Attribute(), slot.Name).
 			Try("Remove the attribute."))
 	case e.listed != nil,
 		slot.Condition == hidden.WithPrintf && !e.Module.Printf,
 		slot.Condition == hidden.WithoutAperture && e.Target.GPU.HasApertureRegisters():
-		read.flag(diag.Warnf(ReservedBytes, "the slot of %s is reserved here: it is listed %s", slot.Name, slot.ListedWhen()))
+		read.flag(diag.Warnf(ReservedBytes, "the slot of `%s` is reserved here: it is listed %s", slot.Name, slot.ListedWhen()))
 	}
 }

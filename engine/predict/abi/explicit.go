@@ -138,24 +138,22 @@ func (p *predictor) placement(field *layout.Field, before []layout.Field, declar
 		if field.Offset > 0 {
 			text = fmt.Sprintf("It is the first argument, and without a known OS arguments start at byte %d.", field.Offset)
 		}
-		return layout.Placement{Rule: layout.PlacedFirst, AfterEnd: field.Offset, Text: text}
+		return layout.Placement{Rule: layout.PlacedFirst, AfterEnd: field.Offset, Prose: diag.Prose{Text: text}}
 	}
 	previous := &before[len(before)-1]
 	placed := layout.Placement{Rule: layout.PlacedNext, After: previous.ID, AfterEnd: previous.End(), Padding: field.Offset - previous.End()}
-	aligns := field.Type + " aligns to "
-	if field.ByRef && declared.Align != 0 {
-		aligns = "its byref alignment is "
-	}
-	placed.Text = previous.Label + " ends at " + strconv.Itoa(previous.End()) + "; " + aligns + strconv.Itoa(field.Align)
+	origin, padding := "", "no padding"
 	if base := p.segment.ExplicitBase; base > 0 {
-		placed.Text += ", counted from byte " + strconv.Itoa(base)
+		origin = ", counted from byte " + strconv.Itoa(base)
 	}
-	if placed.Padding == 0 {
-		placed.Text += "; no padding."
-		return placed
+	if placed.Padding > 0 {
+		placed.Rule, padding = layout.PlacedAligned, diag.Count(placed.Padding, "byte")+" of padding"
 	}
-	placed.Rule = layout.PlacedAligned
-	placed.Text += "; " + diag.Count(placed.Padding, "byte") + " of padding."
+	if field.ByRef && declared.Align != 0 {
+		placed.Prose = diag.Prosef("`%s` ends at %d; its byref alignment is %d%s; %s.", previous.Label, previous.End(), field.Align, origin, padding)
+	} else {
+		placed.Prose = diag.Prosef("`%s` ends at %d; `%s` aligns to %d%s; %s.", previous.Label, previous.End(), field.Type, field.Align, origin, padding)
+	}
 	return placed
 }
 

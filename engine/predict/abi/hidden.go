@@ -48,14 +48,14 @@ func (p *predictor) appendHiddenFields(fields []layout.Field) []layout.Field {
 			continue
 		}
 		field := layout.HiddenArgument(slot, base+slot.Offset)
-		text := "Fixed at +" + strconv.Itoa(slot.Offset) + where + slot.Meaning
+		why := diag.Prose{Text: "Fixed at +" + strconv.Itoa(slot.Offset) + where + slot.Meaning}
 		if switchedOff {
 			field = layout.HiddenArgument(hidden.Slot{Name: "none", Size: slot.Size, Type: slot.Type}, field.Offset)
 			field.ID += strconv.Itoa(field.Offset)
-			text = "The slot of " + slot.Name + `, which "` + slot.Input.Attribute() + `" switches off. Code object v4 lists it as hidden_none.`
+			why = diag.Prosef("The slot of `%s`, which %q switches off. Code object v4 lists it as `hidden_none`.", slot.Name, slot.Input.Attribute())
 		}
 		field.Align = slot.Size
-		field.Placement = layout.Placement{Rule: layout.PlacedInSlot, AfterEnd: p.segment.ExplicitEnd, Text: text}
+		field.Placement = layout.Placement{Rule: layout.PlacedInSlot, AfterEnd: p.segment.ExplicitEnd, Prose: why}
 		reads.mark(&field, slot)
 		fields = append(fields, field)
 	}

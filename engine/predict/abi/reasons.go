@@ -232,7 +232,8 @@ func (p *predictor) explainPreloaded(l *layout.Layout, plan *plan, field *layout
 		return
 	}
 	if read := misread(l, field, param); read != "" {
-		field.Fetch = layout.Fetch{From: layout.FromRegister, Registers: read, Wrong: true, Text: "The code reads " + read + ", which is not where it is. See the warning."}
+		field.Fetch = layout.Fetch{From: layout.FromRegister, Registers: read, Wrong: true,
+			Prose: diag.Prosef("The code reads `%s`, which is not where it is. See the warning.", read)}
 		if field.End() > l.Preload.End() && param.Whole {
 			field.Preloading.Cause = layout.OutsideWindow
 		}

@@ -53,15 +53,15 @@ func (p *predictor) refusal(plan *plan, field *layout.Field, index int) *diag.Di
 	loaded := p.isLowered(index, param) && !field.Unread && declared.ByRef == nil
 	switch {
 	case declared.Has(kernel.ByVal):
-		return diag.Warnf(diag.InvalidKernel, "%s is byval, which a kernel cannot have: llc refuses it, and it is shown as a plain pointer", field.Label).
+		return diag.Warnf(diag.InvalidKernel, "`%s` is byval, which a kernel cannot have: llc refuses it, and it is shown as a plain pointer", field.Label).
 			Try("Write ptr addrspace(4) byref(T) to store the value in the segment.")
 	case declared.ByRef != nil && declared.Has(kernel.InReg):
-		return diag.Warnf(diag.InvalidKernel, "%s is both byref and inreg: llc refuses the kernel", field.Label).Try("Remove inreg; byref cannot be preloaded.")
+		return diag.Warnf(diag.InvalidKernel, "`%s` is both byref and inreg: llc refuses the kernel", field.Label).Try("Remove inreg; byref cannot be preloaded.")
 	case loaded && declared.Range != nil && param.Size.Bits < 32 && p.movesRangeToWiderLoad():
-		return diag.Warnf(diag.WillNotCompile, "%s aborts on %s: it puts the %s range on the i32 load that fetches it", p.llvm(), field.Label, field.Type).
+		return diag.Warnf(diag.WillNotCompile, "%s aborts on `%s`: it puts the `%s` range on the i32 load that fetches it", p.llvm(), field.Label, field.Type).
 			Try("Remove the range attribute, or widen the argument to i32.")
 	case loaded && irtype.IsPointerTo(declared.Type, irtype.BufferStrided) && p.target.Release.Has(target.StridedPointerIs192Bits):
-		return diag.Warnf(diag.WillNotCompile, "%s crashes on the load of %s, an addrspace(9) pointer", p.llvm(), field.Label).
+		return diag.Warnf(diag.WillNotCompile, "%s crashes on the load of `%s`, an addrspace(9) pointer", p.llvm(), field.Label).
 			Try("Pass the resource (addrspace(8)), index and offset as separate arguments.")
 	}
 	return nil
@@ -78,8 +78,8 @@ func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field
 	switch {
 	case lowered && param.LoadOffset != param.Offset:
 		field.Fetch = layout.Fetch{From: layout.FromMemory, Address: l.Address(param.LoadOffset), Wrong: true}
-		field.Fetch.Text = "The code loads it from " + field.Fetch.Address + ", which is not where it is. See the warning."
-		return diag.Warnf(diag.Miscompile, "%s miscompiles %s: the metadata puts it at offset %d, but the code loads it from %d",
+		field.Fetch.Prose = diag.Prosef("The code loads it from `%s`, which is not where it is. See the warning.", field.Fetch.Address)
+		return diag.Warnf(diag.Miscompile, "%s miscompiles `%s`: the metadata puts it at offset %d, but the code loads it from %d",
 			p.llvm(), field.Label, param.Offset, param.LoadOffset).
 			Try("An addrspace(7) pointer aligns to 16 in the metadata and to 32 in the loads. Put it at a multiple of 32, such as first.")
 	case field.Fetch.Wrong:
@@ -87,10 +87,10 @@ func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field
 		if _, location := l.Locate(field.Offset, field.Size); location != "" {
 			place += ", so in " + location
 		}
-		return diag.Warnf(diag.Miscompile, "%s miscompiles %s: it is %s, but the code reads %s", p.llvm(), field.Label, place, field.Fetch.Registers).
+		return diag.Warnf(diag.Miscompile, "%s miscompiles `%s`: it is %s, but the code reads `%s`", p.llvm(), field.Label, place, field.Fetch.Registers).
 			Try("%s", p.misreadHint(field))
 	case !lowered && index < len(p.params) && isBitVector(p.function.Params[index].Type) && len(param.Pieces) > 0:
-		return diag.Warnf(diag.Miscompile, "%s miscompiles %s: element 1 is bit 1 of byte %d, but the code reads it from byte %d, and so on",
+		return diag.Warnf(diag.Miscompile, "%s miscompiles `%s`: element 1 is bit 1 of byte %d, but the code reads it from byte %d, and so on",
 			p.llvm(), field.Label, field.Offset, field.Offset+1).Try("Pass the bits as an integer, and bitcast it.")
 	}
 	return nil
@@ -118,7 +118,7 @@ func (p *predictor) hiddenRefusal(plan *plan) *diag.Diagnostic {
 	}
 	if p.target.GlobalISel {
 		return diag.Warnf(diag.WillNotCompile, `%s fails with "unable to lower arguments": it appends preloaded hidden arguments, which GlobalISel cannot lower`, p.llvm()).
-			At(p.function.Span).Try("Drop -global-isel, or do not preload the last explicit argument.")
+			At(p.function.Span).Try("Drop `-global-isel`, or do not preload the last explicit argument.")
 	}
 	return diag.Warnf(diag.WillNotCompile, `%s fails with "hidden argument in kernel signature was not preloaded"`, p.llvm()).
 		At(p.function.Span).Try("Do not preload the last explicit argument, so that no hidden argument is appended.")
@@ -144,8 +144,8 @@ func (p *predictor) nullQueuePtr() *diag.Diagnostic {
 	for _, function := range p.inlined {
 		for _, call := range function.Body.Calls {
 			if call.Name == "llvm.amdgcn.queue.ptr" {
-				return diag.Warnf(diag.Miscompile, "%s gives null for llvm.amdgcn.queue.ptr: from code object v5 on it drops the SGPR pair, and nothing replaces it", p.llvm()).
-					At(diag.Span{Line: call.Line}).Try("Load hidden_queue_ptr at implicit offset 200 instead, or use a later LLVM.")
+				return diag.Warnf(diag.Miscompile, "%s gives null for `llvm.amdgcn.queue.ptr`: from code object v5 on it drops the SGPR pair, and nothing replaces it", p.llvm()).
+					At(diag.Span{Line: call.Line}).Try("Load `hidden_queue_ptr` at implicit offset 200 instead, or use a later LLVM.")
 			}
 		}
 	}
@@ -157,7 +157,7 @@ func (p *predictor) invalidKernel() *diag.Diagnostic {
 	case p.function.Return != nil && !types.IsVoid(p.function.Return):
 		return diag.Warnf(diag.InvalidKernel, "a kernel must return void: llc refuses this one").At(p.function.Span).Try("Write the result through a pointer argument.")
 	case p.target.GPU.Has(target.NeedsV6) && p.target.CodeObject < 6 && p.target.OS.HasMetadata:
-		return diag.Warnf(diag.WillNotCompile, "llc refuses %s below code object v6", p.target.GPU.Name).Try("Choose code object v6, or a particular GPU.")
+		return diag.Warnf(diag.WillNotCompile, "`llc` refuses %s below code object v6", p.target.GPU.Name).Try("Choose code object v6, or a particular GPU.")
 	}
 	return nil
 }

@@ -74,8 +74,8 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 		return nil, f.Fault
 	}
 	if f.Convention != kernel.Callable {
-		return nil, diag.Errorf(diag.UnmodelledConvention, "%s is neither a kernel nor a function of the default calling convention", f.Name).
-			At(f.Span).Try("Shaders, amdgpu_gfx and chain functions have conventions of their own, which are not modelled.")
+		return nil, diag.Errorf(diag.UnmodelledConvention, "`%s` is neither a kernel nor a function of the default calling convention", f.Name).
+			At(f.Span).Try("Shaders, `amdgpu_gfx` and chain functions have conventions of their own, which are not modelled.")
 	}
 	abi, p := &ABI{}, placer{pairs: t.GPU.Has16BitInstructions() || t.Release.Has(target.AlwaysPacks16BitVectors)}
 	p.sizer = rules.SizerFor(t)

@@ -20,7 +20,7 @@ type descriptorBlock struct {
 
 func (r *reader) openDescriptor(s statement) error {
 	if s.rest == "" {
-		return diag.Errorf(diag.BadDescriptor, ".amdhsa_kernel names no kernel").At(s.span())
+		return diag.Errorf(diag.BadDescriptor, "`.amdhsa_kernel` names no kernel").At(s.span())
 	}
 	h := &half{Kernel: stated.Kernel{
 		Symbol: strings.ToValidUTF8(unquote(s.rest), "\uFFFD"), Span: s.restSpan(),
@@ -48,7 +48,7 @@ func (r *reader) descriptorLine(s statement) error {
 	case !strings.HasPrefix(s.word, ".amdhsa_"):
 		block.omitted = cmp.Or(block.omitted, strings.TrimSpace(s.text))
 	case strings.HasPrefix(s.word, ".amdhsa_user_sgpr_") || strings.HasPrefix(s.word, ".amdhsa_system_"):
-		return diag.Errorf(diag.UnknownDirective, "%s sets up registers, but kernmap does not know it", s.word).At(s.span()).
+		return diag.Errorf(diag.UnknownDirective, "`%s` sets up registers, but kernmap does not know it", s.word).At(s.span()).
 			Try("Check its spelling.")
 	}
 	return nil
@@ -61,16 +61,16 @@ func (r *reader) setDirective(directive stated.Directive, s statement) error {
 	condition := r.undecidedSince(r.descriptor.branches)
 	switch earlier := h.Descriptor[directive]; {
 	case s.rest == "":
-		return diag.Errorf(diag.BadDescriptor, "%s has no value", s.word).At(s.span())
+		return diag.Errorf(diag.BadDescriptor, "`%s` has no value", s.word).At(s.span())
 	case condition != "":
 		result = value{dependsOn: condition}
 	case !earlier.Absent():
-		return diag.Errorf(diag.BadDescriptor, "%s is given twice, first on line %d", s.word, earlier.Line).At(s.span()).
+		return diag.Errorf(diag.BadDescriptor, "`%s` is given twice, first on line %d", s.word, earlier.Line).At(s.span()).
 			Try("Remove one: the assembler refuses this too.")
 	case !result.known():
 		h.pending = append(h.pending, pendingDirective{directive, s.rest})
 	case !fits(directive, result):
-		return diag.Errorf(diag.BadDescriptor, "%s is %d, but must be from 0 to %d", s.word, result.n, directive.Max()).At(s.restSpan())
+		return diag.Errorf(diag.BadDescriptor, "`%s` is %d, but must be from 0 to %d", s.word, result.n, directive.Max()).At(s.restSpan())
 	}
 	h.Descriptor[directive] = result.stated(s.line)
 	return nil

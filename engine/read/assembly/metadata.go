@@ -60,8 +60,8 @@ func (r *reader) metadataLine(s statement, src *source) (bool, error) {
 	case s.isGap():
 		ahead := *src
 		if next, ok := ahead.next(); ok && next.word != ".end_amdgpu_metadata" {
-			return true, diag.Errorf(diag.CutShort, "lines of the metadata are left out here, or it has no .end_amdgpu_metadata").
-				At(s.span()).Try("Give the whole block; for a diff, use git diff -U9999.")
+			return true, diag.Errorf(diag.CutShort, "lines of the metadata are left out here, or it has no `.end_amdgpu_metadata`").
+				At(s.span()).Try("Give the whole block; for a diff, use `git diff -U9999`.")
 		}
 	case r.undecidedSince(block.branches) != "" || s.word == "#include":
 		return true, diag.Errorf(diag.UndecidedMetadata, "this part of the metadata depends on %s, which the text does not decide",

@@ -225,5 +225,5 @@ func (r *reader) closeBlocks() error {
 }
 
 func cutShort(start statement, end string) error {
-	return diag.Errorf(diag.CutShort, "%s has no %s", start.word, end).At(start.span()).Try("Give the whole block.")
+	return diag.Errorf(diag.CutShort, "`%s` has no %s", start.word, end).At(start.span()).Try("Give the whole block.")
 }

@@ -25,15 +25,15 @@ func (r *reader) observe(s statement) {
 	case s.word == ".hsa_code_object_version" || s.word == ".amd_amdgpu_hsa_metadata" || strings.HasSuffix(s.rest, "@kd'"):
 		cause = stated.RefuseV2()
 	case s.word == ".amd_kernel_code_t":
-		cause = diag.Errorf(diag.AMDKernelCodeT, "the kernel has an .amd_kernel_code_t, as code object v2 and Mesa do, which lists no arguments").
+		cause = diag.Errorf(diag.AMDKernelCodeT, "the kernel has an `.amd_kernel_code_t`, as code object v2 and Mesa do, which lists no arguments").
 			Try("Give its IR or source, or build it for amdgcn-amd-amdhsa as code object v4 or later.")
 	case s.word == ".amdgpu_pal_metadata" || s.word == ".amd_amdgpu_pal_metadata" || strings.HasPrefix(s.word, "amdpal."):
 		cause = stated.RefuseOS("amdpal")
 	case strings.HasPrefix(s.word, ".amdhsa_") || s.word == ".end_amdhsa_kernel":
-		cause = diag.Errorf(diag.CutShort, "%s stands outside an .amdhsa_kernel block", s.word).
-			Try("Give the whole block, from .amdhsa_kernel to .end_amdhsa_kernel.")
+		cause = diag.Errorf(diag.CutShort, "`%s` stands outside an `.amdhsa_kernel` block", s.word).
+			Try("Give the whole block, from `.amdhsa_kernel` to `.end_amdhsa_kernel`.")
 		if !r.sawGap && r.cause == nil {
-			r.notes = append(r.notes, diag.Warnf(diag.StrayDirective, "%s, and is not applied", cause.Message).At(s.span()))
+			r.notes = append(r.notes, diag.Warnf(diag.StrayDirective, "`%s` stands outside an `.amdhsa_kernel` block, and is not applied", s.word).At(s.span()))
 		}
 	}
 	if cause != nil && r.cause == nil {
@@ -51,7 +51,7 @@ func (r *reader) noteUnseen() {
 	}
 	if descriptors && metadata {
 		if s := r.firstInclude; s.word != "" && r.computed {
-			r.notes = append(r.notes, diag.Warnf(diag.MissingInclude, "%s is not part of the input; symbols are taken as this text sets them, "+
+			r.notes = append(r.notes, diag.Warnf(diag.MissingInclude, "`%s` is not part of the input; symbols are taken as this text sets them, "+
 				"though it or its macros could change them", s.rest).At(s.span()).Try(includeHint))
 		}
 		return
@@ -59,13 +59,13 @@ func (r *reader) noteUnseen() {
 	for _, name := range slices.Sorted(maps.Keys(r.macros)) {
 		m := r.macros[name][0]
 		if !m.used && (strings.Contains(m.body.text, ".amdhsa_kernel") || strings.Contains(m.body.text, ".amdgpu_metadata")) {
-			r.notes = append(r.notes, diag.Notef(diag.UnusedMacro, "the macro %s describes a kernel, but the text never uses it", name).
+			r.notes = append(r.notes, diag.Notef(diag.UnusedMacro, "the macro `%s` describes a kernel, but the text never uses it", name).
 				At(diag.Span{Line: m.body.line - 1}).Try("Add a line that uses it, with its arguments."))
 			break
 		}
 	}
 	if s := r.firstInclude; s.word != "" {
-		r.notes = append(r.notes, diag.Notef(diag.MissingInclude, "%s is not part of the input, and may hold what is missing", s.rest).
+		r.notes = append(r.notes, diag.Notef(diag.MissingInclude, "`%s` is not part of the input, and may hold what is missing", s.rest).
 			At(s.span()).Try(includeHint))
 	}
 }
@@ -74,11 +74,10 @@ func (r *reader) whyEmpty() error {
 	if r.cause != nil {
 		return r.cause
 	}
-	fault := diag.Errorf(diag.NoKernel, "the assembly has neither an .amdhsa_kernel block nor a kernel in .amdgpu_metadata").
+	fault := diag.Errorf(diag.NoKernel, "the assembly has neither an `.amdhsa_kernel` block nor a kernel in `.amdgpu_metadata`").
 		Try("Instructions do not state a layout. Give the rest of the file, built for amdgcn-amd-amdhsa.")
 	if len(r.notes) > 0 {
-		fault.Message += ": " + r.notes[0].Message
-		fault.Span, fault.Hint = r.notes[0].Span, r.notes[0].Hint
+		fault.Reword(fault.Prose().Thenf(": ").Then(r.notes[0].Prose())).At(r.notes[0].Span).Try("%s", r.notes[0].Hint)
 	}
 	return fault
 }

@@ -89,14 +89,14 @@ func (d *yamlDecoder) expect(node *yaml.Node, kind yaml.Kind, what string) bool 
 		return false
 	}
 	if node.Kind != kind {
-		want := "a single value"
+		subject, want := "`%s`", "a single value"
 		switch kind {
 		case yaml.MappingNode:
-			want = "a map of keys"
+			subject, want = "%s", "a map of keys" // a map is named in words, and all else by its key
 		case yaml.SequenceNode:
 			want = "a list"
 		}
-		d.fail(node, diag.Errorf(diag.BadMetadata, "%s must be %s", what, want))
+		d.fail(node, diag.Errorf(diag.BadMetadata, subject+" must be %s", what, want))
 	}
 	return node.Kind == kind
 }
@@ -186,7 +186,7 @@ func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 			continue
 		}
 		if first := child(node, key.Value); first != value {
-			d.fail(key, diag.Errorf(diag.BadMetadata, "%s is given twice, first on line %d", key.Value, d.span(first).Line).
+			d.fail(key, diag.Errorf(diag.BadMetadata, "`%s` is given twice, first on line %d", key.Value, d.span(first).Line).
 				Try("A new entry starts with a dash."))
 		}
 		if list, ok := field.(*[]int); ok {

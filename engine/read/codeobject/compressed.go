@@ -34,7 +34,7 @@ type compressedBundle struct {
 
 func newerFormat(what string, version uint32) *diag.Diagnostic {
 	return diag.Errorf(diag.UnknownVersion, "this %s has version %d, which kernmap does not know", what, version).
-		Try("Take the code objects out with llvm-objdump --offloading, and give one of them.")
+		Try("Take the code objects out with `llvm-objdump --offloading`, and give one of them.")
 }
 
 func readCompressedHeader(r region) (*compressedBundle, error) {

@@ -143,7 +143,7 @@ func (f *File) scanHost(host *elfFile) error {
 		}
 	}
 	if total == 0 {
-		return diag.Errorf(diag.NotAMDGPU, "this ELF file is for %s and has no .hip_fatbin section, so it holds no AMD GPU code",
+		return diag.Errorf(diag.NotAMDGPU, "this ELF file is for %s and has no `.hip_fatbin` section, so it holds no AMD GPU code",
 			elf.Machine(host.header.Machine)).Try("Give the library or code object that has the kernels.")
 	}
 	return nil

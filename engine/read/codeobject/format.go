@@ -53,15 +53,15 @@ func (f format) refusal() *diag.Diagnostic {
 	switch f {
 	case bitcode:
 		return diag.Errorf(diag.Bitcode, "this is LLVM bitcode, which is not compiled for a GPU yet").
-			Try("Turn it into text with llvm-dis and give that. If it is in a bundle, take it out first with clang-offload-bundler --unbundle.")
+			Try("Turn it into text with `llvm-dis` and give that. If it is in a bundle, take it out first with `clang-offload-bundler --unbundle`.")
 	case spirv:
 		return diag.Errorf(diag.SPIRV, "this is SPIR-V, which has no kernarg layout until it is compiled for a GPU").
-			Try("Build with --offload-arch=gfx942, or another GPU.")
+			Try("Build with `--offload-arch=gfx942`, or another GPU.")
 	case archive:
 		return diag.Errorf(diag.Archive, "this is a static library").Try("Take its objects out with ar x, and give one of them.")
 	case windowsProgram:
 		return diag.Errorf(diag.WindowsProgram, "this is a Windows program, and kernmap reads only ELF hosts").
-			Try("Take its GPU code out with llvm-objcopy --dump-section .hip_fat=FILE, and give that.")
+			Try("Take its GPU code out with `llvm-objcopy --dump-section .hip_fat=FILE`, and give that.")
 	default:
 		return diag.Errorf(diag.NotObject, "this is not a code object").
 			Try("Give an ELF file or an offload bundle, or let kernmap recognise the kind of input.")

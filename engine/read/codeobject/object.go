@@ -103,7 +103,7 @@ func (o *object) indexNotes() error {
 			start := *c
 			m := c.kernel(false)
 			if m.DescriptorSymbol() == "" {
-				c.fail(start.at, "kernel %d of the metadata has neither .name nor .symbol", len(o.kernels)+1)
+				c.fail(start.at, "kernel %d of the metadata has neither `.name` nor `.symbol`", len(o.kernels)+1)
 			}
 			o.kernels = append(o.kernels, indexedKernel{cmp.Or(m.Name, m.DescriptorSymbol()), m.DescriptorSymbol(), start, document})
 		})

@@ -67,7 +67,7 @@ func (r region) damaged(offset uint64, format string, args ...any) error {
 // place gives a message its offset in the file. Decompressed bytes have none but their bundle's.
 func (r region) place(offset uint64, message *diag.Diagnostic) *diag.Diagnostic {
 	if r.packed != nil {
-		message.Message = "in this compressed bundle, " + message.Message
+		message.Prefix("in this compressed bundle, ")
 		return message.AtByte(int64(r.packed.start))
 	}
 	return message.AtByte(int64(r.start + offset))

@@ -205,7 +205,7 @@ func (r *reader) readModuleFlag(name string, value token) {
 		m.CodeObject = version / 100
 	case name == "amdgpu_code_object_version" && err == nil:
 		m.Notes = append(m.Notes, diag.Warnf(diag.OldModuleFlag,
-			"the compiler that wrote this IR used code object v%d, but LLVM 19 and later ignore the flag %s", version/100, name).
+			"the compiler that wrote this IR used code object v%d, but LLVM 19 and later ignore the flag `%s`", version/100, name).
 			At(r.span(value)).Try("Choose that code object version to see its hidden arguments."))
 	}
 }

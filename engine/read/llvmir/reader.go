@@ -109,7 +109,7 @@ func (r *reader) noFunction() error {
 		return &fault
 	}
 	return diag.Errorf(diag.NoKernel, "the text holds no kernel: it defines no function").
-		Try("Paste a definition that starts with: define amdgpu_kernel void @name(. One in a comment, such as a CHECK line, is not read.")
+		Try("Paste a definition that starts with: `define amdgpu_kernel void @name(`. One in a comment, such as a CHECK line, is not read.")
 }
 
 // startModule begins a module. One that continues a pass-by-pass dump keeps the types and target of the one before.

@@ -54,8 +54,8 @@ func (w *Rewriter) Choose(f *kernel.Function) error {
 		}
 		number, name := "%"+strconv.Itoa(param.Number), layout.ArgumentID(i)
 		if w.types[number] {
-			return diag.Errorf(diag.NotRewritten, "%s is both a parameter and a type, so it cannot be renamed", number).
-				Try("Name the parameters first, for instance with opt -passes=instnamer.")
+			return diag.Errorf(diag.NotRewritten, "`%s` is both a parameter and a type, so it cannot be renamed", number).
+				Try("Name the parameters first, for instance with `opt -passes=instnamer`.")
 		}
 		for w.taken[name] {
 			name += "_"

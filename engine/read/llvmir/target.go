@@ -48,7 +48,7 @@ func (r *reader) checkTarget(m *module) *diag.Diagnostic {
 			return nil
 		}
 		if f.Convention == kernel.Foreign && f.defined {
-			fault = diag.Errorf(diag.OtherTarget, "@%s has the calling convention of another target, not of an AMD GPU", f.Name).At(f.Span).Try(hint)
+			fault = diag.Errorf(diag.OtherTarget, "`@%s` has the calling convention of another target, not of an AMD GPU", f.Name).At(f.Span).Try(hint)
 		}
 	}
 	return fault

@@ -204,7 +204,7 @@ func (r *reader) defineType(name token) {
 		}
 		// An alias is spelled out wherever it is used, so aliases of aliases could grow without bound.
 		if len(t.String()) > maxAliasSpelling {
-			r.fail(name, diag.Errorf(diag.TooLarge, "the type %s is longer than %d characters when spelled out", name.text, maxAliasSpelling))
+			r.fail(name, diag.Errorf(diag.TooLarge, "the type `%s` is longer than %d characters when spelled out", name.text, maxAliasSpelling))
 		}
 		r.module.types[key(name.text[1:])] = t
 	})

@@ -36,7 +36,7 @@ func ReadHost(text string, options Options) (*Host, error) {
 		file.Structs = own
 	}
 	if len(file.Structs) == 0 {
-		return nil, diag.Errorf("no_kernel", "the text holds no kernel, and no struct that could be read").
+		return nil, diag.Errorf(diag.NoKernel, "the text holds no kernel, and no struct that could be read").
 			Try("Paste a kernel, or a whole struct from its keyword to its closing brace. A template needs a struct that derives from an instance.")
 	}
 	h := &Host{Notes: file.Notes, Reading: reading}
@@ -99,7 +99,7 @@ func (h *Host) assumed(i int) *diag.Diagnostic {
 func Qualify(l *layout.Layout, warning *diag.Diagnostic) {
 	if warning != nil {
 		l.Notes = append(l.Notes, warning)
-		cause := strings.ToUpper(warning.Message[:1]) + warning.Message[1:] + "."
+		cause := warning.Prose().Sentence().Text
 		l.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated, Cause: cause, Line: warning.Line})
 	}
 }
@@ -177,7 +177,7 @@ func isFiller(f *ctype.Field) bool {
 func (m *hostMembers) addPadding(offset, bytes int, rule layout.PlacementRule, text string) {
 	m.fields = append(m.fields, layout.Field{
 		ID: string(layout.Padding) + strconv.Itoa(offset), Kind: layout.Padding, Label: string(layout.Padding),
-		Offset: offset, Size: bytes, Placement: layout.Placement{Rule: rule, AfterEnd: offset, Text: text},
+		Offset: offset, Size: bytes, Placement: layout.Placement{Rule: rule, AfterEnd: offset, Prose: diag.Prose{Text: text}},
 	})
 }
 

@@ -73,12 +73,12 @@ func symbol(k *parse.Kernel) string {
 // leftOut warns of kernels that the text mentions and that are not listed.
 func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 	if file.Unread.Kind != token.End {
-		warnings = append(warnings, diag.Warnf("kernel_not_read", "no kernel could be read after this %s", file.Unread.Text).
-			At(file.Places.Span(file.Unread)).Try("A kernel is declared as: %s void name(parameters)", file.Unread.Text))
+		warnings = append(warnings, diag.Warnf(diag.KernelNotRead, "no kernel could be read after this `%s`", file.Unread.Text).
+			At(file.Places.Span(file.Unread)).Try("A kernel is declared as: `%s void name(parameters)`", file.Unread.Text))
 	}
 	warnings = append(warnings, suspectWarnings(file)...)
 	if launch := file.UnreadLaunch; launch.Kind != token.End && len(file.Template) == 0 {
-		warnings = append(warnings, diag.Notef("needs_template", "the template arguments of this launch of %.80s are not known, so its instance may be missing", launch.Text).
+		warnings = append(warnings, diag.Notef(diag.NeedsTemplate, "the template arguments of this launch of `%.80s` are not known, so its instance may be missing", launch.Text).
 			At(file.Places.Span(launch)).Try("Give template arguments to see it."))
 	}
 	hidden := file.Hiding("__global__")
@@ -86,7 +86,7 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 		hidden = cmp.Or(file.Hiding("__kernel"), file.Hiding("kernel"))
 	}
 	if hidden != nil {
-		warnings = append(warnings, diag.Warnf("needs_definition", "a kernel is left out, in a branch that depends on %.80s", hidden.Macro).
+		warnings = append(warnings, diag.Warnf(diag.NeedsDefinition, "a kernel is left out, in a branch that depends on %.80s", hidden.Macro).
 			At(hidden.At).Try("Define the macros that your build passes with -D."))
 	}
 	return warnings
@@ -95,12 +95,13 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 func noKernel(file *parse.File) error {
 	if causes := append(leftOut(file), file.Notes...); len(causes) > 0 {
 		if causes[0].Severity = diag.Error; file.Unread.Kind == token.End && len(file.Suspects) > 0 {
-			causes[0].Code, causes[0].Message = "no_kernel", "the text holds no kernel: "+causes[0].Message
+			causes[0].Code = diag.NoKernel
+			causes[0].Prefix("the text holds no kernel: ")
 		}
 		return causes[0]
 	}
-	return diag.Errorf("no_kernel", "the text holds no kernel outside its comments, strings, unused macros and skipped branches").
-		Try("A kernel starts with __global__ void in HIP, and with __kernel void in OpenCL.")
+	return diag.Errorf(diag.NoKernel, "the text holds no kernel outside its comments, strings, unused macros and skipped branches").
+		Try("A kernel starts with `__global__ void` in HIP, and with `__kernel void` in OpenCL.")
 }
 
 // Complete gives a function its parameters and its estimated body, or a fault.
@@ -128,7 +129,7 @@ func (s *Kernels) Complete(i int) {
 		f.Attrs = map[string]string{"uniform-work-group-size": "true"}
 	}
 	if k.Defaulted {
-		f.Notes = append(f.Notes, diag.Notef("needs_template", "no instantiation is in the text, so the template's defaults are used").
+		f.Notes = append(f.Notes, diag.Notef(diag.NeedsTemplate, "no instantiation is in the text, so the template's defaults are used").
 			At(f.Span).Try("Give template arguments to see another instance."))
 	}
 }
@@ -137,7 +138,7 @@ func (s *Kernels) Complete(i int) {
 func (s *Kernels) blame(fault *diag.Diagnostic, parameter parse.Parameter, index int) *diag.Diagnostic {
 	blamed := *ctype.Placed(fault, s.file.Places.Span(s.file.Tokens[parameter.Start]))
 	name := cmp.Or(ctype.Abbreviate(parameter.Name.Text), "argument "+strconv.Itoa(index))
-	blamed.Message = "cannot place " + name + ": " + blamed.Message
+	blamed.Prefix("cannot place `%s`: ", name)
 	return &blamed
 }
 

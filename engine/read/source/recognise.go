@@ -72,7 +72,7 @@ func choose(hip, openCL evidence) *Recognition {
 		r.Language, shown, other = ctype.OpenCL, "OpenCL", "hip"
 	}
 	if min(hip, openCL) >= expanded {
-		r.Note = diag.Warnf("kernel_not_read", "the text has kernels both as HIP and as OpenCL, which lay arguments out differently; it is read as %s", shown).
+		r.Note = diag.Warnf(diag.KernelNotRead, "the text has kernels both as HIP and as OpenCL, which lay arguments out differently; it is read as %s", shown).
 			Try("Set the kind to %s to see the other.", other)
 	}
 	return r
@@ -195,11 +195,11 @@ func suspectWarnings(file *parse.File) (warnings []*diag.Diagnostic) {
 		var warning *diag.Diagnostic
 		switch word, name := ctype.Abbreviate(s.Word.Text), ctype.Abbreviate(s.Name.Text); {
 		case word == "":
-			warning = diag.Warnf("kernel_not_read", "%s is not read as a kernel, since it has no %s", name, keyword).Try("If it is one, write %s before it.", keyword)
+			warning = diag.Warnf(diag.KernelNotRead, "`%s` is not read as a kernel, since it has no %s", name, keyword).Try("If it is one, write %s before it.", keyword)
 		case name == "":
-			warning = diag.Warnf("kernel_not_read", "any kernel that %s declares is left out, since the text does not define that macro", word).Try("Paste its definition above.")
+			warning = diag.Warnf(diag.KernelNotRead, "any kernel that `%s` declares is left out, since the text does not define that macro", word).Try("Paste its definition above.")
 		default:
-			warning = diag.Warnf("kernel_not_read", "%s is not read as a kernel, since %s is neither %s nor a macro that the text defines", name, word, keyword).
+			warning = diag.Warnf(diag.KernelNotRead, "`%s` is not read as a kernel, since `%s` is neither %s nor a macro that the text defines", name, word, keyword).
 				Try("If it is one, correct the word, or define it: %s=%s", word, keyword)
 		}
 		warnings = append(warnings, warning.At(file.Places.Span(cmp.Or(s.Word, s.Name))))

@@ -91,6 +91,6 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 	if assumed[0].Taken != "" {
 		shown, advice = assumed[0].Taken, assumed[0].Advice
 	}
-	return diag.Warnf("needs_definition", "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
+	return diag.Warnf(diag.NeedsDefinition, "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
 		At(assumed[0].At).Try("%s", advice)
 }

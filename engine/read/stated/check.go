@@ -58,10 +58,10 @@ func (j *join) warn(line int, code diag.Code, format string, args ...any) {
 func (j *join) checkMetadata() {
 	m := j.Metadata
 	if j.TargetID != "" && m.TargetID != "" && Processor(j.TargetID) != Processor(m.TargetID) {
-		j.warn(0, diag.TargetsDisagree, "the kernel is built for %s, but %s says %s", j.TargetID, TargetKey, m.TargetID)
+		j.warn(0, diag.TargetsDisagree, "the kernel is built for `%s`, but `%s` says `%s`", j.TargetID, TargetKey, m.TargetID)
 	}
 	if align := m.SegmentAlign; align.Known && bits.OnesCount(uint(align.N)) != 1 {
-		j.warn(align.Line, diag.BadAlignment, ".kernarg_segment_align is %d, which is no power of two", align.N)
+		j.warn(align.Line, diag.BadAlignment, "`.kernarg_segment_align` is %d, which is no power of two", align.N)
 	}
 	if j.Descriptor == nil || !m.SegmentSize.Known {
 		return
@@ -81,20 +81,20 @@ func (j *join) checkFields() {
 	l := j.layout
 	for i := range l.Fields {
 		if all := l.Fields[i].Overlapping; len(all) > 1 {
-			j.warn(all[1].Span.Line, diag.ArgumentsOverlap, "%s (%s at %d) overlaps %s (%s at %d)",
+			j.warn(all[1].Span.Line, diag.ArgumentsOverlap, "`%s` (%s at %d) overlaps `%s` (%s at %d)",
 				all[1].Label, diag.Count(all[1].Size, "byte"), all[1].Offset, all[0].Label, diag.Count(all[0].Size, "byte"), all[0].Offset)
 		}
 	}
 	for _, field := range append(l.OfKind(layout.Explicit), l.OfKind(layout.Hidden)...) {
 		if field.End() > l.Segment.Size {
-			j.warn(field.Span.Line, diag.PastSegment, "%s ends at %d, past the segment's %s",
+			j.warn(field.Span.Line, diag.PastSegment, "`%s` ends at %d, past the segment's %s",
 				field.Label, field.End(), diag.Count(l.Segment.Size, "byte"))
 		}
 		if field.Kind == layout.Explicit && field.Class == layout.Pointer && field.Offset%4 != 0 {
-			j.warn(field.Span.Line, diag.PointerMisaligned, "the pointer %s is at %d, which is no multiple of 4", field.Label, field.Offset)
+			j.warn(field.Span.Line, diag.PointerMisaligned, "the pointer `%s` is at %d, which is no multiple of 4", field.Label, field.Offset)
 		}
 		if space, size := pointerSize(field); size != 0 && size != field.Size {
-			j.warn(field.Span.Line, diag.PointerSize, "the pointer %s is listed with %s, but a %s pointer has %d",
+			j.warn(field.Span.Line, diag.PointerSize, "the pointer `%s` is listed with %s, but a %s pointer has %d",
 				field.Label, diag.Count(field.Size, "byte"), space, size)
 		}
 	}
@@ -140,7 +140,7 @@ func (j *join) checkHidden() {
 	for _, field := range fields {
 		slot, ok := hidden.Find(j.slotVersion, field.Name)
 		if at := field.Offset - segment.HiddenBase; ok && (at != slot.Offset || field.Size != slot.Size) {
-			j.warn(field.Span.Line, diag.HiddenOffSlot, "%s has %s at +%d of the hidden block, where LLVM gives it %d at +%d",
+			j.warn(field.Span.Line, diag.HiddenOffSlot, "`%s` has %s at +%d of the hidden block, where LLVM gives it %d at +%d",
 				field.Label, diag.Count(field.Size, "byte"), at, slot.Size, slot.Offset)
 		}
 	}
@@ -174,13 +174,13 @@ func (j *join) checkRegisters() {
 		j.warn(0, diag.ScratchSGPRsUnsupported, "the descriptor asks for user SGPRs for scratch, which %s does not have", l.Target.CPU)
 	}
 	if id := d[WorkItemID]; id.N > 2 {
-		j.warn(id.Line, diag.BadWorkItemID, "%s is %d, but only 0, 1 and 2 have a meaning", WorkItemID, id.N)
+		j.warn(id.Line, diag.BadWorkItemID, "`%s` is %d, but only 0, 1 and 2 have a meaning", WorkItemID, id.N)
 	}
 	_, hasSegment := l.UserSGPR(layout.KernargSegmentPtr)
 	_, hasPacket := l.UserSGPR("dispatch_ptr") // the packet holds the segment's address too
 	for _, field := range l.OfKind(layout.Explicit) {
 		if !hasSegment && !hasPacket && field.Size > 0 && !field.Preloaded() {
-			j.warn(j.Span.Line, diag.NoKernargPointer, "the descriptor enables no kernarg segment pointer, so the code cannot load %s", field.Label)
+			j.warn(j.Span.Line, diag.NoKernargPointer, "the descriptor enables no kernarg segment pointer, so the code cannot load `%s`", field.Label)
 		}
 	}
 }

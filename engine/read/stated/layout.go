@@ -215,7 +215,7 @@ func (j *join) doubtGaps() {
 		if field.Kind == layout.Padding && (incomplete || unbounded && i == 0) {
 			field.Kind, field.Label = layout.Unknown, string(layout.Unknown)
 			field.ID = field.Label + strconv.Itoa(field.Offset)
-			field.Placement = layout.Placement{Rule: layout.NotDescribed, Text: "An argument that is not shown may hold these bytes."}
+			field.Placement = layout.Placement{Rule: layout.NotDescribed, Prose: diag.Prosef("An argument that is not shown may hold these bytes.")}
 		}
 	}
 }

@@ -101,10 +101,10 @@ func (m *Metadata) DescriptorSymbol() string {
 // MetadataNumber checks an offset, size or count.
 func MetadataNumber(key string, n int64) (Value, *diag.Diagnostic) {
 	if n < 0 {
-		return Value{}, diag.Errorf(diag.BadMetadata, "%s is negative: %d", key, n)
+		return Value{}, diag.Errorf(diag.BadMetadata, "`%s` is negative: %d", key, n)
 	}
 	if n > layout.MaxSegment {
-		return Value{}, diag.Errorf(diag.TooLarge, "%s is %d, past the limit of 32 bits", key, n)
+		return Value{}, diag.Errorf(diag.TooLarge, "`%s` is %d, past the limit of 32 bits", key, n)
 	}
 	return Number(int(n)), nil
 }

@@ -114,7 +114,7 @@ func (tag *Tag) Complete() {
 func (tag *Tag) measure() (Size, *diag.Diagnostic) {
 	tag.Complete()
 	if tag.Fault == nil && !tag.Defined {
-		return Size{}, diag.Errorf(diag.NeedsDefinition, "%s %s is not defined before it is needed, so its size is not known", tag.Keyword, tag.Name).
+		return Size{}, diag.Errorf(diag.NeedsDefinition, "`%s %s` is not defined before it is needed, so its size is not known", tag.Keyword, tag.Name).
 			At(tag.Span).Try("Paste its definition above. A struct can hold itself only through a pointer.")
 	}
 	return tag.Size, tag.Fault

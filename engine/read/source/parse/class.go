@@ -36,7 +36,7 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		}
 	}
 	if class.Pack = int(p.Peek().Pack); class.Pack == token.UnknownPack {
-		class.fail(diag.Errorf(diag.NeedsDefinition, "the effect of the #pragma pack, options or ms_struct before this %s is not known", class.Keyword).
+		class.fail(diag.Errorf(diag.NeedsDefinition, "the effect of the #pragma pack, options or `ms_struct` before this `%s` is not known", class.Keyword).
 			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
 	class.fail(token.Catch(func() {

@@ -21,7 +21,7 @@ func (p *parser) instance(t *template) *ctype.Type {
 	if fault != nil {
 		p.skipAngles()
 	} else if fault = p.addDefaults(b); fault == nil && !b.complete() {
-		fault = diag.Errorf(diag.Syntax, "%s takes %s", t.name, diag.Count(len(b.parameters), "argument")).At(p.span(at))
+		fault = diag.Errorf(diag.Syntax, "`%s` takes %s", t.name, diag.Count(len(b.parameters), "argument")).At(p.span(at))
 	}
 	if fault != nil {
 		return ctype.Faulty(t.name.String()+"<…>", fault)

@@ -177,8 +177,8 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 		p.doubtParameterNames(k)
 	})
 	if k.Fault = cmp.Or(fault, k.Fault); k.Fault != nil && t.fault != nil {
-		k.Fault = diag.Errorf("unsupported", "the parameters of %s come from a pack or a template template parameter", k.Name).
-			At(t.fault.Span).Try("Add an explicit instantiation: template __global__ void %s<…>(its parameter types);", k.Name)
+		k.Fault = diag.Errorf(diag.Unsupported, "the parameters of `%s` come from a pack or a template template parameter", k.Name).
+			At(t.fault.Span).Try("Add an explicit instantiation: `template __global__ void %s<…>(its parameter types);`", k.Name)
 	}
 	return k
 }
@@ -197,7 +197,7 @@ func (p *parser) missingArgument(t *kernelTemplate, parameter token.Token) *diag
 	for _, each := range t.parameters[:min(len(t.parameters), mostListed)] {
 		names = append(names, ctype.Abbreviate(cmp.Or(each.name.Text, "_")))
 	}
-	return diag.Errorf("needs_template", "%s is a template, and its layout depends on %.80s", t.pattern.Name, parameter.Text).
+	return diag.Errorf(diag.NeedsTemplate, "`%s` is a template, and its layout depends on `%.80s`", t.pattern.Name, parameter.Text).
 		At(p.span(parameter)).Try("Give template arguments for <%s>, or add an explicit instantiation, or a launch that spells them out.", strings.Join(names, ", "))
 }
 
@@ -224,7 +224,7 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 		k.Unused = len(p.file.Template) == 0 || fault != nil
 		if k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0; fault != nil {
 			k.Fault = p.missingArgument(t, t.pattern.NameToken)
-			k.Fault.Message = "the template arguments do not fit " + t.pattern.Name.String() + ": " + fault.Message
+			k.Fault.Reword(diag.Prosef("the template arguments do not fit `%s`: ", t.pattern.Name.String()).Then(fault.Prose()))
 		}
 		t.instances = append(t.instances, k)
 	}

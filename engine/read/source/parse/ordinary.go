@@ -170,7 +170,7 @@ func (p *parser) addField(s *specifiers, d *declarator, class *classBody) {
 	field.Type, field.Packed, field.Aligned = d.checkedType(), d.packed, d.aligned
 	if held := field.Type.Innermost(ctype.Array, ctype.Array); held.Kind == ctype.Pointer && !p.cPlusPlus() {
 		if _, written := held.PointeeSpace(); !written {
-			token.Fail(diag.Errorf(diag.Unsupported, "the pointer %.80s has no address space, so it takes 4 bytes in OpenCL 1.2 and 8 in 2.0", field.Name).
+			token.Fail(diag.Errorf(diag.Unsupported, "the pointer `%.80s` has no address space, so it takes 4 bytes in OpenCL 1.2 and 8 in 2.0", field.Name).
 				At(field.Span).Try("Write global, private or generic before its type."))
 		}
 	}

@@ -185,7 +185,7 @@ func (p *parser) member(outer *entity, word token.Token, tags bool) *entity {
 // undeclared asks for the definition of a name.
 func (p *parser) undeclared(at token.Token, name string) *diag.Diagnostic {
 	name = ctype.Abbreviate(name)
-	d := diag.Errorf("needs_definition", "%s is not defined in this text, and headers are not read", name).At(p.span(at))
+	d := diag.Errorf(diag.NeedsDefinition, "`%s` is not defined in this text, and headers are not read", name).At(p.span(at))
 	switch hidden := p.file.Hiding(name); {
 	case hidden != nil:
 		return d.Try("Paste its definition, or define it as a macro. A branch that names it is skipped on %s, for want of %s.", hidden.At.Where(), hidden.Macro)

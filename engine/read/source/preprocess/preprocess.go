@@ -115,7 +115,7 @@ func Run(text string, environment Environment) (*Result, error) {
 
 func (p *preprocessor) noteOpenComment() {
 	if open := p.scanner.OpenComment; open != nil {
-		p.Notes = append(p.Notes, diag.Warnf("open_comment", "this comment is never closed, so it hides the rest of the text").
+		p.Notes = append(p.Notes, diag.Warnf(diag.OpenComment, "this comment is never closed, so it hides the rest of the text").
 			At(p.Places.Span(*open)).Try("Close it with */."))
 	}
 }
@@ -220,7 +220,7 @@ func (p *preprocessor) directive(line []token.Token) (unread bool) {
 		p.pragma(rest, p.Places.Span(name))
 	case "error":
 		if p.active() && len(p.Notes) == 0 {
-			p.Notes = append(p.Notes, diag.Warnf("error_directive", "the compiler would stop at this #error: %.200s", token.Join(rest)).
+			p.Notes = append(p.Notes, diag.Warnf(diag.ErrorDirective, "the compiler would stop at this #error: %.200s", token.Join(rest)).
 				At(p.Places.Span(name)).Try("Define the macros that your build passes with -D."))
 		}
 	}

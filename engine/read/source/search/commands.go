@@ -40,7 +40,7 @@ func ReadCommands(data []byte, locate func(name string) string) (*Commands, erro
 	}
 	if json.Unmarshal(data, &entries) != nil {
 		// The decoder's message would quote the file.
-		return nil, diag.Errorf("bad_commands", "the file is no list of compile commands in JSON").
+		return nil, diag.Errorf(diag.BadCommands, "the file is no list of compile commands in JSON").
 			Try("CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON.")
 	}
 	c := &Commands{flags: map[string]func() Flags{}}

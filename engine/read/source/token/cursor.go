@@ -91,7 +91,7 @@ func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 			Try("Paste the file in its place.")
 	case t.Kind == Gap || t.Text == "...":
 		return diag.Errorf(diag.CutShort, `the declaration is not whole: "..." stands for a part that is left out`).At(c.Span()).
-			Try("Paste all of it. For a diff, ask for more context, as with git diff -U100.")
+			Try("Paste all of it. For a diff, ask for more context, as with `git diff -U100`.")
 	default:
 		return diag.Errorf(diag.Syntax, "expected %s, found %.40q", want, t.Text).At(c.Span()).
 			Try("Correct the declaration, or paste the macros that it uses.")
