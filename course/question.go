@@ -39,7 +39,7 @@ type Posed struct {
 
 // Pose makes the change to the kernel Entries[i] and works the answer out. It refuses where the answer is not certain.
 func (q *Question) Pose(d *engine.Document, i int) (*Posed, error) {
-	if d.Kind != engine.IR || d.Entries[i].Callable {
+	if !d.Has(engine.IsIR) || d.Entries[i].Callable {
 		return nil, unanswerable("the question is about a kernel in LLVM IR")
 	}
 	scene, words, err := q.Change.apply(d, i)

@@ -43,7 +43,7 @@ func (k *Kernel) setting(option string) Setting {
 func (k *Kernel) assumedGPU(known []alternative) layout.Assumption {
 	others := k.try("cpu", otherGPUs, func(t *target.Target, name string) bool {
 		t.GPU, _ = target.FindGPU(name)
-		t.GPU = t.GPU.WithFeatures(k.subject.features)
+		t.GPU = t.GPU.WithFeatures(k.scenario.features)
 		isKnown := slices.ContainsFunc(known, func(a alternative) bool { return a.value == name })
 		return !isKnown && t.GPU.KnownTo(t.Release.Version)
 	})
@@ -57,7 +57,7 @@ func (k *Kernel) assumedRelease() layout.Assumption {
 	}
 	others := k.try("llvm", versions, func(t *target.Target, value string) bool {
 		t.Release, t.PointerBits = target.Releases[slices.Index(versions, value)], nil
-		if run := k.subject.module.RunLine; run != nil {
+		if run := k.scenario.module.RunLine; run != nil {
 			t.NoPreloadPass = run.NoPreloadPass && t.Release.Has(target.PreloadPassSwitch)
 			if k.setting("preload").Origin != FromUser {
 				t.PreloadCount = preloadCount(run, t.Release)
@@ -97,7 +97,7 @@ func (k *Kernel) assumedOS() layout.Assumption {
 // try sketches a predicted kernel under other values of an option, if it has that option by default.
 // set puts a value into the target, and reports whether llc could compile for it.
 func (k *Kernel) try(option string, values []string, set func(t *target.Target, value string) bool) []alternative {
-	setting, s := k.setting(option), k.subject
+	setting, s := k.setting(option), k.scenario
 	if setting.Origin != FromDefault {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (k *Kernel) try(option string, values []string, set func(t *target.Target, 
 }
 
 // effectOf gives how another target changes the outline on show. One for which llc refuses the kernel is no alternative.
-func (s *subject) effectOf(t target.Target, shown abi.Outline) effect {
+func (s *scenario) effectOf(t target.Target, shown abi.Outline) effect {
 	function := s.written
 	if t.Infer {
 		function = s.analysisFor(t).Apply(function)

@@ -69,7 +69,7 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 	}
 	p := d.predicted
 	if p.testedGPUs == nil {
-		p.testedGPUs = gpusTestedFor(d.reading.Directives(), k.subject.target)
+		p.testedGPUs = gpusTestedFor(d.reading.Directives(), k.scenario.target)
 	}
 	return d.reread(i, k, "cpu", p.testedGPUs)
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -135,11 +133,6 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 // SideName gives "old" or "new".
 func SideName(side int) string { return [...]string{"old", "new"}[side] }
 
-// FunctionName gives a symbol demangled, with its template arguments and without its parameters.
-func FunctionName(symbol string) string {
-	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits))
-}
-
 // Layouts lays a compared kernel out again, for its maps. A side that lacks it, or cannot lay it out, is nil.
 func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {
 	for side, i := range k.Entries {
@@ -155,14 +148,16 @@ func (c *Comparison) identify() {
 	severalGPUs := !slices.ContainsFunc(c.Documents[:], func(d *Document) bool { return d != nil && len(d.GPUs()) < 2 })
 	entries, uses := make([]Entry, len(c.Kernels)), map[Entry]int{}
 	for n, k := range c.Kernels {
-		if entries[n] = c.entryOf(k); c.templates != nil {
+		entries[n] = c.entryOf(k)
+		if c.templates != nil {
 			k.Name = FunctionName(entries[n].Name)
 		}
 		uses[Entry{Name: k.Name, CPU: entries[n].CPU}]++
 	}
 	for n, k := range c.Kernels {
 		entry := entries[n]
-		if k.Key = entry.Name; uses[Entry{Name: k.Name, CPU: entry.CPU}] > 1 {
+		k.Key = entry.Name
+		if uses[Entry{Name: k.Name, CPU: entry.CPU}] > 1 {
 			k.Name = Demangle(entry.Name)
 		}
 		if k.File != "" {
@@ -178,8 +173,11 @@ func (c *Comparison) identify() {
 func (c *Comparison) entryOf(k *ComparedKernel) Entry {
 	entry := Entry{Name: k.Name}
 	for side, i := range k.Entries {
-		standsIn := i >= 0 && (c.Documents[side].Has(HostSide) || c.templates != nil && c.templates.side == side)
-		if i >= 0 && (side == Old || k.Entries[Old] < 0 || !standsIn) {
+		if i < 0 {
+			continue
+		}
+		standsIn := c.Documents[side].Has(HostSide) || c.templates.areOn(side)
+		if side == Old || k.Entries[Old] < 0 || !standsIn {
 			entry = c.Documents[side].Entries[i]
 		}
 	}
@@ -199,18 +197,6 @@ func FaultySide(err error) (side int, ok bool) {
 	return 0, false
 }
 
-// Layouts gives the kernels' layouts, for the faces that draw nothing else. It fails where there is none.
-func (r *Report) Layouts() ([]*layout.Layout, error) {
-	if len(r.Kernels) == 0 {
-		return nil, noKernels()
-	}
-	layouts := make([]*layout.Layout, len(r.Kernels))
-	for i, k := range r.Kernels {
-		layouts[i] = k.Layout
-	}
-	return layouts, nil
-}
-
 // MaxFacts is the most kernels of a binary whose facts go into one text.
 const MaxFacts = 500
 
@@ -219,10 +205,11 @@ func (d *Document) Facts(entries []int) (string, Options, error) {
 	texts := make([]string, len(entries))
 	var options Options
 	for n, i := range entries {
-		var err error
-		if texts[n], options, err = d.LayoutOnly(i); err != nil {
-			return "", options, err
+		text, own, err := d.LayoutOnly(i)
+		if err != nil {
+			return "", own, err
 		}
+		texts[n], options = text, own
 	}
 	return strings.Join(texts, "\n"), options, nil
 }

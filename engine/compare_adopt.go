@@ -16,7 +16,8 @@ func adoptOptions(documents [2]*Document) {
 	}
 	var samples [2]*Kernel
 	for side, d := range documents {
-		if samples[side] = d.sample(); samples[side] == nil {
+		samples[side] = d.sample()
+		if samples[side] == nil {
 			return
 		}
 	}

@@ -53,6 +53,8 @@ func (c *Comparison) matchInstances(pairs [][2]int, chosen [2][]int) [][2]int {
 	return kept
 }
 
+func (t *templates) areOn(side int) bool { return t != nil && t.side == side }
+
 func (t *templates) declares(symbol string) bool {
 	return slices.ContainsFunc(t.outline.Named(bareName(symbol), outline.Kernel), func(d *outline.Declaration) bool { return d.Template })
 }
@@ -67,16 +69,16 @@ func templateArguments(symbol string) string {
 func (c *Comparison) layout(side int, entries [2]int) (*layout.Layout, error) {
 	d, _, i := c.Documents[side].origin(entries[side])
 	l, err := d.comparedLayout(i)
-	t := c.templates
-	if t == nil || t.side != side || entries[1-side] < 0 || d.Options.Template != "" {
+	if !c.templates.areOn(side) || entries[1-side] < 0 || d.Options.Template != "" {
 		return l, err
 	}
 	own, symbol := d.Entries[i].Name, c.Documents[1-side].Entries[entries[1-side]].Name
 	arguments := templateArguments(symbol)
-	if own == symbol || arguments == "" || err == nil && !strings.Contains(FunctionName(own), "<") {
+	isPlainKernel := err == nil && !strings.Contains(FunctionName(own), "<")
+	if own == symbol || arguments == "" || isPlainKernel {
 		return l, err
 	}
-	if instance := t.instantiate(d, symbol, arguments); instance != nil {
+	if instance := c.templates.instantiate(d, symbol, arguments); instance != nil {
 		return instance, nil
 	}
 	return l, err

@@ -21,7 +21,8 @@ func (c *Comparison) match() ([][2]int, error) {
 			continue
 		}
 		d, other := c.Documents[side], c.Documents[1-side]
-		if diag.From(fault).Code != diag.NoSuchKernel || faults[1-side] != nil || other == nil || other.Options.Kernel != d.Options.Kernel {
+		otherHasIt := other != nil && faults[1-side] == nil && other.Options.Kernel == d.Options.Kernel
+		if diag.From(fault).Code != diag.NoSuchKernel || !otherHasIt {
 			return nil, &SideError{side, fault}
 		}
 		chosen[side], searched = d.entriesWhere(func(e Entry) bool { return !e.Callable }), side
@@ -50,7 +51,8 @@ func (c *Comparison) match() ([][2]int, error) {
 // to that GPU if the file has it, else to its first. The rest would count as added or removed.
 func (c *Comparison) forOtherGPU(side int, chosen [2][]int) []int {
 	d, other := c.Documents[side], c.Documents[1-side]
-	if len(d.GPUs()) < 2 || len(other.GPUs()) > 1 || len(chosen[side]) == 0 || len(chosen[1-side]) == 0 {
+	severalAgainstOne := len(d.GPUs()) > 1 && len(other.GPUs()) < 2
+	if !severalAgainstOne || len(chosen[side]) == 0 || len(chosen[1-side]) == 0 {
 		return chosen[side]
 	}
 	wanted := other.Entries[chosen[1-side][0]].CPU
@@ -83,24 +85,4 @@ func (c *Comparison) matchKernels(chosen [2][]int, loneOnesMatch bool) [][2]int 
 		}
 	}
 	return pairs
-}
-
-// chosenKernels is Select without the callable functions. A nil Document has none.
-func (d *Document) chosenKernels() ([]int, error) {
-	if d == nil {
-		return nil, nil
-	}
-	chosen, err := d.Select()
-	if d.hasFiles() {
-		return chosen, nil // a diff need not show any
-	}
-	if chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable }); err == nil && len(chosen) == 0 {
-		err = noKernels()
-	}
-	return chosen, err
-}
-
-func noKernels() error {
-	return diag.Errorf(diag.NoKernel, "only a kernel has a kernarg segment, and these are functions that a kernel could call").
-		Try("A kernel is defined with the amdgpu_kernel calling convention.")
 }

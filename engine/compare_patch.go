@@ -36,7 +36,8 @@ func SplitPatch(text string) (sides [2]string, ok bool) {
 		if outline.LanguageOf(name) == outline.Prose {
 			change.Sides = [2]string{}
 		}
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name += fmt.Sprintf(" (%d)", uses[name])
 		}
 		for side, text := range change.Sides {
@@ -52,10 +53,12 @@ func isPlain(change paste.Change) bool {
 			continue
 		}
 		f := file{File: paste.File{Name: cmp.Or(change.Name, unnamed), Text: text}}
-		if f.language = languageOf(f.File); leavesLinesOut(text) || outline.IsHeader(f.Name) {
+		f.language = languageOf(f.File)
+		if leavesLinesOut(text) || outline.IsHeader(f.Name) {
 			return false
 		}
-		if f.open(Options{}); f.document == nil {
+		f.open(Options{})
+		if f.document == nil {
 			return false
 		}
 		if _, err := f.document.chosenKernels(); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
@@ -64,7 +63,10 @@ func (c *Comparison) sidesDiffer(value func(Options) string) bool {
 
 func (c *Comparison) sameTexts() bool {
 	before, after := c.Documents[Old], c.Documents[New]
-	return before != nil && after != nil && before.Text != "" && before.Text == after.Text
+	if before == nil || after == nil {
+		return false
+	}
+	return before.Text != "" && before.Text == after.Text
 }
 
 func (c *Comparison) add(k *diff.Kernel, file string) {
@@ -126,7 +128,9 @@ func (c *Comparison) needsReview() bool {
 		return c.isPatch()
 	case c.isPatch():
 		return before.hasFiles() && after.hasFiles()
-	case before.Has(Binary) || after.Has(Binary), before.dialect() != after.dialect(), c.sameTexts() && !c.namesTwoKernels():
+	case before.Has(Binary) || after.Has(Binary) || before.dialect() != after.dialect():
+		return false
+	case c.sameTexts() && !c.namesTwoKernels():
 		return false
 	case before.Has(Source) || leavesLinesOut(before.Text):
 		return true
@@ -170,14 +174,6 @@ func (d *Document) declaredName(i int, f *outline.File) string {
 		return name
 	}
 	return cmp.Or(f.KernelAt(entry.Line), name)
-}
-
-// bareName gives a kernel's name without its namespace, template arguments and parameters.
-func bareName(symbol string) string {
-	name, _, _ := strings.Cut(ShortName(symbol), "<")
-	name = name[strings.LastIndexByte(name, ':')+1:]
-	name, _, _ = strings.Cut(name, " ")
-	return name
 }
 
 // failure gives the error of a comparison that has nothing to say but that one side cannot be read.

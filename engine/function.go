@@ -29,7 +29,7 @@ func (d *Document) Function(i int) (*Function, error) {
 	if !d.Has(IsIR) || !d.Entries[i].Callable {
 		return nil, diag.Errorf(diag.NotCallable, "%s is not a callable function", d.Entries[i].Name)
 	}
-	s, settings, err := d.predicted.subject(i)
+	s, settings, err := d.predicted.prepare(i)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (f *Function) Heading() *Kernel {
 }
 
 // functionDoubts gives what could move a callable function's inreg arguments, or switch its inputs.
-func (s *subject) functionDoubts() []layout.Doubt {
+func (s *scenario) functionDoubts() []layout.Doubt {
 	var uses layout.Layout
 	s.qualifyByUses(&uses)
 	doubts := slices.Clip(s.doubts)

@@ -30,7 +30,7 @@ type Input struct {
 }
 
 // qualifyByUses adds what the kernel's uses say against its attributes, written or inferred.
-func (s *subject) qualifyByUses(l *layout.Layout) {
+func (s *scenario) qualifyByUses(l *layout.Layout) {
 	needs := s.analysis.Needs(s.written)
 	for input := range (needs.Contradicted & s.analysis.Inferable()).Each() {
 		need := needs.Why(input)
@@ -64,7 +64,7 @@ func spellNeed(need infer.Need) string {
 }
 
 // inputs explains each enabled user SGPR, optional workgroup id and optional hidden field.
-func (s *subject) inputs() []Input {
+func (s *scenario) inputs() []Input {
 	l := s.prediction.Layout
 	var inputs []Input
 	for _, user := range &layout.UserInputs {
@@ -75,7 +75,7 @@ func (s *subject) inputs() []Input {
 	for axis := 1; axis < 3; axis++ {
 		for _, register := range l.SystemSGPRs {
 			if register.Name == layout.WorkgroupTTMP(axis).Name {
-				input := s.keeper(register.Name, register.String(), (target.WorkgroupIDX|target.ClusterIDX)<<axis)
+				input := s.switchedInput(register.Name, register.String(), (target.WorkgroupIDX|target.ClusterIDX)<<axis)
 				input.Frees, input.FreesSGPRs = "1 system SGPR.", 1
 				inputs = append(inputs, input)
 			}
@@ -84,7 +84,7 @@ func (s *subject) inputs() []Input {
 	if l.Segment.HiddenSize == 0 {
 		return inputs
 	}
-	block := s.keeper("hidden block", "bytes "+strconv.Itoa(l.Segment.HiddenBase)+" on", target.ImplicitArgPtr)
+	block := s.switchedInput("hidden block", "bytes "+strconv.Itoa(l.Segment.HiddenBase)+" on", target.ImplicitArgPtr)
 	block.FreesBytes = max(0, l.Segment.Size-layout.AlignUp(l.Segment.ExplicitEnd, 4))
 	block.Frees = diag.Count(block.FreesBytes, "byte") + " of the segment, with every hidden field."
 	inputs = append(inputs, block)
@@ -92,7 +92,7 @@ func (s *subject) inputs() []Input {
 		if (slot.Input != 0 || slot.Condition != hidden.Always) && l.Field(slot.Name) != nil {
 			input := Input{Name: slot.Name, Location: "+" + strconv.Itoa(slot.Offset), KeptBy: "It is listed " + slot.ListedWhen() + "."}
 			if slot.Input != 0 {
-				input = s.keeper(input.Name, input.Location, slot.Input)
+				input = s.switchedInput(input.Name, input.Location, slot.Input)
 			}
 			input.Name = hidden.Prefix + slot.Name
 			input.Frees = "No bytes, since offsets never move, but the runtime need not set it up."
@@ -102,7 +102,7 @@ func (s *subject) inputs() []Input {
 	return inputs
 }
 
-func (s *subject) userInput(user layout.UserInput, register layout.Register) Input {
+func (s *scenario) userInput(user layout.UserInput, register layout.Register) Input {
 	input := Input{Name: user.Name, Location: register.String()}
 	switch t := s.target; {
 	case user.Name == layout.KernargSegmentPtr:
@@ -114,7 +114,7 @@ func (s *subject) userInput(user layout.UserInput, register layout.Register) Inp
 	case user.Input == target.FlatScratchInit && !t.Release.Has(target.FlatScratchInitByAttribute):
 		input.KeptBy = fmt.Sprintf("The kernel has a call or an alloca, which is what LLVM %d goes by.", t.Release.Version)
 	default:
-		input = s.keeper(user.Name, input.Location, user.Input)
+		input = s.switchedInput(user.Name, input.Location, user.Input)
 	}
 	input.FreesSGPRs, input.Frees = user.SGPRs, diag.Count(user.SGPRs, "user SGPR")
 	if preload := s.prediction.Layout.Preload; input.Attribute != "" && preload.Stop.Cause == layout.OverBudget {
@@ -128,8 +128,8 @@ func (s *subject) userInput(user layout.UserInput, register layout.Register) Inp
 	return input
 }
 
-// keeper finds what keeps an input that is off only when all of the switches are set.
-func (s *subject) keeper(name, location string, switches target.Input) Input {
+// switchedInput finds what keeps an input that is off only when all of the switches are set.
+func (s *scenario) switchedInput(name, location string, switches target.Input) Input {
 	needs := s.analysis.Needs(s.written)
 	input := Input{Name: name, Location: location}
 	missing := ""
@@ -139,7 +139,8 @@ func (s *subject) keeper(name, location string, switches target.Input) Input {
 		} else {
 			missing += " and "
 		}
-		if missing += strconv.Quote(one.Attribute()); needs.Inputs.Has(one) {
+		missing += strconv.Quote(one.Attribute())
+		if needs.Inputs.Has(one) {
 			input.KeptBy, input.Line = spellNeed(needs.Why(one)), needs.Why(one).Line
 			return input
 		}

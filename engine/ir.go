@@ -17,7 +17,7 @@ func (d *Document) readIR(clean string) error {
 	if err := d.useRunLine(modules); err != nil {
 		return err
 	}
-	if _, err := d.predictFromAll(modules, clean); err != nil {
+	if _, err := d.predictFrom(clean, modules...); err != nil {
 		return err
 	}
 	d.noteRunLines()
@@ -32,7 +32,7 @@ func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic)
 		notes = append(notes, module.Notes...)
 		definesKernel := slices.ContainsFunc(module.Functions, func(f *kernel.Function) bool { return f.IsKernel() && f.Body != nil })
 		for _, f := range module.Functions {
-			if f.Body == nil && (definesKernel || !f.IsKernel()) || !f.IsKernel() && f.Convention != kernel.Callable {
+			if !isEntry(f, definesKernel) {
 				continue
 			}
 			place, seen := places[f.Name]
@@ -41,7 +41,7 @@ func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic)
 				p.functions, p.modules = append(p.functions, f), append(p.modules, module)
 				continue
 			}
-			if p.merit(f) >= p.merit(p.functions[place]) {
+			if p.preference(f) >= p.preference(p.functions[place]) {
 				p.functions[place], p.modules[place] = f, module
 			}
 			if repeated < 0 || f.IsKernel() && !p.functions[repeated].IsKernel() {
@@ -57,15 +57,24 @@ func (p *predicted) collect(modules []*kernel.Module) (notes []*diag.Diagnostic)
 	return notes
 }
 
-// merit ranks the definitions of one name.
-func (p *predicted) merit(f *kernel.Function) int {
+// isEntry takes a kernel's declaration only from a module that defines none, and no graphics shader.
+func isEntry(f *kernel.Function, moduleDefinesKernel bool) bool {
+	if f.IsKernel() {
+		return f.Body != nil || !moduleDefinesKernel
+	}
+	return f.Body != nil && f.Convention == kernel.Callable
+}
+
+// preference ranks the definitions of one name. Each test outweighs all that follow it.
+func (p *predicted) preference(f *kernel.Function) int {
 	chosen, _ := target.FindGPU(p.options.CPU)
 	stated, known := target.FindGPU(f.Attrs["target-cpu"])
-	merit := 0
+	score := 0
 	for _, holds := range []bool{f.Fault == nil, known && stated.Name == chosen.Name, len(f.Missing) == 0, f.Body != nil && !f.Body.Cut} {
-		if merit *= 2; holds {
-			merit++
+		score *= 2
+		if holds {
+			score++
 		}
 	}
-	return merit
+	return score
 }

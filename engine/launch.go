@@ -57,11 +57,12 @@ func (d *Document) addLaunch(k *Kernel) {
 		return
 	}
 	request.InputAPI = cmp.Or(d.launchAPI(), launch.APIOf(k.Layout))
-	if k.subject != nil {
-		k.Limits = launch.LimitsOf(k.subject.function)
+	if k.scenario != nil {
+		k.Limits = launch.LimitsOf(k.scenario.function)
 	}
 	var err error
-	if k.Launch, err = launch.Fill(k.Layout, request, k.Limits); err != nil {
+	k.Launch, err = launch.Fill(k.Layout, request, k.Limits)
+	if err != nil {
 		k.LaunchError = diag.From(err)
 	}
 }

@@ -123,7 +123,7 @@ func (option Option) Set(o *Options, value string) error {
 		*field = value
 	case *bool:
 		on, err := strconv.ParseBool(value)
-		if err != nil && value != "" && value != "on" && value != "off" {
+		if err != nil && !slices.Contains([]string{"", "on", "off"}, value) {
 			return badOption(option.Name, value, "true or false")
 		}
 		*field = on || value == "on"

@@ -10,8 +10,8 @@ import (
 	"kernmap/engine/target"
 )
 
-// subject is a function with all that decides its answer.
-type subject struct {
+// scenario is a function as llc would meet it: with its target, its attributes and all else that decides its answer.
+type scenario struct {
 	module *kernel.Module
 	// function has the inferred attributes, where inference is on. written is as the text has it.
 	function, written *kernel.Function
@@ -46,7 +46,7 @@ type predicted struct {
 // analyses lets kernels and targets share the work of inference.
 type analyses map[infer.Key]*infer.Analysis
 
-func (s *subject) analysisFor(t target.Target) *infer.Analysis {
+func (s *scenario) analysisFor(t target.Target) *infer.Analysis {
 	if s.infersForNoGPU {
 		t.GPU, _ = target.FindGPU("generic")
 	}
@@ -57,12 +57,8 @@ func (s *subject) analysisFor(t target.Target) *infer.Analysis {
 	return s.analyses[key]
 }
 
-// predictFrom lists a module's definitions as the Document's entries.
-func (d *Document) predictFrom(module *kernel.Module, clean string) (*predicted, error) {
-	return d.predictFromAll([]*kernel.Module{module}, clean)
-}
-
-func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*predicted, error) {
+// predictFrom lists the modules' definitions as the Document's entries.
+func (d *Document) predictFrom(clean string, modules ...*kernel.Module) (*predicted, error) {
 	if _, known := target.FindGPU(d.Options.CPU); !known && d.Options.CPU != "" {
 		return nil, badOption("cpu", d.Options.CPU, "a GPU that llc knows, such as gfx90a, gfx942 or gfx1100")
 	}
@@ -85,9 +81,9 @@ func (d *Document) predictFromAll(modules []*kernel.Module, clean string) (*pred
 	return p, nil
 }
 
-// subject resolves the options for one function.
-func (p *predicted) subject(i int) (*subject, []Setting, error) {
-	s := &subject{module: p.modules[i], function: p.functions[i], written: p.functions[i], analyses: p.analyses}
+// prepare resolves the options for one function.
+func (p *predicted) prepare(i int) (*scenario, []Setting, error) {
+	s := &scenario{module: p.modules[i], function: p.functions[i], written: p.functions[i], analyses: p.analyses}
 	if s.function.Fault != nil {
 		return nil, nil, s.function.Fault
 	}
@@ -103,7 +99,7 @@ func (p *predicted) subject(i int) (*subject, []Setting, error) {
 }
 
 func (p *predicted) kernel(i int) (*Kernel, error) {
-	s, settings, err := p.subject(i)
+	s, settings, err := p.prepare(i)
 	if err != nil {
 		return nil, err
 	}
@@ -111,11 +107,12 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 		return nil, diag.Errorf(diag.NotAKernel, "@%s is not a kernel, so it has no kernarg segment", s.function.Name).
 			At(s.function.Span).Try("A kernel is defined with the amdgpu_kernel calling convention.")
 	}
-	if s.prediction, err = abi.Predict(s.module, s.function, s.target); err != nil {
+	s.prediction, err = abi.Predict(s.module, s.function, s.target)
+	if err != nil {
 		return nil, err
 	}
 	l := s.prediction.Layout
-	k := &Kernel{Layout: l, Settings: settings, subject: s}
+	k := &Kernel{Layout: l, Settings: settings, scenario: s}
 	k.doubtSnapshot()
 	l.Notes = append(s.notes, l.Notes...)
 	for _, doubt := range s.doubts {
@@ -126,7 +123,7 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 }
 
 func (p *predicted) layoutOnly(i int) (string, Options, error) {
-	s, _, err := p.subject(i)
+	s, _, err := p.prepare(i)
 	if err != nil {
 		return "", Options{}, err
 	}

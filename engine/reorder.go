@@ -34,8 +34,8 @@ func (d *Document) ReorderAll(ctx context.Context, c reorder.Constraints) (*Reor
 	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) {
 		result, err := d.bestOrder(k, c)
 		r := &Reordering{Result: result}
-		if err == nil && k.subject != nil && result.Changes() {
-			changed = append(changed, &rewriting{Reordering: r, entry: i, function: k.subject.written})
+		if err == nil && k.scenario != nil && result.Changes() {
+			changed = append(changed, &rewriting{Reordering: r, entry: i, function: k.scenario.written})
 		}
 		return r, err
 	})
@@ -71,7 +71,7 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 	if err != nil {
 		return "", nil, err
 	}
-	if k.subject == nil {
+	if k.scenario == nil {
 		return "", nil, diag.Errorf(diag.NotRewritten, "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
 	}
 	w, err := d.reorderOne(i, k, c)
@@ -87,10 +87,10 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriting, error) {
 	result, err := d.bestOrder(k, c)
 	w := &rewriting{Reordering: &Reordering{Result: result}, entry: i}
-	if err != nil || k.subject == nil || !result.Changes() {
+	if err != nil || k.scenario == nil || !result.Changes() {
 		return w, err
 	}
-	w.function = k.subject.written
+	w.function = k.scenario.written
 	text, err := d.rewrite(context.Background(), []*rewriting{w})
 	if err != nil || w.fault != nil {
 		return w, err
@@ -105,7 +105,7 @@ func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriti
 }
 
 func (d *Document) bestOrder(k *Kernel, c reorder.Constraints) (*reorder.Result, error) {
-	if k.subject == nil {
+	if k.scenario == nil {
 		return reorder.Stated(k.Layout, c)
 	}
 	return d.reorderable(k).Best(c)
@@ -113,13 +113,13 @@ func (d *Document) bestOrder(k *Kernel, c reorder.Constraints) (*reorder.Result,
 
 // ReorderHint words what another order would gain, or gives "". It is cheap enough for every keystroke.
 func (d *Document) ReorderHint(k *Kernel) string {
-	if k.subject == nil {
+	if k.scenario == nil {
 		return ""
 	}
 	return d.reorderable(k).Hint()
 }
 
 func (d *Document) reorderable(k *Kernel) reorder.Kernel {
-	s := k.subject
+	s := k.scenario
 	return reorder.Kernel{Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, AsksByCount: !d.Has(IsIR)}
 }

@@ -42,8 +42,8 @@ type Kernel struct {
 	Views
 	LaunchView
 
-	// subject is what was predicted from. A compiled kernel has none.
-	subject *subject
+	// scenario is what was predicted from. A compiled kernel has none.
+	scenario *scenario
 }
 
 // Origin says who chose a setting.
@@ -93,8 +93,8 @@ func (d *Document) complete(i int, k *Kernel) *Kernel {
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
 	}
-	if k.subject != nil {
-		k.Inputs = k.subject.inputs()
+	if k.scenario != nil {
+		k.Inputs = k.scenario.inputs()
 	}
 	d.reader.assume(d, i, k)
 	d.addViews(k)
@@ -189,4 +189,16 @@ func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each
 		return nil, err
 	}
 	return report, nil
+}
+
+// Layouts gives the kernels' layouts, for the faces that draw nothing else. It fails where there is none.
+func (r *Report) Layouts() ([]*layout.Layout, error) {
+	if len(r.Kernels) == 0 {
+		return nil, noKernels()
+	}
+	layouts := make([]*layout.Layout, len(r.Kernels))
+	for i, k := range r.Kernels {
+		layouts[i] = k.Layout
+	}
+	return layouts, nil
 }

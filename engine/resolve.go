@@ -40,7 +40,7 @@ func choose[T comparable](o Options, option string, given, module, runLine, fall
 }
 
 // resolve settles the target, and says where each part of it came from.
-func (s *subject) resolve(o Options) ([]Setting, error) {
+func (s *scenario) resolve(o Options) ([]Setting, error) {
 	defaults, run := o.Defaults.Resolved(), s.module.RunLine
 	if run == nil {
 		run = &kernel.RunLine{}
@@ -88,7 +88,7 @@ func (s *subject) resolve(o Options) ([]Setting, error) {
 }
 
 // chooseGPU settles the GPU's name and its target features.
-func (s *subject) chooseGPU(o Options, run *kernel.RunLine) Setting {
+func (s *scenario) chooseGPU(o Options, run *kernel.RunLine) Setting {
 	stated := cmp.Or(s.function.Attrs["target-cpu"], s.module.CPU)
 	name, origin := choose(o, "cpu", o.CPU, stated, run.CPU, o.Defaults.Resolved().CPU)
 	if gpu, known := target.FindGPU(name); known {
@@ -111,7 +111,7 @@ func (s *subject) chooseGPU(o Options, run *kernel.RunLine) Setting {
 }
 
 // setGPU needs the release to be settled, since that may not know the GPU.
-func (s *subject) setGPU(name string) {
+func (s *scenario) setGPU(name string) {
 	gpu, known := target.FindGPU(name)
 	if !known || !gpu.KnownTo(s.target.Release.Version) {
 		s.ignoreGPU(name, gpu, known)
@@ -121,7 +121,7 @@ func (s *subject) setGPU(name string) {
 }
 
 // ignoreGPU says that llc only warns of a processor that it does not know, and compiles for none in particular.
-func (s *subject) ignoreGPU(name string, gpu target.GPU, known bool) {
+func (s *scenario) ignoreGPU(name string, gpu target.GPU, known bool) {
 	warning := diag.Warnf(diag.GPUIgnored, "`llc %d` does not know %s and ignores it, so this is its answer for a generic GPU", s.target.Release.Version, name)
 	switch {
 	case !known:
@@ -137,7 +137,7 @@ func (s *subject) ignoreGPU(name string, gpu target.GPU, known bool) {
 }
 
 // noteIgnored names the options that have no effect, with what to do instead.
-func (s *subject) noteIgnored(run *kernel.RunLine) {
+func (s *scenario) noteIgnored(run *kernel.RunLine) {
 	t := s.target
 	line := diag.Span{Line: run.Line}
 	if len(run.NotApplied) > 0 {
@@ -174,4 +174,4 @@ func (s *subject) noteIgnored(run *kernel.RunLine) {
 	}
 }
 
-func (s *subject) note(d *diag.Diagnostic) { s.notes = append(s.notes, d) }
+func (s *scenario) note(d *diag.Diagnostic) { s.notes = append(s.notes, d) }

@@ -11,7 +11,7 @@ import (
 
 // resolvePointers lets the module's data layout size its pointers, unless the user chose the release.
 // llc replaces that line with its own layout, which is the same where it is the compiler that wrote the module.
-func (s *subject) resolvePointers(release Origin) {
+func (s *scenario) resolvePointers(release Origin) {
 	written := s.module.PointerBits
 	if release != FromUser {
 		s.target.PointerBits = written
@@ -30,7 +30,7 @@ func (s *subject) resolvePointers(release Origin) {
 }
 
 // dependsOnDataLayout reports whether the module's data layout and the release's own size an argument differently.
-func (s *subject) dependsOnDataLayout() bool {
+func (s *scenario) dependsOnDataLayout() bool {
 	if s.module.PointerBits == nil {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // resolveRelease settles whose rules apply to code for a GPU.
-func (s *subject) resolveRelease(o Options, cpu Setting) (Setting, error) {
+func (s *scenario) resolveRelease(o Options, cpu Setting) (Setting, error) {
 	version, origin := choose(o, "llvm", o.LLVM, s.module.Producer.Release, 0, o.Defaults.Resolved().LLVM)
 	if origin == FromModule || origin != FromUser && cpu.Origin == FromOtherSide {
 		version = nearestRelease(version, cpu.Value)
@@ -18,10 +18,11 @@ func (s *subject) resolveRelease(o Options, cpu Setting) (Setting, error) {
 	if written := s.module.Producer.Release; origin == FromModule && version != written {
 		s.doubtRules(whyOtherRelease(written, cpu.Value) + fmt.Sprintf(" Shown by the rules of LLVM %d.", version))
 	}
-	var known bool
-	if s.target.Release, known = target.FindRelease(version); !known {
+	release, known := target.FindRelease(version)
+	if !known {
 		return Setting{}, badOption("llvm", strconv.Itoa(version), "a release that this kernmap knows")
 	}
+	s.target.Release = release
 	return Setting{"llvm", strconv.Itoa(version), origin}, nil
 }
 
@@ -43,14 +44,14 @@ func whyOtherRelease(written int, cpu string) string {
 	return fmt.Sprintf("LLVM %d wrote this IR, but upstream's release of that number does not know %s.", written, cpu)
 }
 
-func (s *subject) doubtRules(cause string) {
+func (s *scenario) doubtRules(cause string) {
 	s.doubts = append(s.doubts, layout.Doubt{Topic: layout.TopicRules, Certainty: layout.Estimated, Cause: cause})
 }
 
 // doubtSnapshot is for a compiler that was cut from trunk between two releases, as ROCm's are.
 // It may still follow the earlier one, which matters only where the two differ on this kernel.
 func (k *Kernel) doubtSnapshot() {
-	s := k.subject
+	s := k.scenario
 	written := s.module.Producer
 	earlier, known := target.FindRelease(written.Release - 1)
 	isInForce := k.setting("llvm").Origin == FromModule && written.Release == s.target.Release.Version

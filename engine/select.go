@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -55,8 +56,10 @@ func (d *Document) Select() ([]int, error) {
 
 // fits tries a symbol as it is, and demangled: whole, bare, and with template arguments.
 func fits(glob *pattern, symbol string) bool {
-	return glob.matches(symbol) || glob.matches(ShortName(symbol)) || glob.matches(Demangle(symbol)) ||
-		strings.Contains(glob.text, "<") && glob.matches(demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits)))
+	if glob.matches(symbol) || glob.matches(ShortName(symbol)) || glob.matches(Demangle(symbol)) {
+		return true
+	}
+	return strings.Contains(glob.text, "<") && glob.matches(FunctionName(symbol))
 }
 
 // First gives the one entry to show: the first chosen kernel, else the first chosen function.
@@ -81,4 +84,38 @@ func (d *Document) entriesWhere(test func(Entry) bool) []int {
 		}
 	}
 	return indices
+}
+
+// FunctionName gives a symbol demangled, with its template arguments and without its parameters.
+func FunctionName(symbol string) string {
+	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits))
+}
+
+// bareName gives a kernel's name without its namespace, template arguments and parameters.
+func bareName(symbol string) string {
+	name, _, _ := strings.Cut(ShortName(symbol), "<")
+	name = name[strings.LastIndexByte(name, ':')+1:]
+	name, _, _ = strings.Cut(name, " ")
+	return name
+}
+
+// chosenKernels is Select without the callable functions. A nil Document has none.
+func (d *Document) chosenKernels() ([]int, error) {
+	if d == nil {
+		return nil, nil
+	}
+	chosen, err := d.Select()
+	if d.hasFiles() {
+		return chosen, nil // a diff need not show any
+	}
+	chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable })
+	if err == nil && len(chosen) == 0 {
+		err = noKernels()
+	}
+	return chosen, err
+}
+
+func noKernels() error {
+	return diag.Errorf(diag.NoKernel, "only a kernel has a kernarg segment, and these are functions that a kernel could call").
+		Try("A kernel is defined with the amdgpu_kernel calling convention.")
 }

@@ -37,7 +37,7 @@ func (d *Document) readSource(clean string, language ctype.Language) error {
 	if r.kernels, err = source.ReadKernels(clean, options); err != nil {
 		return err
 	}
-	if r.predicted, err = d.predictFrom(r.kernels.Module, clean); err != nil {
+	if r.predicted, err = d.predictFrom(clean, r.kernels.Module); err != nil {
 		return err
 	}
 	for i := range d.Entries {
@@ -77,7 +77,7 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Estimated,
 		Cause: "Which user SGPRs are present is estimated from " + basis + "."})
 	k.Notes = append(k.Notes, diag.Notef("estimated", "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
-		Try("For an exact answer, paste the IR from: %s", r.kernels.Command(k.subject.target.PreloadCount)))
+		Try("For an exact answer, paste the IR from: %s", r.kernels.Command(k.scenario.target.PreloadCount)))
 	return k, nil
 }
 

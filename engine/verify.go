@@ -61,10 +61,10 @@ func (d *Document) Build() (*Build, error) {
 }
 
 // soleTarget gives a chosen kernel and the GPU of them all: an object is for one GPU.
-func (d *Document) soleTarget(p *predicted) (sole *subject, cpu string, err error) {
+func (d *Document) soleTarget(p *predicted) (sole *scenario, cpu string, err error) {
 	chosen, fault := d.chosenKernels()
 	for _, i := range chosen {
-		s, settings, err := p.subject(i)
+		s, settings, err := p.prepare(i)
 		switch {
 		case err != nil:
 			fault = err
@@ -81,7 +81,7 @@ func (d *Document) soleTarget(p *predicted) (sole *subject, cpu string, err erro
 	return sole, cpu, nil
 }
 
-func (s *subject) replacedGPU() bool {
+func (s *scenario) replacedGPU() bool {
 	return slices.ContainsFunc(s.notes, func(note *diag.Diagnostic) bool { return note.Code == diag.GPUReplaced })
 }
 

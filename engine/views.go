@@ -24,7 +24,7 @@ func (d *Document) addViews(k *Kernel) {
 		return
 	}
 	text := metadata.Request{Layout: k.Layout, Proposal: d.Options.PreloadRegisters}
-	if s := k.subject; s == nil {
+	if s := k.scenario; s == nil {
 		text.GPU, _ = target.FindGPU(k.Target.CPU)
 		text.Release, _ = target.FindRelease(k.Target.LLVM)
 	} else {
