@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -44,7 +45,7 @@ func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int
 	e.RowBytes = rowBytes
 	v.Input = e.answer().view()
 	if k := v.Input.Kernel; k != nil {
-		v.Title, v.Description = engine.FunctionName(k.Name), templates.Describe(k.Layout)
+		v.Title, v.Description = engine.FunctionName(k.Name), present.Describe(k.Layout)
 	}
 	return v
 }

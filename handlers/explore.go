@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -69,7 +70,7 @@ func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explo
 	v := &templates.Explore{Page: h.page(templates.ExploreSection, "", siteDescription), Tools: s.tools, Live: s.live}
 	v.Shareable, v.Constraints = true, a.applicable(s.tools.Constraints)
 	if k := a.Kernel; k != nil {
-		v.Title, v.Description = titleOf(k), templates.Describe(k.Layout)
+		v.Title, v.Description = titleOf(k), present.Describe(k.Layout)
 		if strings.TrimSpace(s.tools.Question) != "" {
 			v.LookupAnswer = lookUp(k.Layout, s.tools.Question)
 			if s.followsLookup {

@@ -11,7 +11,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/pass/steps"
-	"kernmap/templates/grid"
+	"kernmap/present"
 )
 
 // Input is one text with its options and its answer. A page can hold several.
@@ -183,7 +183,7 @@ func (in *Input) status() string {
 			kernels++
 		}
 	}
-	text := kindName(in.Document.Kind) + grid.Separator + diag.Count(kernels, "kernel")
+	text := kindName(in.Document.Kind) + present.Separator + diag.Count(kernels, "kernel")
 	if functions := len(in.Document.Entries) - kernels; functions > 0 {
 		text += ", " + diag.Count(functions, "function")
 	}
@@ -224,18 +224,10 @@ func (in *Input) annotations() string {
 			entry.Hidden = f.Label
 		}
 		if f.Preloaded() {
-			entry.SGPRs = registers(f)
+			entry.SGPRs = present.Registers(f)
 		}
 		notes.Fields = append(notes.Fields, entry)
 	}
 	text, _ := json.Marshal(notes) // strings and numbers always marshal
 	return string(text)
-}
-
-// registers spells a field's SGPRs without their bit range.
-func registers(f *layout.Field) string {
-	if len(f.SGPRs) == 0 {
-		return ""
-	}
-	return layout.RegisterRange("s", f.SGPRs[0], len(f.SGPRs))
 }

@@ -3,7 +3,6 @@ package templates
 import (
 	"strconv"
 
-	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )
 
@@ -43,15 +42,4 @@ func (v *MapView) class() string {
 		class += " long"
 	}
 	return class
-}
-
-func segmentCaption(l *layout.Layout) string {
-	text := "aligned to " + strconv.Itoa(l.Segment.Align)
-	if l.Segment.Align == 0 {
-		text = "alignment not stated"
-	}
-	if l.Segment.HiddenSize == 0 {
-		return text + grid.Separator + "no hidden block"
-	}
-	return text + grid.Separator + "hidden block starts at " + strconv.Itoa(l.Segment.HiddenBase)
 }

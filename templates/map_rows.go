@@ -76,7 +76,7 @@ func (v *MapView) tabStop() int {
 // cellName picks the longest form of a name that fits. Where none does, the name moves to a callout.
 func cellName(cell *grid.Cell) (name string, fits bool) {
 	room := cell.Size * charsPerByte
-	isGap := cell.Kind != layout.Explicit && cell.Kind != layout.Hidden && cell.Kind != layout.Conflict
+	isGap := !cell.IsValue() && cell.Kind != layout.Conflict
 	switch {
 	case len(cell.Label) <= room, isGap && cell.Size >= 4 && len(cell.Label) <= 2*room:
 		return cell.Label, true
@@ -100,22 +100,6 @@ func (v *MapView) showsAddress(cell *grid.Cell) bool {
 		room -= len(cell.Detail) // it shares the name's line
 	}
 	return cell.First && cell.Kind == layout.Explicit && l.HasRegisters && l.Preload.Length == 0 && v.Marks == nil && len(cell.Label) <= room
-}
-
-// spokenRest is what a screen reader says after the cell's name.
-func spokenRest(cell *grid.Cell) string {
-	switch f := cell.Field; {
-	case cell.Continued && f.IsArgument():
-		return ", continued"
-	case cell.Continued:
-		return ""
-	case cell.Member != nil && cell.First:
-		return ", first member of " + grid.Spoken(f)
-	case cell.Member != nil:
-		return ", in " + grid.Brief(f.Label) + ", at byte " + strconv.Itoa(cell.Offset)
-	default:
-		return strings.TrimPrefix(grid.Spoken(f), grid.Brief(f.Label))
-	}
 }
 
 // valueIDs lists the fields that are more than a gap, or the first gap where there is nothing else.

@@ -7,7 +7,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/target"
-	"kernmap/templates/grid"
+	"kernmap/present"
 )
 
 // menu is a select for one option. Its first entry leaves the choice to the input.
@@ -77,7 +77,7 @@ func (e menuEntry) text(chosen bool) string {
 	if e.hint == "" || chosen {
 		return e.label
 	}
-	return e.label + grid.Separator + e.hint
+	return e.label + present.Separator + e.hint
 }
 
 func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }
@@ -173,25 +173,6 @@ func (in *Input) kindMenu() menu {
 	m := in.menu("kind", "Read as", entries)
 	m.origin, m.automatic = "", "Auto"
 	return m
-}
-
-// originName is the caption under an option.
-func originName(origin engine.Origin) string {
-	switch origin {
-	case engine.Fixed:
-		return "fixed"
-	case engine.FromUser:
-		return "your choice"
-	case engine.FromModule:
-		return "module"
-	case engine.FromRunLine:
-		return "RUN line"
-	case engine.FromOtherSide:
-		return "other side"
-	case engine.FromDefault:
-		return "default"
-	}
-	return ""
 }
 
 // asksForSourceOptions says that the macro and template fields are in use, or that a message asks for them.

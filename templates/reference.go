@@ -8,7 +8,7 @@ import (
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
-	"kernmap/templates/grid"
+	"kernmap/present"
 )
 
 // hiddenRow is one hidden argument in the oldest code object version and in the newest.
@@ -32,7 +32,7 @@ func (row *hiddenRow) oldOffset() string {
 	if !row.hasOld {
 		return "none"
 	}
-	return grid.Relative(row.old.Offset)
+	return present.Relative(row.old.Offset)
 }
 
 // listed words the condition, and is empty where there is none.

@@ -17,7 +17,7 @@ import (
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
-	"kernmap/templates/grid"
+	"kernmap/present"
 )
 
 // ReferencePage draws the tables that the engine answers from.
@@ -354,9 +354,9 @@ func hiddenTable() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(grid.Relative(row.Offset))
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(present.Relative(row.Offset))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/reference.templ`, Line: 69, Col: 63}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/reference.templ`, Line: 69, Col: 66}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -32,22 +33,6 @@ func boxIDs(box *grid.Box) []string {
 		return nil // each register holds a field of its own
 	}
 	return registerIDs(&box.Registers[0])
-}
-
-// boxLabel shortens the ABI's longest names to what fits their registers.
-func boxLabel(box *grid.Box, label string) string {
-	if box.Kind != "" {
-		return label
-	}
-	switch {
-	case label == layout.KernargSegmentPtr:
-		return "kernarg ptr"
-	case label == layout.ScratchWaveOffset:
-		return "wave_offset"
-	case len(box.Registers) == 1 && !strings.HasPrefix(label, "workitem"):
-		return strings.Replace(strings.TrimPrefix(label, "work"), "private_segment_", "scratch_", 1)
-	}
-	return label
 }
 
 // groupLabel keeps only the telling word of a caption that is wider than its registers.
@@ -93,4 +78,11 @@ func (in *Input) stripStop(strip *grid.Strip) *grid.Register {
 		}
 	}
 	return first
+}
+
+func boxLabel(box *grid.Box, label string) string {
+	if box.Kind != "" {
+		return label
+	}
+	return present.ShortInput(label, len(box.Registers))
 }

@@ -143,11 +143,3 @@ func From(err error) *Diagnostic {
 	}
 	return Errorf(Failed, "%v", err)
 }
-
-// Count words a quantity: "1 byte", "7 bytes".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 // Use says whether the kernel reads a field.
@@ -27,24 +28,14 @@ func UseOf(f *layout.Field) Use {
 	return UseUnknown
 }
 
-// Cell is the part of a field, or of a member of it, that lies in one row.
+// Cell is a present.Cell with its place in the row.
 type Cell struct {
-	Field *layout.Field
-	// Member is set inside an aggregate. Where members overlap, it is the first of them.
-	Member *layout.Member
-	// Kind is the field's, or Padding between members.
-	Kind layout.Kind
-	// Offset is absolute. Column and Size are in bytes of the row.
-	Offset, Column, Size int
-	// First marks the field's first cell, which takes its mark and its spoken name.
-	First bool
-	// Continued and Continues say that the same value goes on from the row above, or in the row below.
-	Continued, Continues bool
-	// Label is the name ("p.rows", "7 bytes padding"), and Short what to write where that does not fit.
-	Label, Short string
-	// Detail is the second line: the type, after the "+12" of a hidden field.
-	Detail string
-	Use    Use
+	present.Cell
+	// Column and Size are in bytes of the row.
+	Column, Size int
+	// Continues says that the same value goes on in the row below.
+	Continues bool
+	Use       Use
 }
 
 // piece is a field, or a run of an aggregate's members that share bytes.
@@ -105,8 +96,8 @@ func appendPieces(pieces []piece, f *layout.Field) []piece {
 func cut(f *layout.Field, p piece, rowStart, rowEnd int) Cell {
 	start, end := max(p.start, rowStart), min(p.end, rowEnd)
 	cell := Cell{
-		Field: f, Kind: f.Kind, Offset: start, Column: start - rowStart, Size: end - start,
-		First: start == f.Offset, Continued: start > p.start, Continues: end < p.end, Use: UseOf(f),
+		Cell:   present.Cell{Field: f, Kind: f.Kind, Offset: start, First: start == f.Offset, Continued: start > p.start},
+		Column: start - rowStart, Size: end - start, Continues: end < p.end, Use: UseOf(f),
 	}
 	if len(p.members) > 0 {
 		cell.Member = &p.members[0]
@@ -114,6 +105,6 @@ func cut(f *layout.Field, p piece, rowStart, rowEnd int) Cell {
 			cell.Kind, cell.Use = layout.Padding, UseUnknown
 		}
 	}
-	cell.name(p)
+	cell.Name(p.end-p.start, p.members)
 	return cell
 }

@@ -2,12 +2,10 @@ package grid
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 const (
@@ -106,29 +104,6 @@ func plan(claimed []int, total, width int, open []int) []run {
 
 func fold(l *layout.Layout, start, end, width int) *Fold {
 	fields := fieldsIn(l, start, end)
-	var contents []string
-	for i := range fields {
-		if what := foldedAs(&fields[i]); fields[i].Size > 0 && !slices.Contains(contents, what) {
-			contents = append(contents, what)
-		}
-	}
-	ending := "ends at "
-	if end == l.Segment.Size {
-		ending = "segment ends at "
-	}
 	rows := (end - start + width - 1) / width
-	label := diag.Count(rows, "row") + " folded" + Separator + strings.Join(contents, " and ") + Separator + ending + strconv.Itoa(end)
-	return &Fold{Rows: rows, End: end, Field: &fields[0], Label: label}
-}
-
-func foldedAs(f *layout.Field) string {
-	switch {
-	case f.Kind == layout.Explicit:
-		return "more of " + Brief(f.Label)
-	case f.Kind == layout.Hidden && f.Unread:
-		return "unread hidden fields"
-	case f.Kind == layout.Hidden:
-		return "hidden fields"
-	}
-	return string(f.Kind)
+	return &Fold{Rows: rows, End: end, Field: &fields[0], Label: present.Folded(l, fields, rows, end)}
 }

@@ -3,6 +3,7 @@ package grid
 import (
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/callable"
+	"kernmap/present"
 )
 
 // FunctionStrip lays out a callable function's SGPRs from s0 on, and then the VGPR of its work-item ids.
@@ -14,7 +15,7 @@ func FunctionStrip(abi *callable.ABI) *Strip {
 		for ; len(runs) > 0 && runs[0].Role == role; runs = runs[1:] {
 			group = append(group, runs[0].Register)
 		}
-		s.Add(roleLabel(role), group)
+		s.Add(present.RoleLabel(role), group)
 		if boxes := s.Groups[len(s.Groups)-1].Boxes; role == callable.InRegValue {
 			for i := range boxes {
 				boxes[i].Kind = layout.Explicit
@@ -30,14 +31,4 @@ func FunctionStrip(abi *callable.ABI) *Strip {
 	}
 	s.Add("VGPR", ids)
 	return s
-}
-
-func roleLabel(role callable.Role) string {
-	switch role {
-	case callable.SpecialInput:
-		return "special inputs"
-	case callable.InRegValue:
-		return "inreg"
-	}
-	return string(role)
 }

@@ -9,6 +9,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/internal/irgen"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -154,7 +155,7 @@ func TestUnionsAndBitFieldsShareACell(t *testing.T) {
 
 func TestSpoken(t *testing.T) {
 	l := kernel(t, "i8 inreg %mode, ptr addrspace(1) inreg %in", lean)
-	if got, want := grid.Spoken(l.Field("arg1")), "in, pointer, bytes 8 to 15, preloaded in s4 and s5, not read"; got != want {
+	if got, want := present.Spoken(l.Field("arg1")), "in, pointer, bytes 8 to 15, preloaded in s4 and s5, not read"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

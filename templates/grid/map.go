@@ -1,11 +1,12 @@
 // Package grid turns a layout into rows, cells and register boxes. It holds the
-// geometry and wording that HTML, SVG and the terminal share, and draws nothing.
+// geometry that HTML, SVG and the terminal share. Its words come from package present.
 package grid
 
 import (
 	"sort"
 
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 // The two widths of a map, in bytes.
@@ -62,7 +63,7 @@ type Bracket struct {
 // Label is what is written on the bracket.
 func (b Bracket) Label() string {
 	if b.Wasted {
-		return b.Register + " wasted"
+		return b.Register + " " + present.Wasted
 	}
 	return b.Register
 }
@@ -127,7 +128,7 @@ func build(l *layout.Layout, width int, runs []run) *Map {
 		}
 		row := Row{Offset: start}
 		if l.Segment.HiddenSize > 0 && start >= l.Segment.HiddenBase {
-			row.HiddenOffset = Relative(start - l.Segment.HiddenBase)
+			row.HiddenOffset = present.Relative(start - l.Segment.HiddenBase)
 		}
 		if run.count > 1 {
 			row.Fold = fold(l, start, end, width)
@@ -170,7 +171,7 @@ func stop(l *layout.Layout, start, end, width int) *Stop {
 	if l.Preload.Length == 0 || at <= start || at > end {
 		return nil
 	}
-	line := &Stop{Column: at - start, Label: stopLabel(l.Preload.End()), Reason: l.Preload.Stop.Text}
+	line := &Stop{Column: at - start, Label: present.PreloadStop(l), Reason: l.Preload.Stop.Text}
 	if at == extent(l) {
 		line.Column = width
 	}

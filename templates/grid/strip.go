@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 // MaxBox is the most registers in one box, so that a strip can wrap at that many.
@@ -81,10 +81,10 @@ func NewStrip(l *layout.Layout) *Strip {
 	if last := len(inputs) - 1; last >= 0 && inputs[last].Name == layout.UnusedSGPRs {
 		inputs, unused = inputs[:last], inputs[last:]
 	}
-	s.Add("ABI", inputs)
+	s.Add(present.ABIGroup, inputs)
 	s.addPreloaded(l)
 	s.Add(layout.UnusedSGPRs, unused)
-	s.Add("system SGPRs", l.SystemSGPRs)
+	s.Add(present.SystemGroup, l.SystemSGPRs)
 	return s
 }
 
@@ -137,15 +137,8 @@ func (s *Strip) addPreloaded(l *layout.Layout) {
 		firstHidden = len(boxes)
 	}
 	summary := l.Summary()
-	s.addGroup(preloadedLabel(summary.PreloadedArguments, "explicit argument"), boxes[:firstHidden])
-	s.addGroup(preloadedLabel(summary.PreloadedHidden, "hidden argument"), boxes[firstHidden:])
-}
-
-func preloadedLabel(count int, noun string) string {
-	if count == 0 {
-		return "preloaded"
-	}
-	return diag.Count(count, noun)
+	s.addGroup(present.PreloadedGroup(summary.PreloadedArguments, layout.Explicit), boxes[:firstHidden])
+	s.addGroup(present.PreloadedGroup(summary.PreloadedHidden, layout.Hidden), boxes[firstHidden:])
 }
 
 // preloadedDword describes the nth preloaded SGPR. The owner is its field, where it has only one.
@@ -168,10 +161,10 @@ func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner 
 		}
 		values, owner, box.Kind = values+1, f, f.Kind
 		if rides {
-			riders = append(riders, Brief(f.Label))
+			riders = append(riders, present.Brief(f.Label))
 			continue
 		}
-		box.Labels = append(box.Labels, Brief(f.Label))
+		box.Labels = append(box.Labels, present.Brief(f.Label))
 		if box.Use != Read && !f.Unread {
 			box.Use = UseOf(f)
 		}
@@ -181,7 +174,7 @@ func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner 
 	}
 	switch {
 	case values == 0:
-		box.Labels, box.Use = []string{"wasted"}, UseUnknown
+		box.Labels, box.Use = []string{present.Wasted}, UseUnknown
 	case len(box.Labels) == 0:
 		box.Labels = riders
 	}

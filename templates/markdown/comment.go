@@ -3,8 +3,8 @@ package markdown
 import (
 	"strings"
 
-	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates/plain"
 )
 
@@ -44,7 +44,7 @@ func (c *comment) write(text string) {
 	c.WriteString(text + "\n")
 }
 
-func (c *comment) leftOut(what string) { c.write("Left out: " + what + ".") }
+func (c *comment) leftOut(what string) { c.write(present.LeftOut(what)) }
 
 func (c *comment) block(text string) {
 	if len(text) < c.room() {
@@ -75,7 +75,7 @@ func (c *comment) lines(head string, room, count int, noun string, line func(i i
 		c.write(strings.TrimSuffix(string(text), "\n"))
 	}
 	if shown < count {
-		c.leftOut(diag.Count(count-shown, "more "+noun))
+		c.leftOut(present.More(count-shown, noun))
 	}
 }
 

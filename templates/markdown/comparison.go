@@ -6,8 +6,8 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
-	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/present"
 )
 
 // Comparison gives the verdict, the table of changes and the link. A module gets its summary first, and
@@ -57,7 +57,7 @@ func (c *comment) changedKernels(comparison *engine.Comparison, own func(*engine
 	changed := slices.DeleteFunc(slices.Clone(comparison.Kernels), func(k *engine.ComparedKernel) bool { return len(k.Changes) == 0 })
 	for shown, k := range changed {
 		if shown == MaxKernels || !c.section(k.Name, own(k), func() { c.changes(k.Kernel, "#### ") }) {
-			c.leftOut("the changes of " + diag.Count(len(changed)-shown, "more kernel"))
+			c.leftOut("the changes of " + present.More(len(changed)-shown, "kernel"))
 			return
 		}
 	}
@@ -92,7 +92,7 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 	var items []string
 	for _, column := range k.Columns() {
 		if column.Totals != nil {
-			items = append(items, column.Title+": "+column.Totals.Line(column.Before))
+			items = append(items, column.Title+": "+present.Totals(column.Totals, column.Before))
 		}
 	}
 	c.list(append(items, k.Warnings()...))

@@ -9,6 +9,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -55,18 +56,18 @@ func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permal
 		c.leftOut(diag.Count(refused, "kernel") + " that cannot be laid out")
 	}
 	if left := len(chosen) - shown - refused; left > 0 {
-		c.leftOut(diag.Count(left, "more kernel"))
+		c.leftOut(present.More(left, "kernel"))
 	}
 }
 
 func (c *comment) kernel(l *layout.Layout) {
 	totals := diff.TotalsOf(l)
-	line := "**Kernel** " + code(engine.FunctionName(l.Name)) + ": " + prose(totals.Line(nil)) + "."
+	line := "**Kernel** " + code(engine.FunctionName(l.Name)) + ": " + prose(present.Totals(totals, nil)) + "."
 	if target := totals.TargetText(); target != "" {
 		line += " " + prose(target) + "."
 	}
 	c.block(line)
-	c.list(diff.Caveats(l))
+	c.list(present.Caveats(l))
 
 	// The hidden block is the same everywhere, so only the fields that this kernel uses get a row.
 	var fields []*layout.Field
@@ -76,25 +77,19 @@ func (c *comment) kernel(l *layout.Layout) {
 		}
 	}
 	if len(fields) > 0 {
-		c.table([]string{"Offset", "Size", "Field", "Type", "SGPR"}, len(fields), func(i int) []string { return fieldRow(fields[i]) })
+		c.table([]string{"Offset", "Size", "Field", "Type", "SGPR"}, len(fields), func(i int) []string { return fieldRow(l, fields[i]) })
 	}
-	if s := l.Segment; s.HiddenSize > 0 {
-		c.paragraph("The hidden block has", diag.Count(s.HiddenSize, "byte"), "from offset", strconv.Itoa(s.HiddenBase)+".")
-	}
+	c.paragraph(present.HiddenBlock(l))
 }
 
-func fieldRow(f *layout.Field) []string {
-	offset, label, registers := strconv.Itoa(f.Offset), code(f.Label), code(f.Location)
-	if f.HiddenOffset != nil {
-		offset += " (hidden " + grid.Relative(*f.HiddenOffset) + ")"
+func fieldRow(l *layout.Layout, f *layout.Field) []string {
+	row := present.RowOf(l, f)
+	offset, label, registers := strconv.Itoa(f.Offset), code(f.Label), code(row.HeldIn)+row.Partly
+	if row.Relative != "" {
+		offset += " (hidden " + row.Relative + ")"
 	}
-	switch {
-	case !f.IsArgument():
+	if !f.IsArgument() {
 		label, registers = "*"+prose(f.Label)+"*", ""
-	case f.Preloading.Cause == layout.HalfPreloaded:
-		registers += " (in part)"
-	case f.Location != "" && !f.Preloaded():
-		registers += " (rides along)"
 	}
-	return []string{offset, strconv.Itoa(f.Size), label, code(grid.TypeOf(f)), registers}
+	return []string{offset, strconv.Itoa(f.Size), label, code(row.Type), registers}
 }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -70,7 +70,7 @@ func (c *canvas) maps(panes ...pane) {
 		c.y += above + height + below
 	}
 	if count > maxRows {
-		c.paragraph(font{size: 12, colour: muted}, "Left out: "+diag.Count(count-maxRows, "more row")+".")
+		c.paragraph(font{size: 12, colour: muted}, present.LeftOut(present.More(count-maxRows, "row")))
 	}
 }
 
@@ -111,9 +111,9 @@ func (c *canvas) row(p *pane, row *grid.Row, top, height int) {
 }
 
 func (c *canvas) bracket(x, bottom, width int, bracket grid.Bracket) {
-	name, label := bracket.Register, font{size: 11, colour: ink, mono: true, bold: true, anchor: "middle"}
+	name, label := bracket.Label(), font{size: 11, colour: ink, mono: true, bold: true, anchor: "middle"}
 	if bracket.Wasted {
-		name, label.colour = name+" wasted", swatchOf(layout.Padding, grid.UseUnknown).text
+		label.colour = swatchOf(layout.Padding, grid.UseUnknown).text
 	}
 	arm := (width-label.width(name))/2 - 5
 	c.path(bracketEdge, 1, "M%d %dv-4h%dM%d %dv-4h%d", x, bottom, arm, x+width, bottom, -arm)
@@ -136,14 +136,14 @@ func (c *canvas) stop(p *pane, stop *grid.Stop, top int) {
 func (c *canvas) cell(p *pane, cell *grid.Cell, top int) {
 	x, width := p.at(cell.Column)+1, cell.Size*p.byteWidth-2
 	s := swatchOf(cell.Kind, cell.Use)
-	c.printf("<g><title>%s</title>\n", escape(grid.Spoken(cell.Field)))
+	c.printf("<g><title>%s</title>\n", escape(present.Spoken(cell.Field)))
 	defer c.printf("</g>\n")
 	c.box(x, top, width, cellHeight, s)
 	var marks []int
 	if cell.First {
 		marks = p.marksOf(cell.Field)
 	}
-	if cell.Kind != layout.Explicit && cell.Kind != layout.Hidden && len(marks) == 0 {
+	if !cell.IsValue() && len(marks) == 0 {
 		label := font{size: 12, colour: s.text, anchor: "middle"}
 		c.text(x+width/2, top+cellHeight/2+4, label, firstThatFits(label.fit(width-4), cell.Label, cell.Short, strconv.Itoa(cell.Size)))
 		return
@@ -222,5 +222,5 @@ func (p *pane) emptyArguments() string {
 	for i, f := range p.Empty {
 		places[i] = fmt.Sprintf("%s at %d", f.Label, f.Offset)
 	}
-	return "Without bytes: " + strings.Join(places, ", ") + "."
+	return present.WithoutBytes + " " + strings.Join(places, ", ") + "."
 }

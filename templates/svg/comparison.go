@@ -5,6 +5,7 @@ import (
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -39,7 +40,7 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 		}
 		title, totals := font{size: 15, colour: ink, bold: true}, "no such kernel"
 		if column.Totals != nil {
-			totals = column.Totals.Line(column.Before)
+			totals = present.Totals(column.Totals, column.Before)
 		} else if k.Entries[side] >= 0 {
 			totals = "not compared"
 		}
@@ -75,6 +76,6 @@ func (c *canvas) changes(list []*diff.Change) {
 			change.Title(), change.Label, change.Offsets().String(), change.Registers().String(), change.Note)
 	}
 	if len(list) > maxChanges {
-		c.paragraph(head, "Left out: "+diag.Count(len(list)-maxChanges, "more change")+".")
+		c.paragraph(head, present.LeftOut(present.More(len(list)-maxChanges, "change")))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -21,19 +22,19 @@ func Kernel(l *layout.Layout) []byte {
 	c := &canvas{width: 2*margin + gutter + grid.Wide*kernelByteWidth, y: margin - 8}
 	name, totals := engine.FunctionName(l.Name), diff.TotalsOf(l)
 	c.paragraph(font{size: 20, colour: ink, mono: true, bold: true}, name)
-	c.paragraph(font{size: 14, colour: ink}, totals.Line(nil))
+	c.paragraph(font{size: 14, colour: ink}, present.Totals(totals, nil))
 	c.paragraph(font{size: 13, colour: muted}, totals.TargetText())
-	c.caveats(diff.Caveats(l))
+	c.caveats(present.Caveats(l))
 	if strip := grid.NewStrip(l); strip.Count() > 0 {
 		c.heading("Registers at kernel entry")
 		c.strip(strip)
 	}
-	c.heading("Kernarg segment")
+	c.heading(present.SegmentHeading)
 	p := pane{Map: grid.New(l, grid.Options{}), x: margin, byteWidth: kernelByteWidth}
 	c.maps(p)
 	c.paragraph(font{size: 12, colour: muted}, p.emptyArguments())
 	c.legend(false)
-	return c.finish("Kernarg segment of "+name, totals.Line(nil)+".", totals.TargetText())
+	return c.finish("Kernarg segment of "+name, present.Totals(totals, nil)+".", totals.TargetText())
 }
 
 // maxCaveats bounds the warnings of a file that contradicts itself throughout.

@@ -2,6 +2,7 @@ package svg
 
 import (
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -43,7 +44,7 @@ func (c *canvas) legend(withChanges bool) {
 		entry(string(kind), 16)
 	}
 	c.dot(x+3, c.y-4, ink)
-	entry("read by kernel", 6)
+	entry(present.ReadLegend, 6)
 	if withChanges {
 		c.badge(x+8, c.y-4, 1, true)
 		entry("change, numbered as in the list", 16)

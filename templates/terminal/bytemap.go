@@ -7,6 +7,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -30,8 +31,8 @@ type edges uint32
 func (p *Printer) byteMap(k *engine.Kernel, asked bool) {
 	if len(k.Fields) == 0 {
 		if asked {
-			p.Heading("Kernarg segment")
-			p.Paragraph(Plain.Of("The segment is empty."))
+			p.Heading(present.SegmentHeading)
+			p.Paragraph(Plain.Of(present.EmptySegment))
 		}
 		return
 	}
@@ -42,7 +43,7 @@ func (p *Printer) byteMap(k *engine.Kernel, asked bool) {
 		frame.rowBytes = grid.Narrow
 	}
 	frame.scale = min(max(room/frame.rowBytes, minByteColumns), maxByteColumns)
-	p.Heading("Kernarg segment" + caveats(k.Layout))
+	p.Heading(present.SegmentHeading + present.FieldsQualifier(k.Layout))
 	frame.draw(grid.New(k.Layout, grid.Options{RowBytes: frame.rowBytes, FoldUnread: !asked}).Rows)
 }
 

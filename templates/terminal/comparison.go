@@ -6,6 +6,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 // Comparison writes the verdict and the changes. A module gets its summary first, and then the kernels that changed.
@@ -78,7 +79,7 @@ func (p *Printer) changes(k *diff.Kernel) {
 	rows = nil
 	for _, column := range k.Columns() {
 		if column.Totals != nil {
-			rows = append(rows, []Text{Faint.Of(column.Title), Plain.Of(column.Totals.Line(column.Before))})
+			rows = append(rows, []Text{Faint.Of(column.Title), Plain.Of(present.Totals(column.Totals, column.Before))})
 		}
 	}
 	if len(rows) > 0 {

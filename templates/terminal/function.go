@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kernmap/engine"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -13,7 +14,7 @@ func (p *Printer) function(f *engine.Function, named []string) {
 	p.Paragraph(Plain.Of("A callable function: it has no kernarg segment."))
 	shows := func(section string) bool { return named == nil || slices.Contains(named, section) }
 	if shows("registers") {
-		p.Heading("Registers at entry")
+		p.Heading(present.RegistersHeading)
 		p.Strip(grid.FunctionStrip(f.ABI))
 		p.remarks(f.Remarks)
 	}

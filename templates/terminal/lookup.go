@@ -1,9 +1,8 @@
 package terminal
 
 import (
-	"strconv"
-
 	"kernmap/engine/answer/lookup"
+	"kernmap/present"
 )
 
 // Lookups writes what a query found: one field with its reasons, or a table of several.
@@ -27,7 +26,7 @@ func (p *Printer) matches(matches []lookup.Match) {
 	for i, match := range matches {
 		relative := ""
 		if match.HiddenOffset != nil {
-			relative = "+" + strconv.Itoa(*match.HiddenOffset)
+			relative = present.Relative(*match.HiddenOffset)
 		}
 		rows[i] = []Text{figure(match.Offset), Hidden.Of(relative), figure(match.Size), kindStyle(match.Kind).Of(match.Label),
 			Register.Of(match.LoadedInto), Register.Of(match.Preloaded), Faint.Of(match.Type)}

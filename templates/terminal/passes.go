@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/engine/pass/reads"
 	"kernmap/engine/predict/callable"
+	"kernmap/present"
 )
 
 // The sections that a callable function has too.
@@ -33,7 +33,7 @@ func (p *Printer) remarks(notes []string) {
 
 func (p *Printer) kernelReads(k *engine.Kernel, asked bool) {
 	if k.Reads != nil {
-		p.reads(k.Reads, qualified(k.Layout, layout.TopicRegisters), asked)
+		p.reads(k.Reads, present.Qualifier(k.Layout, layout.TopicRegisters), asked)
 	} else if asked {
 		p.needsIR("Hidden reads")
 	}
@@ -78,7 +78,7 @@ func (p *Printer) inputs(k *engine.Kernel, _ bool) {
 		p.needsIR("Inputs")
 		return
 	}
-	p.Heading("Inputs" + qualified(k.Layout, layout.TopicRegisters))
+	p.Heading("Inputs" + present.Qualifier(k.Layout, layout.TopicRegisters))
 	if len(k.Inputs) == 0 {
 		p.Paragraph(Plain.Of("The kernel has no user SGPR and no hidden block."))
 	}
@@ -100,7 +100,7 @@ func (p *Printer) lowered(k *engine.Kernel, _ bool) {
 		p.needsIR("Lowered IR")
 		return
 	}
-	p.Heading("Lowered IR" + qualified(k.Layout, layout.TopicArguments))
+	p.Heading("Lowered IR" + present.Qualifier(k.Layout, layout.TopicArguments))
 	p.Code(k.Lowered.IR)
 	rows := make([][]Text, len(k.Lowered.Arguments))
 	for i, argument := range k.Lowered.Arguments {
@@ -118,10 +118,10 @@ func (p *Printer) metadata(k *engine.Kernel, _ bool) {
 	if view.Proposal {
 		heading += " with the proposed .preload_registers"
 	}
-	p.Heading(heading + cmp.Or(qualified(k.Layout, layout.TopicArguments), qualified(k.Layout, layout.TopicHidden)))
+	p.Heading(heading + present.Qualifier(k.Layout, layout.TopicArguments, layout.TopicHidden))
 	p.Code(view.YAML)
 	if view.Directives != "" {
-		p.Heading("Kernel descriptor" + cmp.Or(qualified(k.Layout, layout.TopicRegisters), qualified(k.Layout, layout.TopicWorkItems)))
+		p.Heading("Kernel descriptor" + present.Qualifier(k.Layout, layout.TopicRegisters, layout.TopicWorkItems))
 		p.Code(view.Directives)
 	}
 	p.remarks(view.Notes)
@@ -131,9 +131,9 @@ func (p *Printer) metadata(k *engine.Kernel, _ bool) {
 }
 
 func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
-	p.Heading("Preloaded values" + qualified(k.Layout, layout.TopicRegisters))
+	p.Heading("Preloaded values" + present.Qualifier(k.Layout, layout.TopicRegisters))
 	if !k.HasRegisters {
-		p.Paragraph(Plain.Of("The input says nothing of registers."))
+		p.Paragraph(Plain.Of(present.NoRegisters))
 	}
 	p.values(k.Values)
 }

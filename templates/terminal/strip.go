@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -15,12 +16,12 @@ const maxBoxLabel = 34
 func (p *Printer) registers(k *engine.Kernel, asked bool) {
 	if !k.HasRegisters {
 		if asked {
-			p.Heading("Registers at entry")
-			p.Paragraph(Plain.Of("The input says nothing of registers."))
+			p.Heading(present.RegistersHeading)
+			p.Paragraph(Plain.Of(present.NoRegisters))
 		}
 		return
 	}
-	p.Heading("Registers at entry" + qualified(k.Layout, layout.TopicRegisters))
+	p.Heading(present.RegistersHeading + present.Qualifier(k.Layout, layout.TopicRegisters))
 	p.Strip(grid.NewStrip(k.Layout))
 	var rows [][]Text
 	for _, register := range slices.Concat(k.TTMPs, k.VGPRs) {
@@ -65,7 +66,7 @@ func stripRuns(group *grid.Group, room int) []stripRun {
 	for i := range group.Boxes {
 		box := newStripBox(&group.Boxes[i])
 		if last := runs[len(runs)-1]; last.width+box.width+1 > room && len(last.boxes) > 0 {
-			runs = append(runs, stripRun{caption: "continued", width: 1})
+			runs = append(runs, stripRun{caption: present.Continued, width: 1})
 		}
 		run := &runs[len(runs)-1]
 		run.boxes, run.width = append(run.boxes, box), run.width+box.width+1

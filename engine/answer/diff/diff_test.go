@@ -9,6 +9,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/layout"
+	"kernmap/present"
 )
 
 // lean switches off the hidden block and every optional user SGPR.
@@ -135,7 +136,7 @@ func TestDoubtsAreNamedAndNeverDiffer(t *testing.T) {
 	if got := c.NotCompared(); !strings.Contains(got, "registers (undetermined on the new side)") || !hasGap(c, layout.TopicHidden) {
 		t.Errorf("got %q", got)
 	}
-	if figures := c.Kernels[0].New.Line(c.Kernels[0].Old); strings.Contains(figures, "(+") {
+	if figures := present.Totals(c.Kernels[0].New, c.Kernels[0].Old); strings.Contains(figures, "(+") {
 		t.Errorf("an undetermined figure has a delta: %s", figures)
 	}
 	if c = compare(t, kernel("i32 %a"), define("k", "i64 %a", " #0")); c.Verdict != diff.HostChanged || !hasGap(c, layout.TopicRegisters) {

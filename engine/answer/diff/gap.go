@@ -26,14 +26,6 @@ type Gap struct {
 
 func topicWords(topic layout.Topic) string {
 	switch topic {
-	case layout.TopicHidden:
-		return "hidden arguments"
-	case layout.TopicRules:
-		return "the compiler's rules"
-	case layout.TopicScratch:
-		return "the scratch wave offset"
-	case layout.TopicWorkItems:
-		return "work-item ids"
 	case GapNames:
 		return "the order of nameless arguments"
 	case GapTypes:
@@ -43,7 +35,7 @@ func topicWords(topic layout.Topic) string {
 	case GapLines:
 		return "what the diff leaves out"
 	}
-	return strings.ReplaceAll(string(topic), "_", " ")
+	return topic.Name()
 }
 
 // certain reports whether both sides are sure of a topic, and otherwise records the gap.

@@ -8,7 +8,7 @@ import (
 	"kernmap/engine/read/stated"
 )
 
-const userSGPRs = "user SGPRs"
+const userSGPRs = layout.UserSGPRsName
 
 // registersOf spells where a field is at launch. Only a prediction can tell a field that is
 // preloaded from one that rides along, so against a compiled kernel the two count alike.

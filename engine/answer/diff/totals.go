@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,59 +58,6 @@ func (s Side) totals() *Totals {
 	t := TotalsOf(s.Layout)
 	t.HostStruct, t.built = s.Dialect == HostStruct, s.Dialect == Built
 	return t
-}
-
-// Figure is a number that heads a map: "280", "bytes", "-8".
-type Figure struct {
-	Value, Unit string
-	// Delta is empty where nothing is known to have changed.
-	Delta string
-}
-
-// Figures words the totals, with how far they are from those before, which may be nil.
-func (t *Totals) Figures(before *Totals) []Figure {
-
-	if before == nil || before.HostStruct != t.HostStruct {
-		before = t
-	}
-	figure := func(value, was int, unit string, doubt, oldDoubt layout.Certainty) Figure {
-		f := Figure{Value: strconv.Itoa(value), Unit: unit}
-		if doubt != "" {
-			f.Unit += " (" + string(doubt) + ")"
-		} else if oldDoubt == "" && value != was {
-			f.Delta = fmt.Sprintf("%+d", value-was)
-		}
-		return f
-	}
-	bytes := func(n int) string { return strings.TrimLeft(diag.Count(n, "byte"), "0123456789 ") }
-	figures := []Figure{
-		figure(t.Size, before.Size, bytes(t.Size), t.SizeDoubt, before.SizeDoubt),
-		figure(t.PaddingBytes, before.PaddingBytes, bytes(t.PaddingBytes)+" padding", "", before.SizeDoubt+t.SizeDoubt),
-	}
-	if t.UserSGPRs == nil {
-		return figures
-	}
-	was, unit := *t.UserSGPRs, userSGPRs
-	if before.UserSGPRs != nil {
-		was = *before.UserSGPRs
-	}
-	if t.MaxUserSGPRs > 0 {
-		unit = fmt.Sprintf("of %d %s", t.MaxUserSGPRs, unit)
-	}
-	return append(figures, figure(*t.UserSGPRs, was, unit, t.SGPRDoubt, before.SGPRDoubt))
-}
-
-// Line is Figures on one line: "280 bytes (-8), 0 bytes padding (-8), 12 of 16 user SGPRs (-2)".
-func (t *Totals) Line(before *Totals) string {
-	var parts []string
-	for _, figure := range t.Figures(before) {
-		part := figure.Value + " " + figure.Unit
-		if figure.Delta != "" {
-			part += " (" + figure.Delta + ")"
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, ", ")
 }
 
 // TargetText words what is known of a side's target. It is empty for a host struct or a side that is not there.
@@ -213,18 +159,3 @@ func (k *Kernel) Warnings() []string {
 
 // Context is the line under the verdict: what to do, and for which targets.
 func (k *Kernel) Context() string { return strings.TrimSpace(k.Advice + " " + k.Targets()) }
-
-// Caveats words what is assumed or in doubt about one layout, and its warnings.
-func Caveats(l *layout.Layout) []string {
-	var texts []string
-	if line := l.AssumedLine(); line != "" {
-		texts = append(texts, line)
-	}
-	for _, doubt := range l.Doubts {
-		texts = append(texts, capitalised(string(doubt.Certainty))+": "+topicWords(doubt.Topic)+". "+doubt.Cause)
-	}
-	for _, warning := range TotalsOf(l).Warnings {
-		texts = append(texts, "Warning: "+warning.Message+".")
-	}
-	return texts
-}

@@ -1,10 +1,6 @@
 package lookup
 
-import (
-	"strings"
-
-	"kernmap/engine/layout"
-)
+import "kernmap/engine/layout"
 
 // Place is an argument, or one member of it.
 type Place struct {
@@ -44,10 +40,8 @@ func (p Place) Label() string {
 		return p.Field.Label
 	case p.Member.Padding:
 		return "padding in " + p.Field.Label
-	case strings.HasPrefix(p.Member.Name, ".") || strings.HasPrefix(p.Member.Name, "["):
-		return p.Field.Label + p.Member.Name
 	}
-	return p.Field.Label + "." + p.Member.Name
+	return layout.MemberPath(p.Field.Label, p.Member.Name)
 }
 
 // Kind is the field's, except for the padding inside a struct.

@@ -1,4 +1,4 @@
-package grid
+package present
 
 import (
 	"strconv"
@@ -7,9 +7,6 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 )
-
-// Separator joins the parts of a label.
-const Separator = " · "
 
 // Relative spells a distance from the implicit-argument pointer.
 func Relative(offset int) string { return "+" + strconv.Itoa(offset) }
@@ -25,37 +22,6 @@ func Brief(name string) string {
 	return strings.ToValidUTF8(name[:maxName], "") + "…"
 }
 
-func stopLabel(at int) string { return "Preload stops at byte " + strconv.Itoa(at) }
-
-func (c *Cell) name(p piece) {
-	f, size := c.Field, p.end-p.start
-	switch {
-	case c.Kind == layout.Padding:
-		c.Label, c.Short = diag.Count(size, "byte")+" padding", "pad "+strconv.Itoa(size)
-	case c.Kind == layout.Reserved && f.Name != "":
-		c.Label, c.Short = f.Name+" slot, unused", "unused"
-	case c.Kind == layout.Conflict && !c.Continued:
-		c.Label, c.Short, c.Detail = overlapNames(f), f.Label, "overlap"
-	case !f.IsArgument():
-		c.Label, c.Short = f.Label+Separator+diag.Count(size, "byte"), f.Label
-	case c.Member != nil:
-		c.Short, c.Detail = memberNames(p.members)
-		c.Label = MemberPath(f, c.Short)
-	default:
-		c.Label, c.Short, c.Detail = f.Label, f.Label, TypeOf(f)
-		if f.HiddenOffset != nil {
-			c.Detail = strings.TrimSpace(Relative(*f.HiddenOffset) + " " + f.Type)
-		}
-	}
-	c.Label, c.Short, c.Detail = Brief(c.Label), Brief(c.Short), Brief(c.Detail)
-	switch {
-	case c.Continued && c.Kind == layout.Explicit, c.Continued && c.Kind == layout.Hidden:
-		c.Detail = "continued"
-	case c.Continued:
-		c.Label, c.Short = string(c.Kind)+", continued", string(c.Kind)
-	}
-}
-
 // TypeOf gives a field's type, or what the metadata says of it where the input has no types.
 func TypeOf(f *layout.Field) string {
 	switch {
@@ -69,42 +35,43 @@ func TypeOf(f *layout.Field) string {
 	return f.ValueKind
 }
 
-// MemberPath names a member from its argument: "p.rows", "p[2].1".
+// MemberPath names a member from its argument, briefly.
 func MemberPath(f *layout.Field, member string) string {
-	owner, member := Brief(f.Label), Brief(member)
-	switch {
-	case member == "" || member[0] == '[' || member[0] == '.':
-		return owner + member
-	case member[0] == '(':
-		return owner + " " + member
-	}
-	return owner + "." + member
+	return layout.MemberPath(Brief(f.Label), Brief(member))
 }
 
-func memberNames(members []layout.Member) (names, detail string) {
-	if len(members) == 1 {
-		return members[0].Name, members[0].Type
+// Hex spells an offset as an instruction does.
+func Hex(offset int) string { return "0x" + strconv.FormatInt(int64(offset), 16) }
+
+// Registers spells a field's SGPRs without their bit range.
+func Registers(f *layout.Field) string {
+	if len(f.SGPRs) == 0 {
+		return ""
 	}
-	detail = "bit-fields"
-	var list []string
-	for i := range members {
-		if members[i].Padding {
-			continue
-		}
-		list = append(list, Brief(members[i].Name))
-		if members[i].Bits == 0 {
-			detail = "union"
-		}
-	}
-	return strings.Join(list, " | "), detail
+	return layout.RegisterRange("s", f.SGPRs[0], len(f.SGPRs))
 }
 
-func overlapNames(f *layout.Field) string {
-	labels := make([]string, len(f.Overlapping))
-	for i := range f.Overlapping {
-		labels[i] = f.Overlapping[i].Label
+// Position says which field of its kind a field is.
+func Position(l *layout.Layout, f *layout.Field) string {
+	switch f.Kind {
+	case layout.Explicit:
+		return "explicit argument " + strconv.Itoa(f.Index+1) + " of " + strconv.Itoa(l.Summary().Arguments)
+	case layout.Hidden:
+		return "hidden argument"
 	}
-	return strings.Join(labels, " | ")
+	return diag.Count(f.Size, "byte")
+}
+
+// GapFetch says how bytes that are no argument are fetched.
+func GapFetch(f *layout.Field) diag.Prose {
+	prose := diag.Prosef("The input does not say.")
+	if f.Kind == layout.Padding || f.Kind == layout.Reserved {
+		prose = diag.Prosef("Nothing reads these bytes.")
+	}
+	if f.Location != "" {
+		return prose.Thenf(" Preloading has no holes, so they take up room in `%s`.", Registers(f))
+	}
+	return prose
 }
 
 // Bytes words a field's place: "bytes 16 to 23", "byte 8".
@@ -142,7 +109,7 @@ func Spoken(f *layout.Field) string {
 		words = append(words, "rides along in "+spokenSGPRs(f.SGPRs))
 	}
 	if f.Unread {
-		words = append(words, "not read")
+		words = append(words, notRead)
 	}
 	return strings.Join(words, ", ")
 }
