@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/paste"
+	"kernmap/engine/target"
 )
 
 // Build is how to compile an IR Document so that the compiler sees the target that was predicted for.
@@ -37,8 +38,9 @@ func (d *Document) Build() (*Build, error) {
 	if s.replacedGPU() {
 		b.IR = regexp.MustCompile(`"target-cpu"="[^"]*"`).ReplaceAllLiteralString(b.IR, `"target-cpu"="`+cpu+`"`)
 		b.IR = regexp.MustCompile(`"target-features"="[^"]*"`).ReplaceAllLiteralString(b.IR, `"target-features"=""`)
-	} else if run := s.module.RunLine; run != nil && run.Features != "" {
-		common = append(common, "-mattr="+run.Features)
+	} else if run := s.module.RunLine; run != nil && target.RelevantFeatures(run.Features) != "" {
+		// Other features move no register, and LLVM 24 refuses xnack here.
+		common = append(common, "-mattr="+target.RelevantFeatures(run.Features))
 	}
 	b.IR = regexp.MustCompile(`(!"amd(?:hsa|gpu)_code_object_version", *i32 +)\d+`).ReplaceAllString(b.IR, "${1}"+strconv.Itoa(100*t.CodeObject))
 	if t.PreloadCount > 0 {
