@@ -30,7 +30,7 @@ func TestARunLineIsChosenAndLinked(t *testing.T) {
 	p.Paste("", "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 < %s\n"+
 		"; RUN: opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=amdgpu-attributor %s | llc\n"+axpy)
 	p.Expect(".notes", "RUN line 1 of 2")
-	p.Wait(`location.pathname.startsWith("/k/")`)
+	p.Wait(currentRoute + `.startsWith("/k/")`)
 	first := Eval[string](p, "location.pathname")
 	p.Choose("run", "2")
 	p.Expect(".counts", "11 of 16 user SGPRs")

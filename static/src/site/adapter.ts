@@ -9,6 +9,7 @@ import { freshQuery, hasRoute, parse, renderedAhead, root } from "./routes";
 import { showFailure } from "./status";
 
 const html = document.documentElement;
+const aboutThePage = "title, meta[property], meta[name=description]";
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 
 /** A page that was rendered ahead has relative addresses, and its own address changes as it is edited. */
@@ -33,7 +34,10 @@ async function showRoute(): Promise<void> {
     return;
   }
   const page = new DOMParser().parseFromString(text, "text/html");
-  document.title = page.title;
+  for (const old of all(aboutThePage, document.head)) {
+    old.remove();
+  }
+  document.head.append(...all(aboutThePage, page.head));
   document.body.replaceWith(page.body);
   delete html.dataset.opening;
   document.getElementById(parse(location.href).anchor)?.scrollIntoView();
