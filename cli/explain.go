@@ -32,6 +32,7 @@ func explainCommand() command {
 			"kernmap explain kernel.ll",
 			"kernmap explain --cpu gfx90a --preload 16 kernel.ll",
 			"kernmap explain --show lowered,metadata kernel.ll",
+			"kernmap explain -I include -DBLOCK=256 kernel.hip",
 			"kernmap explain --json --kernel 'gemm*' library.so",
 		},
 		setup: setupExplain,
@@ -44,6 +45,8 @@ func setupExplain(c *call) action {
 	for _, f := range formats {
 		c.flags.Bool(f.name, false, f.help)
 	}
+	compile := c.flags.Bool("compile", false, "compile source with your own clang or hipcc, and show its exact answer")
+	clang := c.clangFlags()
 	chosen := c.optionFlags("")
 	return func(operands []string) error {
 		sections, err := namedSections(*show)
@@ -54,7 +57,12 @@ func setupExplain(c *call) action {
 		if len(formats) > 1 {
 			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
 		}
-		in, err := c.open(operands[0], chosen)
+		var in *input
+		if *compile {
+			in, err = c.openCompiled(operands[0], clang, chosen)
+		} else {
+			in, err = c.open(operands[0], chosen)
+		}
 		if err != nil {
 			return err
 		}

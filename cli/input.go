@@ -68,6 +68,14 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 
 // openWithHeaders opens the content of a path or "-". The headers of the standard input are looked for in the working folder.
 func (c *call) openWithHeaders(operand string, content *io.SectionReader, options engine.Options) (*input, error) {
+	if t := translatorFor(operand, content); t != nil && (options.Kind == "" || options.Kind == engine.IR) {
+		ir, err := c.translate(t, content)
+		if err != nil {
+			return nil, &inputError{name: displayName(operand), err: err}
+		}
+		document, err := engine.OpenFile(ir, ir.Size(), options)
+		return opened(displayName(operand)+" (as IR)", ir, document, err)
+	}
 	project, err := c.diskProject(operand)
 	if err != nil {
 		return nil, err
@@ -185,6 +193,15 @@ func (c *call) contentOf(operand string) (*io.SectionReader, error) {
 }
 
 func slurp(stream io.Reader) (*io.SectionReader, error) {
+	data, err := slurpBytes(stream)
+	return inMemory(data), err
+}
+
+func inMemory(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+func slurpBytes(stream io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(stream, maxStream+1))
 	if err != nil {
 		return nil, err
@@ -193,5 +210,5 @@ func slurp(stream io.Reader) (*io.SectionReader, error) {
 		return nil, diag.Errorf(diag.TooLarge, "a pipe may carry at most %d MiB", maxStream>>20).
 			Try("Give the path of the file: a binary of any size is then read in place.")
 	}
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil
+	return data, nil
 }

@@ -15,6 +15,8 @@ const commandsName = "compile_commands.json"
 type buildFlags struct {
 	include  []string
 	commands string
+	// checked says that missing folders have been reported.
+	checked bool
 }
 
 // declareBuildFlags declares -I, -D, -U and --compile-commands. The macros join the define option.
@@ -41,27 +43,31 @@ func (m macroFlag) Set(macro string) error {
 
 // diskProject gives the disk that holds a file as a project, under the build flags. Its paths are those of diskPath.
 func (c *call) diskProject(file string) (*engine.Project, error) {
-	absolute, err := filepath.Abs(file)
-	if err != nil {
-		return nil, err
-	}
-	project := &engine.Project{Files: os.DirFS(filepath.VolumeName(absolute) + "/"), Here: diskPath(".")}
+	project := &engine.Project{Files: os.DirFS(diskTop(file)), Here: diskPath(".")}
 	for _, folder := range c.build.include {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if info, err := os.Stat(folder); (err != nil || !info.IsDir()) && !c.build.checked {
 			c.warn(diag.Warnf(diag.NoFolder, "-I names %s, which is no folder", folder))
 		}
 		project.Include = append(project.Include, diskPath(folder))
 	}
+	c.build.checked = true
+	var err error
 	if c.build.commands != "" {
 		project.Commands, err = readCommands(c.build.commands)
 	}
 	return project, err
 }
 
+// diskTop is the top folder of the disk that holds a file.
+func diskTop(name string) string {
+	absolute, _ := filepath.Abs(name) // without a working folder, no file is found either
+	return filepath.VolumeName(absolute) + string(filepath.Separator)
+}
+
 // diskPath is a file's path from the top of its disk.
 func diskPath(name string) string {
-	absolute, _ := filepath.Abs(name) // without a working folder, no file is found either
-	return filepath.ToSlash(filepath.Clean("./" + strings.TrimPrefix(absolute, filepath.VolumeName(absolute))))
+	absolute, _ := filepath.Abs(name) // as in diskTop
+	return filepath.ToSlash(filepath.Clean(strings.TrimPrefix(absolute, diskTop(name))))
 }
 
 func readCommands(name string) (*engine.Commands, error) {

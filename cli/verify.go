@@ -13,17 +13,19 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/target"
+	"kernmap/permalink"
 	"kernmap/templates/plain"
 )
 
 func verifyCommand() command {
 	return command{
 		name: "verify", operands: "FILE",
-		summary: "compile IR with your own llc, and compare the object with the prediction",
-		details: "The prediction is for the release that llc reports, or the nearest that kernmap knows, unless --llvm names another. " +
-			"The exit code is 0 where the prediction holds, 1 where llc does something else, and 2 for an error.",
+		summary: "compile IR or source with your own compiler, and compare that with the prediction",
+		details: "The prediction is for the release that llc or clang reports, or the nearest that kernmap knows, unless --llvm names another. " +
+			"The exit code is 0 where the prediction holds, 1 where the compiler does something else, and 2 for an error.",
 		examples: []string{
 			"kernmap verify kernel.ll",
+			"kernmap verify -I include kernel.hip",
 			"kernmap verify --llc /opt/rocm/llvm/bin/llc --preload 16 kernel.ll",
 		},
 		setup: setupVerify,
@@ -31,36 +33,45 @@ func verifyCommand() command {
 }
 
 func setupVerify(c *call) action {
-	named := c.flags.String("llc", "", "the `PROGRAM` to compile with; by default llc on PATH, or the newest llc-N where that is missing or too old")
+	named := c.flags.String("llc", "", "the `PROGRAM` that compiles IR; by default llc on PATH, or the newest llc-N where that is missing or too old")
 	opt := c.flags.String("opt", "", "the `PROGRAM` that --infer runs; by default the opt beside llc")
+	clang := c.clangFlags()
 	write := c.comparisonFormats()
-	chosen := c.optionFlags("", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer")
+	chosen := c.optionFlags("", "kind", "kernel", "cpu", "llvm", "code-object", "os", "preload", "infer", "define", "host-abi", "std")
 	return func(operands []string) error {
-		llc, err := c.findLLC(*named, chosen["llvm"])
+		first, err := c.open(operands[0], chosen)
 		if err != nil {
 			return err
 		}
-		release := min(max(llc.release, target.Releases[0].Version), target.Newest().Version)
-		note := diag.Notef(diag.Compiler, "compiling with %s, %s", llc.path, llc.version)
-		if release != llc.release && chosen["llvm"] == "" {
-			note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)
+		isSource := first.Has(engine.Estimated)
+		var program *compiler
+		switch {
+		case isSource && permalink.IsLink(operands[0]):
+			err = linkNotCompiled()
+		case isSource:
+			program, err = c.findClang(clang.program)
+		default:
+			program, err = c.findLLC(*named, chosen["llvm"])
 		}
-		c.warn(note)
-		in, err := c.open(operands[0], choices{"llvm": strconv.Itoa(release)}, chosen)
 		if err != nil {
 			return err
 		}
-		build, err := in.Build()
+		in, err := first.under(c.announce(program, chosen), chosen)
 		if err != nil {
-			return in.fault(err)
+			return err
 		}
-		object, err := c.compile(build, llc.path, cmp.Or(*opt, optBeside(llc.path)))
+		var object []byte
+		if isSource {
+			_, object, err = c.compileSource(operands[0], in.Text, in.Options, program, clang.flags)
+		} else {
+			object, err = c.compileIR(in, program.path, cmp.Or(*opt, optBeside(program.path)))
+		}
 		if err != nil {
-			return in.fault(err)
+			return err
 		}
 		comparison, err := in.Verify(c.ctx, object)
 		if side, ok := engine.FaultySide(err); ok && side == engine.New {
-			return &inputError{name: "the output of " + llc.path, err: err}
+			return &inputError{name: "the output of " + program.path, err: err}
 		} else if err != nil {
 			return in.fault(err)
 		}
@@ -71,7 +82,30 @@ func setupVerify(c *call) action {
 	}
 }
 
-// compiler is an llc, with the version that it reports.
+// under reads a text again, with more choices.
+func (in *input) under(layers ...choices) (*input, error) {
+	options, err := overlay(in.Options, layers)
+	if err != nil || in.Has(engine.Binary) {
+		return in, err
+	}
+	document, err := engine.Open([]byte(in.Text), options)
+	return &input{Document: document, name: in.name}, in.fault(err)
+}
+
+func oldestRelease() int { return target.Releases[0].Version }
+
+// announce names the compiler, and gives the choice of the release that is nearest to it.
+func (c *call) announce(program *compiler, chosen choices) choices {
+	release := min(max(program.release, oldestRelease()), target.Newest().Version)
+	note := diag.Notef(diag.Compiler, "compiling with %s, %s", program.path, program.version)
+	if release != program.release && chosen["llvm"] == "" {
+		note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)
+	}
+	c.warn(note)
+	return choices{"llvm": strconv.Itoa(release)}
+}
+
+// compiler is an llc or a clang, with the version that it reports.
 type compiler struct {
 	path, version string
 	release       int
@@ -87,13 +121,13 @@ func (c *call) findLLC(named, release string) (*compiler, error) {
 		return c.identify(path)
 	}
 	var newest *compiler
-	for _, name := range []string{"llc-" + release, "llc", newestLLC()} {
+	for _, name := range []string{"llc-" + release, "llc", newestOnPath("llc")} {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			continue
 		}
 		llc, err := c.identify(path)
-		if err != nil || llc.release >= target.Releases[0].Version {
+		if err != nil || llc.release >= oldestRelease() {
 			return llc, err
 		}
 		if newest == nil || llc.release > newest.release {
@@ -119,18 +153,19 @@ func (c *call) identify(path string) (*compiler, error) {
 	return &compiler{path: path, version: found[0], release: release}, nil
 }
 
-func newestLLC() string {
+// newestOnPath gives the name with the highest number that a program is installed under, such as llc-22.
+func newestOnPath(program string) string {
 	newest := 0
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
 		entries, _ := os.ReadDir(folder) // PATH often names folders that are not there
 		for _, entry := range entries {
-			if suffix, ok := strings.CutPrefix(entry.Name(), "llc-"); ok {
+			if suffix, ok := strings.CutPrefix(entry.Name(), program+"-"); ok {
 				version, _ := strconv.Atoi(suffix)
 				newest = max(newest, version)
 			}
 		}
 	}
-	return "llc-" + strconv.Itoa(newest)
+	return program + "-" + strconv.Itoa(newest)
 }
 
 func optBeside(llc string) string {
@@ -138,14 +173,19 @@ func optBeside(llc string) string {
 	return folder + "opt" + strings.TrimPrefix(name, "llc")
 }
 
-func (c *call) compile(build *engine.Build, llc, opt string) (object []byte, err error) {
+func (c *call) compileIR(in *input, llc, opt string) ([]byte, error) {
+	build, err := in.Build()
+	if err != nil {
+		return nil, in.fault(err)
+	}
 	ir := []byte(build.IR)
 	if build.Opt != nil {
 		if ir, err = c.execute(opt, build.Opt, ir); err != nil {
-			return nil, err
+			return nil, in.fault(err)
 		}
 	}
-	return c.execute(llc, build.LLC, ir)
+	object, err := c.execute(llc, build.LLC, ir)
+	return object, in.fault(err)
 }
 
 func (c *call) execute(program string, args []string, input []byte) ([]byte, error) {
@@ -158,8 +198,11 @@ func (c *call) execute(program string, args []string, input []byte) ([]byte, err
 	}
 	cause := err.Error()
 	for line := range strings.Lines(complaints.String()) {
+		if strings.HasPrefix(line, "In file included") {
+			continue
+		}
 		if strings.Contains(strings.ToLower(line), "error") || strings.Contains(line, "Unknown command line") {
-			cause = plain.Clip(strings.TrimSpace(line), 400)
+			cause = plain.Clip(withoutSecrets(strings.TrimSpace(line)), 400)
 			break
 		}
 	}

@@ -39,7 +39,7 @@ func TestVerifyReportsAnotherCompiler(t *testing.T) {
 
 func TestVerifyErrors(t *testing.T) {
 	llc := toolchain.Need(t, "llc-22")
-	wantContains(t, run(t, "__global__ void k() {}", "verify", "--llc", llc, "-").stderr, "only LLVM IR")
+	wantContains(t, run(t, "struct Args { int n; };", "verify", "--llc", llc, "-").stderr, "only LLVM IR")
 	wantContains(t, run(t, "define amdgpu_kernel void @k() { nonsense\n}", "verify", "--llc", llc, "-").stderr, "failed: ", "The command was")
 	t.Setenv("PATH", t.TempDir())
 	if got := run(t, verifiedModule, "verify", "-"); got.code != exitError || !strings.Contains(got.stderr, "no llc on PATH") {

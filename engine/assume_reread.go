@@ -69,9 +69,18 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 	}
 	p := d.predicted
 	if p.testedGPUs == nil {
-		p.testedGPUs = gpusTestedFor(d.reading.Directives(), k.scenario.target)
+		p.testedGPUs = gpusTestedFor(d.reading.WithHeaders(), k.scenario.target)
+	}
+	if len(p.testedGPUs) == 0 || !d.mayRestOnTarget(i) {
+		return nil
 	}
 	return d.reread(i, k, "cpu", p.testedGPUs)
+}
+
+// mayRestOnTarget reports whether the macros of another GPU, host or C++ version could change Entries[i].
+func (d *Document) mayRestOnTarget(i int) bool {
+	r, hasKernels := d.reader.(*sourceReader)
+	return !hasKernels || r.kernels.MayRestOnTarget(i)
 }
 
 // gpusTestedFor picks one GPU for each way in which the GPU macros of a text can differ from those of the shown target.

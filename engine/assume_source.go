@@ -64,6 +64,9 @@ func (d *Document) assumeHost(i int, k *Kernel) {
 		return
 	}
 	signs := d.reading.Signs()
+	if (signs.ABI || len(signs.Standards) > 0) && !d.mayRestOnTarget(i) {
+		signs = source.Signs{ABI: signs.ABITypes}
+	}
 	if abi := k.setting("host-abi"); abi.Origin == FromDefault && signs.ABI {
 		k.Assume(assumption("host-abi", "Host", abi.Value, "", d.reread(i, k, "host-abi", HostABIs[1:])))
 	}

@@ -20,6 +20,8 @@ type compiled struct {
 	facts   func(int) (*stated.Kernel, error)
 	indices []int
 	options Options
+	// describe, unless nil, adds what the source says of the arguments.
+	describe func(*layout.Layout)
 }
 
 // isBinary recognises the first bytes of the files that are not text.
@@ -97,6 +99,9 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 		return nil, err
 	}
 	k := &Kernel{Layout: facts.Layout(c.options.CPU)}
+	if c.describe != nil {
+		c.describe(k.Layout)
+	}
 	readCode(facts, k.Layout, nil)
 	k.Settings = fixedSettings(facts, k.Target)
 	if m := facts.Metadata; m != nil {

@@ -30,8 +30,10 @@ type Project struct {
 	// Within a repository, a header that the include path lacks is looked for in the usual folders.
 	IsRepository bool
 
-	once sync.Once
-	tree *search.Tree
+	// dropped says that the files were dropped on the page.
+	dropped bool
+	once    sync.Once
+	tree    *search.Tree
 }
 
 // Commands is a compile_commands.json, of which only the flags that bear on layouts are kept.
@@ -56,9 +58,15 @@ func (p *Project) Open(name string, options Options) (*Document, error) {
 
 // OpenFile is the package's OpenFile for content that stands at a path.
 func (p *Project) OpenFile(name string, content io.ReaderAt, size int64, options Options) (*Document, error) {
-	p.once.Do(func() { p.tree = &search.Tree{Files: p.Files, Here: p.Here, IsRepository: p.IsRepository} })
-	options.home = &home{project: p, name: name}
+	options.home = p.homeOf(name)
 	return OpenFile(content, size, options)
+}
+
+func (p *Project) homeOf(name string) *home {
+	p.once.Do(func() {
+		p.tree = &search.Tree{Files: p.Files, Here: p.Here, IsRepository: p.IsRepository, IsFlat: p.dropped}
+	})
+	return &home{project: p, name: name}
 }
 
 // Headers lists the files that a Document's kernels rest on, besides its own: all that it includes, or would under other macros.
@@ -116,12 +124,14 @@ func (h *home) build() source.Build {
 		}
 		h.path = h.project.tree.Path(h.name, slices.Concat(h.project.Include, h.flags.Folders))
 	}
-	return source.Build{Headers: h.path, Macros: h.flags.Macros, Forced: h.flags.Forced, Whole: h.lender == h.name}
+	return source.Build{Headers: h.path, Macros: h.flags.Macros, Forced: h.flags.Forced, Whole: h.lender == h.name, HasFlags: !h.project.dropped}
 }
 
 // isDeviceFile goes by the name, which tells a file that only includes kernels from a launcher that does.
-func (h *home) isDeviceFile() bool {
-	return h != nil && slices.Contains([]string{".cu", ".cuh", ".hip", ".cl"}, path.Ext(h.name))
+func (h *home) isDeviceFile() bool { return h != nil && h.kindByName() != "" }
+
+func (h *home) kindByName() Kind {
+	return map[string]Kind{".cu": HIP, ".cuh": HIP, ".hip": HIP, ".cl": OpenCL}[path.Ext(h.name)]
 }
 
 // withBuildFlags takes from a file's compile command what the user has not chosen.

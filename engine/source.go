@@ -27,14 +27,9 @@ func kernelsIn(language ctype.Language) func(*Document, string) error {
 func (d *Document) readSource(clean string, language ctype.Language) error {
 	d.Options = d.Options.withBuildFlags()
 	defer d.noteHome()
-	defaults := d.Options.Defaults.Resolved()
-	gpu, _ := target.FindGPU(cmp.Or(d.Options.CPU, defaults.CPU))
-	release, _ := target.FindRelease(cmp.Or(d.Options.LLVM, defaults.LLVM))
 	r := &sourceReader{language: language, options: d.Options}
-	options := d.Options.forSource(r.language)
-	options.Template, options.GPU, options.CodeObject = d.Options.Template, gpu, cmp.Or(d.Options.CodeObject, release.CodeObject)
 	var err error
-	if r.kernels, err = source.ReadKernels(clean, options); err != nil {
+	if r.kernels, err = source.ReadKernels(clean, d.Options.forKernels(r.language)); err != nil {
 		return err
 	}
 	if r.predicted, err = d.predictFrom(clean, r.kernels.Module); err != nil {
@@ -50,6 +45,16 @@ func (d *Document) readSource(clean string, language ctype.Language) error {
 }
 
 func (d *Document) noteHome() { d.Notes = append(d.Notes, d.Options.home.notes()...) }
+
+// forKernels is forSource with the target, which device code needs.
+func (o Options) forKernels(language ctype.Language) source.Options {
+	defaults := o.Defaults.Resolved()
+	gpu, _ := target.FindGPU(cmp.Or(o.CPU, defaults.CPU))
+	release, _ := target.FindRelease(cmp.Or(o.LLVM, defaults.LLVM))
+	options := o.forSource(language)
+	options.Template, options.GPU, options.CodeObject = o.Template, gpu, cmp.Or(o.CodeObject, release.CodeObject)
+	return options
+}
 
 func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	r.kernels.Complete(i)
@@ -76,8 +81,12 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 		Cause: "Which hidden fields are present is estimated from " + basis + "."})
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Estimated,
 		Cause: "Which user SGPRs are present is estimated from " + basis + "."})
+	advice := "For an exact answer, paste the IR from: " + r.kernels.Command(k.scenario.target.PreloadCount)
+	if r.kernels.Options.HasFlags {
+		advice = "kernmap explain --compile gives your own compiler's exact answer."
+	}
 	k.Notes = append(k.Notes, diag.Notef("estimated", "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
-		Try("For an exact answer, paste the IR from: %s", r.kernels.Command(k.scenario.target.PreloadCount)))
+		Try("%s", advice))
 	return k, nil
 }
 

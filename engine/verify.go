@@ -22,7 +22,7 @@ type Build struct {
 // Build plans the compilation of the chosen kernels. It runs nothing.
 func (d *Document) Build() (*Build, error) {
 	if !d.Has(IsIR) || d.hasFiles() {
-		return nil, diag.Errorf(diag.NotIR, "only LLVM IR can be compiled with llc, and this input is %s", d.Kind).
+		return nil, diag.Errorf(diag.NotIR, "only LLVM IR and source can be compiled, and this input is %s", d.Kind).
 			Try("To hold a compiled kernel against another input, use kernmap diff.")
 	}
 	s, cpu, err := d.soleTarget(d.predicted)
@@ -87,7 +87,7 @@ func (s *scenario) replacedGPU() bool {
 	return slices.ContainsFunc(s.notes, func(note *diag.Diagnostic) bool { return note.Code == diag.GPUReplaced })
 }
 
-// Verify compares the prediction for the chosen kernels with the object that its Build gave.
+// Verify compares the prediction for the chosen kernels with the object that its Build or Compilation gave.
 func (d *Document) Verify(ctx context.Context, object []byte) (*Comparison, error) {
 	built, err := Open(object, Options{Kind: Object})
 	if err != nil {
@@ -99,6 +99,14 @@ func (d *Document) Verify(ctx context.Context, object []byte) (*Comparison, erro
 		return nil, err
 	}
 	return c.compareAll(ctx, slices.DeleteFunc(pairs, func(pair [2]int) bool {
-		return pair[Old] < 0 || pair[New] < 0 && d.predicted.functions[pair[Old]].Body == nil
+		return pair[Old] < 0 || pair[New] < 0 && !d.isDefined(pair[Old])
 	}))
+}
+
+// isDefined reports whether a compiler writes code for Entries[i].
+func (d *Document) isDefined(i int) bool {
+	if r, isSource := d.reader.(*sourceReader); isSource {
+		return r.kernels.IsDefined(i)
+	}
+	return d.predicted.functions[i].Body != nil
 }

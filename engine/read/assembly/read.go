@@ -81,7 +81,9 @@ func newReader(textSize int, definitions string) *reader {
 	}
 	for definition := range strings.FieldsSeq(definitions) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(definition, "-D"), "=")
-		r.symbols.assign(name, cmp.Or(value, "1"), "")
+		if name != "" && !strings.HasPrefix(name, "-U") {
+			r.symbols.assign(name, cmp.Or(value, "1"), "")
+		}
 	}
 	return r
 }

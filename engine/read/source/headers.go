@@ -17,13 +17,15 @@ type Build struct {
 	Macros, Forced []string
 	// Whole says that Macros are all that the build defines.
 	Whole bool
+	// HasFlags says that the user has a command line, so that advice names flags and not the page's fields.
+	HasFlags bool
 }
 
 // environment adds the user's macros, and the build's, to the compiler's own.
 func newEnvironment(own []string, define string, build Build) preprocess.Environment {
 	return preprocess.Environment{
 		Macros: own, Flags: slices.Concat(build.Macros, preprocess.Flags(define)),
-		Headers: build.Headers, Forced: build.Forced, WholeBuild: build.Whole,
+		Headers: build.Headers, Forced: build.Forced, WholeBuild: build.Whole, HasFlags: build.HasFlags,
 	}
 }
 
@@ -65,8 +67,8 @@ func (s *Kernels) HeaderOf(i int) string {
 	return s.file.Headers[at].Path
 }
 
-// Directives gives the text with what its headers' directives say, for those who look for the macros that it tests.
-func (r *Reading) Directives() string {
+// WithHeaders gives the text and its headers in one, for those who look for the macros that it tests.
+func (r *Reading) WithHeaders() string {
 	if len(r.file.Headers) == 0 {
 		return r.text
 	}
@@ -76,6 +78,25 @@ func (r *Reading) Directives() string {
 		out.WriteString(h.Text + "\n")
 	}
 	return out.String()
+}
+
+// MayRestOnTarget reports false for a kernel whose arguments no macro of the GPU, the host or the C++ version can change.
+// Large headers nearly always test those. One more reading, with all of them in doubt, then spares one for each value.
+func (s *Kernels) MayRestOnTarget(i int) bool {
+	if len(s.file.Headers) == 0 {
+		return true
+	}
+	if s.settled == nil {
+		s.settled = map[string]bool{}
+		o := s.Options
+		o.doubted = targetMacros()
+		if probe, err := ReadKernels(s.text, o); err == nil {
+			for j, f := range probe.Module.Functions {
+				s.settled[f.Name] = len(probe.file.Kernels[j].Assumed()) == 0
+			}
+		}
+	}
+	return !s.settled[s.Module.Functions[i].Name]
 }
 
 // ownKernelsFirst puts those of headers last. A header's template that nothing instantiates is no kernel of this file,

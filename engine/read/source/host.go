@@ -92,7 +92,7 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 }
 
 func (h *Host) assumed(i int) *diag.Diagnostic {
-	return cmp.Or(assumedWarning("the struct", h.file.Structs[i].Assumed()), h.labels.doubt)
+	return cmp.Or(h.assumedWarning("the struct", h.file.Structs[i].Assumed()), h.labels.doubt)
 }
 
 // Qualify adds a warning about the arguments to a layout, as a note and as a doubt. A nil warning adds nothing.

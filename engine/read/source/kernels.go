@@ -25,6 +25,8 @@ type Kernels struct {
 	// uses and usedOn are kept for each body, since the instances of a template share one.
 	uses   map[int]builtin.Uses
 	usedOn map[parse.Range]map[string][]int
+	// settled is filled by MayRestOnTarget.
+	settled map[string]bool
 }
 
 // ReadKernels reads the kernels of a text.
@@ -79,7 +81,7 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 	warnings = append(warnings, suspectWarnings(file)...)
 	if launch := file.UnreadLaunch; launch.Kind != token.End && len(file.Template) == 0 {
 		warnings = append(warnings, diag.Notef(diag.NeedsTemplate, "the template arguments of this launch of `%.80s` are not known, so its instance may be missing", launch.Text).
-			At(file.Places.Span(launch)).Try("Give template arguments to see it."))
+			At(file.Places.Span(launch)).Try("To see it, give template arguments %s.", file.HowToInstantiate()))
 	}
 	hidden := file.Hiding("__global__")
 	if file.Language == ctype.OpenCL {
@@ -87,7 +89,7 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 	}
 	if hidden != nil {
 		warnings = append(warnings, diag.Warnf(diag.NeedsDefinition, "a kernel is left out, in a branch that depends on %.80s", hidden.Macro).
-			At(hidden.At).Try("Define the macros that your build passes with -D."))
+			At(hidden.At).Try("Define the macros of your build %s.", file.HowToDefine("NAME=VALUE")))
 	}
 	return warnings
 }
@@ -130,7 +132,7 @@ func (s *Kernels) Complete(i int) {
 	}
 	if k.Defaulted {
 		f.Notes = append(f.Notes, diag.Notef(diag.NeedsTemplate, "no instantiation is in the text, so the template's defaults are used").
-			At(f.Span).Try("Give template arguments to see another instance."))
+			At(f.Span).Try("To see another instance, give template arguments %s.", s.file.HowToInstantiate()))
 	}
 }
 
@@ -193,7 +195,10 @@ func (s *Kernels) findUses(k *parse.Kernel) map[string][]int {
 // HasBody reports whether all of a kernel's body is in the text.
 func (s *Kernels) HasBody(i int) bool { return s.file.Kernels[i].Whole }
 
+// IsDefined reports whether a kernel has a body and, if it is a template, is instantiated.
+func (s *Kernels) IsDefined(i int) bool { return s.HasBody(i) && !s.file.Kernels[i].Unused }
+
 // Assumed warns that a kernel's signature rests on a macro which the text does not define, or gives nil.
 func (s *Kernels) Assumed(i int) *diag.Diagnostic {
-	return cmp.Or(assumedWarning("the signature", s.file.Kernels[i].Assumed()), s.labels.doubt)
+	return cmp.Or(s.assumedWarning("the signature", s.file.Kernels[i].Assumed()), s.labels.doubt)
 }

@@ -80,6 +80,19 @@ func gpuMacros(gpu target.GPU) [2]string {
 	return [2]string{"__" + strings.ReplaceAll(gpu.Name, "-", "_") + "__", "__GFX" + strconv.Itoa(gpu.Generation) + "__"}
 }
 
+// targetMacros are those that the choice of GPU, host and C++ version decides.
+func targetMacros() []string {
+	names := []string{"__cplusplus"}
+	for _, definition := range slices.Concat(hostMacros[:]...) {
+		names = append(names, macroName(definition))
+	}
+	for _, gpu := range target.GPUs {
+		own := gpuMacros(gpu)
+		names = append(names, own[:]...)
+	}
+	return names
+}
+
 // neverDefined knows the compiler's macros for other GPUs and other systems. One for a family, such as __gfx9__, is a header's.
 func neverDefined(name string) bool {
 	switch name {

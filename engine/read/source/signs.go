@@ -15,6 +15,8 @@ import (
 type Signs struct {
 	// ABI says that the other host might lay something out otherwise.
 	ABI bool
+	// ABITypes says that it might even if no macro of the host were tested.
+	ABITypes bool
 	// Standards has one version of C++ for each other way in which the text's tests of __cplusplus can go.
 	Standards []string
 }
@@ -22,7 +24,7 @@ type Signs struct {
 // Signs looks for them at the first call.
 func (r *Reading) Signs() Signs {
 	if r.signs == nil {
-		r.signs = new(findSigns(r.Directives(), r.file, r.Options))
+		r.signs = new(findSigns(r.WithHeaders(), r.file, r.Options))
 	}
 	return *r.signs
 }
@@ -31,7 +33,7 @@ func findSigns(text string, file *parse.File, o Options) Signs {
 	if o.Language == ctype.OpenCL {
 		return Signs{}
 	}
-	signs := Signs{ABI: file.DependsOnABI}
+	signs := Signs{ABI: file.DependsOnABI, ABITypes: file.DependsOnABI}
 	for _, definition := range slices.Concat(hostMacros[:]...) {
 		signs.ABI = signs.ABI || strings.Contains(text, macroName(definition))
 	}

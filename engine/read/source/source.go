@@ -26,6 +26,8 @@ type Options struct {
 	ABI ctype.ABI
 	Std string
 	Build
+	// doubted are macros that are to count as assumed.
+	doubted []string
 }
 
 // Reading is what is known of a text as a whole, be it kernels or host code.
@@ -41,6 +43,10 @@ type Reading struct {
 func read(text string, o Options) (Reading, error) {
 	environment := newEnvironment(predefined(o), o.Define, o.Build)
 	environment.NeverDefined, environment.Keywords = neverDefined, []string{"__global__", "__device__", "__shared__"}
+	environment.Doubted = o.doubted
+	if o.Language == ctype.HIP {
+		environment.BuiltIn = []string{"__launch_bounds__", "__forceinline__", "__host__"}
+	}
 	if o.Language == ctype.OpenCL {
 		environment.Guessed = []string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}
 		environment.Keywords = []string{"__kernel", "kernel", "__global", "global", "__local", "local", "__constant", "constant"}
@@ -75,7 +81,7 @@ func narrowLongs(tokens []token.Token) {
 }
 
 // assumedWarning says that a declaration rests on conditionals which the text does not decide, or gives nil.
-func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diagnostic {
+func (r *Reading) assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diagnostic {
 	if len(assumed) == 0 {
 		return nil
 	}
@@ -84,10 +90,14 @@ func assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diag
 		names = append(names, ctype.Abbreviate(each.Macro)+" ("+each.At.Where()+")")
 	}
 	shown, advice := "no header or -D flag sets it", "If not, #undef it at the top to say so."
-	if assumed[0].InClass {
-		shown, advice = "it declares no member", "If it only qualifies a function, define it as nothing: "+ctype.Abbreviate(assumed[0].Macro)+"="
+	macro := ctype.Abbreviate(assumed[0].Macro)
+	if r.Options.HasFlags {
+		advice = "If not, say so with -U" + macro + "."
 	}
-	advice = "If your build defines it, define it here too. " + advice
+	if assumed[0].InClass {
+		shown, advice = "it declares no member", "If it only qualifies a function, define it as nothing: "+macro+"="
+	}
+	advice = "If your build defines it, define it " + r.file.HowToDefine(macro) + ". " + advice
 	if assumed[0].Taken != "" {
 		shown, advice = assumed[0].Taken, assumed[0].Advice
 	}

@@ -178,7 +178,7 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 	})
 	if k.Fault = cmp.Or(fault, k.Fault); k.Fault != nil && t.fault != nil {
 		k.Fault = diag.Errorf(diag.Unsupported, "the parameters of `%s` come from a pack or a template template parameter", k.Name).
-			At(t.fault.Span).Try("Add an explicit instantiation: `template __global__ void %s<…>(its parameter types);`", k.Name)
+			At(t.fault.Span).Try("Add an explicit instantiation: `template __global__ void %s<…>(its parameter types);` Or ask your compiler with `kernmap explain --compile`.", k.Name)
 	}
 	return k
 }
@@ -198,7 +198,8 @@ func (p *parser) missingArgument(t *kernelTemplate, parameter token.Token) *diag
 		names = append(names, ctype.Abbreviate(cmp.Or(each.name.Text, "_")))
 	}
 	return diag.Errorf(diag.NeedsTemplate, "`%s` is a template, and its layout depends on `%.80s`", t.pattern.Name, parameter.Text).
-		At(p.span(parameter)).Try("Give template arguments for <%s>, or add an explicit instantiation, or a launch that spells them out.", strings.Join(names, ", "))
+		At(p.span(parameter)).Try("Give template arguments for <%s> %s, or add an explicit instantiation, or a launch that spells them out.",
+		strings.Join(names, ", "), p.file.HowToInstantiate())
 }
 
 // finishKernelTemplate lists the instance that the user asked for, else those in the text, else the template as far as it is known.

@@ -185,12 +185,17 @@ func (p *parser) member(outer *entity, word token.Token, tags bool) *entity {
 // undeclared asks for the definition of a name.
 func (p *parser) undeclared(at token.Token, name string) *diag.Diagnostic {
 	name = ctype.Abbreviate(name)
-	d := diag.Errorf(diag.NeedsDefinition, "`%s` is not defined in this text, and headers are not read", name).At(p.span(at))
+	where := "in this text, and headers are not read"
+	if p.file.HasFlags || len(p.file.Headers)+len(p.file.Unfollowed) > 0 {
+		where = "in this file, or in a header that was read"
+	}
+	d := diag.Errorf(diag.NeedsDefinition, "`%s` is not defined %s", name, where).At(p.span(at))
 	switch hidden := p.file.Hiding(name); {
 	case hidden != nil:
-		return d.Try("Paste its definition, or define it as a macro. A branch that names it is skipped on %s, for want of %s.", hidden.At.Where(), hidden.Macro)
+		return d.Try("A branch that names it is skipped on %s, for want of %s. Define the macros of your build %s. %s",
+			hidden.At.Where(), hidden.Macro, p.file.HowToDefine("NAME=VALUE"), p.file.HowToSupply())
 	case name == at.Text:
-		return d.Try("Paste its definition above the code that uses it, or define it as a macro: %s=…", name)
+		return d.Try("%s Or define it %s", p.file.HowToSupply(), p.file.HowToDefine(name+"=…"))
 	}
-	return d.Try("Paste its definition above the code that uses it.")
+	return d.Try("%s", p.file.HowToSupply())
 }

@@ -108,7 +108,11 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 		return true, nil
 	case strings.HasSuffix(name.Text, "def") && len(condition) > 0:
 		macro := condition[0].Text
-		return (p.macros[macro] != nil) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, name)
+		if macro == "__cplusplus" && p.isDefined(macro) {
+			// Only its value can be in doubt.
+			return !strings.HasSuffix(name.Text, "ndef"), nil
+		}
+		return p.isDefined(macro) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, name)
 	}
 	outer := p.using
 	p.using = nil
@@ -139,7 +143,7 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 	case macro == "defined":
 		bracketed := c.Take("(")
 		macro = c.Next().Text
-		value = constant.Truth(p.macros[macro] != nil)
+		value = constant.Truth(p.isDefined(macro))
 		if bracketed {
 			c.Expect(")")
 		}
@@ -156,12 +160,17 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 	return macro, value, true
 }
 
+func (p *preprocessor) isDefined(macro string) bool {
+	isBuiltIn := slices.Contains(p.environment.BuiltIn, macro) || macro == "__has_include" && p.environment.Headers != nil
+	return p.macros[macro] != nil || isBuiltIn && !p.undefined[macro]
+}
+
 // assumptionOn gives what is assumed by relying on the macro as it now is, or nil.
 func (p *preprocessor) assumptionOn(macro string, at token.Token) *Assumption {
 	if doubt := p.macroDoubts[macro]; doubt != nil {
 		return doubt
 	}
-	if p.macros[macro] != nil || p.undefined[macro] || p.environment.NeverDefined(macro) {
+	if p.isDefined(macro) || p.undefined[macro] || p.environment.NeverDefined(macro) {
 		return nil
 	}
 	if p.environment.WholeBuild && p.Header == "" && !mayBeBuiltIn(macro) {

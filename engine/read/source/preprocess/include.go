@@ -42,8 +42,9 @@ type Finder interface {
 type Unread struct {
 	Name string
 	// Why completes a sentence that starts with the name.
-	Why string
-	At  diag.Span
+	Why    string
+	At     diag.Span
+	Quoted bool
 }
 
 // NewHeader prepares a file.
@@ -120,8 +121,7 @@ type openHeader struct {
 
 // startIncluding notes the text's own file, which a header may include again, and opens the forced headers.
 func (p *preprocessor) startIncluding() {
-	p.HasFiles, p.entered, p.skimmed = true, map[string]bool{p.environment.Headers.Own(): true}, map[string]bool{}
-	p.define(token.Scan("__has_include __has_include"))
+	p.entered, p.skimmed = map[string]bool{p.environment.Headers.Own(): true}, map[string]bool{}
 	// The last is opened first, so that it is read last.
 	for _, name := range slices.Backward(p.environment.Forced) {
 		if h, whyNot := p.environment.Headers.Find(name, true, nil); h != nil && p.includedBytes+len(h.Text) <= MaxIncluded {
@@ -157,7 +157,7 @@ func (p *preprocessor) follow(line []token.Token) bool {
 	if h != nil {
 		p.enterHeader(h, directive)
 	} else if whyNot != "" && !isStandardHeader(name) {
-		p.noteUnread(Unread{name, whyNot, p.Places.Span(directive)})
+		p.noteUnread(Unread{name, whyNot, p.Places.Span(directive), line[1].Text != "<"})
 	}
 	return h != nil
 }

@@ -29,6 +29,12 @@ type Environment struct {
 	// Headers is nil where none can be read. Forced are included before the text.
 	Headers Finder
 	Forced  []string
+	// HasFlags says that the user has a command line, and not the page's fields.
+	HasFlags bool
+	// BuiltIn are macros that are defined, and that the parser takes as they stand.
+	BuiltIn []string
+	// Doubted are macros of which every test and use is to count as an assumption.
+	Doubted []string
 	// LeaveOut lists the lines of the text whose #include is not to be followed.
 	LeaveOut []int
 	// Guessed are macros that are certainly defined, but whose values depend on the build.
@@ -56,8 +62,8 @@ type Result struct {
 	// Headers are those that were read, and Unfollowed those that were looked for in vain.
 	Headers    []*Header
 	Unfollowed []Unread
-	// HasFiles says that headers were looked for.
-	HasFiles bool
+	// HasFlags is the environment's.
+	HasFlags bool
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
 	Template        []token.Token
 	TemplateAssumes []*Assumption
@@ -104,7 +110,10 @@ func Run(text string, environment Environment) (*Result, error) {
 	for _, flag := range environment.Flags {
 		p.applyFlag(flag)
 	}
-	p.ahead = p.scanner.Next()
+	for _, name := range environment.Doubted {
+		p.macroDoubts[name] = &Assumption{Macro: name}
+	}
+	p.HasFlags, p.ahead = environment.HasFlags, p.scanner.Next()
 	if fault := token.Catch(p.run); fault != nil {
 		return nil, fault
 	}
@@ -140,6 +149,10 @@ func (p *preprocessor) run() {
 		}
 		p.noteTaken()
 		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
+		if len(p.Tokens) == cap(p.Tokens) {
+			// append would grow it by a quarter at a time, and headers can make it a hundred times as long.
+			p.Tokens = slices.Grow(p.Tokens, min(max(len(p.Tokens), p.includedBytes/16), MaxTokens-len(p.Tokens)))
+		}
 		p.Tokens = append(p.Tokens, t)
 		p.restoreKeyword()
 	}
@@ -221,7 +234,7 @@ func (p *preprocessor) directive(line []token.Token) (unread bool) {
 	case "error":
 		if p.active() && len(p.Notes) == 0 {
 			p.Notes = append(p.Notes, diag.Warnf(diag.ErrorDirective, "the compiler would stop at this #error: %.200s", token.Join(rest)).
-				At(p.Places.Span(name)).Try("Define the macros that your build passes with -D."))
+				At(p.Places.Span(name)).Try("Define the macros of your build %s.", p.HowToDefine("NAME=VALUE")))
 		}
 	}
 	return unread

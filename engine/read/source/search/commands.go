@@ -124,7 +124,9 @@ func readFlags(words []string, within func(string) string) (f Flags) {
 				quoteFolders = append(quoteFolders, within("."))
 			}
 		case "-D", "-U":
-			f.Macros = append(f.Macros, flag+value(flag))
+			if macro := value(flag); macro != "" {
+				f.Macros = append(f.Macros, flag+macro)
+			}
 		case "-std", "--std":
 			f.Std = value(flag)
 		case "--offload-arch", "--amdgpu-target", "--cuda-gpu-arch":

@@ -32,6 +32,19 @@ func (t *Tree) Path(file string, given []string) *Path {
 // Own is the file's path, with its links followed.
 func (p *Path) Own() string { return p.tree.resolve(".", p.own) }
 
+// Folders are those that a compiler needs to find the same headers.
+func (p *Path) Folders() []string { return slices.Concat(p.given, p.Guessed) }
+
+// Resolve gives the paths of those headers that can be read.
+func (p *Path) Resolve(names []string) (paths []string) {
+	for _, name := range names {
+		if h, _ := p.Find(name, true, nil); h != nil {
+			paths = append(paths, h.Path)
+		}
+	}
+	return paths
+}
+
 // Find implements preprocess.Finder.
 func (p *Path) Find(name string, quoted bool, from *preprocess.Header) (*preprocess.Header, string) {
 	r := request{path.Dir(p.own), name, quoted}
@@ -62,6 +75,9 @@ func (p *Path) search(r request) loaded {
 	}
 	if builtIn {
 		return loaded{}
+	}
+	if p.tree.IsFlat && r.quoted && path.Base(r.name) != r.name {
+		return p.search(request{".", path.Base(r.name), true})
 	}
 	return p.guess(r.name)
 }

@@ -45,6 +45,8 @@ type Tree struct {
 	Here string
 	// IsRepository says that the top of Files is that of a repository, although nothing there marks it.
 	IsRepository bool
+	// IsFlat says that the files have lost their folders, so that a header goes by its last name.
+	IsFlat bool
 
 	// entries holds an entry for each path, and headers a func() loaded.
 	entries, headers sync.Map

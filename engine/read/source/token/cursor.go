@@ -87,14 +87,14 @@ func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 		return diag.Errorf(diag.CutShort, "the text ends where %s should follow", want).At(c.Span()).
 			Try("Paste the whole declaration.")
 	case t.Text == Include:
-		return diag.Errorf(diag.NeedsDefinition, "the declaration goes on in an #include, and headers are not read").At(c.Span()).
-			Try("Paste the file in its place.")
+		return diag.Errorf(diag.NeedsDefinition, "the declaration goes on in an #include that is not read").At(c.Span()).
+			Try("Paste the file in its place. On the command line, name its folder with -I.")
 	case t.Kind == Gap || t.Text == "...":
 		return diag.Errorf(diag.CutShort, `the declaration is not whole: "..." stands for a part that is left out`).At(c.Span()).
 			Try("Paste all of it. For a diff, ask for more context, as with `git diff -U100`.")
 	default:
 		return diag.Errorf(diag.Syntax, "expected %s, found %.40q", want, t.Text).At(c.Span()).
-			Try("Correct the declaration, or paste the macros that it uses.")
+			Try("Correct the declaration, or supply the macros that it uses. If it is right, ask your compiler with kernmap explain --compile.")
 	}
 }
 
