@@ -46,7 +46,7 @@ type Sizer struct {
 	depth   int
 }
 
-// Measure gives a type's size, or a diagnostic without a position.
+// Measure gives a type's size, as DataLayout::getTypeAllocSize and getAlignment do, or a diagnostic without a position.
 func (s *Sizer) Measure(t types.Type) (Size, error) {
 	if s.depth >= MaxDepth {
 		return Size{}, TooDeep()
@@ -91,7 +91,7 @@ func (s *Sizer) measureScalar(t types.Type) (Size, error) {
 	}
 	size := natural(width)
 	if width > 64 && (types.IsInt(t) || ByteBits(t) > 0) {
-		// The data layout names no integer wider than i64, so wider ones take its alignment.
+		// The data layout names no integer wider than i64, so getIntegerAlignment gives wider ones its alignment.
 		size.Align, size.Bytes = 8, layout.AlignUp(width, 64)/8
 	}
 	if s.FatPointersAsStructs && IsPointerTo(t, BufferFat) {
@@ -104,7 +104,7 @@ func (s *Sizer) measureStruct(t *types.StructType) (Size, error) {
 	if known, seen := s.structs[t]; seen && known != nil {
 		return *known, nil
 	} else if seen {
-		return Size{}, diag.Errorf(diag.RecursiveType, "the type %s contains itself, so it has no size", t).
+		return Size{}, diag.Errorf(diag.RecursiveType, "the type `%s` contains itself, so it has no size", t).
 			Try("Refer to it through a pointer.")
 	}
 	if t.Opaque {
@@ -123,6 +123,7 @@ func (s *Sizer) measureStruct(t *types.StructType) (Size, error) {
 	return size, nil
 }
 
+// placeFields follows StructLayout's constructor.
 func (s *Sizer) placeFields(t *types.StructType) (Size, error) {
 	size := Size{Align: 1, Offsets: make([]int, len(t.Fields))}
 	for i, fieldType := range t.Fields {
@@ -135,7 +136,8 @@ func (s *Sizer) placeFields(t *types.StructType) (Size, error) {
 			size.Align = max(size.Align, field.Align)
 		}
 		size.Offsets[i] = size.Bytes
-		if size.Bytes += field.Bytes; size.Bytes > layout.MaxSegment {
+		size.Bytes += field.Bytes
+		if size.Bytes > layout.MaxSegment {
 			return Size{}, tooLarge()
 		}
 	}
@@ -200,7 +202,7 @@ func (s *Sizer) pointerBits(space int) int {
 }
 
 func unsized(t fmt.Stringer) error {
-	return diag.Errorf(diag.UnsizedType, "the type %s has no size in a kernarg segment", t).
+	return diag.Errorf(diag.UnsizedType, "the type `%s` has no size in a kernarg segment", t).
 		Try("Pass an integer, float, pointer, vector, array or struct.")
 }
 

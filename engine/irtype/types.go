@@ -99,5 +99,8 @@ func IsPointerTo(t types.Type, space int) bool {
 	return isPointer && actual == space
 }
 
+// IsDSPointer reports whether t points into LDS or GDS, which the ds_ instructions address.
+func IsDSPointer(t types.Type) bool { return IsPointerTo(t, Local) || IsPointerTo(t, Region) }
+
 // IsAggregate reports whether t is a struct or an array.
 func IsAggregate(t types.Type) bool { return types.IsStruct(t) || types.IsArray(t) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// MaxGroupSize reads "amdgpu-flat-work-group-size". LLVM ignores bounds that make no sense.
+// MaxGroupSize reads "amdgpu-flat-work-group-size". getFlatWorkGroupSizes ignores bounds that make no sense.
 func (f *Function) MaxGroupSize() int {
 	const limit = 1024
 	low, high, _ := strings.Cut(f.Attrs["amdgpu-flat-work-group-size"], ",")

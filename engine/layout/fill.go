@@ -48,7 +48,8 @@ func gapsAmong(arguments []Field) int {
 		if arguments[i].Offset > end {
 			gaps++
 		}
-		if end = arguments[i].End(); arguments[i].Kind == Hidden {
+		end = arguments[i].End()
+		if arguments[i].Kind == Hidden {
 			hiddenGaps = 12
 		}
 	}
@@ -106,11 +107,12 @@ func (l *Layout) gapAt(start, end int, next *Field) Field {
 		return Field{Kind: kind, Size: min(until, end) - start, Placement: Placement{Rule: rule, AfterEnd: start, Prose: diag.Prosef(format, args...)}}
 	}
 	s := l.Segment
+	inHiddenBlock := s.HiddenSize > 0 && start >= s.HiddenBase
 	switch {
 	case start < s.ExplicitBase:
 		return gap(Reserved, s.ExplicitBase, ReservedForOS,
 			"Without a known OS, nine dwords come first: the number of groups, the global size and the local size in X, Y and Z.")
-	case s.HiddenSize > 0 && start >= s.HiddenBase && (next == nil || next.Kind == Hidden):
+	case inHiddenBlock && (next == nil || next.Kind == Hidden):
 		return l.reservedAt(start, end)
 	case next != nil && next.Kind == Explicit && next.Align > 0:
 		return gap(Padding, end, PadsArgument, "`%s` aligns to %d, so the %s before it go unused.",

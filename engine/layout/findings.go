@@ -109,7 +109,8 @@ func (l *Layout) coverByPreloading() {
 		if f.Kind != Explicit || f.IsPadding {
 			continue
 		}
-		if arguments++; f.End() <= 4*l.Preload.Budget {
+		arguments++
+		if f.End() <= 4*l.Preload.Budget {
 			c.Fields, c.Dwords = append(c.Fields, f.ID), max(c.Dwords, AlignUp(f.End(), 4)/4)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/hidden"
 )
 
 // maxReadOn is how many of a field's uses its ReadOn has. Code.Uses gives all.
@@ -17,7 +18,8 @@ const maxReadOn = 8
 func (l *Layout) SetCode(code *Code) {
 	l.Code = code
 	for f := range l.fieldsIn(0, MaxSegment) {
-		if f.IsPadding = false; f.IsArgument() && f.Size > 0 {
+		f.IsPadding = false
+		if f.IsArgument() && f.Size > 0 {
 			f.Reading = NeverRead
 		}
 	}
@@ -196,23 +198,11 @@ func allUnused(dwords []Dword, f *Field) bool {
 	return !slices.ContainsFunc(dwords, func(d Dword) bool { return d.overlaps(f.Offset, f.End()) && !d.Unused })
 }
 
-// packet is hsa_kernel_dispatch_packet_t, without its reserved fields.
-var packet = [...]struct {
-	name         string
-	offset, size int
-}{
-	{"header", 0, 2}, {"setup", 2, 2},
-	{"workgroup_size_x", 4, 2}, {"workgroup_size_y", 6, 2}, {"workgroup_size_z", 8, 2},
-	{"grid_size_x", 12, 4}, {"grid_size_y", 16, 4}, {"grid_size_z", 20, 4},
-	{"private_segment_size", 24, 4}, {"group_segment_size", 28, 4},
-	{"kernel_object", 32, 8}, {"kernarg_address", 40, 8}, {"completion_signal", 56, 8},
-}
-
 func packetFields(start, end int) []string {
 	var names []string
-	for _, field := range &packet {
-		if field.offset < end && start < field.offset+field.size {
-			names = append(names, field.name)
+	for _, field := range hidden.Packet {
+		if field.Offset < end && start < field.End() {
+			names = append(names, field.Name)
 		}
 	}
 	return names

@@ -66,7 +66,11 @@ const (
 
 // Preloads reports whether the cause puts the whole field in SGPRs by design.
 func (c Cause) Preloads() bool {
-	return c == MarkedInReg || c == WithinCount || c == HiddenRead || c == HiddenBefore || c == InsideWindow
+	switch c {
+	case MarkedInReg, WithinCount, HiddenRead, HiddenBefore, InsideWindow:
+		return true
+	}
+	return false
 }
 
 // Preloading answers "why is it preloaded", or "why not".

@@ -10,8 +10,7 @@ const maxSingleMoves = 24
 
 // solveNearby is solve, and then looks for an order that is as good and moves fewer arguments.
 func (p problem) solveNearby() solution {
-	work := workFor(len(p.items))
-	best := p.solve(work)
+	best := p.solve()
 	moves := len(p.moved(best.order))
 	consider := func(order []int) {
 		g, valid := p.measure(order)
@@ -20,9 +19,7 @@ func (p problem) solveNearby() solution {
 		}
 	}
 	if moves > 1 {
-		s := newSearch(p, work)
-		earliestFirst := func(c *class, _ int) int { return c.movable[c.taken] }
-		if order, _ := s.find(best.goal, earliestFirst); order != nil {
+		if order, _ := newSearch(p, p.work()).find(best.goal, earliestFirst); order != nil {
 			consider(order)
 		}
 	}
@@ -48,7 +45,11 @@ func eachSingleMove(n int, visit func(order []int)) {
 // moved lists the arguments that must be lifted out and put back elsewhere to get the
 // order. The rest, a longest rising run that crosses no pin, only shift.
 func (p problem) moved(order []int) []int {
-	pinsBefore := p.countPins()
+	pinsBefore := make([]int, len(p.items)+1)
+	for i, it := range p.items {
+		pinsBefore[i+1] = pinsBefore[i] + count(it.pinned)
+	}
+	// ends has the least last member of a rising run of each length, and previous the member before each.
 	var ends []int
 	previous := make([]int, len(order))
 	for position, i := range order {
@@ -72,13 +73,4 @@ func (p problem) moved(order []int) []int {
 		}
 	}
 	return slices.DeleteFunc(identity(len(order)), func(i int) bool { return stays[i] })
-}
-
-// countPins gives, for each position, the number of pins before it.
-func (p problem) countPins() []int {
-	before := make([]int, len(p.items)+1)
-	for i, it := range p.items {
-		before[i+1] = before[i] + count(it.pinned)
-	}
-	return before
 }

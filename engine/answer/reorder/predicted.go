@@ -25,7 +25,7 @@ type Kernel struct {
 
 // Best searches for the best order. The search has a simple view of preloading:
 // a leading run that ends within a window. Every number in the result comes from abi.Predict.
-func (k Kernel) Best(c Constraints) (*Result, error) { return k.search(c, problem.solveNearby) }
+func (k Kernel) Best(c Constraints) (*Result, error) { return k.best(c, problem.solveNearby) }
 
 // Hint is Best's Hint without the work of keeping arguments in place, which gains nothing that a hint tells of.
 func (k Kernel) Hint() string {
@@ -33,14 +33,14 @@ func (k Kernel) Hint() string {
 	if s.PaddingBytes == 0 && s.PreloadedArguments == s.Arguments {
 		return ""
 	}
-	result, err := k.search(Constraints{}, func(p problem) solution { return p.solve(workFor(len(p.items))) })
+	result, err := k.best(Constraints{}, problem.solve)
 	if err != nil {
 		return ""
 	}
 	return result.Hint()
 }
 
-func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, error) {
+func (k Kernel) best(c Constraints, solve func(problem) solution) (*Result, error) {
 	fields := k.Layout.OfKind(layout.Explicit)
 	if n := len(fields); n > 0 && fields[n-1].Index != n-1 {
 		return nil, diag.Errorf(diag.CannotReorder, "a hidden argument stands among the explicit ones").Try("Use the IR from before the preloading pass.")
@@ -53,14 +53,15 @@ func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, er
 	if found.order == nil {
 		return nil, unmet(p, found.proof.Bytes)
 	}
-	after, marked, err := k.settle(fields, found, marksAll)
+	after, marked, err := k.layOut(fields, found, marksAll)
 	if err != nil {
 		return nil, err
 	}
 	was, is := scoreOfLayout(k.Layout), scoreOfLayout(after)
-	if is.Preloaded < found.goal.preloaded || is.Preloaded < len(fields) && k.cutsOddly(p) {
+	if is.Preloaded < found.goal.preloaded || is.Preloaded < len(fields) && k.preloadsInPieces(p) {
 		found.proof.Preloaded, found.proof.Moves = false, false
 	}
+	// The search may promise a gain that the real rules do not give.
 	if len(c.Must) == 0 && is.ExplicitBytes == was.ExplicitBytes && is.Preloaded <= was.Preloaded {
 		found.order, after, marked, is = identity(len(fields)), k.Layout, 0, was
 	}
@@ -69,7 +70,8 @@ func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, er
 	r.After, r.Marked = is, marked
 	for position, field := range after.OfKind(layout.Explicit) {
 		argument := &r.Arguments[position]
-		if argument.Offset = field.Offset; field.Preloaded() {
+		argument.Offset = field.Offset
+		if field.Preloaded() {
 			argument.Location = field.Location
 		} else if argument.Must {
 			return nil, diag.Errorf(diag.CannotPreload, "`%s` would not be preloaded: %s", argument.Label, field.Preloading.Text)
@@ -81,14 +83,16 @@ func (k Kernel) search(c Constraints, solve func(problem) solution) (*Result, er
 
 // problem says what the search may assume. marksAll is set where marks ask for more than the kernel does.
 func (k Kernel) problem(fields []*layout.Field, c Constraints) (p problem, marksAll bool, err error) {
-	if p.items, err = itemsOf(k.Layout, fields, c); err != nil {
+	p.items, err = itemsOf(k.Layout, fields, c)
+	if err != nil {
 		return p, false, err
 	}
 	n := len(fields)
 	byCount := k.probe(min(k.Target.PreloadCount, n), 0)
 	marksAll = len(c.Must) > 0 && byCount == 0
 	asked := marksAll || slices.ContainsFunc(k.Function.Params, func(param kernel.Param) bool { return param.Has(kernel.InReg) })
-	if byCount > 0 || asked && (k.Layout.Preload.Length > 0 || k.probe(1, kernel.InReg) > 0) {
+	byInReg := asked && (k.Layout.Preload.Length > 0 || k.probe(1, kernel.InReg) > 0)
+	if byCount > 0 || byInReg {
 		p.window = 4 * k.Layout.Preload.Budget
 	} else if len(c.Must) > 0 {
 		return p, false, diag.Errorf(diag.CannotPreload, "no argument can be preloaded here. %s", k.Layout.Preload.Stop.Text)
@@ -127,31 +131,41 @@ func (k Kernel) probe(n int, flags kernel.Flag) int {
 	return prediction.Layout.Summary().PreloadedArguments
 }
 
-// cutsOddly reports an argument that the compiler preloads in pieces, which the search's window only approximates.
-func (k Kernel) cutsOddly(p problem) bool {
+// preloadsInPieces reports an argument that the compiler preloads in pieces, which the search's window only approximates.
+func (k Kernel) preloadsInPieces(p problem) bool {
 	for i, it := range p.items {
 		if it.preloadBefore == 0 || p.window == 0 {
 			continue
 		}
 		t := k.Function.Params[i].Type
-		vector, isVector := t.(*types.VectorType)
-		// A vector of narrow elements costs a byte for each, whatever its size.
-		if irtype.IsAggregate(t) || irtype.IsPointerTo(t, irtype.BufferFat) || irtype.IsPointerTo(t, irtype.BufferStrided) ||
-			isVector && it.size < 2*int(vector.Len) && (it.size != int(vector.Len) || !types.I8.Equal(vector.ElemType)) {
+		isBufferPointer := irtype.IsPointerTo(t, irtype.BufferFat) || irtype.IsPointerTo(t, irtype.BufferStrided)
+		if irtype.IsAggregate(t) || isBufferPointer || isNarrowVector(t, it.size) {
 			return true
 		}
 	}
 	return false
 }
 
-// settle lays the order out. Preloading must be a leading run, so where the order puts an argument
+// isNarrowVector reports a vector that costs a byte for each element, which is not its size.
+func isNarrowVector(t types.Type, size int) bool {
+	vector, isVector := t.(*types.VectorType)
+	if !isVector {
+		return false
+	}
+	isPlainBytes := types.I8.Equal(vector.ElemType) && size == int(vector.Len)
+	return size < 2*int(vector.Len) && !isPlainBytes
+}
+
+// layOut predicts the order that was found. Preloading must be a leading run, so where the order puts an argument
 // that asks for it behind one that does not, it marks those in front, if that wins it back.
-func (k Kernel) settle(fields []*layout.Field, found solution, marksAll bool) (l *layout.Layout, marked int, err error) {
-	if l, err = k.permuted(found.order, 0); err != nil {
+func (k Kernel) layOut(fields []*layout.Field, found solution, marksAll bool) (l *layout.Layout, marked int, err error) {
+	l, err = k.permuted(found.order, 0)
+	if err != nil {
 		return nil, 0, err
 	}
 	unmarked := l.Summary().PreloadedArguments
 	hadInReg := func(i int) bool { return fields[i].Preloaded() && k.Function.Params[i].Has(kernel.InReg) }
+	// wanted is how many leading arguments to mark, of no more than limit.
 	wanted := func(limit int) int {
 		if marksAll {
 			return min(found.goal.preloaded, limit)

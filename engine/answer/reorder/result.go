@@ -124,17 +124,14 @@ func unmet(p problem, proven bool) error {
 	for _, it := range p.items {
 		bytes, pinned = bytes+it.size*count(it.must), pinned || it.pinned
 	}
-	fault := func(format string, args ...any) *diag.Diagnostic {
-		return diag.Errorf(diag.CannotPreload, format, args...)
-	}
 	switch {
 	case bytes > p.window:
-		return fault("the marked arguments take %d bytes, and the preload window has %d", bytes, p.window).
+		return diag.Errorf(diag.CannotPreload, "the marked arguments take %d bytes, and the preload window has %d", bytes, p.window).
 			Try("Mark fewer, or free user SGPRs by switching unused inputs off.")
 	case !proven:
-		return fault("no order that preloads every marked argument was found within the limit of work").Try("Mark or pin fewer.")
+		return diag.Errorf(diag.CannotPreload, "no order that preloads every marked argument was found within the limit of work").Try("Mark or pin fewer.")
 	case pinned:
-		return fault("with these pins, no order preloads every marked argument").Try("Pin or mark fewer.")
+		return diag.Errorf(diag.CannotPreload, "with these pins, no order preloads every marked argument").Try("Pin or mark fewer.")
 	}
-	return fault("no order preloads every marked argument").Try("Mark fewer, or raise the preload count.")
+	return diag.Errorf(diag.CannotPreload, "no order preloads every marked argument").Try("Mark fewer, or raise the preload count.")
 }

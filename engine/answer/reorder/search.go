@@ -8,8 +8,8 @@ import (
 	"kernmap/engine/layout"
 )
 
-// workFor bounds the search for one goal, in looks at a class. It grows with the signature, as explain's cost does.
-func workFor(arguments int) int { return 8000 * min(arguments, 30) }
+// work bounds the search for one goal, in looks at a class. It grows with the signature, as explain's cost does.
+func (p problem) work() int { return 8000 * min(len(p.items), 30) }
 
 // class is a set of items that can stand in for one another.
 type class struct {
@@ -37,8 +37,9 @@ type search struct {
 	goal  goal
 	rank  ranking
 	order []int
-	musts int
-	work  int
+	// musts counts the items that must be preloaded and are not placed.
+	musts    int
+	workLeft int
 	// failsFrom has, for a set of placed items, the least end from which the goal was missed. A later end is never better.
 	failsFrom map[uint64]int
 }
@@ -46,9 +47,16 @@ type search struct {
 // ranking says how soon a class is tried at an offset. Equal ranks go by packingOrder.
 type ranking func(c *class, offset int) int
 
+// tightestFirst prefers what needs the least padding, and earliestFirst what the kernel has first now.
+func tightestFirst(c *class, offset int) int { return holeAfter(offset, c.align) }
+func earliestFirst(c *class, _ int) int      { return c.movable[c.taken] }
+
+// holeAfter is the padding from an offset up to an alignment.
+func holeAfter(offset, align int) int { return -offset & (align - 1) }
+
 // packingOrder is by falling alignment. Within one, those that leave a hole come last.
 func packingOrder(a, b item) int {
-	return cmp.Or(b.align-a.align, (-a.size&(a.align-1))-(-b.size&(b.align-1)), b.size-a.size)
+	return cmp.Or(b.align-a.align, holeAfter(a.size, a.align)-holeAfter(b.size, b.align), b.size-a.size)
 }
 
 func newSearch(p problem, work int) *search {
@@ -77,16 +85,13 @@ func newSearch(p problem, work int) *search {
 
 // find gives an order that meets the goal, or nil. Unless it gave up, there is then none.
 func (s *search) find(g goal, rank ranking) (order []int, gaveUp bool) {
-	s.goal, s.rank, s.work = g, rank, s.maxWork
+	s.goal, s.rank, s.workLeft = g, rank, s.maxWork
 	s.order, s.failsFrom = make([]int, len(s.items)), map[uint64]int{}
 	if s.extend(0, 0, 0) {
 		return s.order, false
 	}
-	return nil, s.work < 0
+	return nil, s.workLeft < 0
 }
-
-// tightestFirst prefers what needs the least padding.
-func (*search) tightestFirst(c *class, offset int) int { return -offset & (c.align - 1) }
 
 // extend fills the order from a position on. The items before it end at offset, and placed is their hash.
 func (s *search) extend(position, offset int, placed uint64) bool {
@@ -96,14 +101,14 @@ func (s *search) extend(position, offset int, placed uint64) bool {
 	if from, seen := s.failsFrom[placed]; seen && offset >= from {
 		return false
 	}
-	s.work -= len(s.classes)
+	s.workLeft -= len(s.classes)
 	if !s.windowHolds(position, offset, s.goal.preloaded) || s.leastBytes(position, offset) > s.goal.bytes {
 		return false
 	}
 	pinned, mustPreload := s.items[position].pinned, position < s.goal.preloaded || s.musts > 0
 	for _, c := range s.choices(position, offset) {
 		end := layout.AlignUp(offset, c.align) + c.size
-		if s.work < 0 {
+		if s.workLeft < 0 {
 			return false
 		}
 		if mustPreload && (position >= c.preloadBefore || end > s.window) {
@@ -160,12 +165,12 @@ func (s *search) leastBytes(position, offset int) int {
 // leastPadding weighs the holes before items of at least this alignment
 // against what the less aligned items can fill. The last of them leaves no hole.
 func (s *search) leastPadding(offset, align int) int {
-	holes, largest, fillers := -offset&(align-1), -1, 0
+	holes, largest, fillers := holeAfter(offset, align), -1, 0
 	for _, c := range s.classes {
 		if c.align < align {
-			fillers += c.left * (c.size & (align - 1))
+			fillers += c.left * (c.size % align)
 		} else if c.left > 0 {
-			hole := -c.size & (align - 1)
+			hole := holeAfter(c.size, align)
 			holes, largest = holes+c.left*hole, max(largest, hole)
 		}
 	}

@@ -128,7 +128,7 @@ func TestLittleEffortStaysHonest(t *testing.T) {
 	unproven := 0
 	for trial := range 1500 {
 		p := randomProblem(r, 9, mix{byRef: 40, pinned: 10})
-		best, got := p.solve(1<<30), p.solve(10*(trial%40))
+		best, got := p.solveWithin(1<<30), p.solveWithin(10*(trial%40))
 		checkSolution(t, p, got)
 		switch {
 		case !got.proof.Bytes:

@@ -29,6 +29,10 @@ type problem struct {
 // goal is what an order must achieve: at most so many bytes, and at least so many arguments preloaded.
 type goal struct{ bytes, preloaded int }
 
+func (g goal) beats(other goal) bool {
+	return g.bytes < other.bytes || g.bytes == other.bytes && g.preloaded > other.preloaded
+}
+
 // Proof says which aims are known to be met as well as they can be.
 type Proof struct {
 	Bytes     bool `json:"bytes"`
@@ -65,18 +69,20 @@ func (p problem) measure(order []int) (achieved goal, valid bool) {
 
 // solve gives a nil order where none was found that preloads all that must be.
 // proof.Bytes then says whether there is none. The present order wins a tie.
-func (p problem) solve(work int) solution {
+func (p problem) solve() solution { return p.solveWithin(p.work()) }
+
+func (p problem) solveWithin(work int) solution {
 	const anySize = 1 << 60
 	s := newSearch(p, work)
 	best := solution{goal: goal{bytes: anySize}, proof: Proof{Bytes: true, Preloaded: true}}
 	consider := func(order []int) {
 		g, valid := p.measure(order)
-		if better := g.bytes < best.goal.bytes || g.bytes == best.goal.bytes && g.preloaded > best.goal.preloaded; valid && better {
+		if valid && g.beats(best.goal) {
 			best.order, best.goal = order, g
 		}
 	}
 	try := func(g goal, proven *bool) bool {
-		order, gaveUp := s.find(g, s.tightestFirst)
+		order, gaveUp := s.find(g, tightestFirst)
 		if order != nil {
 			consider(order)
 		}

@@ -19,11 +19,7 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	if found.order == nil {
 		return nil, unmet(p, found.proof.Bytes)
 	}
-	total := 0
-	for _, it := range p.items {
-		total += it.size
-	}
-	found.proof.Bytes = found.proof.Bytes && (certain || found.goal.bytes == total)
+	found.proof.Bytes = found.proof.Bytes && (certain || found.goal.bytes == totalSize(fields))
 	found.proof.Preloaded = found.goal.preloaded == len(fields) || l.HasRegisters && l.Preload.Length == 0
 	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
 	r := newResult(l, fields, p, found)
@@ -38,11 +34,7 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 // Saving gives the explicit bytes that Stated's order would save, for a fraction of its cost. It is 0 where Stated refuses.
 func Saving(l *layout.Layout) int {
 	fields, present := l.OfKind(layout.Explicit), l.Segment.ExplicitEnd-l.Segment.ExplicitBase
-	padding := present
-	for _, field := range fields {
-		padding -= field.Size
-	}
-	if padding <= 0 {
+	if present <= totalSize(fields) {
 		return 0
 	}
 	p, _, err := statedProblem(l, fields, Constraints{})
@@ -50,7 +42,14 @@ func Saving(l *layout.Layout) int {
 		return 0
 	}
 	p.window = 0 // bytes come first, so preloading cannot change them
-	return max(0, present-p.solve(workFor(len(fields))).goal.bytes)
+	return max(0, present-p.solve().goal.bytes)
+}
+
+func totalSize(fields []*layout.Field) (bytes int) {
+	for _, field := range fields {
+		bytes += field.Size
+	}
+	return bytes
 }
 
 // statedProblem also says whether the file leaves each argument only one alignment.
@@ -72,7 +71,8 @@ func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p p
 				Try("Paste the kernel's IR or source instead.")
 		}
 		items[i].align, end, certain = most, field.End(), certain && least == most
-		if field.Preloaded() || p.window > 0 && items[i].must && field.Class == layout.Pointer {
+		isMarkedPointer := items[i].must && field.Class == layout.Pointer
+		if field.Preloaded() || p.window > 0 && isMarkedPointer {
 			items[i].preloadBefore = len(items)
 		} else if items[i].must {
 			return p, false, diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether `%s` could be preloaded", field.Label).
@@ -97,7 +97,8 @@ func alignmentRange(l *layout.Layout, field *layout.Field, previousEnd int) (lea
 	for least = 1; least <= field.Offset-previousEnd; {
 		least *= 2
 	}
-	if field.Class == layout.Pointer && field.Size > 0 && offset%field.Size == 0 && least <= field.Size {
+	isAlignedPointer := field.Class == layout.Pointer && field.Size > 0 && offset%field.Size == 0
+	if isAlignedPointer && least <= field.Size {
 		least = lowestBit(field.Size)
 	}
 	most = max(least, lowestBit(field.Size))

@@ -9,7 +9,7 @@ import (
 
 // Verdict says in a sentence what the order gains and costs.
 func (r *Result) Verdict() string {
-	if !r.Changes() && r.Proven.Bytes && r.Proven.Preloaded {
+	if !r.Changes() && r.Proven.Whole() {
 		return "No order is better than the present one."
 	} else if !r.Changes() {
 		return "No better order was found."

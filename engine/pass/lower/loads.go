@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math/bits"
 	"strconv"
 
 	"github.com/llir/llvm/ir"
@@ -42,7 +43,7 @@ func (b *lowerer) address(name string, offset int) value.Value {
 	})
 }
 
-// replace emits what stands for a parameter from here on.
+// replace emits what stands for a parameter from here on, as lowerKernelArguments does.
 func (b *lowerer) replace(i int) (value.Value, Treatment, string) {
 	param, t, offset := &b.function.Params[i], b.params[i].Typ, b.Params[i].LoadOffset
 	at := strconv.Itoa(offset)
@@ -90,8 +91,8 @@ func (b *lowerer) extract(param *kernel.Param, t types.Type, offset, bits int) v
 }
 
 func (b *lowerer) load(param *kernel.Param, t types.Type, address value.Value, offset int, name string) *ir.InstLoad {
-	either := offset | baseAlign
-	load := &ir.InstLoad{LocalIdent: b.names.ident(name), ElemType: t, Src: address, Align: ir.Align(either & -either)}
+	align := 1 << bits.TrailingZeros(uint(offset|baseAlign))
+	load := &ir.InstLoad{LocalIdent: b.names.ident(name), ElemType: t, Src: address, Align: ir.Align(align)}
 	b.attachMetadata(load, param)
 	return emit(b, load)
 }
@@ -121,7 +122,8 @@ func (b *lowerer) attachMetadata(load *ir.InstLoad, param *kernel.Param) {
 	attach("invariant.load")
 	if space, isPointer := irtype.AddrSpace(param.Type); isPointer {
 		// Only in the flat address space does a dereferenceable pointer rule null out.
-		if param.Has(kernel.NonNull) || param.Dereferenceable > 0 && space == irtype.Generic && !b.function.HasAttr("null_pointer_is_valid") {
+		nullIsInvalid := space == irtype.Generic && !b.function.HasAttr("null_pointer_is_valid")
+		if param.Has(kernel.NonNull) || param.Dereferenceable > 0 && nullIsInvalid {
 			attach("nonnull")
 		}
 		attachSize("dereferenceable", param.Dereferenceable)

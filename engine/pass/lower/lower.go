@@ -93,14 +93,15 @@ func Lower(f *kernel.Function, t target.Target, prediction *abi.Prediction) *Vie
 		} else if field := b.Layout.Field(strings.TrimPrefix(param.LocalName, hiddenPrefix)); field != nil {
 			argument.FieldID = field.ID
 		}
-		if argument.Treatment, argument.Text = b.whyLeft(i); argument.Treatment == "" {
+		argument.Treatment, argument.Text = b.whyLeft(i)
+		if argument.Treatment == "" {
 			var replacement value.Value
 			replacement, argument.Treatment, argument.Text = b.replace(i)
 			argument.Value = spell(replacement.Ident())
 		}
 	}
 	b.view.IR = b.print()
-	b.qualify()
+	b.addCaveats()
 	view := b.view
 	return &view
 }
@@ -129,19 +130,19 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 		}
 		return Appended, "Appended for preloading, which has no holes."
 	}
-	param, course := &b.function.Params[i], &b.Params[i]
-	space, isPointer := irtype.AddrSpace(param.Type)
+	param, planned := &b.function.Params[i], &b.Params[i]
+	_, isPointer := irtype.AddrSpace(param.Type)
 	switch {
 	case b.segment == nil:
 		return PassSkipped, "Left alone: the pass does nothing here."
-	case course.Kept && course.Whole:
+	case planned.Kept && planned.Whole:
 		return Preloaded, "Left alone: it is preloaded, and the code reads its registers."
-	case course.Kept:
+	case planned.Kept:
 		return LeftInReg, "Left alone: it is inreg. It is not preloaded whole, so instruction selection loads what is missing."
 	case len(param.UsedOn) == 0 && !b.bodyIsCut():
 		return Unused, "Left alone: nothing uses it."
 	case param.ByRef != nil || !isPointer:
-	case (space == irtype.Local || space == irtype.Region) && !b.target.GPU.HasUsableDSOffset():
+	case irtype.IsDSPointer(param.Type) && !b.target.GPU.HasUsableDSOffset():
 		return OldLDS, "Left alone: this GPU folds LDS offsets only when it knows an address's high bits, which a load cannot say."
 	case param.Has(kernel.NoAlias) && !b.target.Release.Has(target.LowersNoAlias):
 		return NoAlias, "Left alone: a load cannot carry noalias. Instruction selection fetches it."
@@ -151,7 +152,7 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 
 func (b *lowerer) bodyIsCut() bool { return b.function.Body == nil || b.function.Body.Cut }
 
-func (b *lowerer) qualify() {
+func (b *lowerer) addCaveats() {
 	if b.bodyIsCut() && b.segment != nil {
 		b.note("The text does not hold the whole body as IR, so every argument is taken as used. An unused one gets no load.")
 	}

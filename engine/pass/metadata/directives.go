@@ -16,7 +16,7 @@ const userSGPRCountLimit = 32
 // directiveWriter collects the lines of an .amdhsa_kernel block.
 type directiveWriter struct{ strings.Builder }
 
-// directives writes the descriptor in llc's order. A directive that the GPU lacks is left out.
+// directives writes the descriptor in the order of EmitAmdhsaKernelDescriptor. A directive that the GPU lacks is left out.
 func directives(l *layout.Layout, gpu target.GPU) string {
 	var d directiveWriter
 	d.Grow(1024)

@@ -13,7 +13,9 @@ import (
 // apart, by two different ideas of a number, so a YAML library would give other text.
 func scalar(s string, plainYesAndNo bool) string {
 	tag := ""
-	if s == "true" || s == "false" || !plainYesAndNo && isOldBoolean(s) || readsAsNumber(s) {
+	isBoolean := s == "true" || s == "false"
+	isOldStyle := !plainYesAndNo && isOldBoolean(s)
+	if isBoolean || isOldStyle || readsAsNumber(s) {
 		tag = "!str "
 	}
 	switch {
@@ -108,7 +110,7 @@ func escape(s string) string {
 		switch at := strings.IndexRune(named, r); {
 		case at >= 0:
 			out.WriteString(`\` + string(names[utf8.RuneCountInString(named[:at])]))
-		case r >= ' ' && (r < utf8.RuneSelf || r == '\u00ad' || unicode.IsGraphic(r)):
+		case unicode.IsGraphic(r), r == '\x7f', r == '\u00ad': // LLVM prints DEL and the soft hyphen too
 			out.WriteRune(r)
 		case r <= 0xff:
 			fmt.Fprintf(&out, `\x%02X`, r)

@@ -68,9 +68,10 @@ func (y *yamlWriter) arguments(fields []layout.Field, written int) int {
 		if !fields[i].IsArgument() {
 			continue
 		}
-		if written++; written == 1 {
+		if written == 0 {
 			y.out.WriteByte('\n')
 		}
+		written++
 		y.argument(&fields[i])
 	}
 	return written

@@ -3,6 +3,7 @@ package reads
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,8 +79,8 @@ func interval(low, high int64, text string) Fact {
 	return Fact{Range: &[2]int64{low, high}, Value: fmt.Sprintf("[%d, %d)", low, high), Status: Applies, Text: text}
 }
 
-// under marks a fact as one of a later release, unless the chosen one has the rule.
-func (e *explainer) under(rule target.Rule, f Fact) Fact {
+// needing marks a fact as one of a later release, unless the chosen one has the rule.
+func (e *explainer) needing(rule target.Rule, f Fact) Fact {
 	if !e.Target.Release.Has(rule) {
 		f.Status, f.Since = LaterRelease, target.FirstWith(rule)
 	}
@@ -95,15 +96,15 @@ func existingRange(load *kernel.Load) Fact {
 	return fact
 }
 
-// nothing is the fact of a load that the pass leaves as it is.
-func nothing(load *kernel.Load, why string) Fact {
+// unchanged is the fact of a load that the pass leaves as it is.
+func unchanged(load *kernel.Load, why string) Fact {
 	if load.Range != nil {
 		return existingRange(load)
 	}
 	return Fact{Text: why}
 }
 
-// optimise follows amdgpu-lower-kernel-attributes for a load at the start of a slot.
+// optimise follows processUse of amdgpu-lower-kernel-attributes, for a load at the start of a slot.
 // From code object v5 on it looks at the hidden block, and before that at the packet.
 func (e *explainer) optimise(read *Read, load *kernel.Load, slot hidden.Slot, size int) {
 	stem, axis := slot.Name, 0
@@ -119,13 +120,13 @@ func (e *explainer) optimise(read *Read, load *kernel.Load, slot hidden.Slot, si
 		}
 		return
 	case stem == "workgroup_size" && inHiddenBlock:
-		read.Fact = nothing(load, "From code object v5 on, the optimiser looks for the group size only among the hidden arguments.")
-	case stem != "workgroup_size" && stem != "group_size" && stem != "remainder" && stem != "block_count" && stem != "grid_dims":
+		read.Fact = unchanged(load, "From code object v5 on, the optimiser looks for the group size only among the hidden arguments.")
+	case !slices.Contains([]string{"workgroup_size", "group_size", "remainder", "block_count", "grid_dims"}, stem):
 		read.Fact = existingRange(load)
 	case !load.Simple:
-		read.Fact = nothing(load, "The optimiser leaves a volatile or atomic load alone.")
+		read.Fact = unchanged(load, "The optimiser leaves a volatile or atomic load alone.")
 	case size > slot.Size || size < slot.Size && stem != "grid_dims":
-		read.Fact = nothing(load, fmt.Sprintf("The field has %d bytes and the load takes %d, so the optimiser leaves it alone.", slot.Size, size))
+		read.Fact = unchanged(load, fmt.Sprintf("The field has %d bytes and the load takes %d, so the optimiser leaves it alone.", slot.Size, size))
 	case stem == "grid_dims":
 		read.Fact = e.gridDims(load)
 	case stem == "block_count":
@@ -168,9 +169,9 @@ func (e *explainer) groupSize(read *Read, load *kernel.Load, axis int) Fact {
 			Try("Load it as i16."))
 		return Fact{}
 	case load.Base == kernel.DispatchPacket || !types.I16.Equal(load.Type) || load.Range != nil:
-		return nothing(load, "With !reqd_work_group_size an integer load of it would be a constant.")
+		return unchanged(load, "With !reqd_work_group_size an integer load of it would be a constant.")
 	}
-	return e.under(target.HiddenRanges, interval(1, maxGroupSize+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
+	return e.needing(target.HiddenRanges, interval(1, maxGroupSize+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
 }
 
 func (e *explainer) remainder(load *kernel.Load) Fact {
@@ -183,13 +184,14 @@ func (e *explainer) remainder(load *kernel.Load) Fact {
 	case e.uniform():
 		return zero
 	case present && value == "" && load.Range == nil:
-		return e.under(target.UniformByPresence, zero)
+		return e.needing(target.UniformByPresence, zero)
 	case !types.I16.Equal(load.Type) || load.Range != nil:
-		return nothing(load, "Only an i16 load of it gets a range.")
+		return unchanged(load, "Only an i16 load of it gets a range.")
 	}
-	return e.under(target.HiddenRanges, interval(0, maxGroupSize, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
+	return e.needing(target.HiddenRanges, interval(0, maxGroupSize, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
 }
 
+// blockCount follows annotateGridSizeLoadWithRangeMD.
 func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
 	most := uint64(0)
 	if limits := strings.Split(e.Function.Attrs[groupsAttribute], ","); len(limits) == 3 {
@@ -197,9 +199,9 @@ func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
 	}
 	switch {
 	case most == 0 || most == math.MaxUint32:
-		return nothing(load, `No "`+groupsAttribute+`" bounds it.`)
+		return unchanged(load, `No "`+groupsAttribute+`" bounds it.`)
 	case !types.I32.Equal(load.Type):
-		return nothing(load, "Only an i32 load of it gets a range.")
+		return unchanged(load, "Only an i32 load of it gets a range.")
 	}
 	fact := interval(1, int64(most)+1, `"`+groupsAttribute+`" bounds it.`)
 	replaces := e.Target.Release.Has(target.BlockCountRange) && !e.Target.Release.Has(target.HiddenRanges)
@@ -209,7 +211,7 @@ func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
 	case load.Range != nil:
 		return existingRange(load)
 	}
-	return e.under(target.BlockCountRange, fact)
+	return e.needing(target.BlockCountRange, fact)
 }
 
 // gridDims follows annotateGridDimsLoadWithRangeMD. A launch may add dimensions of extent 1, so a required
@@ -217,9 +219,9 @@ func (e *explainer) blockCount(load *kernel.Load, axis int) Fact {
 func (e *explainer) gridDims(load *kernel.Load) Fact {
 	integer, isInteger := load.Type.(*types.IntType)
 	if !isInteger {
-		return nothing(load, "Only an integer load of it gets a range.")
+		return unchanged(load, "Only an integer load of it gets a range.")
 	} else if integer.BitSize < 3 {
-		return nothing(load, "A load of fewer than 3 bits cannot hold the range's end, 4, so it gets none.")
+		return unchanged(load, "A load of fewer than 3 bits cannot hold the range's end, 4, so it gets none.")
 	}
 	least := 0
 	if required := e.Function.RequiredGroupSize; len(required) == 3 {
@@ -233,15 +235,15 @@ func (e *explainer) gridDims(load *kernel.Load) Fact {
 	var fact Fact
 	switch {
 	case least == 3:
-		fact = e.under(target.HiddenRanges, constant(3, "The required size in Z is not 1, so the launch has three dimensions."))
+		fact = e.needing(target.HiddenRanges, constant(3, "The required size in Z is not 1, so the launch has three dimensions."))
 	case onlyBounded && overFolds:
 		fact = constant(int64(least), "This LLVM takes the lower bound for the value, which is wrong for a launch with more dimensions.")
 	case load.Range != nil:
 		fact = existingRange(load)
 	case onlyBounded:
-		fact = e.under(target.BoundsGridDims, anyCount)
+		fact = e.needing(target.BoundsGridDims, anyCount)
 	default:
-		fact = e.under(target.HiddenRanges, anyCount)
+		fact = e.needing(target.HiddenRanges, anyCount)
 	}
 	fact.LowerBound = least
 	if onlyBounded {

@@ -18,32 +18,13 @@ const (
 	WrongTypeFold diag.Code = "fold_of_wrong_type"
 )
 
-const packetSize = 64
-
-// packet is hsa_kernel_dispatch_packet_t. The gaps at 10 and 48 are reserved.
-var packet = []hidden.Slot{
-	{Name: "header", Offset: 0, Size: 2},
-	{Name: "setup", Offset: 2, Size: 2},
-	{Name: "workgroup_size_x", Offset: 4, Size: 2},
-	{Name: "workgroup_size_y", Offset: 6, Size: 2},
-	{Name: "workgroup_size_z", Offset: 8, Size: 2},
-	{Name: "grid_size_x", Offset: 12, Size: 4},
-	{Name: "grid_size_y", Offset: 16, Size: 4},
-	{Name: "grid_size_z", Offset: 20, Size: 4},
-	{Name: "private_segment_size", Offset: 24, Size: 4},
-	{Name: "group_segment_size", Offset: 28, Size: 4},
-	{Name: "kernel_object", Offset: 32, Size: 8},
-	{Name: "kernarg_address", Offset: 40, Size: 8},
-	{Name: "completion_signal", Offset: 56, Size: 8},
-}
-
 func (r *Read) flag(warning *diag.Diagnostic) {
 	r.Flags = append(r.Flags, warning.At(diag.Span{Line: r.Line}))
 }
 
 // touch names the fields under a load, flags what is wrong with its place, and gives their slots.
 func (e *explainer) touch(read *Read, base kernel.Base, start, size int) []hidden.Slot {
-	table, length, whole := packet, packetSize, "dispatch packet"
+	table, length, whole := hidden.Packet, hidden.PacketSize, "dispatch packet"
 	if base == kernel.ImplicitArgs {
 		table, length, whole = hidden.Slots(e.Target.CodeObject), hidden.BlockSize(e.Target.CodeObject), "hidden block"
 		if e.Layout != nil {

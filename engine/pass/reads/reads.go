@@ -224,7 +224,8 @@ func (r Request) notes(body *kernel.Body, reads []Read) []string {
 		notes = append(notes, "On line "+strconv.Itoa(line)+" the implicit-argument pointer goes where its loads are not followed.")
 	}
 	for _, call := range body.Calls {
-		if callee := call.Callee; callee != nil && callee != r.Function && callee.Body != nil && len(callee.Body.Loads) > 0 {
+		isDefined := call.Callee != nil && call.Callee.Body != nil
+		if isDefined && call.Callee != r.Function && len(call.Callee.Body.Loads) > 0 {
 			notes = append(notes, "Line "+strconv.Itoa(call.Line)+" calls @"+call.Name+", whose reads are listed under that function.")
 			break
 		}

@@ -45,7 +45,8 @@ func Of(l *layout.Layout) []Step {
 		}
 		from, left = step.End, left-step.Cost
 		step.Left = left
-		if list = append(list, step); step.Block {
+		list = append(list, step)
+		if step.Block {
 			break
 		}
 	}
@@ -59,7 +60,8 @@ func dwordsBefore(l *layout.Layout, offset int) int {
 
 // tookRegisters includes a field that a miscompile puts in registers other than its own.
 func tookRegisters(why layout.Preloading) bool {
-	return why.Cause.Preloads() || why.Cause == layout.HalfPreloaded || why.Cause == layout.OutsideWindow && why.Cost > 0
+	isMisplaced := why.Cause == layout.OutsideWindow && why.Cost > 0
+	return why.Cause.Preloads() || why.Cause == layout.HalfPreloaded || isMisplaced
 }
 
 // Find gives the index of the step that places a field, or that leaves it as a gap. It is -1 for no field.

@@ -41,7 +41,8 @@ func (p *predictor) allocateParams(plan *plan, a *allocator) stop {
 			return stop{index: i, cause: layout.NotAsked}
 		}
 		var pieces iter.Seq2[int, int]
-		if i >= len(p.params) || p.isAppended(&p.function.Params[i]) {
+		if !p.isExplicit(i) {
+			// The first hidden argument moves them all up to the hidden block's alignment.
 			if !inHiddenBlock {
 				shift, inHiddenBlock = layout.AlignUp(a.cursor, p.target.OS.HiddenAlign)-a.cursor, true
 			}
@@ -61,7 +62,9 @@ func (p *predictor) allocateParams(plan *plan, a *allocator) stop {
 func (a *allocator) take(param *Param, pieces iter.Seq2[int, int]) stop {
 	for offset, size := range pieces {
 		piece := Piece{Offset: offset, Size: size, FirstSGPR: a.previous, Count: 1}
-		if size >= 4 || offset%4 == 0 {
+		sharesRegister := size < 4 && offset%4 != 0
+		if !sharesRegister {
+			// LLVM's unsigned padding wraps round for a piece that lies a dword or more behind the cursor.
 			if offset <= a.cursor-4 {
 				return stop{cause: layout.CompilerDeclines}
 			}

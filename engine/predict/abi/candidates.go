@@ -18,7 +18,7 @@ type hiddenLoad struct {
 	line  int
 }
 
-// hiddenLoads lists the loads that still qualify once llc's clean-up passes have run.
+// hiddenLoads lists the loads that tryAllocHiddenArgPreloadSGPRs finds once llc's clean-up passes have run.
 func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
 	var found []hiddenLoad
 	for _, function := range p.inlined {
@@ -29,8 +29,11 @@ func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
 			if number < 0 {
 				continue
 			}
-			likely, doubt := p.survives(function, load, &uses[number])
-			if likely == (doubt != "" && assume.otherLoads) {
+			survives, doubt := p.survives(function, load, &uses[number])
+			if doubt != "" && assume.otherLoads {
+				survives = !survives
+			}
+			if !survives {
 				continue
 			}
 			candidate := hiddenLoad{slot: hidden.Preloadable()[number], number: number, index: i, line: load.Line}
@@ -59,6 +62,7 @@ func (p *predictor) doubtfulLoad() (line int, cause string) {
 	return 0, ""
 }
 
+// slotAt gives the preloadable field that starts where a load does, or -1, as getHiddenArgFromOffset does.
 func slotAt(load *kernel.Load) int {
 	if load.Base == kernel.ImplicitArgs && !load.Variable && !load.InCallee {
 		for number, slot := range hidden.Preloadable() {
@@ -74,7 +78,8 @@ func slotAt(load *kernel.Load) int {
 func exactSlot(load *kernel.Load) int {
 	number := slotAt(load)
 	integer, isInteger := load.Type.(*types.IntType)
-	if number < 0 || !load.Simple || !isInteger || int(integer.BitSize) != 8*hidden.Preloadable()[number].Size {
+	hasItsType := number >= 0 && isInteger && int(integer.BitSize) == 8*hidden.Preloadable()[number].Size
+	if !hasItsType || !load.Simple {
 		return -1
 	}
 	return number
@@ -90,7 +95,8 @@ type addressUse struct {
 func addressUses(body *kernel.Body) (uses [9]addressUse) {
 	for i := range body.Loads {
 		load := &body.Loads[i]
-		if number := slotAt(load); number >= 0 && (load.Uses > 0 || !load.Simple || body.Cut) {
+		isDeleted := load.Uses == 0 && load.Simple && !body.Cut
+		if number := slotAt(load); number >= 0 && !isDeleted {
 			uses[number].last = load
 			uses[number].mixed = uses[number].mixed || exactSlot(load) < 0
 		}
@@ -101,11 +107,11 @@ func addressUses(body *kernel.Body) (uses [9]addressUse) {
 // survives says whether a load is likely to be found, and why that is in doubt, if it is.
 // The pass looks at every load of the pointer itself, but at only the last user of a getelementptr.
 func (p *predictor) survives(function *kernel.Function, load *kernel.Load, use *addressUse) (likely bool, doubt string) {
-	if p.target.Unoptimised || p.function.HasAttr("optnone") {
-		return load.Steps == 0 || load.Steps == 1 && load.LastUser && !load.Rerouted, ""
+	if !p.isOptimised() {
+		isExaminedUser := load.Steps == 1 && load.LastUser && !load.Rerouted
+		return load.Steps == 0 || isExaminedUser, ""
 	}
 	body := function.Body
-	direct := load.Moves == 0
 	switch {
 	case load.Uses == 0 && !body.Cut:
 		return false, ""
@@ -115,7 +121,7 @@ func (p *predictor) survives(function *kernel.Function, load *kernel.Load, use *
 		return false, "its address passes through a select, a cast, a stack slot or a call, which llc may simplify first"
 	case load.Moves > 1:
 		return p.target.Release.Has(target.MergesOffsetChains), "its address comes from a chain of getelementptrs, which llc may merge first"
-	case direct:
+	case load.Moves == 0:
 		return true, ""
 	case use.mixed && (body.Branches || function != p.function):
 		return use.last == load, "other loads share its address, and llc examines only one of them"

@@ -11,7 +11,7 @@ import (
 	"kernmap/engine/target"
 )
 
-// attributorLimit is the most parameters that amdgpu-attributor marks inreg.
+// attributorLimit is the most parameters that amdgpu-attributor marks inreg, in addPreloadKernArgHint.
 const attributorLimit = 16
 
 // choose is the first stage of preloading, on IR. It decides which parameters are
@@ -45,7 +45,7 @@ func (p *predictor) obstacle(param *kernel.Param) layout.Cause {
 	return ""
 }
 
-// runPreloadPass follows amdgpu-preload-kernel-arguments, and returns its test for hidden loads.
+// runPreloadPass follows markKernelArgsAsInreg, and returns its test for hidden loads, canPreloadKernArgAtOffset.
 func (p *predictor) runPreloadPass(plan *plan, free int) func(hiddenLoad) bool {
 	if !p.target.Unoptimised && !p.target.NoPreloadPass && p.target.GPU.Has(target.KernargPreload) {
 		plan.chosen = p.markWithinBudget(plan, free)
@@ -76,7 +76,7 @@ func (p *predictor) markWithinBudget(plan *plan, free int) stop {
 	return stop{index: len(plan.params), cause: layout.AllPreloaded}
 }
 
-// chooseWhileLowering follows amdgpu-lower-kernel-arguments, and returns its test for hidden loads.
+// chooseWhileLowering follows lowerKernelArguments in the releases before that pass, and returns its test for hidden loads.
 func (p *predictor) chooseWhileLowering(plan *plan, free int) func(hiddenLoad) bool {
 	if p.target.Infer {
 		for i := range min(p.target.PreloadCount, attributorLimit, len(plan.params)) {
@@ -89,59 +89,62 @@ func (p *predictor) chooseWhileLowering(plan *plan, free int) func(hiddenLoad) b
 	if len(plan.params) == 0 || p.segment.Size == 0 || !p.target.GPU.Has(target.KernargPreload) {
 		return nil
 	}
-	bill := sgprBill{free: free, chargesSubDword: p.target.Release.Has(target.ChargesSubDwordPadding)}
+	estimate := loweringEstimate{free: free, chargesSubDword: p.target.Release.Has(target.ChargesSubDwordPadding)}
 	for i := range plan.params {
 		param := &plan.params[i]
 		cause := p.obstacle(&p.function.Params[i])
 		if !param.InReg {
 			cause = layout.NotAsked
-		} else if cause == "" && !bill.charge(param.LoadOffset, param.loadSize.Bytes) {
-			cause = layout.OverBudget
+		} else if cause == "" {
+			cause = estimate.allocate(param.LoadOffset, param.loadSize.Bytes)
 		}
 		if cause != "" {
 			plan.chosen = stop{index: i, cause: cause}
 			return nil
 		}
+		param.Kept = true
 		// The pass compares offsets that include the OS's base with ends that do not.
-		param.Kept, bill.end = true, bill.end-p.segment.ExplicitBase
+		estimate.end -= p.segment.ExplicitBase
 	}
 	plan.chosen = stop{index: len(plan.params), cause: layout.AllPreloaded}
 	base := p.loadHiddenBase()
-	return func(load hiddenLoad) bool { return bill.charge(base+load.slot.Offset, load.slot.Size) }
+	return func(load hiddenLoad) bool { return estimate.allocate(base+load.slot.Offset, load.slot.Size) == "" }
 }
 
 func (p *predictor) loadHiddenBase() int {
 	return p.segment.ExplicitBase + layout.AlignUp(p.loadEnd, p.target.OS.HiddenAlign)
 }
 
-// sgprBill is argument lowering's own estimate of the SGPRs that are left, which is not the hardware's.
-type sgprBill struct {
+// loweringEstimate is argument lowering's own count of the SGPRs that are left, which is not the hardware's.
+type loweringEstimate struct {
 	free, end       int
 	chargesSubDword bool
 }
 
-func (b *sgprBill) charge(offset, size int) bool {
-	gap, unaligned := offset-b.end, offset%4 != 0
+// allocate follows tryAllocPreloadSGPRs. It gives OverBudget, or "" for bytes that fit.
+func (e *loweringEstimate) allocate(offset, size int) layout.Cause {
+	gap, unaligned := offset-e.end, offset%4 != 0
 	shares := unaligned && size < 4
-	if !b.chargesSubDword {
-		shares, gap = unaligned && gap >= 0 && gap < 4, gap-offset%4
+	if !e.chargesSubDword {
+		shares = unaligned && gap >= 0 && gap < 4
+		gap -= offset % 4
 	}
 	if !shares {
 		// A second load of one field lies behind the end, and LLVM's unsigned gap then wraps.
 		cost := dwords(max(0, gap)) + dwords(size)
-		if cost > b.free || gap <= -4 {
-			return false
+		if cost > e.free || gap <= -4 {
+			return layout.OverBudget
 		}
-		b.free -= cost
+		e.free -= cost
 	}
-	b.end = offset + size
-	return true
+	e.end = offset + size
+	return ""
 }
 
 func dwords(bytes int) int { return (bytes + 3) / 4 }
 
 // appendHidden takes loads in offset order while they fit. Preloading has no holes,
-// so every field up to the last of them becomes a parameter.
+// so every field up to the last of them becomes a parameter, as in cloneFunctionWithPreloadImplicitArgs.
 func (p *predictor) appendHidden(plan *plan, loads []hiddenLoad, fits func(hiddenLoad) bool) {
 	slices.SortStableFunc(loads, func(a, b hiddenLoad) int { return cmp.Compare(a.slot.Offset, b.slot.Offset) })
 	for i, load := range loads {

@@ -14,58 +14,62 @@ import (
 // addDoubts names what the text does not decide. Where code generation could go two
 // ways, the other way is planned too, and there is a doubt only if the registers differ.
 func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
-	doubt := func(topic layout.Topic, line int, format string, args ...any) {
-		l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: fmt.Sprintf(format, args...)})
-	}
 	p.doubtFragment(l, plan)
 	if len(p.inlined) == maxInlined {
-		doubt(layout.TopicRegisters, 0, "llc inlines %d or more functions into this kernel, and only that many were examined.", maxInlined-1)
+		doubt(l, layout.TopicRegisters, 0, "llc inlines %d or more functions into this kernel, and only that many were examined.", maxInlined-1)
 	}
-
-	if _, line := p.allocas(); line != 0 {
-		other := p.plan(assumptions{promotedToLDS: p.mayPromoteToLDS()}).descriptor
-		if other.User != plan.descriptor.User {
-			doubt(layout.TopicRegisters, line, "If llc moves the alloca on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
-		}
-		if other.WorkItemDims != plan.descriptor.WorkItemDims {
-			doubt(layout.TopicWorkItems, line, "If llc moves the alloca on line %d to LDS, it enables every work-item id. Shown as if it does not.", line)
-		}
-		if p.plan(assumptions{stackRemains: true}).descriptor.User != plan.descriptor.User {
-			doubt(layout.TopicRegisters, line, "If the alloca on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
-		}
-	}
-	if plan.descriptor.User&layout.UserFlatScratchInit != 0 && !p.target.Release.Has(target.FlatScratchInitByAttribute) {
-		if line := p.doubtfulStackUse(); line != 0 {
-			doubt(layout.TopicRegisters, line, "If llc removes line %d as dead code, it does not enable flat scratch init, and later SGPRs move down by 2. Shown as if the line stays.", line)
-		}
-		for _, call := range p.function.Body.Calls {
-			if call.NoFormat {
-				doubt(layout.TopicRegisters, call.Line, "llc deletes the printf on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
-			}
-		}
-	}
+	p.doubtScratch(l, plan)
 	if line := p.doubtfulDynamicLDS(); line != 0 {
-		doubt(layout.TopicHidden, line, "If llc removes line %d as dead code, it does not list dynamic_lds_size. No offset depends on it. Shown as if the line stays.", line)
+		doubt(l, layout.TopicHidden, line, "If llc removes line %d as dead code, it does not list dynamic_lds_size. No offset depends on it. Shown as if the line stays.", line)
 	}
 	if plan.chosen.cause == layout.AllPreloaded {
 		if line, cause := p.doubtfulLoad(); line != 0 && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {
-			doubt(layout.TopicRegisters, line, "Whether the hidden load on line %d is preloaded is not certain: %s.", line, cause)
+			doubt(l, layout.TopicRegisters, line, "Whether the hidden load on line %d is preloaded is not certain: %s.", line, cause)
 		}
 	}
 	for i := 0; i <= plan.selected.index && i < len(p.params) && l.Target.CanPreload; i++ {
 		if declared := &p.function.Params[i]; plan.params[i].InReg && p.hasIrregularPart(declared.Type, map[*types.StructType]bool{}) {
-			doubt(layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the unusual width of its parts.", declared.Type)
+			doubt(l, layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the unusual width of its parts.", declared.Type)
 			break
 		}
 	}
 	if !p.target.GPU.Has(target.ArchitectedFlatScratch) {
-		doubt(layout.TopicScratch, 0, "The scratch wave offset gets an SGPR only if the kernel needs scratch, which register allocation decides. It comes last, so it moves nothing.")
+		doubt(l, layout.TopicScratch, 0, "The scratch wave offset gets an SGPR only if the kernel needs scratch, which register allocation decides. It comes last, so it moves nothing.")
+	}
+}
+
+func doubt(l *layout.Layout, topic layout.Topic, line int, format string, args ...any) {
+	l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: fmt.Sprintf(format, args...)})
+}
+
+// doubtScratch covers the allocas and calls that llc may promote or remove.
+func (p *predictor) doubtScratch(l *layout.Layout, plan *plan) {
+	if _, line := p.allocas(); line != 0 {
+		other := p.plan(assumptions{promotedToLDS: p.mayPromoteToLDS()}).descriptor
+		if other.User != plan.descriptor.User {
+			doubt(l, layout.TopicRegisters, line, "If llc moves the alloca on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
+		}
+		if other.WorkItemDims != plan.descriptor.WorkItemDims {
+			doubt(l, layout.TopicWorkItems, line, "If llc moves the alloca on line %d to LDS, it enables every work-item id. Shown as if it does not.", line)
+		}
+		if p.plan(assumptions{stackRemains: true}).descriptor.User != plan.descriptor.User {
+			doubt(l, layout.TopicRegisters, line, "If the alloca on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
+		}
+	}
+	if plan.descriptor.User&layout.UserFlatScratchInit != 0 && !p.target.Release.Has(target.FlatScratchInitByAttribute) {
+		if line := p.doubtfulStackUse(); line != 0 {
+			doubt(l, layout.TopicRegisters, line, "If llc removes line %d as dead code, it does not enable flat scratch init, and later SGPRs move down by 2. Shown as if the line stays.", line)
+		}
+		for _, call := range p.function.Body.Calls {
+			if call.NoFormat {
+				doubt(l, layout.TopicRegisters, call.Line, "llc deletes the printf on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
+			}
+		}
 	}
 }
 
 // doubtFragment covers what is missing from the text.
 func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
-	line := p.function.Span.Line
 	for _, missing := range p.function.Missing {
 		cause, topics := "", []layout.Topic(nil)
 		switch missing.Holds {
@@ -76,9 +80,8 @@ func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
 		case kernel.RequiredGroupSize:
 			cause, topics = "which can switch work-item ids off", []layout.Topic{layout.TopicWorkItems}
 		}
-		text := "The text lacks " + missing.Reference + ", " + cause + ". Shown as if it were empty."
 		for _, topic := range topics {
-			l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: text})
+			doubt(l, topic, p.function.Span.Line, "The text lacks %s, %s. Shown as if it were empty.", missing.Reference, cause)
 		}
 		if topics == nil {
 			l.Notes = append(l.Notes, diag.Warnf(diag.MissingMetadata, "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing.Reference+" ("+missing.Holds+")").

@@ -18,7 +18,12 @@ func (p *predictor) isAppended(param *kernel.Param) bool {
 	return param.Has(kernel.HiddenArgument) && p.target.Release.Has(target.HiddenPreload)
 }
 
-// placeSegment walks the parameters twice over: as the metadata has them, and as the IR passes do.
+// isExplicit reports whether a plan's parameter is one that the programmer wrote.
+func (p *predictor) isExplicit(index int) bool {
+	return index < len(p.params) && !p.isAppended(&p.function.Params[index])
+}
+
+// placeSegment follows getExplicitKernArgSize twice over: with the types that the metadata sees, and with those of the IR passes.
 func (p *predictor) placeSegment() error {
 	base := p.target.OS.ExplicitBase
 	p.params, p.loadAlign = make([]Param, len(p.function.Params)), 1
@@ -52,7 +57,8 @@ func (p *predictor) placeSegment() error {
 	if hiddenSize > 0 {
 		p.segment.Align, p.loadAlign = max(maxAlign, p.target.OS.HiddenAlign), max(p.loadAlign, p.target.OS.HiddenAlign)
 	}
-	if p.segment.Size = p.segmentSize(explicitEnd); p.segment.Size > layout.MaxSegment {
+	p.segment.Size = p.segmentSize(explicitEnd)
+	if p.segment.Size > layout.MaxSegment {
 		return segmentTooLarge(p.function.Span)
 	}
 	return nil
@@ -64,7 +70,8 @@ func segmentTooLarge(at diag.Span) error {
 }
 
 func (p *predictor) measure(declared *kernel.Param, param *Param) (err error) {
-	if param.loadSize, err = p.loadSizer.Measure(declared.Stored()); err != nil {
+	param.loadSize, err = p.loadSizer.Measure(declared.Stored())
+	if err != nil {
 		return err
 	}
 	if declared.ByRef == nil {
@@ -108,9 +115,10 @@ func (p *predictor) explicitFields() []layout.Field {
 	return fields
 }
 
-func (p *predictor) describe(field *layout.Field, declared *kernel.Param, open bool) {
+func (p *predictor) describe(field *layout.Field, declared *kernel.Param, listsMembers bool) {
 	if declared.Declared != nil {
-		if field.Content = declared.Declared.Content; open {
+		field.Content = declared.Declared.Content
+		if listsMembers {
 			field.Members = declared.Declared.Members
 		}
 		return
@@ -119,7 +127,8 @@ func (p *predictor) describe(field *layout.Field, declared *kernel.Param, open b
 	if field.ByRef {
 		sizer = &p.loadSizer
 	}
-	if field.Content = sizer.Content(declared.Stored()); open && field.Class == layout.Aggregate {
+	field.Content = sizer.Content(declared.Stored())
+	if listsMembers && field.Class == layout.Aggregate {
 		field.Members = sizer.Members(declared.Stored())
 	}
 }
@@ -186,8 +195,10 @@ func isImageType(name string) bool {
 	return false
 }
 
+// addressSpaceNames follows getAddressSpaceQualifier.
 var addressSpaceNames = []string{"generic", "global", "region", "local", "constant", "private"}
 
+// traits follows MetadataStreamerMsgPackV4::emitKernelArg.
 func traits(param *kernel.Param, kind string) layout.Traits {
 	t := layout.Traits{TypeName: param.OpenCL.Type}
 	space, isPointer := irtype.AddrSpace(param.Stored())

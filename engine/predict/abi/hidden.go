@@ -13,7 +13,7 @@ import (
 
 const hiddenBytesAttribute = "amdgpu-implicitarg-num-bytes"
 
-// hiddenSize depends on attributes alone: an empty kernel without them gets the whole block.
+// hiddenSize follows getImplicitArgNumBytes, which goes by attributes alone: an empty kernel without them gets the whole block.
 func (p *predictor) hiddenSize() (int, error) {
 	text, stated := p.function.Attrs[hiddenBytesAttribute]
 	switch {
@@ -32,6 +32,7 @@ func (p *predictor) hiddenSize() (int, error) {
 	return int(size), nil
 }
 
+// appendHiddenFields follows emitHiddenKernelArgs.
 func (p *predictor) appendHiddenFields(fields []layout.Field) []layout.Field {
 	if p.segment.HiddenSize == 0 || !p.target.OS.HasMetadata {
 		return fields
@@ -44,7 +45,11 @@ func (p *predictor) appendHiddenFields(fields []layout.Field) []layout.Field {
 	reads := p.hiddenReads()
 	for _, slot := range hidden.Slots(p.target.CodeObject) {
 		switchedOff := p.function.Without&slot.Input != 0
-		if !p.meets(slot.Condition) || switchedOff && !listsEverySlot || listsEverySlot && slot.End() > p.segment.HiddenSize {
+		listed := !switchedOff
+		if listsEverySlot {
+			listed = slot.End() <= p.segment.HiddenSize
+		}
+		if !listed || !p.meets(slot.Condition) {
 			continue
 		}
 		field := layout.HiddenArgument(slot, base+slot.Offset)
@@ -115,7 +120,8 @@ type hiddenReads struct {
 
 func (p *predictor) hiddenReads() hiddenReads {
 	body := p.function.Body
-	reads := hiddenReads{sizer: &p.loadSizer, complete: !body.Cut && body.Escape == 0 && body.Handover == 0 && p.realCall() == 0}
+	pointerLeaves := body.Escape != 0 || body.Handover != 0 || p.realCall() != 0
+	reads := hiddenReads{sizer: &p.loadSizer, complete: !body.Cut && !pointerLeaves}
 	for _, function := range p.inlined {
 		for _, load := range function.Body.Loads {
 			if load.Base == kernel.ImplicitArgs {

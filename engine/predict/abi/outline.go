@@ -25,7 +25,7 @@ func Sketch(module *kernel.Module, function *kernel.Function, t target.Target) (
 	plan := p.plan(assumptions{})
 	outline := Outline{Segment: p.segment, Descriptor: plan.descriptor, WorkgroupIDsInTTMPs: t.GPU.Has(target.ArchitectedSGPRs)}
 	for i := range plan.params {
-		isExplicit := i < len(p.params) && !p.isAppended(&function.Params[i])
+		isExplicit := p.isExplicit(i)
 		if isExplicit {
 			outline.Arguments++
 		}

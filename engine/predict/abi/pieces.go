@@ -3,6 +3,7 @@ package abi
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -15,7 +16,8 @@ const (
 	maxVectorBytes    = 128
 )
 
-// pieces yields the offset and size of each part that instruction selection cuts a value into.
+// pieces yields the offset and size of each part that instruction selection cuts a value into,
+// in analyzeFormalArgumentsCompute.
 func (p *predictor) pieces(t types.Type, offset int) iter.Seq2[int, int] {
 	return func(yield func(offset, size int) bool) { p.cut(t, offset, yield) }
 }
@@ -55,6 +57,7 @@ func (p *predictor) cut(t types.Type, offset int, yield func(offset, size int) b
 	return yield(offset, size.Bytes)
 }
 
+// vectorPieces follows getVectorTypeBreakdown.
 func (p *predictor) vectorPieces(t *types.VectorType, size irtype.Size) (count, each int) {
 	element, n := p.sizer.Known(t.ElemType), int(t.Len)
 	switch {
@@ -85,8 +88,7 @@ func repeat(offset, count, each int, yield func(offset, size int) bool) bool {
 func (p *predictor) hasIrregularPart(t types.Type, seen map[*types.StructType]bool) bool {
 	switch t := t.(type) {
 	case *types.VectorType:
-		width := p.loadSizer.Known(t.ElemType).Bits
-		return width != 1 && (width < 8 || width > 64 || bits.OnesCount(uint(width)) != 1)
+		return !slices.Contains([]int{1, 8, 16, 32, 64}, p.loadSizer.Known(t.ElemType).Bits)
 	case *types.FloatType:
 		return t.Kind == types.FloatKindX86_FP80
 	case *types.ArrayType:
@@ -96,11 +98,7 @@ func (p *predictor) hasIrregularPart(t types.Type, seen map[*types.StructType]bo
 			return false
 		}
 		seen[t] = true
-		for _, field := range t.Fields {
-			if p.hasIrregularPart(field, seen) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(t.Fields, func(field types.Type) bool { return p.hasIrregularPart(field, seen) })
 	}
 	return false
 }

@@ -38,7 +38,9 @@ type Param struct {
 	Pieces []Piece
 	Whole  bool
 
-	loadSize           irtype.Size
+	// loadSize is Size as the IR passes measure it.
+	loadSize irtype.Size
+	// cost is the SGPRs that it takes, of which wasted hold only padding. left is the budget after it.
 	cost, wasted, left int
 }
 
@@ -90,6 +92,10 @@ func newPredictor(module *kernel.Module, function *kernel.Function, t target.Tar
 		return nil, diag.From(err)
 	}
 	return p, nil
+}
+
+func (p *predictor) isOptimised() bool {
+	return !p.target.Unoptimised && !p.function.HasAttr("optnone")
 }
 
 // Predict lays a kernel out as llc would, taking its attributes as written.
@@ -147,8 +153,9 @@ type plan struct {
 
 // stop is the parameter at which a walk ended, and why. Past the last parameter its cause is AllPreloaded.
 type stop struct {
-	index      int
-	cause      layout.Cause
+	index int
+	cause layout.Cause
+	// need and left count SGPRs, where the cause is OverBudget.
 	need, left int
 }
 
@@ -166,7 +173,8 @@ func (p *predictor) plan(assume assumptions) *plan {
 
 	free := p.target.MaxUserSGPRs() - wanted.SGPRs()
 	p.choose(plan, free, assume)
-	if plan.budget = free; p.target.Release.Has(target.ReservesLDSKernelID) {
+	plan.budget = free
+	if p.target.Release.Has(target.ReservesLDSKernelID) {
 		plan.budget--
 	}
 	p.allocate(plan)

@@ -8,7 +8,7 @@ import (
 )
 
 // prologue gives the start of the 256-byte block that firmware without preloading runs.
-// Firmware that preloads enters after it.
+// Firmware that preloads enters after it. The loads are those of createBackCompatBlock.
 func (p *predictor) prologue(l *layout.Layout) []string {
 	switch {
 	case l.Preload.Length == 0 || !p.target.NeedsPreloadPrologue():

@@ -12,9 +12,9 @@ import (
 	"kernmap/engine/target"
 )
 
-// end gives the stop that explains why the run is no longer. Where instruction selection
+// decisiveStop gives the stop that explains why the run is no longer. Where instruction selection
 // only found a parameter that is not inreg, the first stage knows why it was not marked.
-func (p *predictor) end(plan *plan) stop {
+func (p *predictor) decisiveStop(plan *plan) stop {
 	end := plan.selected
 	if end.cause != layout.NotAsked {
 		return end
@@ -44,7 +44,7 @@ func (p *predictor) identify(plan *plan, index int) (id, shown string) {
 }
 
 func (p *predictor) explainStop(plan *plan) layout.Preloading {
-	end := p.end(plan)
+	end := p.decisiveStop(plan)
 	why := layout.Preloading{Cause: end.cause, Cost: end.need, Left: end.left}
 	switch {
 	case end.cause == layout.NoHardware:
@@ -227,7 +227,7 @@ func (p *predictor) explainPreloaded(l *layout.Layout, plan *plan, field *layout
 	}
 	field.Preloading = why
 
-	if index < len(p.params) && p.isLowered(index, param) {
+	if p.isLowered(index, param) {
 		field.Fetch.From = layout.FromMemory
 		return
 	}
@@ -251,11 +251,14 @@ func spellCost(param *Param, budget int) string {
 	return "It costs " + diag.Count(param.cost, "SGPR") + "; " + left
 }
 
-// isLowered reports whether argument lowering replaces a parameter by a load, if it is used.
+// isLowered reports whether lowerKernelArguments replaces a parameter by a load, if it is used.
 func (p *predictor) isLowered(index int, param *Param) bool {
+	if index >= len(p.params) {
+		return false
+	}
 	declared := &p.function.Params[index]
-	space, isPointer := irtype.AddrSpace(declared.Type)
-	needsKnownBits := isPointer && (space == irtype.Local || space == irtype.Region) && !p.target.GPU.HasUsableDSOffset()
+	_, isPointer := irtype.AddrSpace(declared.Type)
+	needsKnownBits := irtype.IsDSPointer(declared.Type) && !p.target.GPU.HasUsableDSOffset()
 	keepsNoAlias := isPointer && declared.Has(kernel.NoAlias) && !p.target.Release.Has(target.LowersNoAlias)
 	leftAlone := declared.ByRef == nil && (needsKnownBits || keepsNoAlias)
 	return p.function.Convention == kernel.AMDGPUKernel && !param.Kept && !leftAlone

@@ -38,7 +38,8 @@ func (p *predictor) needsFlatScratchInit(without target.Input, assume assumption
 		return !without.Has(target.FlatScratchInit)
 	}
 	stays, promotable := p.allocas()
-	return p.realCall() != 0 || stays != 0 || promotable != 0 && assume.stackRemains || p.isMarkedAsUsingStack()
+	hasStackObject := stays != 0 || promotable != 0 && assume.stackRemains
+	return hasStackObject || p.realCall() != 0 || p.isMarkedAsUsingStack()
 }
 
 // isMarkedAsUsingStack reports whether the kernel counts as having a call or an alloca, whatever its body holds.
@@ -82,10 +83,9 @@ func (p *predictor) doubtfulStackUse() int {
 func (p *predictor) allocas() (stays, promotable int) { return p.allocasIn(p.inlined) }
 
 func (p *predictor) allocasIn(functions []*kernel.Function) (stays, promotable int) {
-	optimised := !p.target.Unoptimised && !p.function.HasAttr("optnone")
 	for _, function := range functions {
 		for _, alloca := range function.Body.Allocas {
-			if alloca.Stays || !optimised {
+			if alloca.Stays || !p.isOptimised() {
 				stays = alloca.Line
 			} else if promotable == 0 {
 				promotable = alloca.Line
@@ -96,6 +96,7 @@ func (p *predictor) allocasIn(functions []*kernel.Function) (stays, promotable i
 }
 
 // mayPromoteToLDS reports whether a copy of some alloca for each work-item could fit in LDS.
+// hasSufficientLocalMem takes an LDS pointer among the arguments to use all of it.
 func (p *predictor) mayPromoteToLDS() bool {
 	if p.takesLDSPointer() {
 		return false
@@ -110,6 +111,7 @@ func (p *predictor) mayPromoteToLDS() bool {
 	return false
 }
 
+// descriptor enables the workgroup and work-item ids as SIMachineFunctionInfo's constructor does.
 func (p *predictor) descriptor(wanted layout.UserSet, without target.Input) layout.Descriptor {
 	d := layout.Descriptor{User: wanted, MaybeScratch: true, WorkItemDims: 1}
 	if p.dropsQueuePtr() {
@@ -129,11 +131,12 @@ func (p *predictor) descriptor(wanted layout.UserSet, without target.Input) layo
 	return d
 }
 
+// dropsQueuePtr reports whether allocateHSAUserSGPRs leaves the queue pointer out, although the kernel asks for it.
 func (p *predictor) dropsQueuePtr() bool {
 	return p.target.Release.Has(target.QueuePtrOnlyInV4) && p.target.CodeObject >= 5
 }
 
-// isFlatIn reports whether every work-item id on an axis is 0.
+// isFlatIn reports whether every work-item id on an axis is 0, by getMaxWorkitemID.
 func (p *predictor) isFlatIn(axis int) bool {
 	if size := p.function.RequiredGroupSize; size != nil {
 		return size[axis] == 1

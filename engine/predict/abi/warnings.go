@@ -29,7 +29,8 @@ func (p *predictor) warn(l *layout.Layout, plan *plan, fields []layout.Field) {
 			warning = p.miscompile(l, plan, field, index)
 		}
 		if warning != nil {
-			if warning.Span = field.Span; field.Span.Line == 0 && len(field.ReadOn) > 0 {
+			warning.Span = field.Span
+			if field.Span.Line == 0 && len(field.ReadOn) > 0 {
 				warning.Line = field.ReadOn[0]
 			}
 			l.Notes, count = append(l.Notes, warning), count+1
@@ -51,13 +52,14 @@ func (p *predictor) refusal(plan *plan, field *layout.Field, index int) *diag.Di
 	}
 	declared, param := &p.function.Params[index], &plan.params[index]
 	loaded := p.isLowered(index, param) && !field.Unread && declared.ByRef == nil
+	hasNarrowRange := declared.Range != nil && param.Size.Bits < 32
 	switch {
 	case declared.Has(kernel.ByVal):
 		return diag.Warnf(diag.InvalidKernel, "`%s` is byval, which a kernel cannot have: llc refuses it, and it is shown as a plain pointer", field.Label).
 			Try("Write ptr addrspace(4) byref(T) to store the value in the segment.")
 	case declared.ByRef != nil && declared.Has(kernel.InReg):
 		return diag.Warnf(diag.InvalidKernel, "`%s` is both byref and inreg: llc refuses the kernel", field.Label).Try("Remove inreg; byref cannot be preloaded.")
-	case loaded && declared.Range != nil && param.Size.Bits < 32 && p.movesRangeToWiderLoad():
+	case loaded && hasNarrowRange && p.movesRangeToWiderLoad():
 		return diag.Warnf(diag.WillNotCompile, "%s aborts on `%s`: it puts the `%s` range on the i32 load that fetches it", p.llvm(), field.Label, field.Type).
 			Try("Remove the range attribute, or widen the argument to i32.")
 	case loaded && irtype.IsPointerTo(declared.Type, irtype.BufferStrided) && p.target.Release.Has(target.StridedPointerIs192Bits):
@@ -74,7 +76,8 @@ func (p *predictor) movesRangeToWiderLoad() bool {
 // miscompile names both places where the code reads a field from one that does not hold it.
 func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field, index int) *diag.Diagnostic {
 	param := &plan.params[index]
-	lowered := index < len(p.params) && p.isLowered(index, param)
+	lowered := p.isLowered(index, param)
+	isBits := index < len(p.params) && isBitVector(p.function.Params[index].Type)
 	switch {
 	case lowered && param.LoadOffset != param.Offset:
 		field.Fetch = layout.Fetch{From: layout.FromMemory, Address: l.Address(param.LoadOffset), Wrong: true}
@@ -89,7 +92,7 @@ func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field
 		}
 		return diag.Warnf(diag.Miscompile, "%s miscompiles `%s`: it is %s, but the code reads `%s`", p.llvm(), field.Label, place, field.Fetch.Registers).
 			Try("%s", p.misreadHint(field))
-	case !lowered && index < len(p.params) && isBitVector(p.function.Params[index].Type) && len(param.Pieces) > 0:
+	case isBits && !lowered && len(param.Pieces) > 0:
 		return diag.Warnf(diag.Miscompile, "%s miscompiles `%s`: element 1 is bit 1 of byte %d, but the code reads it from byte %d, and so on",
 			p.llvm(), field.Label, field.Offset, field.Offset+1).Try("Pass the bits as an integer, and bitcast it.")
 	}
@@ -111,9 +114,10 @@ func isBitVector(t types.Type) bool {
 	return ok && vector.Len > 1 && types.I1.Equal(vector.ElemType)
 }
 
+// hiddenRefusal is for a hidden argument that the first stage appends and the second does not preload.
 func (p *predictor) hiddenRefusal(plan *plan) *diag.Diagnostic {
 	last := len(plan.params) - 1
-	if last < 0 || plan.params[last].Whole || last < len(p.params) && !p.isAppended(&p.function.Params[last]) {
+	if last < 0 || plan.params[last].Whole || p.isExplicit(last) {
 		return nil
 	}
 	if p.target.GlobalISel {

@@ -72,6 +72,7 @@ func (p *placer) placeAll(abi *ABI, f *kernel.Function) error {
 	return nil
 }
 
+// placeResult passes by address a result that CanLowerReturn refuses.
 func (p *placer) placeResult(t types.Type) *Argument {
 	result := Argument{Name: "(result)"}
 	switch parts := p.parts(t); {
@@ -144,8 +145,8 @@ func (p *placer) push(argument *Argument, size, align int) {
 	p.stack = argument.StackOffset + size
 }
 
-// parts counts the 32-bit registers of a measured type. Padding takes none, and small values share none,
-// except that 16-bit vector elements go in pairs.
+// parts counts the 32-bit registers of a measured type, as getNumRegistersForCallingConv does.
+// Padding takes none, and small values share none, except that 16-bit vector elements go in pairs.
 func (p *placer) parts(t types.Type) int {
 	switch t := t.(type) {
 	case *types.StructType:

@@ -49,7 +49,7 @@ const (
 	workItemVGPR = 31
 )
 
-// slot is one special input. The slots never move, whichever are in use.
+// slot is one special input of fixedABILayout. The slots never move, whichever are in use.
 type slot struct {
 	name         string
 	first, count int
@@ -82,7 +82,8 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 	for _, s := range &slots {
 		register := layout.Register{Name: s.name, File: "s", First: s.first, Count: s.count}
 		value := newValue(register)
-		if value.Off = s.whyOff(f, t); value.Off == "" {
+		value.Off = s.whyOff(f, t)
+		if value.Off == "" {
 			run := Run{register, SpecialInput}
 			if axis := s.workgroupAxis(); axis >= 0 && t.GPU.Has(target.ArchitectedSGPRs) {
 				value = newValue(layout.WorkgroupTTMP(axis))
@@ -105,15 +106,18 @@ func Describe(module *kernel.Module, f *kernel.Function, t target.Target) (*ABI,
 	}
 	abi.SGPRs = p.strip()
 	abi.Remarks = append(abi.Remarks, "The return address is in s[30:31], the stack pointer in s32 and the frame pointer in s33.")
-	if f.Without.Has(target.LDSKernelID) && (f.Body != nil && f.Body.LDS > 0 || p.owners[fixedSGPRs-1].Role == InRegValue && functionsUseLDS(module)) {
+	argumentIsAtRisk := p.owners[fixedSGPRs-1].Role == InRegValue && functionsUseLDS(module)
+	if f.Without.Has(target.LDSKernelID) && (usesLDS(f) || argumentIsAtRisk) {
 		abi.Remarks = append(abi.Remarks, "Undetermined: where functions use LDS, llc may drop \""+target.LDSKernelID.Attribute()+
 			"\". s15 then holds the kernel's id, and arguments from s15 on move up by one.")
 	}
 	return abi, nil
 }
 
+func usesLDS(f *kernel.Function) bool { return f.Body != nil && f.Body.LDS > 0 }
+
 func functionsUseLDS(module *kernel.Module) bool {
-	return slices.ContainsFunc(module.Functions, func(f *kernel.Function) bool { return !f.IsKernel() && f.Body != nil && f.Body.LDS > 0 })
+	return slices.ContainsFunc(module.Functions, func(f *kernel.Function) bool { return !f.IsKernel() && usesLDS(f) })
 }
 
 // ArgumentsAndResult lists the arguments, followed by the result if there is one.

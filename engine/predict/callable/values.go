@@ -80,7 +80,9 @@ func preloadedField(f *layout.Field) Value {
 	value := newValue(register)
 	value.Location, value.FieldID = f.Location, f.ID
 	// Instruction selection makes a tuple only of an aligned pair that holds one value.
-	if register.Count > 2 || register.Count == 2 && (register.First%2 != 0 || f.Class == layout.Aggregate || f.ElementSize == 1) {
+	isOneValue := f.Class != layout.Aggregate && f.ElementSize != 1
+	isTuple := register.Count == 2 && register.First%2 == 0 && isOneValue
+	if register.Count > 1 && !isTuple {
 		value.Class = strconv.Itoa(register.Count) + " x SGPR_32"
 	}
 	if !f.Preloaded() {

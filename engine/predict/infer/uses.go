@@ -56,6 +56,7 @@ func (a *Analysis) ownNeeds(f *kernel.Function) *Needs {
 	return needs
 }
 
+// isSanitized follows funcRequiresHostcallPtr.
 func isSanitized(f *kernel.Function) bool {
 	for _, kind := range []string{"address", "thread", "memory", "hwaddress", "memtag"} {
 		if f.HasAttr("sanitize_" + kind) {
@@ -98,11 +99,12 @@ func Matters(intrinsic string) bool {
 	return oldestGPU.intrinsicNeeds(intrinsic, directInput(intrinsic)) != 0
 }
 
-// intrinsicNeeds gives all that an intrinsic keeps, of which direct is the input that it returns.
+// intrinsicNeeds follows intrinsicToAttrMask. It gives all that an intrinsic keeps, of which direct is the input that it returns.
 func (a *Analysis) intrinsicNeeds(intrinsic string, direct target.Input) target.Input {
 	name := strings.TrimPrefix(strings.TrimPrefix(intrinsic, "llvm."), "amdgcn.")
 	noAperture := !a.target.AttributorSeesApertures()
-	traps := name == "trap" || (name == "debugtrap" || name == "ubsantrap") && a.target.Release.Has(target.AllTrapsNeedQueue)
+	isOtherTrap := name == "debugtrap" || name == "ubsantrap"
+	traps := name == "trap" || isOtherTrap && a.target.Release.Has(target.AllTrapsNeedQueue)
 	switch {
 	case direct == target.QueuePtr || traps && noAperture:
 		return target.QueuePtr | a.aperture()
@@ -167,6 +169,7 @@ func (a *Analysis) blamesTriple() string {
 	return ", and the triple amdgcn does not tell this LLVM that the GPU has aperture registers"
 }
 
+// addAddressUses follows castRequiresQueuePtr and needsQueuePtr.
 func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
 	body := f.Body
 	use := func(line int, inputs target.Input, what string) {
@@ -185,6 +188,7 @@ func (a *Analysis) addAddressUses(f *kernel.Function, needs *Needs) {
 	}
 }
 
+// addHiddenReads follows funcRetrievesImplicitKernelArg.
 func (a *Analysis) addHiddenReads(body *kernel.Body, needs *Needs) {
 	var sizer irtype.Sizer
 	for _, slot := range hidden.Slots(a.target.CodeObject) {
