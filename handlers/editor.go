@@ -45,14 +45,16 @@ func postedEditor(f form, prefix string) editor {
 	e.Options, e.fault = engine.ParseOptions(fields)
 	e.Options.Defaults = readDefaults(fields.Get("defaults"))
 
-	file, uploaded := f.files[prefix+"file"]
+	files := f.files[prefix+"file"]
 	switch {
 	case e.fault != nil:
 		return e
 	case fields.Has("too-large"):
 		return e.failing(request.TooLarge())
-	case uploaded:
-		return e.withFile(file, fields.Get("file-cpu"))
+	case len(files) > 1:
+		return e.withSources(files)
+	case len(files) == 1:
+		return e.withFile(files[0], fields.Get("file-cpu"))
 	case permalink.IsLink(e.Text):
 		return e.withPastedLink()
 	}

@@ -14,7 +14,7 @@ import (
 // form is a posted form. It is only read, into the state of a page.
 type form struct {
 	url.Values
-	files map[string]request.File
+	files map[string][]request.File
 }
 
 // readForm reads a posted form, and applies the button that was pressed: one named

@@ -44,6 +44,17 @@ func (e editor) withFile(file request.File, cpu string) editor {
 	return e.loading(permalink.Side{Text: text, Options: options})
 }
 
+// withSources takes in a source file with its headers.
+func (e editor) withSources(files []request.File) editor {
+	sources, err := engine.OpenTogether(files, e.Options)
+	if sources.Name == "" {
+		return e.failing(err)
+	}
+	title := sources.Name + " and " + diag.Count(len(files)-1, "more file")
+	e.picker = listed(templates.Picker{File: title, Notes: sources.Notes, Find: e.picker.Find}, sources.Entries, sources.Chosen)
+	return e.loading(permalink.Side{Text: sources.Text, Options: sources.Options}).failing(err)
+}
+
 // notOpened names a refused file. The editor keeps its text, which the error must not seem to be about.
 func notOpened(name string, err error) error {
 	named := *diag.From(err)

@@ -43,8 +43,8 @@ func (c *call) part(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if file, ok := fields.Files[name]; ok {
-		return file.Data, nil
+	if files, ok := fields.Files[name]; ok {
+		return files[len(files)-1].Data, nil
 	}
 	if !fields.Values.Has(name) {
 		return nil, diag.Errorf(request.BadRequest, "the form has no field %q", name).Try("Send it as curl -F %s=@FILE does.", name)

@@ -20,15 +20,12 @@ const (
 )
 
 // File is an uploaded file.
-type File struct {
-	Name string
-	Data []byte
-}
+type File = engine.NamedFile
 
 // Fields are a form's fields. Values holds the query's too, after the body's.
 type Fields struct {
 	Values url.Values
-	Files  map[string]File
+	Files  map[string][]File
 }
 
 // IsMultipart reports whether the body is a multipart form.
@@ -80,7 +77,7 @@ func readEncoded(data []byte) (Fields, error) {
 
 // readParts packs each part's content into the front of data, which the multipart reader has already passed.
 func readParts(data []byte, boundary string) (Fields, error) {
-	fields := Fields{Values: url.Values{}, Files: map[string]File{}}
+	fields := Fields{Values: url.Values{}, Files: map[string][]File{}}
 	parts := multipart.NewReader(bytes.NewReader(data), boundary)
 	free := data
 	for range maxParts {
@@ -103,7 +100,7 @@ func readParts(data []byte, boundary string) (Fields, error) {
 		case !errors.Is(err, io.EOF):
 			return Fields{}, badForm()
 		case part.FileName() != "":
-			fields.Files[part.FormName()] = File{Name: part.FileName(), Data: content}
+			fields.Files[part.FormName()] = append(fields.Files[part.FormName()], File{Name: part.FileName(), Data: content})
 		case n > 2*engine.MaxText: // a browser sends each newline as two bytes
 			return Fields{}, fieldTooLarge()
 		default:

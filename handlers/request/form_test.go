@@ -40,7 +40,7 @@ func TestPartsSurviveBeingPackedInPlace(t *testing.T) {
 				t.Fatalf("got %v, %v", fields.Values, err)
 			}
 			for i, text := range contents {
-				if name := strconv.Itoa(i); string(fields.Files[name].Data) != text || fields.Values.Get(name) != text {
+				if name := strconv.Itoa(i); string(fields.Files[name][0].Data) != text || fields.Values.Get(name) != text {
 					t.Fatalf("part %d changed", i)
 				}
 			}
