@@ -31,10 +31,10 @@ func TestARunLineIsChosenAndLinked(t *testing.T) {
 		"; RUN: opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=amdgpu-attributor %s | llc\n"+axpy)
 	p.Expect(".notes", "RUN line 1 of 2")
 	p.Wait(currentRoute + `.startsWith("/k/")`)
-	first := Eval[string](p, "location.pathname")
+	first := Eval[string](p, currentRoute)
 	p.Choose("run", "2")
 	p.Expect(".counts", "11 of 16 user SGPRs")
-	p.Wait(`location.pathname != %q`, first)
-	p.Go(Eval[string](p, "location.pathname"))
+	p.Wait(currentRoute+` != %q`, first)
+	p.Go(Eval[string](p, currentRoute))
 	p.Expect(".notes", "RUN line 2 of 2")
 }
