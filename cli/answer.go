@@ -37,7 +37,7 @@ func (c *call) warnRefused(in *input, refused []engine.Refusal) {
 		}
 		warning := *refusal.Error
 		warning.Severity = diag.Warning
-		warning.Message = engine.ShortName(refusal.Name) + " is left out: " + warning.Message
+		warning.Prefix("`%s` is left out: ", engine.ShortName(refusal.Name))
 		c.warn(in.fault(&warning))
 	}
 }

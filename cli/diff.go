@@ -99,7 +99,10 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 	for side, operand := range operands {
 		if operand == engine.Absent || strings.EqualFold(operand, os.DevNull) {
 			inputs[side] = &input{}
-		} else if inputs[side], err = c.open(operand, layers[side]...); err != nil {
+			continue
+		}
+		inputs[side], err = c.open(operand, layers[side]...)
+		if err != nil {
 			break
 		}
 	}
@@ -110,7 +113,8 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
 	text, content, name := operand, (*io.SectionReader)(nil), "<link>"
 	if !permalink.IsLink(operand) {
-		if content, err = c.content(operand); err != nil {
+		content, err = c.content(operand)
+		if err != nil {
 			return inputs, nil, err
 		}
 		name = displayName(operand)
@@ -129,7 +133,8 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 		case state.IsComparison():
 			inputs[side], err = openSide(name+" ("+engine.SideName(side)+" side)", state.Sides[side], layers[side]...)
 		default:
-			if options, err = overlay(options, layers[side]); err == nil {
+			options, err = overlay(options, layers[side])
+			if err == nil {
 				inputs[side], err = c.openWithHeaders(operand, content, options)
 			}
 		}

@@ -49,7 +49,8 @@ func setupLink(c *call) action {
 
 func checkBase(base string) error {
 	parsed, err := url.Parse(base)
-	if err != nil || !permalink.IsLink(base) || parsed.Host == "" || parsed.RawQuery != "" || strings.Trim(parsed.Fragment, "/") != "" {
+	namesServer := err == nil && permalink.IsLink(base) && parsed.Host != ""
+	if !namesServer || parsed.RawQuery != "" || strings.Trim(parsed.Fragment, "/") != "" {
 		return diag.Errorf(usageCode, "base cannot be %q", base).Try("Give a server's address, such as %s.", permalink.DefaultBase)
 	}
 	return nil

@@ -84,7 +84,8 @@ func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (strin
 	var offers permalink.Offers
 	var err error
 	if *l.base != "" {
-		if offers, err = l.offers(offer); err != nil {
+		offers, err = l.offers(offer)
+		if err != nil {
 			return err
 		}
 		if offers.URL == "" {

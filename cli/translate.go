@@ -46,7 +46,8 @@ func (c *call) translate(t *translator, content *io.SectionReader) (*io.SectionR
 			continue
 		}
 		var ir []byte
-		if ir, err = c.execute(path, t.args, data); err == nil {
+		ir, err = c.execute(path, t.args, data)
+		if err == nil {
 			return inMemory(ir), nil
 		}
 	}

@@ -180,7 +180,8 @@ func (c *call) compileIR(in *input, llc, opt string) ([]byte, error) {
 	}
 	ir := []byte(build.IR)
 	if build.Opt != nil {
-		if ir, err = c.execute(opt, build.Opt, ir); err != nil {
+		ir, err = c.execute(opt, build.Opt, ir)
+		if err != nil {
 			return nil, in.fault(err)
 		}
 	}

@@ -39,7 +39,7 @@ func (p *Project) Compilation(name, text string, options Options) (*Compilation,
 	}
 	if !d.Has(Estimated) {
 		return nil, diag.Errorf(diag.NotSource, "only HIP and OpenCL kernels can be compiled with clang, and none is found in this input").
-			Try("If it has some, name its language with --kind.")
+			Try("If it has some, name its language with `--kind`.")
 	}
 	options.Kind = d.Kind
 	language := ctype.OpenCL

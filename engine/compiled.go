@@ -37,7 +37,8 @@ func openBinary(data io.ReaderAt, size int64, options Options) (*Document, error
 		d.Entries[i] = Entry{Name: entry.Name, CPU: entry.TargetID}
 	}
 	for _, cause := range file.Skipped {
-		cause.Severity, cause.Message = diag.Warning, "a part of the file is skipped: "+cause.Message
+		cause.Severity = diag.Warning
+		cause.Prefix("a part of the file is skipped: ")
 	}
 	d.Notes = file.Skipped
 	if err := d.stateFrom(file.Kernel); err != nil {

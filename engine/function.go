@@ -27,7 +27,7 @@ type Function struct {
 // Function answers for the callable function Entries[i].
 func (d *Document) Function(i int) (*Function, error) {
 	if !d.Has(IsIR) || !d.Entries[i].Callable {
-		return nil, diag.Errorf(diag.NotCallable, "%s is not a callable function", d.Entries[i].Name)
+		return nil, diag.Errorf(diag.NotCallable, "`%s` is not a callable function", d.Entries[i].Name)
 	}
 	s, settings, err := d.predicted.prepare(i)
 	if err != nil {

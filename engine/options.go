@@ -185,5 +185,5 @@ func (o Options) Validate() error {
 }
 
 func badOption(name, value, want string) error {
-	return diag.Errorf("bad_option", "%s cannot be %q", name, value).Try("Give %s.", want)
+	return diag.Errorf(diag.BadOption, "`%s` cannot be %q", name, value).Try("Give %s.", want)
 }

@@ -71,11 +71,11 @@ func (d *Document) predictFrom(clean string, modules ...*kernel.Module) (*predic
 	}
 	if len(d.Entries) == 0 {
 		return nil, diag.Errorf(diag.NoKernel, "the text holds no kernel, and no function that a kernel could call").
-			Try("A kernel is defined with the amdgpu_kernel calling convention. Graphics shaders have no kernarg segment.")
+			Try("A kernel is defined with the `amdgpu_kernel` calling convention. Graphics shaders have no kernarg segment.")
 	}
 	if !hasKernel {
 		d.Notes = append(d.Notes, diag.Warnf(diag.NoKernel, "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
-			At(p.functions[0].Span).Try("A kernel is defined with: define amdgpu_kernel void @name("))
+			At(p.functions[0].Span).Try("A kernel is defined with: `define amdgpu_kernel void @name(`"))
 	}
 	d.reader, d.predicted = p, p
 	return p, nil
@@ -104,8 +104,8 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 		return nil, err
 	}
 	if !s.function.IsKernel() {
-		return nil, diag.Errorf(diag.NotAKernel, "@%s is not a kernel, so it has no kernarg segment", s.function.Name).
-			At(s.function.Span).Try("A kernel is defined with the amdgpu_kernel calling convention.")
+		return nil, diag.Errorf(diag.NotAKernel, "`@%s` is not a kernel, so it has no kernarg segment", s.function.Name).
+			At(s.function.Span).Try("A kernel is defined with the `amdgpu_kernel` calling convention.")
 	}
 	s.prediction, err = abi.Predict(s.module, s.function, s.target)
 	if err != nil {

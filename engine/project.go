@@ -168,15 +168,15 @@ func (h *home) notes() (notes []*diag.Diagnostic) {
 		for i, folder := range h.path.Guessed {
 			folders[i] = shown(folder)
 		}
-		notes = append(notes, diag.Notef("headers_found", "headers were taken from %s, which no -I names", strings.Join(folders, " and ")).
-			Try("If your build takes them from elsewhere, give its -I or --compile-commands."))
+		notes = append(notes, diag.Notef(diag.HeadersFound, "headers were taken from %s, which no `-I` names", strings.Join(folders, " and ")).
+			Try("If your build takes them from elsewhere, give its `-I` or `--compile-commands`."))
 	}
 	switch {
 	case h.project.Commands == nil || h.lender == h.name:
 	case h.lender == "":
-		notes = append(notes, diag.Notef("no_command", "the compile commands have none for this file or its folder, so no flags are taken from them"))
+		notes = append(notes, diag.Notef(diag.NoCommand, "the compile commands have none for this file or its folder, so no flags are taken from them"))
 	default:
-		notes = append(notes, diag.Notef("no_command", "the compile commands have none for this file, so it has the flags of %s", shown(h.lender)))
+		notes = append(notes, diag.Notef(diag.NoCommand, "the compile commands have none for this file, so it has the flags of %s", shown(h.lender)))
 	}
 	return notes
 }
@@ -186,6 +186,6 @@ func (h *home) doubt() *diag.Diagnostic {
 	if h == nil || len(h.flags.Unmodelled) == 0 {
 		return nil
 	}
-	return diag.Warnf("unsupported", "the build passes %s, which can change sizes; shown as if it did not", h.flags.Unmodelled[0]).
-		Try("kernmap explain --compile gives your compiler's answer.")
+	return diag.Warnf(diag.Unsupported, "the build passes `%s`, which can change sizes; shown as if it did not", h.flags.Unmodelled[0]).
+		Try("`kernmap explain --compile` gives your compiler's answer.")
 }

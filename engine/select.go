@@ -117,5 +117,5 @@ func (d *Document) chosenKernels() ([]int, error) {
 
 func noKernels() error {
 	return diag.Errorf(diag.NoKernel, "only a kernel has a kernarg segment, and these are functions that a kernel could call").
-		Try("A kernel is defined with the amdgpu_kernel calling convention.")
+		Try("A kernel is defined with the `amdgpu_kernel` calling convention.")
 }

@@ -85,7 +85,7 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	if r.kernels.Options.HasFlags {
 		advice = "kernmap explain --compile gives your own compiler's exact answer."
 	}
-	k.Notes = append(k.Notes, diag.Notef("estimated", "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
+	k.Notes = append(k.Notes, diag.Notef(diag.Estimated, "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
 		Try("%s", advice))
 	return k, nil
 }
@@ -116,7 +116,7 @@ func (d *Document) readHostStruct(clean string) error {
 	}
 	d.Notes = append(d.Notes, host.Notes...)
 	if d.Options.Kind == "" && (strings.Contains(clean, "__global__") || strings.Contains(clean, "__kernel")) {
-		d.Notes = append(d.Notes, diag.Warnf("kernel_not_read", "a host struct is shown, since a kernel in a string or a comment is not read").
+		d.Notes = append(d.Notes, diag.Warnf(diag.KernelNotRead, "a host struct is shown, since a kernel in a string or a comment is not read").
 			Try("To see the kernel, paste its own text."))
 	}
 	chosen, err := d.chooseStruct(host)
@@ -142,7 +142,7 @@ func (d *Document) chooseStruct(host *source.Host) (int, error) {
 	if name == "" || last == 0 {
 		likeliest := host.Likeliest(nil)
 		if last > 0 {
-			d.Notes = append(d.Notes, diag.Notef("struct_chosen", "the text defines %d structs, and %s is shown", last+1, host.Names[likeliest]).
+			d.Notes = append(d.Notes, diag.Notef(diag.StructChosen, "the text defines %d structs, and %s is shown", last+1, host.Names[likeliest]).
 				At(host.Span(likeliest)).Try("Choose another by its name, with the kernel option."))
 		}
 		return likeliest, nil
@@ -152,7 +152,7 @@ func (d *Document) chooseStruct(host *source.Host) (int, error) {
 			return found, nil
 		}
 	}
-	return 0, diag.Errorf("no_such_kernel", "no struct is named %q", name).Try("The last one in the text is %s.", host.Names[last])
+	return 0, diag.Errorf(diag.NoSuchKernel, "no struct is named %q", name).Try("The last one in the text is %s.", host.Names[last])
 }
 
 func (r *hostReader) kernel(int) (*Kernel, error) {

@@ -90,8 +90,9 @@ func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel
 // rank puts the layout-only link first where the full one is long and it is shorter.
 func rank(full, reduced Link) Offers {
 	offers := Offers{Best: Short, Full: full, LayoutOnly: reduced}
+	reducedIsShorter := reduced.URL != "" && len(reduced.URL) < len(full.URL)
 	switch {
-	case full.URL != "" && (len(full.URL) <= ComfortableLength || reduced.URL == "" || len(full.URL) <= len(reduced.URL)):
+	case full.URL != "" && (len(full.URL) <= ComfortableLength || !reducedIsShorter):
 		offers.Best, offers.URL = Full, full.URL
 	case reduced.URL != "":
 		offers.Best, offers.URL = LayoutOnly, reduced.URL

@@ -4,7 +4,8 @@ import "kernmap/engine"
 
 // OpensAll reports whether one of a comparison's offers opens every compared kernel.
 func OpensAll(c *engine.Comparison, offers Offers, url string) bool {
-	return len(c.Kernels) == 1 || url != "" && url != offers.LayoutOnly.URL && !carriesOneKernel(c)
+	hasFullText := url != "" && url != offers.LayoutOnly.URL
+	return len(c.Kernels) == 1 || hasFullText && !carriesOneKernel(c)
 }
 
 // ComparedAlone is the layout-only link to one kernel of a comparison.

@@ -3,6 +3,7 @@ package permalink
 import (
 	"net/url"
 	"strings"
+	"unicode"
 
 	"kernmap/engine/diag"
 )
@@ -78,8 +79,10 @@ func Parse(link string) (State, error) {
 func locate(link string) (path, tail string) {
 	// A mail program may have wrapped the line right after the #.
 	_, fragment, _ := strings.Cut(link, InFragment)
-	if fragment = strings.TrimLeft(fragment, "> \t\r\n"); strings.HasPrefix(fragment, "/") {
-		if path, tail = locateInPath(fragment); path != "" {
+	fragment = strings.TrimLeft(fragment, "> \t\r\n")
+	if strings.HasPrefix(fragment, "/") {
+		path, tail = locateInPath(fragment)
+		if path != "" {
 			return path, tail
 		}
 	}
@@ -102,7 +105,8 @@ func locateInPath(link string) (path, tail string) {
 
 func leadingToken(text string) string {
 	end := strings.IndexFunc(text, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
+		isAlphanumeric := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		return !isAlphanumeric && r != '-' && r != '_'
 	})
 	if end >= 0 {
 		text = text[:end]

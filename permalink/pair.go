@@ -12,7 +12,8 @@ func Pair(text string) (state State, holdsBoth bool, err error) {
 		}
 		return state, isDiff, nil
 	}
-	if state, err = Parse(text); err != nil || state.IsComparison() {
+	state, err = Parse(text)
+	if err != nil || state.IsComparison() {
 		return state, err == nil, err
 	}
 	state.Sides = append(state.Sides, state.Sides[0])

@@ -43,7 +43,8 @@ func readPayload(payload string) (State, error) {
 	state := State{View: view}
 	for rest != "" && len(state.Sides) < 2 {
 		var side Side
-		if side, rest, err = readSide(rest); err != nil {
+		side, rest, err = readSide(rest)
+		if err != nil {
 			return State{}, err
 		}
 		state.Sides = append(state.Sides, side)
@@ -59,7 +60,8 @@ func readSide(payload string) (side Side, rest string, err error) {
 	lengthLine, rest, ended := strings.Cut(rest, "\n")
 	query, queryErr := url.ParseQuery(queryLine)
 	length, lengthErr := strconv.Atoi(lengthLine)
-	if !ended || queryErr != nil || lengthErr != nil || length < 0 || length > len(rest) {
+	hasHead := ended && queryErr == nil && lengthErr == nil
+	if !hasHead || length < 0 || length > len(rest) {
 		return Side{}, "", damaged()
 	}
 	options, err := readOptions(query)

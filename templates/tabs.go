@@ -2,7 +2,6 @@ package templates
 
 import (
 	"maps"
-	"strconv"
 
 	"kernmap/engine/diag"
 
@@ -97,7 +96,7 @@ const (
 func placeless(message *diag.Diagnostic) *diag.Diagnostic {
 	plain := *message
 	if plain.Line > 0 {
-		plain.Message, plain.Span = "Line "+strconv.Itoa(plain.Line)+": "+plain.Message, diag.Span{}
+		plain.Prefix("Line %d: ", plain.Line).At(diag.Span{})
 	}
 	return &plain
 }

@@ -78,7 +78,7 @@ func compare(c *call) (any, error) {
 
 func onSide(side int, err error) error {
 	fault := *diag.From(err)
-	fault.Message = engine.SideName(side) + " side: " + fault.Message
+	fault.Prefix("%s side: ", engine.SideName(side))
 	return &fault
 }
 

@@ -20,7 +20,8 @@ func hasAddressColumn(lines []plainLine) bool {
 			continue
 		}
 		// Seven digits are no whole bytes. Six are od -Ax.
-		if first == words[0] && (len(first) == 7 || len(first) == 6 && strings.HasPrefix(first, "00")) {
+		hasAddressWidth := len(first) == 7 || len(first) == 6 && strings.HasPrefix(first, "00")
+		if first == words[0] && hasAddressWidth {
 			return true
 		}
 		startsAtZero := strings.Trim(first, "0") == "" && len(first) > len(digitsOf(words[1])) && len(words) > 4
@@ -43,7 +44,8 @@ func countsOn(words []string, following []plainLine) bool {
 	return slices.ContainsFunc([]int{16, 10, 8}, func(radix int) bool {
 		from, _ := strconv.ParseUint(digitsOf(words[0]), radix, 64)
 		to, err := strconv.ParseUint(digitsOf(next), radix, 64)
-		return err == nil && len(next) == len(words[0]) && (folded || to == from+size)
+		isAddress := err == nil && len(next) == len(words[0])
+		return isAddress && (folded || to == from+size)
 	})
 }
 

@@ -71,7 +71,8 @@ func readPlain(lines []plainLine) (*Dump, error) {
 	for _, line := range lines {
 		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(withoutDeclaration(line.text), `\x`, " "), isSeparator) {
 			digits, isWord := strings.CutPrefix(strings.ToLower(word), "0x")
-			if isWord = isWord && len(digits) <= widestWord; isWord && len(digits) == 1 {
+			isWord = isWord && len(digits) <= widestWord
+			if isWord && len(digits) == 1 {
 				digits = "0" + digits
 			}
 			data, err := hex.DecodeString(digits)
@@ -83,12 +84,14 @@ func readPlain(lines []plainLine) (*Dump, error) {
 					return nil, diag.Errorf(diag.BadDump, "`%s` leaves the size of a word in doubt", word).
 						At(diag.Span{Line: line.number}).Try("Print every word with 2, 4, 8 or 16 digits, leading zeros included.")
 				}
-				if width = len(data); width > 1 {
+				width = len(data)
+				if width > 1 {
 					dump.Format = formatWords
 				}
 				slices.Reverse(data)
 			}
-			if dump.Bytes = append(dump.Bytes, data...); len(dump.Bytes) > MaxBytes {
+			dump.Bytes = append(dump.Bytes, data...)
+			if len(dump.Bytes) > MaxBytes {
 				return nil, tooLarge()
 			}
 		}

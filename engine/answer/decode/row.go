@@ -66,7 +66,8 @@ func (r *row) splitColumns(data string) {
 	if text := data[len(columns):]; len(text) > 2 {
 		r.characters = strings.TrimSpace(text[1 : len(text)-1])
 	}
-	if r.groups = strings.Fields(columns); len(r.groups) > 1 {
+	r.groups = strings.Fields(columns)
+	if len(r.groups) > 1 {
 		_, after, _ := strings.Cut(columns, r.groups[0])
 		r.gap = len(after) - len(strings.TrimLeft(after, " "))
 	}
@@ -106,7 +107,8 @@ func (r row) bytes(littleEndian bool) ([]byte, error) {
 	for _, group := range r.groups {
 		digits, hasPrefix := strings.CutPrefix(group, "0x")
 		unit, err := hex.DecodeString(digits)
-		if err != nil || r.format == formatGDB && (!hasPrefix || len(group) != len(r.groups[0])) {
+		isGDBWord := hasPrefix && len(group) == len(r.groups[0])
+		if err != nil || r.format == formatGDB && !isGDBWord {
 			return nil, notHex(group, r.line)
 		}
 		if littleEndian {

@@ -88,6 +88,9 @@ type Column struct {
 	Totals, Before *Totals
 }
 
+// kernelTitle heads the side that a host struct is held against.
+const kernelTitle = "Kernel"
+
 // Columns gives the old and the new side.
 func (k *Kernel) Columns() [2]Column {
 	columns := [2]Column{{Title: "Before", Totals: k.Old}, {Title: "After", Totals: k.New, Before: k.Old}}
@@ -96,9 +99,9 @@ func (k *Kernel) Columns() [2]Column {
 		columns[0].Title, columns[1].Title = "Predicted", "Compiled"
 	case k.Old == nil || k.New == nil || k.Old.HostStruct == k.New.HostStruct:
 	case k.Old.HostStruct:
-		columns[0].Title, columns[1].Title = "Host struct", "Kernel"
+		columns[0].Title, columns[1].Title = "Host struct", kernelTitle
 	default:
-		columns[0].Title, columns[1].Title = "Kernel", "Host struct"
+		columns[0].Title, columns[1].Title = kernelTitle, "Host struct"
 	}
 	return columns
 }
@@ -113,7 +116,11 @@ func (k *Kernel) Targets() string {
 		if column.Totals != nil && column.Totals.HostStruct {
 			sentences = append(sentences, column.Title+": "+column.Totals.Name+".")
 		} else if text := column.Totals.TargetText(); text != "" {
-			sentences = append(sentences, strings.Replace(column.Title, "Kernel", "Target", 1)+": "+text+".")
+			title := column.Title
+			if title == kernelTitle {
+				title = "Target"
+			}
+			sentences = append(sentences, title+": "+text+".")
 		}
 	}
 	return strings.Join(sentences, " ")
@@ -140,16 +147,17 @@ func (k *Kernel) assumptions() []string {
 // Warnings lists what qualifies either side, once where both have it.
 func (k *Kernel) Warnings() []string {
 	texts := k.assumptions()
-	first := map[string]int{}
-	for _, column := range k.Columns() {
+	type place struct{ side, at int }
+	first := map[string]place{}
+	for side, column := range k.Columns() {
 		if column.Totals == nil {
 			continue
 		}
 		for _, warning := range column.Totals.Warnings {
-			if at, seen := first[warning.Message]; seen && !strings.HasPrefix(texts[at], column.Title) {
-				texts[at] = "Both sides: " + warning.Message + "."
+			if earlier, seen := first[warning.Message]; seen && earlier.side != side {
+				texts[earlier.at] = "Both sides: " + warning.Message + "."
 			} else if !seen {
-				first[warning.Message] = len(texts)
+				first[warning.Message] = place{side, len(texts)}
 				texts = append(texts, column.Title+": "+warning.Message+".")
 			}
 		}

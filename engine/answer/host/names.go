@@ -3,6 +3,7 @@ package host
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // maxName keeps a long symbol or type from swamping the code.
@@ -11,10 +12,12 @@ const maxName = 200
 // identifier keeps a name's letters, digits and underscores, and joins the parts with underscores.
 func identifier(name string) string {
 	parts := strings.FieldsFunc(name, func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+		isAlphanumeric := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		return !isAlphanumeric && r != '_'
 	})
 	name = strings.Join(parts, "_")
-	if name = name[:min(len(name), maxName)]; strings.Trim(name, "_") == "" {
+	name = name[:min(len(name), maxName)]
+	if strings.Trim(name, "_") == "" {
 		return "unnamed"
 	}
 	if name[0] <= '9' {
@@ -34,7 +37,7 @@ func memberName(path string) string {
 // plainComment keeps text from ending a comment, continuing it on the next line, or restyling a terminal.
 func plainComment(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r < ' ' || r > '~' || r == '\\' || r == '?' {
+		if r < ' ' || r > '~' || strings.ContainsRune(`\?`, r) {
 			return '_'
 		}
 		return r
@@ -82,7 +85,9 @@ func (r *record) settleNames(d *dialect) {
 // legal makes a member's name. C keeps __x and _X for itself, and ctypes _x_.
 func (d *dialect) legal(name string) string {
 	name = identifier(name)
-	if name[0] == '_' && (name[1] == '_' || name[1] >= 'A' && name[1] <= 'Z' || strings.HasSuffix(name, "_")) {
+	isForC := name[0] == '_' && (name[1] == '_' || unicode.IsUpper(rune(name[1])))
+	isForCtypes := name[0] == '_' && strings.HasSuffix(name, "_")
+	if isForC || isForCtypes {
 		name = "arg_" + strings.TrimLeft(name, "_")
 	}
 	if strings.Contains(d.keywords, " "+name+" ") || d.reserves != nil && d.reserves(name) {

@@ -119,7 +119,8 @@ func memberOf(field *layout.Field, owner string) member {
 	if field.Kind == layout.Hidden {
 		m.name, m.comment = hidden.Prefix+field.Name, ""
 	}
-	if m.nested = nestedOf(field, owner+"_"+m.name); m.nested == nil {
+	m.nested = nestedOf(field, owner+"_"+m.name)
+	if m.nested == nil {
 		m.element, m.isArray = hostType(field.Content, field.Size, field.Offset)
 	}
 	return m
@@ -152,12 +153,13 @@ func nestedOf(field *layout.Field, name string) *record {
 // type, or would not put one at the offset.
 func hostType(content layout.Content, size, offset int) (element scalar, isArray bool) {
 	element = scalar{content.Class, cmp.Or(content.ElementSize, size)}
+	isInteger := slices.Contains([]layout.Class{layout.Integer, layout.Signed, layout.Unsigned}, content.Class)
 	switch class := content.Class; {
 	case class == layout.Integer && element.size <= 8:
 		element.class = layout.Signed
 	case class == layout.Signed && element.size <= 8, class == layout.Bool && element.size == 1:
 	case class == layout.Float && (element.size == 4 || element.size == 8), class == layout.Pointer && element.size == 8:
-	case class == layout.Aggregate, element.size > 8 && class != layout.Integer && class != layout.Signed && class != layout.Unsigned:
+	case class == layout.Aggregate, element.size > 8 && !isInteger:
 		element.size = 0
 	default:
 		element = scalar{layout.Unsigned, min(element.size, 8)}

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"math"
+	"slices"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
@@ -29,8 +30,8 @@ func LimitsOf(f *kernel.Function) Limits {
 		MaxGroups: f.Numbers("amdgpu-max-num-workgroups"),
 		Uniform:   f.HasAttr("uniform-work-group-size") && f.Attrs["uniform-work-group-size"] != "false",
 	}
-	// llc ignores a range that is empty or that the hardware cannot give.
-	if flat := f.Numbers("amdgpu-flat-work-group-size"); len(flat) == 2 && flat[0] >= 1 && flat[0] <= flat[1] && flat[1] <= maxGroupItems {
+	// getFlatWorkGroupSizes ignores a range that is empty or that the hardware cannot give.
+	if flat := f.Numbers("amdgpu-flat-work-group-size"); len(flat) == 2 && slices.IsSorted([]int{1, flat[0], flat[1], maxGroupItems}) {
 		limits.MinItems, limits.MaxItems = flat[0], flat[1]
 	}
 	return limits

@@ -67,13 +67,16 @@ type shape struct {
 }
 
 func parseShape(request Request, limits Limits) (s shape, err error) {
-	if s.api, s.apiAssumed, err = chooseAPI(request); err != nil {
+	s.api, s.apiAssumed, err = chooseAPI(request)
+	if err != nil {
 		return s, err
 	}
-	if s.grid, err = parseSizes("grid", request.Grid); err != nil {
+	s.grid, err = parseSizes("grid", request.Grid)
+	if err != nil {
 		return s, err
 	}
-	if s.group, err = parseSizes("group", request.Group); err != nil {
+	s.group, err = parseSizes("group", request.Group)
+	if err != nil {
 		return s, err
 	}
 	s.dimensions = max(len(s.grid), len(s.group))

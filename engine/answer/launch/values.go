@@ -44,7 +44,8 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 		case named && len(words) == 2:
 			return nil, badValue("%s has no value", words[0])
 		case named:
-			if place, err = names.One(words[0]); err != nil {
+			place, err = names.One(words[0])
+			if err != nil {
 				return nil, err
 			}
 			words = words[2:]
@@ -101,7 +102,8 @@ func checkSplitNumbers(words []string, afterComma []bool) error {
 		if isName || strings.Trim(left, "+-.0123456789") != "" || strings.Trim(right, "+-.0123456789eEfF") != "" {
 			continue
 		}
-		if isThousands(right) || afterComma[i] && !onlyCommas && unicode.IsDigit(rune(right[0])) {
+		mayBeDecimalComma := afterComma[i] && !onlyCommas && unicode.IsDigit(rune(right[0]))
+		if isThousands(right) || mayBeDecimalComma {
 			return diag.Errorf(diag.BadValue, "`%.40s` and `%.40s` may be one number or two", left, right).
 				Try("Write one number as 0.5 or 1000, a vector as [1, 2], and two arguments each with its name.")
 		}
@@ -119,6 +121,7 @@ func isThousands(word string) bool {
 func splitValues(text string) (words []string, afterComma []bool) {
 	start, depth, quoted := 0, 0, false
 	for i, r := range text + " " {
+		isSeparator := unicode.IsSpace(r) || strings.ContainsRune(",;=", r)
 		switch {
 		case r == '"':
 			quoted = !quoted
@@ -127,7 +130,7 @@ func splitValues(text string) (words []string, afterComma []bool) {
 			depth++
 		case strings.ContainsRune("]}>)", r):
 			depth--
-		case i == len(text) || depth <= 0 && (unicode.IsSpace(r) || strings.ContainsRune(",;=", r)):
+		case i == len(text) || depth <= 0 && isSeparator:
 			if start < i {
 				words, afterComma = append(words, text[start:i]), append(afterComma, strings.HasSuffix(text[:start], ","))
 			}

@@ -45,6 +45,8 @@ type Result struct {
 
 	// searched is set only during Find, so that the results for a whole library keep no layouts.
 	searched *layout.Layout
+	// holding says what the registers that were looked up hold, without a full stop.
+	holding string
 }
 
 // Fields lists the IDs of the fields that were found, each once.

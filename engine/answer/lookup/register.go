@@ -95,7 +95,8 @@ func (r *Result) findRegisters(wanted registers) error {
 	if before == nil && after == nil {
 		return notFound("the launch puts nothing in %s", wanted).Try("If the code loads it, paste that `s_load` line.")
 	}
-	r.Summary = "At entry " + wanted.String() + " holds " + phrase(append(before, after...)) + "."
+	r.holding = "At entry " + wanted.String() + " holds " + phrase(append(before, after...))
+	r.Summary = r.holding + "."
 	r.noteDoubt()
 	return nil
 }
@@ -134,7 +135,7 @@ func (r *Result) checkBase(base registers, offset int) error {
 	default:
 		holds := ""
 		if atEntry := (&Result{searched: l}); atEntry.findRegisters(base) == nil {
-			holds = ". " + strings.TrimSuffix(atEntry.Summary, ".")
+			holds = ". " + atEntry.holding
 		}
 		return diag.Errorf(diag.NotKernargBase, "the base is `%s`, but the kernarg pointer arrives in `%s`%s", base, pointer, holds).
 			Try("Check the GPU and LLVM release. If the code copied the pointer there, look up %#x; if it is the implicit-argument pointer, +%d.", offset, offset)

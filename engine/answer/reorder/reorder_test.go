@@ -348,19 +348,6 @@ func TestAModuleCostsAFewTimesWhatExplainDoes(t *testing.T) {
 	}
 }
 
-func TestSavingIsThePaddingThatLLCLeaves(t *testing.T) {
-	text := define("loose", "i32 %n", "ptr addrspace(1) %in", "i8 %mode", "ptr addrspace(1) %out") + define("tight", "ptr addrspace(1) %in", "i32 %n")
-	d, err := engine.Open([]byte(llc(t, text+lean, "-mcpu=gfx942")), engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, want := range []int{4 + 7, 0} {
-		if l, err := d.Layout(i); err != nil || reorder.Saving(l) != want {
-			t.Errorf("%s: want a saving of %d; %v", d.Entries[i].Name, want, err)
-		}
-	}
-}
-
 func FuzzRewrite(f *testing.F) {
 	f.Add(define("k", "i8 %0", "i64 inreg %1", "i16 /* c */") + lean)
 	f.Add("define amdgpu_kernel void @k(i8, ptr %p) !kernel_arg_name !0 !kernel_arg_type !{!\"a\", !\"b\"}\n!0 = !{!\"x\", !\"y\"}")

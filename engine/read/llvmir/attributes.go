@@ -32,13 +32,15 @@ func (r *reader) readParamAttribute(f *function, p *kernel.Param) {
 		p.ByRef = r.parseType()
 		r.expect(")")
 	case "byval":
-		if p.Flags |= kernel.ByVal; r.accept("(") {
+		p.Flags |= kernel.ByVal
+		if r.accept("(") {
 			p.ByValType = r.parseType()
 			r.expect(")")
 		}
 	case "align":
 		value := r.tok
-		if p.Align = r.attributeNumber(); bits.OnesCount(uint(p.Align)) != 1 || p.Align > 1<<32 {
+		p.Align = r.attributeNumber()
+		if bits.OnesCount(uint(p.Align)) != 1 || p.Align > 1<<32 {
 			r.fail(value, diag.Errorf(diag.BadAlignment, "the alignment %d is not a power of two up to 2^32", p.Align).Try("Use 1, 2, 4, 8, 16 and so on."))
 		}
 	case "dereferenceable":
@@ -135,7 +137,7 @@ func (r *reader) parseGroup(g *attributeGroup) {
 		r.seek(g.at)
 		r.expect("{")
 		for !r.accept("}") {
-			if r.tok.kind != word && r.tok.kind != quoted || r.tok.text == "..." || r.atEntity() {
+			if !r.atWordOrString() || r.atEntity() {
 				r.unexpected(`an attribute or "}"`, "Separate attributes with spaces, and close the group.")
 			}
 			r.readFunctionAttribute(&g.attrs, &g.without)
@@ -160,7 +162,10 @@ func (r *reader) resolveAttributes(f *function) {
 		f.Without |= g.without
 		if f.Attrs == nil {
 			f.Attrs = g.attrs
-		} else if r.spent.merged += len(f.Attrs) + len(g.attrs); r.spent.merged <= maxMerged {
+			continue
+		}
+		r.spent.merged += len(f.Attrs) + len(g.attrs)
+		if r.spent.merged <= maxMerged {
 			f.Attrs = maps.Clone(f.Attrs)
 			maps.Copy(f.Attrs, g.attrs)
 		}

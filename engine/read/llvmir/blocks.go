@@ -134,7 +134,8 @@ func (r *reader) definitionMayFold(b *bodyIndex, value token, budget *int) bool 
 	if !isDefined {
 		return b.isInlined
 	}
-	if *budget < 0 || r.hasEffect(in) || in.opcode == "load" || in.opcode == "alloca" {
+	usesMemory := in.opcode == "load" || in.opcode == "alloca"
+	if *budget < 0 || r.hasEffect(in) || usesMemory {
 		return false
 	}
 	locals, absorbs := r.readOperands(b, in)

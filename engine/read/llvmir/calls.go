@@ -74,8 +74,9 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 		call.Inlined = callee == use.entity && callee.function.isInlined() && r.matchesSignature(b, use)
 	}
 	// llc binds an OpenCL-style printf to the printf buffer, and adds !llvm.printf.fmts itself.
-	if m := r.module; use.name == "printf" && (use.function == nil || !use.function.defined) && !m.isOpenMP && !r.isNoBuiltin(b, use) {
-		m.Printf = true
+	isLibraryPrintf := use.name == "printf" && (use.function == nil || !use.function.defined)
+	if isLibraryPrintf && !r.module.isOpenMP && !r.isNoBuiltin(b, use) {
+		r.module.Printf = true
 		_ = catch(func() {
 			r.instructionAt(b, use.at)
 			r.readCall()
@@ -109,7 +110,8 @@ func (r *reader) readCallAttributes() (callee *entity, site *function) {
 func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
 	r.instructionAt(b, use.at)
 	_, site := r.readCallAttributes()
-	return (site.HasAttr("nobuiltin") || use.function != nil && use.function.HasAttr("nobuiltin")) && !site.HasAttr("builtin")
+	onCallee := use.function != nil && use.function.HasAttr("nobuiltin")
+	return (onCallee || site.HasAttr("nobuiltin")) && !site.HasAttr("builtin")
 }
 
 // isRealCallee reports whether a call of this name is one in the machine code.
@@ -160,7 +162,8 @@ func (r *reader) resolveIndirectCalls(b *bodyIndex, body *kernel.Body) {
 			continue
 		}
 		sources, viaStack := r.sourcesOf(b, value)
-		if pending = append(pending, sources...); sources == nil || len(pending) > maxValues {
+		pending = append(pending, sources...)
+		if sources == nil || len(pending) > maxValues {
 			return
 		}
 		body.TargetsViaStack = body.TargetsViaStack || viaStack

@@ -158,7 +158,7 @@ func (r *reader) readParam(f *function, number int) int {
 	first := r.tok
 	p := kernel.Param{Start: first.start, Number: number, Type: r.parseType()}
 	first.text = r.src[first.start:r.previousEnd]
-	for r.tok.kind == word && r.tok.text != "..." && !r.startsType() || r.tok.kind == quoted {
+	for r.tok.kind == quoted || r.atWordOrString() && !r.startsType() {
 		r.readParamAttribute(f, &p)
 	}
 	name, place := strconv.Itoa(number), first
@@ -179,7 +179,9 @@ func (r *reader) readParam(f *function, number int) int {
 // readSuffix reads attributes and metadata, up to the body or to whatever follows a bare signature.
 func (r *reader) readSuffix(f *function) {
 	for r.tok.text != "{" && r.tok.kind != endOfText {
-		if r.startsLine() && (r.startsEntity(r.tok.start) || r.tok.kind == local || r.tok.kind == symbol) || r.tok.text == "..." {
+		isNoAttribute := r.tok.kind == local || r.tok.kind == symbol
+		followsSignature := r.startsLine() && (isNoAttribute || r.startsEntity(r.tok.start))
+		if followsSignature || r.tok.text == "..." {
 			return
 		}
 		switch r.tok.kind {

@@ -64,7 +64,8 @@ func (r *reader) indexBody(f *function, start int) int {
 		case '{':
 			depth, at = depth+1, at+1
 		case '}':
-			if depth, at = depth-1, at+1; depth == 0 {
+			depth, at = depth-1, at+1
+			if depth == 0 {
 				b.cut, inside = false, false
 			}
 		}

@@ -65,7 +65,8 @@ func (t *pointerTracker) followBase(b *bodyIndex, base kernel.Base, call int) {
 		p := t.pending[0]
 		uses := t.usesOf(p.in, p.name)
 		if p.route.InCallee {
-			if calleeUses += 1 + len(uses); calleeUses > maxCalleeUses {
+			calleeUses += 1 + len(uses)
+			if calleeUses > maxCalleeUses {
 				t.escape(&t.body.Handover, p, call)
 				continue
 			}
@@ -82,7 +83,8 @@ func (t *pointerTracker) followBase(b *bodyIndex, base kernel.Base, call int) {
 // derive queues a name that holds the pointer.
 func (t *pointerTracker) derive(p pointer, name string) {
 	p.name = name
-	if t.visits[p.placedName]++; name == "" || t.visits[p.placedName] > maxRoutes+1 {
+	t.visits[p.placedName]++
+	if name == "" || t.visits[p.placedName] > maxRoutes+1 {
 		return
 	}
 	if t.visits[p.placedName] > maxRoutes {
@@ -128,7 +130,7 @@ func (t *pointerTracker) followStore(p pointer, at int) {
 	switch address := t.next(); {
 	case address.start == at:
 		t.escape(&t.body.Escape, p, at)
-	case address.text == "poison" || address.text == "undef" || address.text == "null" && space == irtype.Generic:
+	case address.text == "poison", address.text == "undef", address.text == "null" && space == irtype.Generic:
 		// The store is undefined behaviour, so nothing can get the pointer from it.
 	case address.kind == global && t.variable(t.symbol(address.text)).isInternal:
 		t.escape(&t.body.Handover, p, at)

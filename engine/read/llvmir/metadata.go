@@ -114,7 +114,8 @@ func (r *reader) readAttachment(f *function) {
 		return
 	}
 	for depth := 0; r.tok.kind != endOfText; {
-		if depth += nesting(r.next()); depth == 0 {
+		depth += nesting(r.next())
+		if depth == 0 {
 			return
 		}
 	}

@@ -35,7 +35,8 @@ func unquote(text string) string {
 
 // key identifies a name without its sigil: %"x" is %x, but %"0" is not %0.
 func key(name string) string {
-	if len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' && !isDigit(name[1]) {
+	isQuoted := len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"'
+	if isQuoted && !isDigit(name[1]) {
 		return name[1 : len(name)-1]
 	}
 	return name
@@ -46,7 +47,8 @@ func Quote(text string) string {
 	var out strings.Builder
 	out.WriteByte('"')
 	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+		isPrintable := c >= ' ' && c <= '~'
+		if !isPrintable || c == '"' || c == '\\' {
 			fmt.Fprintf(&out, `\%02X`, c)
 		} else {
 			out.WriteByte(c)

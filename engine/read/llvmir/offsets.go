@@ -69,7 +69,8 @@ func sums(as, bs []int) []int {
 		}
 	}
 	slices.Sort(all)
-	if all = slices.Compact(all); len(all) > maxChoices {
+	all = slices.Compact(all)
+	if len(all) > maxChoices {
 		return nil
 	}
 	return all

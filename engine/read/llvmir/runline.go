@@ -124,7 +124,8 @@ func (l *runLines) forAMDGPU(moduleHasTriple bool) []*kernel.RunLine {
 			continue
 		}
 		os, cpu, isAMDGPU := parseTriple(triple)
-		if !isAMDGPU && (triple != "" || !moduleHasTriple && !strings.HasPrefix(run.CPU, "gfx")) {
+		impliesAMDGPU := triple == "" && (moduleHasTriple || strings.HasPrefix(run.CPU, "gfx"))
+		if !isAMDGPU && !impliesAMDGPU {
 			continue
 		}
 		run.OS = os

@@ -56,10 +56,15 @@ func newScanner(src string) scanner {
 }
 
 func isNameByte(c byte) bool {
-	return c|0x20-'a' < 26 || c-'0' < 10 || c == '.' || c == '_' || c == '$' || c == '-'
+	switch c {
+	case '.', '_', '$', '-':
+		return true
+	}
+	return isLetter(c) || isDigit(c)
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+func isDigit(c byte) bool  { return c-'0' < 10 }
 
 // byteAt gives 0 past the end.
 func (s *scanner) byteAt(at int) byte {
@@ -200,6 +205,11 @@ func (s *scanner) startsLine() bool {
 // atEntity reports whether the current token starts the next part of the module, where a fragment ends.
 func (s *scanner) atEntity() bool { return s.startsLine() && s.startsEntity(s.tok.start) }
 
+// atWordOrString reports whether an attribute could come next. "..." scans as a word, but stands for what is left out.
+func (s *scanner) atWordOrString() bool {
+	return s.tok.kind == quoted || s.tok.kind == word && s.tok.text != "..."
+}
+
 // skipParentheses steps over "( ... )" if that comes next.
 func (s *scanner) skipParentheses() {
 	if s.tok.text != "(" {
@@ -213,7 +223,8 @@ func (s *scanner) skipParentheses() {
 		case "(":
 			depth++
 		case ")":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return
 			}
 		}

@@ -186,7 +186,7 @@ func (s *skeleton) attributes(f *kernel.Function) []string {
 	for _, name := range slices.Sorted(maps.Keys(f.Attrs)) {
 		value := f.Attrs[name]
 		switch {
-		case name == "alwaysinline" || name == "noinline" || name == "optnone" || name == "naked" || strings.HasPrefix(name, "sanitize_"):
+		case name == "alwaysinline", name == "noinline", name == "optnone", name == "naked", strings.HasPrefix(name, "sanitize_"):
 			words = append(words, Identifier(name))
 		case name == "target-features":
 			words = append(words, Quote(name)+"="+Quote(target.RelevantFeatures(value)))

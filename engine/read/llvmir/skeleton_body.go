@@ -89,7 +89,8 @@ func (s *skeleton) writeAllocas(body *kernel.Body) {
 	stays := false
 	for i := range body.Allocas {
 		alloca := &body.Allocas[i]
-		if stays = stays || alloca.Stays; !alloca.Stays && (smallest == nil || alloca.Bytes < smallest.Bytes) {
+		stays = stays || alloca.Stays
+		if !alloca.Stays && (smallest == nil || alloca.Bytes < smallest.Bytes) {
 			smallest = alloca
 		}
 	}

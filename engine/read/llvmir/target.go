@@ -37,7 +37,8 @@ func (r *reader) checkTarget(m *module) *diag.Diagnostic {
 	const hint = "Paste the device module for an AMD GPU; clang writes it with --offload-device-only -S -emit-llvm."
 	if triple := unquote(m.triple.text); triple != "" {
 		var ok bool
-		if m.OS, m.CPU, ok = parseTriple(triple); !ok {
+		m.OS, m.CPU, ok = parseTriple(triple)
+		if !ok {
 			return diag.Errorf(diag.OtherTarget, "this IR is for %.60s, not for an AMD GPU (amdgcn)", triple).At(r.span(m.triple)).Try(hint)
 		}
 		return nil

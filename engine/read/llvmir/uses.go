@@ -83,7 +83,8 @@ func (r *reader) instructionAt(b *bodyIndex, at int) instruction {
 		in.result = key(r.next().text[1:])
 		r.next()
 	}
-	if in.opcode = r.next().text; strings.HasSuffix(in.opcode, "tail") {
+	in.opcode = r.next().text
+	if strings.HasSuffix(in.opcode, "tail") {
 		in.opcode = r.next().text
 	}
 	return in

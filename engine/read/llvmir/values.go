@@ -106,7 +106,8 @@ func (r *reader) possibleValues(b *bodyIndex, value token) []int {
 			continue
 		}
 		sources, viaStack := r.sourcesOf(b, pending[i])
-		if pending = append(pending, sources...); sources == nil || viaStack || len(pending) > 2*maxChoices {
+		pending = append(pending, sources...)
+		if sources == nil || viaStack || len(pending) > 2*maxChoices {
 			return nil
 		}
 	}

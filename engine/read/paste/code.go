@@ -25,11 +25,13 @@ func PlainCode(text string) string {
 		if text[at] == '#' && (at == 0 || text[at-1] == '\n') {
 			switch name := strings.TrimLeft(text[at+1:], " \t"); {
 			case strings.HasPrefix(name, "if"):
-				if conditionals++; conditionals == 1 {
+				conditionals++
+				if conditionals == 1 {
 					conditionalAt = at
 				}
 			case strings.HasPrefix(name, "endif") && conditionals > 0:
-				if conditionals--; conditionals == 0 {
+				conditionals--
+				if conditionals == 0 {
 					blank(conditionalAt, at)
 				}
 			case strings.HasPrefix(name, "define"):
@@ -78,7 +80,8 @@ func quotedLength(text string, at int) int {
 
 func splicedLine(text string) (length int) {
 	for line := range strings.Lines(text) {
-		if length += len(line); !strings.HasSuffix(line, "\\\n") {
+		length += len(line)
+		if !strings.HasSuffix(line, "\\\n") {
 			break
 		}
 	}

@@ -55,7 +55,8 @@ func Stretches(text string) []Stretch {
 	for line := range strings.Lines(text) {
 		number, end = number+1, end+len(line)
 		last := &stretches[len(stretches)-1]
-		switch line = strings.TrimSuffix(line, "\n"); {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
 		case line == Gap:
 			stretches, start = append(stretches, Stretch{Line: number, AfterGap: true}), end
 		case last.AfterGap && last.Text == "" && strings.HasPrefix(line, Heading):

@@ -68,9 +68,9 @@ func plainCharacter(r rune) rune {
 	switch {
 	case r < utf8.RuneSelf:
 		return r
-	case r == '\u00a0' || r >= '\u2000' && r <= '\u200a' || r == '\u202f' || r == '\u3000':
+	case r == '\u00a0', r >= '\u2000' && r <= '\u200a', r == '\u202f', r == '\u3000': // blanks of other widths
 		return ' '
-	case r >= '\u200b' && r <= '\u200f' || r == '\u2060' || r == '\ufeff' || r == '\u00ad':
+	case r >= '\u200b' && r <= '\u200f', r == '\u2060', r == '\ufeff', r == '\u00ad': // marks of no width
 		return -1
 	case r == '“' || r == '”':
 		return '"'

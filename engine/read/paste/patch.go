@@ -42,7 +42,8 @@ type patchedFile struct {
 // Changes splits a unified diff into its files. It gives nil for any other text.
 func Changes(text string) []Change {
 	// A diff's own lines can hold fences and quotations, so it is unwrapped only where it must be.
-	if text = plainCharacters(uncolour(text)); !hasDiffHeader(text) {
+	text = plainCharacters(uncolour(text))
+	if !hasDiffHeader(text) {
 		text = unwrap(text)
 	}
 	if !hasDiffHeader(text) {

@@ -248,7 +248,7 @@ func (t *Type) measureSequence() (Size, *diag.Diagnostic) {
 // Unsupported refuses a construct that is not laid out.
 func Unsupported(construct string) *diag.Diagnostic {
 	return diag.Errorf(diag.Unsupported, "%s is not laid out from source", construct).
-		Try("Give a definition with plain members in its place, or ask your compiler with kernmap explain --compile.")
+		Try("Give a definition with plain members in its place, or ask your compiler with `kernmap explain --compile`.")
 }
 
 func tooLarge() *diag.Diagnostic {

@@ -94,7 +94,7 @@ func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 			Try("Paste all of it. For a diff, ask for more context, as with `git diff -U100`.")
 	default:
 		return diag.Errorf(diag.Syntax, "expected %s, found %.40q", want, t.Text).At(c.Span()).
-			Try("Correct the declaration, or supply the macros that it uses. If it is right, ask your compiler with kernmap explain --compile.")
+			Try("Correct the declaration, or supply the macros that it uses. If it is right, ask your compiler with `kernmap explain --compile`.")
 	}
 }
 
