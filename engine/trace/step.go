@@ -266,7 +266,7 @@ func (f *Flow) write(r isa.Register, v value) {
 		if f.mode&narrowed != 0 && hides {
 			v.marks |= hidesPointer
 		}
-		if f.mode&narrowed != 0 && v.content() != (value{}) {
+		if f.mode&narrowed != 0 && (hides || v.kind != anything) {
 			v.marks |= partial
 		}
 		f.clearLanes(r)
