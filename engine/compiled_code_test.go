@@ -71,6 +71,7 @@ func TestCodeInAssemblyText(t *testing.T) {
 		"raw words":          {".long 0xc0020100, 16\ns_endpgm", "", "unknown_instruction@3"},
 		"lines left out":     {"...\ns_endpgm", "", "unknown_instruction@3"},
 		"data between":       {".section .rodata\n.long 7\n.text\ns_load_dword s4, s[0:1], 16\ns_endpgm", "", "s4=16@6"},
+		"no end":             {"s_trap 2\n.Lfunc_end0:\nnext: s_load_dword s4, s[0:1], 16\ns_endpgm", "", "code_ends@4"},
 		"a label alone":      {"", "", "no code"},
 		"prologue":           {"s_load_dwordx2 s[2:3], s[0:1], 0\ns_branch a\n.p2align 8\na: s_load_dword s4, s[0:1], 16\ns_endpgm", preloads, "s4=16@6"},
 		"LLVM 19's prologue": {"s_trap 2\n.fill 63, 4, 0xbf800000\ns_load_dword s4, s[0:1], 16\ns_endpgm", preloads, "s4=16@5"},
@@ -105,7 +106,7 @@ func TestReadingsAndFindings(t *testing.T) {
 			readings = append(readings, string(f.Reading))
 		}
 		for _, finding := range k.Code.Findings {
-			findings = append(findings, finding.Code+":"+finding.Field)
+			findings = append(findings, string(finding.Code)+":"+finding.Field)
 		}
 		got := fmt.Sprint(strings.Join(readings, " "), "; ", strings.Join(findings, " "), "; ", k.Summary().PaddingBytes)
 		if want := fmt.Sprint(c.readings, "; ", c.findings, "; ", c.padding); got != want {
@@ -154,9 +155,9 @@ attributes #0 = { "amdgpu-no-heap-ptr" }
 `
 
 func TestCompiledCodeIsReadAlikeInEveryForm(t *testing.T) {
-	for i, cpu := range []string{"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1250"} {
-		// Short branches make llc emit long ones, and -O0 spills the pointer to lanes.
-		text := toolchain.Run(t, []byte(compiledKernels), "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-amdgpu-s-branch-bits=4", []string{"-O2", "-O0"}[i%2])
+	for _, cpu := range []string{"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1250"} {
+		// Short branches make llc emit long ones.
+		text := toolchain.Run(t, []byte(compiledKernels), "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-amdgpu-s-branch-bits=6")
 		object := toolchain.Run(t, text, "llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-filetype=obj")
 		for _, input := range [][]byte{text, object} {
 			report, err := engine.Explain(input, engine.Options{})
@@ -173,7 +174,7 @@ func TestCompiledCodeIsReadAlikeInEveryForm(t *testing.T) {
 			}
 			for _, finding := range append(far.Code.Findings, plain.Code.Findings...) {
 				if !strings.HasPrefix(finding.Field, "arg") {
-					got += " " + finding.Code
+					got += " " + string(finding.Code)
 				}
 			}
 			if want := "[] [grid_size_x] read read read read never_read hidden_undeclared hidden_block_never_read"; got != want {

@@ -115,7 +115,7 @@ func (c EscapeCause) Sentence() string {
 	case EscapeUndecided:
 		return "This instruction depends on a symbol that the text does not decide."
 	case EscapeEnd:
-		return "The input ends here, before the kernel does."
+		return "The code ends here without s_endpgm."
 	case EscapeLimit:
 		return "The code has too many paths to follow."
 	}

@@ -38,6 +38,9 @@ func (f *Flow) step(in *isa.Inst) bool {
 	switch {
 	case isOrdinary && !f.touches(in):
 		return true
+	case in.Flags&isa.Boundary != 0:
+		f.halt(layout.EscapeEnd)
+		return false
 	case in.Flags&(isa.Maybe|isa.Undefined) != 0:
 		f.halt(layout.EscapeUndecided)
 		return false

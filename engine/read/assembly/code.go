@@ -91,8 +91,11 @@ func (c *code) afterPrologue(from start) (int, bool) {
 	return 0, false
 }
 
-func (r *reader) label(name string) {
+func (r *reader) label(name string, line int) {
 	c := r.code
+	if c.names[unquote(name)] || strings.HasPrefix(name, ".Lfunc_end") {
+		c.EndFunction(name+":", line)
+	}
 	c.Label(name)
 	if name = unquote(name); !c.names[name] {
 		return

@@ -125,7 +125,7 @@ func (r *reader) read(s statement, src *source) error {
 	}
 	for s.hasLabel() {
 		if r.code != nil {
-			r.label(s.word)
+			r.label(s.word, s.line)
 		}
 		s = s.afterLabel()
 	}

@@ -63,6 +63,11 @@ func (b *Builder) Add(text string, line int) []Inst {
 	return b.insts[first:]
 }
 
+// EndFunction keeps code that has no end of its own, such as a trap, from running on into the next function.
+func (b *Builder) EndFunction(text string, line int) {
+	b.insts, b.texts = append(b.insts, Inst{Flags: Boundary, Line: int32(line), Target: NoTarget}), append(b.texts, text)
+}
+
 func plainNumber(text string) (int64, bool) {
 	n, err := strconv.ParseInt(strings.TrimSpace(text), 0, 64)
 	return n, err == nil

@@ -111,6 +111,8 @@ const (
 	Maybe
 	// Undefined marks an Unknown instruction whose operands need a symbol that the text lacks.
 	Undefined
+	// Boundary marks an Unknown instruction that stands for the end of a function.
+	Boundary
 	// The number of operands decides the destinations of these.
 	mayCarry
 	compares

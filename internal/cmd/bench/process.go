@@ -69,6 +69,7 @@ func (b *bench) processes() error {
 	b.compare("real IR, 100 to 300 KB", dumps, llc(30))
 	b.compare("real IR, 100 to 300 KB", dumps, parser)
 	b.compare("real code objects", objects, readelf)
+	b.compare("real code objects, code read", objects, rival{"llvm-objdump-22", 10, [][]string{{"-d"}}})
 	return nil
 }
 
