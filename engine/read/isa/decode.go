@@ -150,7 +150,17 @@ func (d *decoder) scalar(code Register, count uint8) Operand {
 	if code >= zero || code == Null {
 		return Operand{First: code}
 	}
-	return Operand{First: code, Count: min(count, uint8(zero-code))}
+	// A run that leaves its kind of register is invalid, and is cut off there.
+	end := (code | 1) + 1
+	switch {
+	case code.IsSGPR():
+		end = VCC
+	case code == M0:
+		end = Null
+	case code >= FirstTTMP && code < M0:
+		end = M0
+	}
+	return Operand{First: code, Count: min(count, uint8(end-code))}
 }
 
 // extend reads the dword of DPP or SDWA, which holds the first source in place of the code that announces it.
