@@ -44,6 +44,9 @@ func Caveats(l *layout.Layout) []string {
 	for _, warning := range diff.TotalsOf(l).Warnings {
 		texts = append(texts, "Warning: "+warning.Message+".")
 	}
+	if escape := Escape(l); escape != "" {
+		texts = append(texts, EscapeName+". "+escape)
+	}
 	return texts
 }
 

@@ -26,12 +26,17 @@ type Cell struct {
 	Label, Short string
 	// Detail is the second line: the type, after the "+12" of a hidden field.
 	Detail string
+	// Tag goes in the corner of an argument whose code was read, and Wrong marks the bytes of a wrong read.
+	Tag   string
+	Wrong bool
 }
 
 // Name fills in the cell's words. The value that it is a part of has the given size, and is made of the given members.
 func (c *Cell) Name(size int, members []layout.Member) {
 	f := c.Field
 	switch {
+	case f.IsPadding:
+		c.Label, c.Short = f.Label+Separator+diag.Count(size, "byte"), f.Label
 	case c.Kind == layout.Padding:
 		c.Label, c.Short = diag.Count(size, "byte")+" padding", "pad "+strconv.Itoa(size)
 	case c.Kind == layout.Reserved && f.Name != "":
@@ -50,7 +55,12 @@ func (c *Cell) Name(size int, members []layout.Member) {
 		}
 	}
 	c.Label, c.Short, c.Detail = Brief(c.Label), Brief(c.Short), Brief(c.Detail)
+	if c.First && c.Kind == layout.Explicit {
+		c.Tag = Tag(f)
+	}
 	switch {
+	case c.Wrong && len(f.LoadedBy) > 0:
+		c.Label, c.Tag = c.Short+", read by line "+strconv.Itoa(f.LoadedBy[0].Line), ""
 	case c.Continued && c.IsValue():
 		c.Detail = Continued
 	case c.Continued:
@@ -125,6 +135,8 @@ func Folded(l *layout.Layout, fields []layout.Field, rows, end int) string {
 
 func foldedAs(f *layout.Field) string {
 	switch {
+	case f.IsPadding:
+		return string(layout.Padding)
 	case f.Kind == layout.Explicit:
 		return "more of " + Brief(f.Label)
 	case f.Kind == layout.Hidden && f.Unread:

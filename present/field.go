@@ -1,6 +1,7 @@
 package present
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,9 +54,14 @@ func Registers(f *layout.Field) string {
 
 // Position says which field of its kind a field is.
 func Position(l *layout.Layout, f *layout.Field) string {
+	if f.IsPadding {
+		return "an entry that is named as padding and never read"
+	}
 	switch f.Kind {
 	case layout.Explicit:
-		return "explicit argument " + strconv.Itoa(f.Index+1) + " of " + strconv.Itoa(l.Summary().Arguments)
+		arguments := l.Arguments()
+		earlier := slices.DeleteFunc(slices.Clone(arguments), func(other *layout.Field) bool { return other.Index >= f.Index })
+		return "explicit argument " + strconv.Itoa(len(earlier)+1) + " of " + strconv.Itoa(len(arguments))
 	case layout.Hidden:
 		return "hidden argument"
 	}
@@ -63,9 +69,18 @@ func Position(l *layout.Layout, f *layout.Field) string {
 }
 
 // GapFetch says how bytes that are no argument are fetched.
-func GapFetch(f *layout.Field) diag.Prose {
-	prose := diag.Prosef("The input does not say.")
-	if f.Kind == layout.Padding || f.Kind == layout.Reserved {
+func GapFetch(l *layout.Layout, f *layout.Field) diag.Prose {
+	var prose diag.Prose
+	switch {
+	case len(f.LoadedBy) > 0:
+		prose = diag.Prosef("Line %d loads bytes of it into `%s`.", f.LoadedBy[0].Line, f.LoadedBy[0].Registers)
+	case f.Kind == layout.Conflict || l.Code == nil && !IsGap(f):
+		prose = diag.Prosef("The input does not say.")
+	case l.Code != nil && l.Code.Complete:
+		prose = diag.Prosef("No instruction loads these bytes.")
+	case l.Basis == layout.Stated:
+		prose = diag.Prosef("No argument is in these bytes, and no load of them was seen.")
+	default:
 		prose = diag.Prosef("Nothing reads these bytes.")
 	}
 	if f.Location != "" {
@@ -92,6 +107,8 @@ func Spoken(f *layout.Field) string {
 	switch {
 	case f.Kind == layout.Hidden:
 		words = append(words, "hidden")
+	case f.IsPadding:
+		words = append(words, string(layout.Padding))
 	case f.Class == layout.Pointer:
 		words = append(words, "pointer")
 	case f.Kind == layout.Explicit && TypeOf(f) != "":
@@ -108,7 +125,12 @@ func Spoken(f *layout.Field) string {
 	case len(f.SGPRs) > 0:
 		words = append(words, "rides along in "+spokenSGPRs(f.SGPRs))
 	}
-	if f.Unread {
+	if len(f.LoadedBy) > 0 {
+		words = append(words, LoadedHeading+" "+f.LoadedBy[0].Registers+" by line "+strconv.Itoa(f.LoadedBy[0].Line))
+	}
+	if f.Reading == layout.LoadedUnused {
+		words = append(words, "never used")
+	} else if f.Unread {
 		words = append(words, notRead)
 	}
 	return strings.Join(words, ", ")

@@ -17,6 +17,8 @@ type Row struct {
 	HeldIn, Partly string
 	// Source is the row's entry under SourceHeading.
 	Source Phrase
+	// Loaded is its entry under LoadedHeading, where the code was read.
+	Loaded Phrase
 	// Preload says in a word or two why it is preloaded or not.
 	Preload string
 }
@@ -27,11 +29,14 @@ func RowOf(l *layout.Layout, f *layout.Field) Row {
 	if f.HiddenOffset != nil {
 		row.Relative = Relative(*f.HiddenOffset)
 	}
-	if !f.IsArgument() {
+	if f.IsPadding {
+		row.Type = ""
+	}
+	if !f.IsArgument() || f.IsPadding {
 		row.HeldIn = Registers(f) // whole, since a gap's bits can straddle two
 		return row
 	}
-	row.HeldIn, row.Source, row.Preload = f.Location, source(l, f), shortCause(l, f)
+	row.HeldIn, row.Source, row.Loaded, row.Preload = f.Location, source(l, f), loadedInto(f), shortCause(l, f)
 	if f.Preloading.Cause == layout.HalfPreloaded {
 		row.Partly = " (in part)"
 	} else if f.Location != "" && !f.Preloaded() {
@@ -40,7 +45,7 @@ func RowOf(l *layout.Layout, f *layout.Field) Row {
 	return row
 }
 
-// SourceHeading makes no claim about a compiled kernel's code, which its metadata and descriptor do not describe.
+// SourceHeading makes no claim about a compiled kernel's code, which has a column of its own.
 func SourceHeading(l *layout.Layout) string {
 	if l.Basis == layout.Stated {
 		return "address"

@@ -22,6 +22,17 @@ func PreloadedGroup(count int, kind layout.Kind) string {
 	return diag.Count(count, string(kind)+" argument")
 }
 
+// GapName labels a register that gets no argument. The gap is nil outside the segment.
+func GapName(gap *layout.Field) string {
+	switch {
+	case gap == nil:
+		return "outside"
+	case KindOf(gap) == layout.Padding:
+		return "pad"
+	}
+	return string(gap.Kind)
+}
+
 // ShortInput shortens the ABI's longest names to what fits their registers.
 func ShortInput(name string, registers int) string {
 	switch {

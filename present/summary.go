@@ -86,11 +86,17 @@ func Headline(l *layout.Layout) []Figure {
 	if !l.HasRegisters {
 		return append(figures, Figure{Value: s.Arguments, Unit: diag.Noun(s.Arguments, "argument")})
 	}
-	preloaded := Figure{Value: s.PreloadedArguments, Unit: "of " + diag.Count(s.Arguments, "arg"), Term: "preloaded", Anchor: "preloading"}
-	if s.PreloadedHidden > 0 {
-		preloaded.Rest = "+ " + strconv.Itoa(s.PreloadedHidden) + " hidden"
+	if l.Code == nil || l.Preload.Length > 0 {
+		preloaded := Figure{Value: s.PreloadedArguments, Unit: "of " + diag.Count(s.Arguments, "arg"), Term: "preloaded", Anchor: "preloading"}
+		if s.PreloadedHidden > 0 {
+			preloaded.Rest = "+ " + strconv.Itoa(s.PreloadedHidden) + " hidden"
+		}
+		figures = append(figures, preloaded)
 	}
-	return append(figures, preloaded)
+	if l.Code != nil {
+		figures = append(figures, readFigure(l))
+	}
+	return figures
 }
 
 // Totals is Figures on one line: "280 bytes (-8), 0 bytes padding (-8), 12 of 16 user SGPRs (-2)".
@@ -149,6 +155,12 @@ func Summary(l *layout.Layout) []Line {
 	if l.Preload.Stop.Text != "" {
 		lines = append(lines, Line{Text: l.Preload.Stop.Text})
 	}
+	if l.Code != nil {
+		lines = append(lines, Line{"code", readFigure(l).String()})
+	}
+	for _, remark := range CodeRemarks(l) {
+		lines = append(lines, Line{Text: remark})
+	}
 	return lines
 }
 
@@ -202,4 +214,10 @@ func SegmentCaption(l *layout.Layout) string {
 		return alignment(l) + Separator + "no hidden block"
 	}
 	return alignment(l) + Separator + "hidden block starts at " + strconv.Itoa(l.Segment.HiddenBase)
+}
+
+// ShowsNoRegister reports whether the map of a kernel with registers has no bracket, which needs explaining.
+func ShowsNoRegister(l *layout.Layout) bool {
+	hasBrackets := l.Preload.Length > 0 || l.Code != nil && len(l.Code.Loads) > 0
+	return l.HasRegisters && l.Segment.Size > 0 && !hasBrackets
 }

@@ -205,7 +205,8 @@ func (in *Input) annotations() string {
 		Line     int                `json:"line,omitempty"`
 		Fields   []field            `json:"fields,omitempty"`
 		Messages []*diag.Diagnostic `json:"messages,omitempty"`
-	}{Kind: in.kind()}
+		Listing  []codeLine         `json:"listing,omitempty"`
+	}{Kind: in.kind(), Listing: in.listing()}
 	for _, message := range in.Diagnostics() {
 		if message.Line > 0 && message.Severity != diag.Note {
 			notes.Messages = append(notes.Messages, message)
@@ -220,6 +221,9 @@ func (in *Input) annotations() string {
 			continue
 		}
 		entry := field{ID: f.ID, Span: f.Span, Offset: f.Offset, ReadOn: f.ReadOn}
+		if in.Kernel.Code != nil {
+			entry.ReadOn = nil // the listing has them
+		}
 		if f.Kind != layout.Explicit {
 			entry.Hidden = f.Label
 		}

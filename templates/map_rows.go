@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates/grid"
 )
 
@@ -91,22 +92,30 @@ func cellName(cell *grid.Cell) (name string, fits bool) {
 	return cell.Short, fits || cell.Continued || cell.Member != nil && !cell.First && len(cell.Short) <= room
 }
 
-// showsAddress says that a cell names where it is loaded from: where nothing is preloaded, beside a name that leaves room.
-func (v *MapView) showsAddress(cell *grid.Cell) bool {
-	const addressBytes = 2
+// corner says where a cell is loaded, if its name leaves room: by which line, or else from which address where nothing is preloaded.
+func (v *MapView) corner(cell *grid.Cell) string {
+	const cornerBytes = 2
 	l := v.Map.Layout
-	room := (cell.Size - addressBytes) * charsPerByte
+	room := (cell.Size - cornerBytes) * charsPerByte
 	if cell.Use == grid.Unread && cell.Size >= 8 {
 		room -= len(cell.Detail) // it shares the name's line
 	}
-	return cell.First && cell.Kind == layout.Explicit && l.HasRegisters && l.Preload.Length == 0 && v.Marks == nil && len(cell.Label) <= room
+	switch {
+	case v.Marks != nil || len(cell.Label) > room:
+		return ""
+	case l.Code != nil:
+		return cell.Tag
+	case cell.First && cell.Kind == layout.Explicit && present.ShowsNoRegister(l):
+		return cell.Field.Fetch.Address
+	}
+	return ""
 }
 
 // valueIDs lists the fields that are more than a gap, or the first gap where there is nothing else.
 func valueIDs(fields []*layout.Field) []string {
 	var ids []string
 	for _, f := range fields {
-		if f.IsArgument() {
+		if f.IsArgument() && !f.IsPadding {
 			ids = append(ids, f.ID)
 		}
 	}

@@ -27,7 +27,7 @@ type reorderRow struct {
 
 // reorderRows keeps the present order, so that no row jumps away when it is pinned.
 func (v *Explore) reorderRows() []reorderRow {
-	fields := v.Input.Kernel.OfKind(layout.Explicit)
+	fields := v.Input.Kernel.Arguments()
 	if len(fields) > reorder.MaxArguments {
 		return nil
 	}

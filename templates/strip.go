@@ -38,7 +38,7 @@ func boxIDs(box *grid.Box) []string {
 // groupLabel keeps only the telling word of a caption that is wider than its registers.
 func groupLabel(group *grid.Group) string {
 	const charsPerRegister = 8
-	if len(group.Label) <= charsPerRegister*group.Count() {
+	if group.Loaded || len(group.Label) <= charsPerRegister*group.Count() {
 		return group.Label
 	}
 	words := strings.Fields(group.Label)

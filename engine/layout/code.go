@@ -142,6 +142,8 @@ type Finding struct {
 	diag.Diagnostic
 	// Field is the ID of the field that it concerns, if any.
 	Field string `json:"field,omitempty"`
+	// Start and End bound the bytes of a read that is wrong. They are equal in other findings.
+	Start, End int `json:"-"`
 }
 
 // The codes of findings. The first four are warnings, and the rest notes.

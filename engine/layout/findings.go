@@ -9,7 +9,7 @@ import (
 )
 
 func (c *Code) find(d *diag.Diagnostic, span diag.Span, field string) {
-	c.Findings = append(c.Findings, Finding{*d.At(span), field})
+	c.Findings = append(c.Findings, Finding{Diagnostic: *d.At(span), Field: field})
 }
 
 // findBadReads reports reads of bytes that hold no argument. Compilers widen loads over such bytes,
@@ -39,28 +39,30 @@ func (l *Layout) findBadReads() {
 func (l *Layout) findBadRead(who string, line int, d Dword) {
 	end := d.Offset + d.Size
 	what := fmt.Sprintf("%s bytes %d to %d into %s", who, d.Offset, end-1, d.Register)
-	at := diag.Span{Line: line}
+	find := func(message *diag.Diagnostic, field string) {
+		l.Code.Findings = append(l.Code.Findings, Finding{*message.At(diag.Span{Line: line}), field, d.Offset, end})
+	}
 	_, lacksArguments := l.Doubt(TopicArguments)
 	_, lacksSize := l.Doubt(TopicHidden)
 	if d.Offset < 0 {
-		l.Code.find(diag.Warnf(FindingPastSegment, "%s, before the segment's start", what), at, "")
+		find(diag.Warnf(FindingPastSegment, "%s, before the segment's start", what), "")
 		return
 	}
 	if end > AlignUp(l.Segment.Size, 4) && !lacksSize {
-		l.Code.find(diag.Warnf(FindingPastSegment, "%s, past the segment's %s", what, diag.Count(l.Segment.Size, "byte")).
-			Try("A runtime that goes by the metadata passes nothing there."), at, "")
+		find(diag.Warnf(FindingPastSegment, "%s, past the segment's %s", what, diag.Count(l.Segment.Size, "byte")).
+			Try("A runtime that goes by the metadata passes nothing there."), "")
 		return
 	}
 	for f := range l.fieldsIn(d.Offset, end) {
 		switch {
 		case lacksArguments:
 		case f.Kind == Reserved && f.Name != "":
-			l.Code.find(diag.Warnf(FindingHiddenUndeclared, "%s, the slot of `%s`, which the metadata does not declare", what, f.Name).
-				Try("The runtime fills only the hidden fields that are declared."), at, f.ID)
+			find(diag.Warnf(FindingHiddenUndeclared, "%s, the slot of `%s`, which the metadata does not declare", what, f.Name).
+				Try("The runtime fills only the hidden fields that are declared."), f.ID)
 		case f.Kind == Reserved || f.Kind == Unknown:
-			l.Code.find(diag.Warnf(FindingUndescribed, "%s, which the metadata does not describe", what), at, f.ID)
+			find(diag.Warnf(FindingUndescribed, "%s, which the metadata does not describe", what), f.ID)
 		case d.ComputedOn != 0:
-			l.Code.find(diag.Warnf(FindingPaddingUsed, "%s, and line %d uses them, but the metadata has padding there", what, d.ComputedOn), at, f.ID)
+			find(diag.Warnf(FindingPaddingUsed, "%s, and line %d uses them, but the metadata has padding there", what, d.ComputedOn), f.ID)
 		default:
 			continue
 		}

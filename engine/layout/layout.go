@@ -180,6 +180,11 @@ func (l *Layout) OfKind(kind Kind) []*Field {
 	return found
 }
 
+// Arguments lists the explicit fields, without the entries that are only padding.
+func (l *Layout) Arguments() []*Field {
+	return slices.DeleteFunc(l.OfKind(Explicit), func(f *Field) bool { return f.IsPadding })
+}
+
 // Summary holds the counts that head every face.
 type Summary struct {
 	PaddingBytes       int
@@ -192,13 +197,10 @@ type Summary struct {
 
 // Summary counts the layout up.
 func (l *Layout) Summary() Summary {
-	s := Summary{Arguments: len(l.OfKind(Explicit))}
+	s := Summary{Arguments: len(l.Arguments())}
 	for i := range l.Fields {
 		switch field := &l.Fields[i]; {
 		case field.Kind == Padding || field.IsPadding:
-			if field.IsPadding {
-				s.Arguments--
-			}
 			s.PaddingBytes += field.Size
 			whole := min(field.End(), l.Preload.End())/4 - AlignUp(max(field.Offset, l.Preload.Start()), 4)/4
 			s.WastedSGPRs += max(0, whole)

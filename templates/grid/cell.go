@@ -10,7 +10,7 @@ import (
 // Use says whether the kernel reads a field.
 type Use int
 
-// The uses. A compiled file or a bare signature does not tell.
+// The uses. A bare signature or metadata alone does not tell.
 const (
 	UseUnknown Use = iota
 	Read
@@ -20,6 +20,8 @@ const (
 // UseOf gives a field's weight in the picture.
 func UseOf(f *layout.Field) Use {
 	switch {
+	case f.IsPadding:
+		return UseUnknown
 	case f.Unread:
 		return Unread
 	case len(f.ReadOn) > 0:
@@ -49,6 +51,7 @@ type cutter struct {
 	layout *layout.Layout
 	field  *layout.Field
 	pieces []piece
+	faults []*layout.Finding
 }
 
 func (c *cutter) cells(start, end int) []Cell {
@@ -64,7 +67,11 @@ func (c *cutter) cells(start, end int) []Cell {
 			if p.start >= end {
 				break
 			}
-			cells = append(cells, cut(f, p, start, end))
+			for from, to := max(p.start, start), min(p.end, end); from < to; {
+				cell := c.cut(p, from, to)
+				cell.Column, from = from-start, from+cell.Size
+				cells = append(cells, cell)
+			}
 		}
 	}
 	return cells
@@ -93,11 +100,17 @@ func appendPieces(pieces []piece, f *layout.Field) []piece {
 	return pieces
 }
 
-func cut(f *layout.Field, p piece, rowStart, rowEnd int) Cell {
-	start, end := max(p.start, rowStart), min(p.end, rowEnd)
+// cut gives the first cell of a piece's bytes from start to end. The bytes of a wrong read are a cell of their own.
+func (c *cutter) cut(p piece, start, end int) Cell {
+	f, wrong := c.field, present.IsWrong(c.faults, start, start+1)
+	for at := start + 1; at < end && c.faults != nil; at++ {
+		if present.IsWrong(c.faults, at, at+1) != wrong {
+			end = at
+		}
+	}
 	cell := Cell{
-		Cell:   present.Cell{Field: f, Kind: f.Kind, Offset: start, First: start == f.Offset, Continued: start > p.start},
-		Column: start - rowStart, Size: end - start, Continues: end < p.end, Use: UseOf(f),
+		Cell: present.Cell{Field: f, Kind: present.KindOf(f), Offset: start, First: start == f.Offset, Continued: start > p.start, Wrong: wrong},
+		Size: end - start, Continues: end < p.end, Use: UseOf(f),
 	}
 	if len(p.members) > 0 {
 		cell.Member = &p.members[0]

@@ -53,7 +53,7 @@ func claims(l *layout.Layout, width int, options Options) []int {
 			rows = claimMembers(rows, f, width)
 		}
 	}
-	return rows
+	return claimLoads(rows, l, width)
 }
 
 func foldable(f *layout.Field, options Options) bool {

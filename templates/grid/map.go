@@ -3,6 +3,7 @@
 package grid
 
 import (
+	"math"
 	"sort"
 
 	"kernmap/engine/layout"
@@ -34,6 +35,8 @@ type Map struct {
 	Rows     []Row
 	// Empty lists the arguments without bytes, which get no cell.
 	Empty []*layout.Field
+	// Outside lists the wrong reads that start in no row.
+	Outside []*layout.Finding
 }
 
 // Row is one line of the map: cells, or a fold that stands for several rows.
@@ -46,16 +49,20 @@ type Row struct {
 	Brackets []Bracket
 	// Stop goes below them, in the row that holds the last preloaded byte.
 	Stop *Stop
+	// Faults are the wrong reads that start in the row.
+	Faults []*layout.Finding
 	// Fold is set instead of Cells.
 	Fold *Fold
 }
 
-// Bracket names the SGPR of a preloaded dword. It is four columns wide.
+// Bracket names the register that a dword is preloaded or loaded into. It is four columns wide.
 type Bracket struct {
 	Column   int
 	Register string
 	// Wasted says that the dword holds nothing but padding or reserved bytes.
 	Wasted bool
+	// Loaded says that an instruction fills the register, and not the hardware. Nothing uses it if Unused, and Wrong marks a wrong read.
+	Loaded, Unused, Wrong bool
 	// Fields have bytes in the dword.
 	Fields []*layout.Field
 }
@@ -120,7 +127,9 @@ func fieldsIn(l *layout.Layout, start, end int) []layout.Field {
 
 func build(l *layout.Layout, width int, runs []run) *Map {
 	m := &Map{Layout: l, RowBytes: width, Rows: make([]Row, 0, len(runs))}
-	cutter := cutter{layout: l}
+	loads := loadsOf(l)
+	cutter := cutter{layout: l, faults: loads.faults}
+	m.Outside = append(loads.faultsIn(math.MinInt, 0), loads.faultsIn(extent(l), math.MaxInt)...)
 	for _, run := range runs {
 		start, end := run.first*width, min((run.first+run.count)*width, extent(l))
 		if start >= end {
@@ -130,11 +139,12 @@ func build(l *layout.Layout, width int, runs []run) *Map {
 		if l.Segment.HiddenSize > 0 && start >= l.Segment.HiddenBase {
 			row.HiddenOffset = present.Relative(start - l.Segment.HiddenBase)
 		}
+		row.Faults = loads.faultsIn(start, end)
 		if run.count > 1 {
 			row.Fold = fold(l, start, end, width)
 		} else {
 			row.Cells = cutter.cells(start, end)
-			row.Brackets = brackets(l, start, end)
+			row.Brackets = brackets(l, loads, start, end)
 			row.Stop = stop(l, start, end, width)
 		}
 		m.Rows = append(m.Rows, row)
@@ -147,23 +157,25 @@ func build(l *layout.Layout, width int, runs []run) *Map {
 	return m
 }
 
-func brackets(l *layout.Layout, start, end int) []Bracket {
+func brackets(l *layout.Layout, loads loads, start, end int) []Bracket {
 	var list []Bracket
-	for offset := max(start, l.Preload.Start()); offset < min(end, l.Preload.End()); offset += 4 {
-		sgprs, _ := l.Locate(offset, 4)
-		bracket := Bracket{Column: offset - start, Register: layout.RegisterRange("s", sgprs[0], 1), Wasted: true}
+	for offset := start; offset < end; offset += 4 {
+		bracket, isLoaded := loads.bracket(offset)
+		if l.Preload.Start() <= offset && offset < l.Preload.End() {
+			sgprs, _ := l.Locate(offset, 4)
+			bracket = Bracket{Register: layout.RegisterRange("s", sgprs[0], 1), Wasted: !bracket.Wrong, Wrong: bracket.Wrong}
+		} else if !isLoaded {
+			continue
+		}
+		bracket.Column = offset - start
 		fields := fieldsIn(l, offset, offset+4)
 		for i := range fields {
 			bracket.Fields = append(bracket.Fields, &fields[i])
-			bracket.Wasted = bracket.Wasted && isGap(&fields[i])
+			bracket.Wasted = bracket.Wasted && present.IsGap(&fields[i])
 		}
 		list = append(list, bracket)
 	}
 	return list
-}
-
-func isGap(f *layout.Field) bool {
-	return f.Kind == layout.Padding || f.Kind == layout.Reserved || f.Size == 0
 }
 
 func stop(l *layout.Layout, start, end, width int) *Stop {

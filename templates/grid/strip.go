@@ -22,6 +22,8 @@ type Strip struct {
 type Group struct {
 	Label string
 	Boxes []Box
+	// Loaded says that instructions fill these registers, after the entry.
+	Loaded bool
 }
 
 // Box is one value in its registers, or several values that share one.
@@ -46,6 +48,8 @@ type Register struct {
 	Value string
 	// Parts divide the four bytes, lowest first.
 	Parts []Part
+	// Loaded says that an instruction fills it. It then has no Number, which is a place at entry.
+	Loaded bool
 }
 
 // Part is some bytes of a register. Field is nil for the ABI's own values and past the segment's end.
@@ -122,16 +126,13 @@ func (s *Strip) addPreloaded(l *layout.Layout) {
 	var previous *layout.Field
 	firstHidden := -1
 	for n := range l.Preload.Length {
-		register, box, owner := preloadedDword(l, n)
-		if last := len(boxes) - 1; owner != nil && owner == previous && len(boxes[last].Registers) < MaxBox {
-			boxes[last].Registers = append(boxes[last].Registers, register)
-			continue
-		}
+		register, box, owner := dwordBox(l, l.Preload.Start()+4*n, 4)
+		register.Number = l.Preload.FirstSGPR + n
+		register.Name = layout.RegisterRange("s", register.Number, 1)
 		if box.Kind == layout.Hidden && firstHidden < 0 {
 			firstHidden = len(boxes)
 		}
-		box.Registers = []Register{register}
-		boxes, previous = append(boxes, box), owner
+		boxes, previous = appendRegister(boxes, box, register, owner != nil && owner == previous), owner
 	}
 	if firstHidden < 0 {
 		firstHidden = len(boxes)
@@ -141,12 +142,20 @@ func (s *Strip) addPreloaded(l *layout.Layout) {
 	s.addGroup(present.PreloadedGroup(summary.PreloadedHidden, layout.Hidden), boxes[firstHidden:])
 }
 
-// preloadedDword describes the nth preloaded SGPR. The owner is its field, where it has only one.
-func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner *layout.Field) {
-	start, number := l.Preload.Start()+4*n, l.Preload.FirstSGPR+n
-	register = Register{Name: layout.RegisterRange("s", number, 1), Number: number}
+// appendRegister puts a register in the last box where it goes on with the same value, and else in its own.
+func appendRegister(boxes []Box, own Box, register Register, sameValue bool) []Box {
+	if last := len(boxes) - 1; sameValue && len(boxes[last].Registers) < MaxBox {
+		boxes[last].Registers = append(boxes[last].Registers, register)
+		return boxes
+	}
+	own.Registers = []Register{register}
+	return append(boxes, own)
+}
+
+// dwordBox describes a register that gets up to four bytes of the segment. The owner is its field, where it has only one.
+func dwordBox(l *layout.Layout, start, size int) (register Register, box Box, owner *layout.Field) {
 	box = Box{Kind: layout.Padding, Use: Unread}
-	fields, covered, values := fieldsIn(l, start, start+4), 0, 0
+	fields, covered, values := fieldsIn(l, start, start+size), 0, 0
 	var riders []string
 	for i := range fields {
 		f := &fields[i]
@@ -154,7 +163,7 @@ func preloadedDword(l *layout.Layout, n int) (register Register, box Box, owner 
 			continue
 		}
 		rides := f.Preloading.Cause == layout.RidesAlong
-		part := Part{Field: f, Size: min(f.End(), start+4) - max(f.Offset, start), Hollow: isGap(f), Faint: rides || f.Unread}
+		part := Part{Field: f, Size: min(f.End(), start+size) - max(f.Offset, start), Hollow: present.IsGap(f), Faint: rides || f.Unread}
 		register.Parts, covered = append(register.Parts, part), covered+part.Size
 		if part.Hollow {
 			continue

@@ -67,7 +67,7 @@ func (c *comment) kernel(l *layout.Layout) {
 		line += " " + prose(target) + "."
 	}
 	c.block(line)
-	c.list(present.Caveats(l))
+	c.list(append(present.FaultSentences(l), present.Caveats(l)...))
 
 	// The hidden block is the same everywhere, so only the fields that this kernel uses get a row.
 	var fields []*layout.Field
@@ -77,9 +77,14 @@ func (c *comment) kernel(l *layout.Layout) {
 		}
 	}
 	if len(fields) > 0 {
-		c.table([]string{"Offset", "Size", "Field", "Type", "SGPR"}, len(fields), func(i int) []string { return fieldRow(l, fields[i]) })
+		heads := []string{"Offset", "Size", "Field", "Type", "SGPR"}
+		if l.Code != nil {
+			heads = append(heads, present.Capital(present.LoadedHeading))
+		}
+		c.table(heads, len(fields), func(i int) []string { return fieldRow(l, fields[i])[:len(heads)] })
 	}
 	c.paragraph(present.HiddenBlock(l))
+	c.paragraph(present.CodeRemarks(l)...)
 }
 
 func fieldRow(l *layout.Layout, f *layout.Field) []string {
@@ -88,8 +93,12 @@ func fieldRow(l *layout.Layout, f *layout.Field) []string {
 	if row.Relative != "" {
 		offset += " (hidden " + row.Relative + ")"
 	}
-	if !f.IsArgument() {
+	if !f.IsArgument() || f.IsPadding {
 		label, registers = "*"+prose(f.Label)+"*", ""
 	}
-	return []string{offset, strconv.Itoa(f.Size), label, code(row.Type), registers}
+	loaded := prose(row.Loaded.Text)
+	if len(f.LoadedBy) > 0 {
+		loaded = code(row.Loaded.Text)
+	}
+	return []string{offset, strconv.Itoa(f.Size), label, code(row.Type), registers, loaded}
 }

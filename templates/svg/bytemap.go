@@ -115,9 +115,24 @@ func (c *canvas) bracket(x, bottom, width int, bracket grid.Bracket) {
 	if bracket.Wasted {
 		label.colour = swatchOf(layout.Padding, grid.UseUnknown).text
 	}
+	edge := bracketEdge
+	if bracket.Wrong {
+		edge, label.colour = wrong, wrong
+	} else if bracket.Unused {
+		label.colour, label.bold = muted, false
+	}
 	arm := (width-label.width(name))/2 - 5
-	c.path(bracketEdge, 1, "M%d %dv-4h%dM%d %dv-4h%d", x, bottom, arm, x+width, bottom, -arm)
+	c.arms(edge, bracket.Loaded, x, bottom, width, arm)
 	c.text(x+width/2, bottom, label, name)
+}
+
+// arms draws the two ends of a bracket, dashed for a load.
+func (c *canvas) arms(colour string, dashed bool, x, bottom, width, arm int) {
+	if dashed {
+		c.printf(`<g stroke-dasharray="3 3">`)
+		defer c.printf("</g>\n")
+	}
+	c.path(colour, 1, "M%d %dv-4h%dM%d %dv-4h%d", x, bottom, arm, x+width, bottom, -arm)
 }
 
 func (c *canvas) stop(p *pane, stop *grid.Stop, top int) {
@@ -136,6 +151,9 @@ func (c *canvas) stop(p *pane, stop *grid.Stop, top int) {
 func (c *canvas) cell(p *pane, cell *grid.Cell, top int) {
 	x, width := p.at(cell.Column)+1, cell.Size*p.byteWidth-2
 	s := swatchOf(cell.Kind, cell.Use)
+	if cell.Wrong {
+		s = swatchOf(layout.Conflict, cell.Use)
+	}
 	c.printf("<g><title>%s</title>\n", escape(present.Spoken(cell.Field)))
 	defer c.printf("</g>\n")
 	c.box(x, top, width, cellHeight, s)
@@ -163,6 +181,9 @@ func (c *canvas) cell(p *pane, cell *grid.Cell, top int) {
 	}
 	for i, line := range lines {
 		c.text(x+pad, baseline+12*i, name, line)
+	}
+	if tag := (font{size: 11, colour: muted, mono: true, anchor: "end"}); name.width(cell.Label)+tag.width(cell.Tag)+3*pad < width {
+		c.text(x+width-pad, baseline, tag, cell.Tag)
 	}
 	left, right := x+pad, x+width-1
 	for _, number := range marks {

@@ -14,7 +14,7 @@ import (
 // The light theme's colours.
 const (
 	paper, panel, hairline, ink, muted = "#ffffff", "#f7f8fa", "#e3e6eb", "#161a22", "#5b6472"
-	bracketEdge                        = "#848c99"
+	bracketEdge, wrong                 = "#848c99", "#b42318"
 	hatchFill                          = "url(#hatch)"
 )
 

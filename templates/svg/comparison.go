@@ -49,7 +49,7 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 	}
 	c.y += 12
 	c.maps(panes[:]...)
-	c.legend(len(k.Changes) > 0)
+	c.legend(len(k.Changes) > 0, panes[:]...)
 	return c.finish(k.Sentence(), "Kernel "+k.Name+".", k.Context(), k.NotCompared())
 }
 

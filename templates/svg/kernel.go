@@ -24,6 +24,10 @@ func Kernel(l *layout.Layout) []byte {
 	c.paragraph(font{size: 20, colour: ink, mono: true, bold: true}, name)
 	c.paragraph(font{size: 14, colour: ink}, present.Totals(totals, nil))
 	c.paragraph(font{size: 13, colour: muted}, totals.TargetText())
+	faults := present.FaultSentences(l)
+	for _, text := range faults[:min(len(faults), maxCaveats)] {
+		c.paragraph(font{size: 12, colour: wrong}, text)
+	}
 	c.caveats(present.Caveats(l))
 	if strip := grid.NewStrip(l); strip.Count() > 0 {
 		c.heading("Registers at kernel entry")
@@ -33,7 +37,8 @@ func Kernel(l *layout.Layout) []byte {
 	p := pane{Map: grid.New(l, grid.Options{}), x: margin, byteWidth: kernelByteWidth}
 	c.maps(p)
 	c.paragraph(font{size: 12, colour: muted}, p.emptyArguments())
-	c.legend(false)
+	c.paragraph(font{size: 12, colour: muted}, strings.Join(present.CodeRemarks(l), " "))
+	c.legend(false, p)
 	return c.finish("Kernarg segment of "+name, present.Totals(totals, nil)+".", totals.TargetText())
 }
 

@@ -1,6 +1,8 @@
 package svg
 
 import (
+	"slices"
+
 	"kernmap/engine/layout"
 	"kernmap/present"
 	"kernmap/templates/grid"
@@ -25,14 +27,14 @@ func swatchOf(kind layout.Kind, use grid.Use) swatch {
 	case kind == layout.Padding:
 		return swatch{fill: hatchFill, edge: "#e6a9c2", text: "#a3305f"}
 	case kind == layout.Conflict:
-		return swatch{fill: "#fde7e7", edge: "#b42318", text: "#b42318"}
+		return swatch{fill: "#fde7e7", edge: wrong, text: wrong}
 	case kind == "":
 		return swatch{fill: panel, edge: hairline, text: muted}
 	}
 	return swatch{fill: paper, edge: "#aab1bc", text: muted, dashed: true}
 }
 
-func (c *canvas) legend(withChanges bool) {
+func (c *canvas) legend(withChanges bool, panes ...pane) {
 	c.y += 26
 	x, label := margin, font{size: 12, colour: muted}
 	entry := func(words string, width int) {
@@ -45,6 +47,12 @@ func (c *canvas) legend(withChanges bool) {
 	}
 	c.dot(x+3, c.y-4, ink)
 	entry(present.ReadLegend, 6)
+	if slices.ContainsFunc(panes, func(p pane) bool { return p.Map != nil && p.Layout.Code != nil }) {
+		c.arms(ink, false, x, c.y-2, 16, 8)
+		entry(present.PreloadedLegend, 16)
+		c.arms(ink, true, x, c.y-2, 16, 8)
+		entry(present.LoadedLegend, 16)
+	}
 	if withChanges {
 		c.badge(x+8, c.y-4, 1, true)
 		entry("change, numbered as in the list", 16)

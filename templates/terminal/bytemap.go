@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,12 +55,14 @@ func (m mapFrame) draw(rows []grid.Row) {
 	}
 	m.ruler()
 	var above edges
+	anyLoaded := false
 	var stop, stopAbove *grid.Stop
 	for i := range rows {
 		row := &rows[i]
 		below := m.edgesOf(row)
 		m.rule(above, below, stopAbove, row.Brackets)
 		m.row(row)
+		anyLoaded = anyLoaded || slices.ContainsFunc(row.Brackets, func(b grid.Bracket) bool { return b.Loaded })
 		if above, stopAbove = below, row.Stop; row.Stop != nil {
 			stop = row.Stop
 		}
@@ -67,6 +70,9 @@ func (m mapFrame) draw(rows []grid.Row) {
 	m.rule(above, 0, stopAbove, nil)
 	if stop != nil {
 		m.hanging(m.gutter, Register.Of("━━ "), Plain.Of(stop.Label+". Each dword before that is under the name of its SGPR."))
+	}
+	if anyLoaded {
+		m.hanging(m.gutter, Register.Of("╌╌ "), Plain.Of(present.Capital(present.LoadedLegend)+", into the register that is named there."))
 	}
 }
 
@@ -93,43 +99,60 @@ func (m mapFrame) edgesOf(row *grid.Row) edges {
 // rule draws the line between two rows: heavy where preloading stops above, and with the SGPRs of the dwords below.
 func (m mapFrame) rule(above, below edges, stop *grid.Stop, brackets []grid.Bracket) {
 	// Indexed by the directions that meet: up 1, down 2, left 4, right 8.
-	junctions := [...]string{4: "─", 5: "┘", 6: "┐", 7: "┤", 9: "└", 10: "┌", 11: "├", 12: "─", 13: "┴", 14: "┬", 15: "┼"}
+	junctions := [...]rune{4: '─', 5: '┘', 6: '┐', 7: '┤', 9: '└', 10: '┌', 11: '├', 12: '─', 13: '┴', 14: '┬', 15: '┼'}
 	m.space(m.gutter)
-	var pending strings.Builder
-	coloured := func(text string) {
-		m.write(Faint, pending.String())
-		pending.Reset()
-		m.write(Register, text)
+	style, pending := Faint, []rune(nil)
+	put := func(next Style, r rune) {
+		if next != style {
+			m.write(style, string(pending))
+			style, pending = next, pending[:0]
+		}
+		pending = append(pending, r)
 	}
+	var open grid.Bracket
+	var label []rune // what is still to be written of the open bracket's name
 	for column := 0; ; column++ {
 		joint := above>>column&1 | below>>column&1<<1
 		if column > 0 {
 			joint |= 4
 		}
 		if (above|below)>>(column+1) == 0 {
-			m.write(Faint, pending.String()+junctions[joint])
+			put(Faint, junctions[joint])
 			break
 		}
 		heavy := stop != nil && column < stop.Column
-		name := ""
 		if len(brackets) > 0 && brackets[0].Column == column {
-			name, brackets = brackets[0].Register, brackets[1:]
+			open, brackets = brackets[0], brackets[1:]
+			label = []rune(open.Register)
 		}
-		switch junction := junctions[joint|8]; {
-		case heavy && junction == "─":
-			coloured(strings.Repeat("━", m.scale))
-		case heavy:
-			pending.WriteString(junction)
-			coloured(strings.Repeat("━", m.scale-1))
-		default:
-			pending.WriteString(junction)
-			if name != "" {
-				coloured(name)
+		line := []rune(string(junctions[joint|8]) + strings.Repeat("─", m.scale-1))
+		for i, r := range line {
+			isJunction := i == 0 && r != '─'
+			switch {
+			case len(label) > 0 && (i > 0 || column > open.Column):
+				put(bracketStyle(open), label[0])
+				label = label[1:]
+			case heavy && !isJunction:
+				put(Register, '━')
+			case open.Loaded && column < open.Column+4 && !isJunction:
+				put(bracketStyle(open), '╌')
+			default:
+				put(Faint, r)
 			}
-			pending.WriteString(strings.Repeat("─", max(m.scale-1-len(name), 0)))
 		}
 	}
+	m.write(style, string(pending))
 	m.newline()
+}
+
+func bracketStyle(bracket grid.Bracket) Style {
+	switch {
+	case bracket.Wrong:
+		return Bad
+	case bracket.Unused:
+		return Faint
+	}
+	return Register
 }
 
 func (m mapFrame) row(row *grid.Row) {
@@ -180,13 +203,16 @@ func (m mapFrame) row(row *grid.Row) {
 // cellLines gives a cell's name, on two lines if need be, and its detail, each exactly room columns wide.
 func cellLines(cell *grid.Cell, room int) []Text {
 	style, filler := kindStyle(cell.Kind), texture(cell.Kind)
+	if cell.Wrong {
+		style, filler = Bad, "!"
+	}
 	if filler != " " {
 		for _, label := range [...]string{cell.Label, cell.Short} {
 			if label = " " + plain.Safe(label) + " "; plain.Columns(label) <= room {
 				return []Text{style.Of(plain.Fill(label, room, filler))}
 			}
 		}
-		return nil
+		return []Text{style.Of(strings.Repeat(filler, room))}
 	}
 	if cell.Use == grid.Unread {
 		style += ";" + Faint
@@ -207,7 +233,9 @@ func cellLines(cell *grid.Cell, room int) []Text {
 	if rest != "" {
 		add(style, rest)
 	}
-	if cell.Detail != "" {
+	if cell.Use == grid.Unread && cell.Tag != "" {
+		add(Faint, cell.Tag)
+	} else if cell.Detail != "" {
 		add(Faint, cell.Detail)
 	}
 	return lines

@@ -36,19 +36,20 @@ func (p *Printer) fields(k *engine.Kernel, _ bool) {
 	p.Heading("Fields" + present.FieldsQualifier(k.Layout))
 	p.Table([]Column{
 		{"offset", true}, {"", true}, {"size", true}, {"field", false}, {"type", false},
-		{"is in", false}, {present.SourceHeading(k.Layout), false}, {"preload", false},
+		{"is in", false}, {present.SourceHeading(k.Layout), false}, {present.LoadedHeading, false}, {"preload", false},
 	}, rows)
 }
 
 func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string) [][]Text {
 	words := present.RowOf(l, f)
-	row := append(make([]Text, 0, 8),
+	row := append(make([]Text, 0, 9),
 		figure(f.Offset), Hidden.Of(words.Relative), figure(f.Size),
-		kindStyle(f.Kind).Of(inset+plain.Clip(f.Label, maxName)), Plain.Of(plain.Clip(words.Type, maxType)))
+		kindStyle(present.KindOf(f)).Of(inset+plain.Clip(f.Label, maxName)), Plain.Of(plain.Clip(words.Type, maxType)))
 	switch {
+	case f.IsPadding:
 	case f.IsArgument():
 		source := toneStyle(words.Source.Tone).Of(strings.ReplaceAll(words.Source.Text, " + ", "+"))
-		row = append(row, Register.Of(words.HeldIn), source, Faint.Of(words.Preload))
+		row = append(row, Register.Of(words.HeldIn), source, toneStyle(words.Loaded.Tone).Of(words.Loaded.Text), Faint.Of(words.Preload))
 	case f.Name != "":
 		row[typeColumn] = Faint.Of("(" + f.Name + ")")
 	}
@@ -92,7 +93,7 @@ func (p *Printer) Reasons(f *layout.Field) {
 		facts = kind + ", " + facts
 	}
 	p.space(indent)
-	p.Line(kindStyle(f.Kind).Of(f.Label), Faint.Of("  "+facts))
+	p.Line(kindStyle(present.KindOf(f)).Of(f.Label), Faint.Of("  "+facts))
 	for _, sentence := range [...]string{f.Placement.Text, f.Preloading.Text, f.Fetch.Text} {
 		if sentence != "" {
 			p.hanging(2*indent, Text{}, Plain.Of(sentence))

@@ -25,6 +25,7 @@ func Sections() []Section {
 		{"map", "the byte map", true, (*Printer).byteMap},
 		{"fields", "each field and struct member, with its offset and SGPRs", true, (*Printer).fields},
 		{"why", "why each field is where it is, and how it is fetched", false, (*Printer).reasons},
+		{"code", "the instructions that load the arguments and use them", false, (*Printer).code},
 		{"launch", "the values that --grid, --group and --values put in the segment", true, (*Printer).launch},
 		{readsSection, "each load of a hidden argument or of the dispatch packet", true, (*Printer).kernelReads},
 		{"inputs", "what keeps each user SGPR and optional hidden field", false, (*Printer).inputs},

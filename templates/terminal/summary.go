@@ -17,7 +17,7 @@ func (p *Printer) title(k *engine.Kernel) {
 		p.Paragraph(Plain.Of(k.Demangled))
 	}
 	p.Settings(k.Settings)
-	if k.AssumedLine() != "" || len(k.Doubts)+len(k.Notes) > 0 {
+	if k.AssumedLine()+present.Escape(k.Layout) != "" || len(k.Doubts)+len(k.Notes)+len(present.Faults(k.Layout)) > 0 {
 		p.newline()
 	}
 	for _, assumption := range k.Assumptions {
@@ -30,6 +30,7 @@ func (p *Printer) title(k *engine.Kernel) {
 		p.Item(Caution.Of(present.DoubtName(doubt)+":"), Plain.Of(cause.Error()))
 	}
 	p.Notes(k.Notes)
+	p.codeWarnings(k.Layout)
 }
 
 // Settings writes the values in force.

@@ -52,6 +52,8 @@ type Result struct {
 	Before Score `json:"before"`
 	After  Score `json:"after"`
 	Moves  int   `json:"moves"`
+	// Dropped counts the entries of padding that are left out. Order and Index do not count them.
+	Dropped int `json:"dropped_padding,omitempty"`
 	// Marked, where not 0, is how many leading arguments must now ask for preloading.
 	Marked    int                `json:"marked,omitempty"`
 	Proven    Proof              `json:"proven"`
@@ -60,7 +62,7 @@ type Result struct {
 }
 
 // Changes reports whether the result differs from the kernel as it is.
-func (r *Result) Changes() bool { return r.Moves > 0 || r.Marked > 0 }
+func (r *Result) Changes() bool { return r.Moves > 0 || r.Marked > 0 || r.Dropped > 0 }
 
 // itemsOf starts the search's view of each explicit argument, with the constraints applied.
 func itemsOf(l *layout.Layout, fields []*layout.Field, c Constraints) ([]item, error) {

@@ -10,7 +10,7 @@ import (
 // Stated finds an order for a compiled kernel, whose metadata has offsets and sizes but no alignments.
 // Each is taken to be the largest that the file allows. Where that leaves no padding, any smaller one gives the same offsets.
 func Stated(l *layout.Layout, c Constraints) (*Result, error) {
-	fields := l.OfKind(layout.Explicit)
+	fields := l.Arguments()
 	p, certain, err := statedProblem(l, fields, c)
 	if err != nil {
 		return nil, err
@@ -23,8 +23,11 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	found.proof.Preloaded = found.goal.preloaded == len(fields) || l.HasRegisters && l.Preload.Length == 0
 	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
 	r := newResult(l, fields, p, found)
+	if found.goal.bytes < r.Before.ExplicitBytes {
+		r.Dropped = len(l.OfKind(layout.Explicit)) - len(fields)
+	}
 	r.placeStated(l, p, found.goal)
-	if r.Moves > 0 && !certain {
+	if r.Changes() && !certain {
 		r.Notes = append(r.Notes, diag.Notef(diag.AlignmentsAssumed,
 			"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow."))
 	}
@@ -50,7 +53,12 @@ func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p p
 		p.window = l.Preload.End()
 	}
 	end, certain := l.Segment.ExplicitBase, true
+	entries := l.OfKind(layout.Explicit)
 	for i, field := range fields {
+		// An entry of padding explains the offset after it, so that no alignment has to.
+		if at := slices.Index(entries, field); at > 0 && entries[at-1].IsPadding {
+			end = entries[at-1].End()
+		}
 		least, most := alignmentRange(l, field, end)
 		if least > most {
 			return p, false, diag.Errorf(diag.CannotReorder, "no alignment explains why `%s` is at offset %d, so no other order can be laid out", field.Label, field.Offset).
@@ -112,7 +120,7 @@ func (r *Result) placeStated(l *layout.Layout, p problem, achieved goal) {
 		}
 	}
 	r.After = r.Before
-	if r.Moves == 0 {
+	if !r.Changes() {
 		return
 	}
 	r.After = Score{ExplicitBytes: achieved.bytes, Preloaded: achieved.preloaded}

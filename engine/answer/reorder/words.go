@@ -29,7 +29,12 @@ func (r *Result) Verdict() string {
 		effects = append(effects, "preloads the marked ones")
 	}
 	action := "Moving " + diag.Count(r.Moves, "argument")
-	if r.Moves == 0 {
+	switch {
+	case r.Dropped > 0 && r.Moves > 0:
+		action += " and leaving out the entries of padding"
+	case r.Dropped > 0:
+		action = "Leaving out the entries of padding"
+	case r.Moves == 0:
 		action = "Asking for preloading, in the present order,"
 	}
 	return action + " " + strings.Join(effects, " and ") + "."

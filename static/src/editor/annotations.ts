@@ -1,7 +1,9 @@
 // What the server says of the text, drawn over it: arguments, their places, hidden reads and errors.
 
 import { type EditorState, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { Label } from "./label";
+import { type CodeLine, firstLineOf, listingMarks } from "./listing";
 
 /** Line and column count from 1; column and length are in characters. */
 export interface Span {
@@ -30,37 +32,11 @@ export interface Annotations {
   line?: number;
   fields?: Field[];
   messages?: Message[];
+  listing?: CodeLine[];
 }
 
 export function isError(message: Message): boolean {
   return message.severity === "error";
-}
-
-/** Labels a line at its right end, or under it. */
-class Label extends WidgetType {
-  constructor(
-    private readonly className: string,
-    private readonly text: string,
-  ) {
-    super();
-  }
-
-  override eq(other: Label): boolean {
-    return other.className === this.className && other.text === this.text;
-  }
-
-  toDOM(): HTMLElement {
-    const tag = this.className === "complaint" ? "div" : "span";
-    return Object.assign(document.createElement(tag), {
-      className: this.className,
-      textContent: this.text,
-      ariaHidden: "true",
-    });
-  }
-
-  override ignoreEvent(): boolean {
-    return false;
-  }
 }
 
 /** Converts a span to positions, which count UTF-16 units. */
@@ -170,6 +146,7 @@ export const decorations = StateField.define<DecorationSet>({
         const ranges = [
           ...fields.flatMap((field) => nameMarks(doc, field, selection.includes(field.id))),
           ...lineLabels(doc, annotations, selection),
+          ...(annotations.listing ?? []).flatMap((line) => listingMarks(doc, line, selection)),
           ...messages,
         ];
         return Decoration.set(ranges, true);
@@ -195,8 +172,12 @@ export function fieldAt(state: EditorState, position: number): string | undefine
   return named ?? labelled;
 }
 
-/** Gives where a field is declared, or else first read. */
+/** Gives where the machine code first has a field, or else where it is declared, or else first read. */
 export function spanOf(annotations: Annotations, id: string | undefined): Span | undefined {
+  const line = id && firstLineOf(annotations.listing ?? [], id);
+  if (line) {
+    return { line };
+  }
   const field = annotations.fields?.find((candidate) => candidate.id === id);
   return field?.line ? field : field?.readOn && { line: field.readOn[0] };
 }

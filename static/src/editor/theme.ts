@@ -22,6 +22,18 @@ export const theme: Extension = EditorView.theme({
   ".reads": { color: "var(--hidden)", fontWeight: "500" },
   ".on > .place": { color: "var(--explicit)", fontWeight: "700" },
 
+  ".argument.used": {
+    borderRadius: "3px",
+    background: "var(--explicit-fill)",
+    outline: "1px solid var(--explicit-edge)",
+  },
+  ".cm-line.fault": { background: "var(--error-fill)", boxShadow: "inset 3px 0 var(--error)" },
+  ".note": { float: "right", marginLeft: "12px", color: "var(--muted)", fontSize: "0.92em", userSelect: "none" },
+  ".note.load": { color: "var(--explicit)", fontWeight: "600" },
+  ".note.load::before": { content: '"● "' },
+  ".note.escape": { color: "var(--hidden)", fontWeight: "600" },
+  ".fault > .note": { color: "var(--error)" },
+
   ".error, .warning": { textDecoration: "underline wavy var(--error)", textUnderlineOffset: "3px" },
   ".warning": { textDecorationColor: "var(--hidden-edge)" },
   ".complaint": {
