@@ -8,7 +8,7 @@ import (
 	"kernmap/engine"
 )
 
-//go:embed examples/*.ll examples/*.s examples/*.hsaco examples/*.hip examples/*.cl examples/*.h
+//go:embed examples/*.ll examples/*.s examples/*.hsaco examples/*.hip examples/*.cl examples/*.h examples/*.txt
 var exampleFiles embed.FS
 
 // Shelf is a heading of the gallery.
@@ -72,6 +72,16 @@ var Gallery = []Shelf{
 			[]Source{{"row_width.s", ""}}, "lookup=0x1c&sel=group_size_x"},
 		{"code-object", "A code object", "An ELF file states its layout: here 9 dwords are preloaded. Drop your own on the editor.",
 			[]Source{{"edge_tile.hsaco", ""}}, "sel=arg1"},
+	}},
+	{"What tools print", []Example{
+		{"disassembly", "A disassembly", "The symbol gives the types, and the loads give the registers. The load at `0x24` is `group_size_x`, at 36.",
+			[]Source{{"fill-disassembly.txt", ""}}, "sel=group_size_x"},
+		{"kernel-name", "A profiler's kernel name", "A name has the types, so `arg2` is at 16. It does not have the size of the struct that follows.",
+			[]Source{{"profiled-name.txt", ""}}, "sel=arg2"},
+		{"runtime-log", "A runtime log", "`AMD_LOG_LEVEL` logs each argument. The map has their values: `arg2` is 1000.",
+			[]Source{{"fill-log.txt", ""}}, "tab=launch&sel=arg2"},
+		{"descriptor", "A descriptor in hex", "A kernel descriptor gives the registers and the segment's size, here 280 bytes, but no arguments.",
+			[]Source{{"fill-descriptor.txt", "cpu=gfx90a"}}, ""},
 	}},
 	{"Host struct against kernel", []Example{
 		{"eight-byte-slots", "Slots that are too wide", "The kernel reads `len` at 20. A launcher that gives each argument a slot of its own writes it at 24.",

@@ -120,10 +120,18 @@ func openText(text string, options Options) (*Document, error) {
 		}
 		d.Kind = kind
 	}
-	if err := d.Kind.row().open(d, clean); err != nil {
-		return nil, err
+	row := d.Kind.row()
+	err := row.open(d, clean)
+	if err == nil {
+		return d, nil
 	}
-	return d, nil
+	if options.Kind == "" && row.fallback != "" && diag.From(err).Code == diag.NoKernel {
+		other := &Document{Kind: row.fallback, Options: options, Text: text}
+		if other.Kind.row().open(other, clean) == nil {
+			return other, nil
+		}
+	}
+	return nil, err
 }
 
 // layOut is where every answer for the kernel Entries[i] starts.

@@ -77,7 +77,7 @@ func languageOf(f paste.File) outline.Language {
 	}
 	kind, _ := new(Document).recognise(strings.ReplaceAll(f.Text, "\n"+paste.Heading, "\n")) // what has no kind stays Other
 	switch {
-	case kind.Has(IsIR), f.Name == unnamed && kind == "" && strings.Contains(f.Text, " %"):
+	case kind.Has(IsIR), f.Name == unnamed && kind.row().language == outline.Other && strings.Contains(f.Text, " %"):
 		return outline.IR
 	case kind.row().language == outline.Assembly, strings.Contains(f.Text, ".value_kind:"):
 		return outline.Assembly

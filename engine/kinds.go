@@ -21,6 +21,11 @@ const (
 	HIP      Kind = "hip" // also CUDA-style source
 	OpenCL   Kind = "opencl"
 	Host     Kind = "host" // a launcher's C or C++ struct
+	// These are what tools print.
+	Disassembly Kind = "disassembly" // without metadata or a descriptor
+	Log         Kind = "log"         // of AMD_LOG_LEVEL
+	Name        Kind = "name"        // a kernel's, mangled or not
+	Descriptor  Kind = "descriptor"  // its 64 bytes in hexadecimal
 )
 
 // Trait is a property of a kind of input, which decides what it can answer. Code asks for a trait, never for a kind.
@@ -42,6 +47,8 @@ const (
 	Estimated
 	// HostSide is what a launcher fills in, and not a kernel.
 	HostSide
+	// Partial has neither metadata nor a descriptor, and nothing to predict them from.
+	Partial
 )
 
 // kindRow is all that is particular to a kind of input.
@@ -55,6 +62,8 @@ type kindRow struct {
 	fits func(unmarked) bool
 	// open lists the entries of a text, and gives the Document its reader. A binary has openBinary.
 	open func(d *Document, clean string) error
+	// fallback is the kind to try where a text was taken for this one, and has no kernel in it.
+	fallback Kind
 	// dialect is how a comparison reads its names and types, and language how it reads its text.
 	dialect  diff.Dialect
 	language outline.Language
@@ -70,11 +79,21 @@ var kindRows = []kindRow{
 	},
 	{
 		kind: Assembly, label: "Assembly", traits: Compiled,
-		marks: marksAssembly, fits: mentionsAssembly, open: (*Document).readAssembly,
+		marks: marksAssembly, open: (*Document).readAssembly, fallback: Disassembly,
 		dialect: diff.Compiled, language: outline.Assembly,
 	},
 	{
 		kind: Object, label: "Code object", traits: Compiled | Binary,
+		dialect: diff.Compiled,
+	},
+	{
+		kind: Disassembly, label: "Disassembly", traits: Compiled | Partial,
+		fits: isDisassembly, open: (*Document).readDisassembly,
+		dialect: diff.Compiled, language: outline.Assembly,
+	},
+	{
+		kind: Log, label: "Runtime log", traits: Compiled | Partial,
+		fits: isLog, open: (*Document).readLog,
 		dialect: diff.Compiled,
 	},
 	{
@@ -91,6 +110,16 @@ var kindRows = []kindRow{
 		kind: Host, label: "Host struct", traits: Source | CPlusPlus | HostSide,
 		fits: isWrittenIn(ctype.Host), open: (*Document).readHostStruct,
 		dialect: diff.HostStruct, language: outline.Source,
+	},
+	{
+		kind: Name, label: "Kernel name", traits: Compiled | Partial,
+		fits: hasNames, open: (*Document).readNames,
+		dialect: diff.Compiled,
+	},
+	{
+		kind: Descriptor, label: "Descriptor in hex", traits: Compiled,
+		fits: isHexDump, open: (*Document).readDescriptors,
+		dialect: diff.Compiled,
 	},
 }
 

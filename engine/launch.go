@@ -53,6 +53,11 @@ func (d *Document) explicitGridUnit() string {
 func (d *Document) addLaunch(k *Kernel) {
 	o := &d.Options
 	request := launch.Request{Grid: o.Grid, Group: o.Group, Unit: o.GridUnit, DynamicLDS: o.DynamicLDS, Values: o.Values}
+	asked := !request.IsZero()
+	if request.Grid+request.Group == "" {
+		request.Grid, request.Group, request.Unit = k.logged.Grid, k.logged.Group, cmp.Or(k.logged.Unit, request.Unit)
+	}
+	request.DynamicLDS, request.Logged = cmp.Or(request.DynamicLDS, k.logged.DynamicLDS), k.logged.Logged
 	if request.IsZero() {
 		return
 	}
@@ -62,7 +67,14 @@ func (d *Document) addLaunch(k *Kernel) {
 	}
 	var err error
 	k.Launch, err = launch.Fill(k.Layout, request, k.Limits)
-	if err != nil {
+	switch {
+	case err == nil:
+	case asked:
 		k.LaunchError = diag.From(err)
+	default: // A log of a launch that failed still has its values.
+		warning := diag.From(err)
+		warning.Severity = diag.Warning
+		k.Notes = append(k.Notes, warning)
+		k.Launch, _ = launch.Fill(k.Layout, launch.Request{Logged: request.Logged, InputAPI: request.InputAPI}, k.Limits) // only sizes can be at fault
 	}
 }

@@ -54,13 +54,9 @@ func isWrittenIn(language ctype.Language) func(unmarked) bool {
 	return func(u unmarked) bool { return u.asSource != nil && u.asSource.Language == language }
 }
 
-// mentionsAssembly is a last resort, since source can quote the word. The reader says what is missing.
-func mentionsAssembly(u unmarked) bool {
-	return u.asSource == nil && strings.Contains(u.text, "s_endpgm")
-}
-
+// mentionsIR is a last resort, since source can quote the word. The reader says what is missing.
 func mentionsIR(u unmarked) bool {
-	return u.asSource == nil && strings.Contains(u.text, "amdgpu_kernel") && !mentionsAssembly(u)
+	return u.asSource == nil && strings.Contains(u.text, "amdgpu_kernel") && !isDisassembly(u)
 }
 
 // firstKind gives the kind of the first line that has one, and where that line ends.
@@ -106,6 +102,10 @@ func noKernel(text string) error {
 		if strings.Contains(text, other.mark) {
 			return diag.Errorf("no_kernel", "the text is %s, which does not fix a kernarg layout", other.name).Try("%s", other.advice)
 		}
+	}
+	if word := strings.TrimSpace(text); strings.Contains(word, "_") && !strings.ContainsAny(word, " \t\n") {
+		return diag.Errorf(diag.NoKernel, "the text holds no kernel, and a plain name says nothing of its arguments").
+			Try("Paste a C++ name with its parameter types, or the kernel's source or code object.")
 	}
 	return diag.Errorf("no_kernel", "the text holds no kernel").
 		Try("Paste IR (define amdgpu_kernel ...), assembly with .amdhsa_kernel or .amdgpu_metadata, " +

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 )
@@ -44,6 +45,8 @@ type Kernel struct {
 
 	// scenario is what was predicted from. A compiled kernel has none.
 	scenario *scenario
+	// logged is the launch that the input itself records.
+	logged launch.Request
 }
 
 // Origin says who chose a setting.

@@ -23,6 +23,10 @@ func (d *Document) addViews(k *Kernel) {
 		k.Metadata = &metadata.View{Notes: []string{"A host struct is not a kernel, so it has no metadata."}}
 		return
 	}
+	if d.Has(Partial) {
+		k.Metadata = &metadata.View{Notes: []string{"The input has no metadata, and too little to predict it."}}
+		return
+	}
 	text := metadata.Request{Layout: k.Layout, Proposal: d.Options.PreloadRegisters}
 	if s := k.scenario; s == nil {
 		text.GPU, _ = target.FindGPU(k.Target.CPU)

@@ -160,22 +160,6 @@ func (in *Input) defaults() string {
 	return d.CPU + " " + strconv.Itoa(d.LLVM) + " " + d.OS
 }
 
-func kindName(kind engine.Kind) string {
-	switch kind {
-	case engine.Assembly:
-		return "Assembly"
-	case engine.Object:
-		return "Code object"
-	case engine.HIP:
-		return "HIP"
-	case engine.OpenCL:
-		return "OpenCL C"
-	case engine.Host:
-		return "Host struct"
-	}
-	return "LLVM IR"
-}
-
 func (in *Input) status() string {
 	kernels := 0
 	for i := range in.Document.Entries {
@@ -183,7 +167,7 @@ func (in *Input) status() string {
 			kernels++
 		}
 	}
-	text := kindName(in.Document.Kind) + present.Separator + diag.Count(kernels, "kernel")
+	text := in.Document.Kind.Label() + present.Separator + diag.Count(kernels, "kernel")
 	if functions := len(in.Document.Entries) - kernels; functions > 0 {
 		text += ", " + diag.Count(functions, "function")
 	}

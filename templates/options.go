@@ -80,11 +80,9 @@ func (e menuEntry) text(chosen bool) string {
 	return e.label + present.Separator + e.hint
 }
 
-func (in *Input) compiled() bool { return in.kind() == engine.Assembly || in.kind() == engine.Object }
+func (in *Input) compiled() bool { return in.kind().Has(engine.Compiled) }
 
-func (in *Input) isSource() bool {
-	return in.kind() == engine.HIP || in.kind() == engine.OpenCL || in.kind() == engine.Host
-}
+func (in *Input) isSource() bool { return in.kind().Has(engine.Source) }
 
 func (in *Input) gpuMenu() menu {
 	entries := make([]menuEntry, len(target.GPUs))
@@ -166,8 +164,8 @@ func (in *Input) runMenu() menu {
 func (in *Input) kindMenu() menu {
 	var entries []menuEntry
 	for _, kind := range engine.Kinds {
-		if kind != engine.Object {
-			entries = append(entries, menuEntry{value: string(kind), label: kindName(kind)})
+		if !kind.Has(engine.Binary) {
+			entries = append(entries, menuEntry{value: string(kind), label: kind.Label()})
 		}
 	}
 	m := in.menu("kind", "Read as", entries)

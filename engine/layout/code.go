@@ -94,6 +94,7 @@ const (
 	EscapeUnknown   EscapeCause = "unknown_instruction"
 	EscapeUndecided EscapeCause = "undecided"
 	EscapeEnd       EscapeCause = "code_ends"
+	EscapeEntry     EscapeCause = "no_descriptor"
 	EscapeLimit     EscapeCause = "too_large"
 )
 
@@ -116,6 +117,8 @@ func (c EscapeCause) Sentence() string {
 		return "This instruction depends on a symbol that the text does not decide."
 	case EscapeEnd:
 		return "The code ends here without s_endpgm."
+	case EscapeEntry:
+		return "Without a descriptor, it is not known what else the registers hold here, such as preloaded arguments."
 	case EscapeLimit:
 		return "The code has too many paths to follow."
 	}

@@ -9,7 +9,13 @@ import (
 func (p *Printer) Lookups(results []*lookup.Result) {
 	for i, result := range results {
 		p.answerTitle(i, result.Name)
-		p.Paragraph(Plain.Of(result.Summary))
+		if result.Lines == nil {
+			p.Paragraph(Plain.Of(result.Summary))
+		}
+		for _, line := range result.Lines {
+			p.Paragraph(Faint.Of(line.Query))
+			p.Paragraph(Plain.Of(line.Answer))
+		}
 		p.Notes(result.Notes)
 		if result.Only != nil {
 			p.newline()

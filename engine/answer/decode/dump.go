@@ -36,7 +36,7 @@ const (
 	formatGDB     = "gdb"
 )
 
-// Parse reads plain hex, or the output of xxd, od, hexdump, or gdb's x/x in any unit size.
+// Parse reads plain hex, or the output of xxd, od, hexdump, objdump -s, readelf -x, or gdb's x/x in any unit size.
 func Parse(text string) (*Dump, error) {
 	if len(text) > maxText {
 		return nil, tooLarge()
@@ -48,8 +48,13 @@ func Parse(text string) (*Dump, error) {
 	var rows []row
 	var plain []plainLine
 	hasColumn, repeat := hasAddressColumn(lines), false
+	isSection := isSectionDump(lines)
 	for _, line := range lines {
-		if r, ok := readRow(line.text, len(rows) > 0, hasColumn); ok {
+		r, ok := readRow(line.text, len(rows) > 0, hasColumn)
+		if isSection {
+			r, ok = readSectionRow(line.text)
+		}
+		if ok {
 			r.line, r.afterRepeat, repeat = line.number, repeat, false
 			rows = append(rows, r)
 		} else if line.text == "*" && len(rows) > 0 {
@@ -93,14 +98,14 @@ func linesOf(text string) ([]plainLine, error) {
 
 // isChatter recognises what is copied along with a dump: prompts and comments.
 func isChatter(line string) bool {
-	return line == "" || slices.ContainsFunc([]string{"(gdb)", "(rocgdb)", "(lldb)", "$ ", "#", "//"},
+	return line == "" || isSectionHeading(line) || slices.ContainsFunc([]string{"(gdb)", "(rocgdb)", "(lldb)", "$ ", "#", "//"},
 		func(prefix string) bool { return strings.HasPrefix(line, prefix) })
 }
 
 // byteOrder tells xxd -e from xxd -g by the text column, since the groups look alike.
 func byteOrder(rows []row, dump *Dump) (littleEndian bool) {
 	first := rows[0]
-	if first.format == formatGDB || first.wordSize() <= 1 {
+	if first.format == formatGDB || first.format == formatSection || first.wordSize() <= 1 {
 		return first.format == formatGDB
 	}
 	if first.format == formatHexdump {

@@ -4,6 +4,7 @@ package launch
 
 import (
 	"encoding/binary"
+	"slices"
 	"strconv"
 
 	"kernmap/engine/answer/lookup"
@@ -25,10 +26,14 @@ type Request struct {
 	Grid, Group, Unit, DynamicLDS, Values string
 	// InputAPI is the API for work-items that the input points to, or empty.
 	InputAPI API
+	// Logged has the bytes that a log gives for each argument, by position. Values take their place.
+	Logged [][]byte
 }
 
 // IsZero reports that nothing was asked. A unit alone is not a launch.
-func (r Request) IsZero() bool { return r == Request{Unit: r.Unit, InputAPI: r.InputAPI} }
+func (r Request) IsZero() bool {
+	return r.Grid+r.Group+r.DynamicLDS+r.Values == "" && len(r.Logged) == 0
+}
 
 // Launch is what one launch puts in the segment and the registers.
 type Launch struct {
@@ -63,7 +68,10 @@ func Fill(l *layout.Layout, request Request, limits Limits) (*Launch, error) {
 	if err != nil {
 		return nil, err
 	}
-	launch.noteAbsentFields(l, shape, request)
+	given = append(given, loggedEntries(l, request.Logged, given)...)
+	if !slices.Contains(l.Undetermined, layout.TopicHidden) {
+		launch.noteAbsentFields(l, shape, request)
+	}
 	launch.place(l, append(given, hiddenEntries(l, values, given)...))
 	return launch, nil
 }

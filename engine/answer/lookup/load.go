@@ -46,11 +46,8 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 		return load{}, diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: `s_load_dwordx4 s[4:7], s[0:1], 0x10`")
 	}
 	_, rest, isScalar := strings.Cut(line, "s_load_")
-	switch {
-	case !isScalar:
+	if !isScalar {
 		return bad("only an `s_load` has a kernarg offset that the line alone decides")
-	case strings.Contains(rest, "s_load_"):
-		return bad("the query holds several loads; give one at a time")
 	}
 	if end := strings.IndexAny(rest, ";/\n"); end >= 0 {
 		rest = rest[:end]
@@ -96,6 +93,13 @@ func (r *Result) findLoad(line string) error {
 	if err := r.checkBase(ld.base, ld.offset); err != nil {
 		return err
 	}
+	if gpu.ScalarOffsetsInDwords() {
+		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an `s_load`'s offset counts dwords.", gpu.Name))
+	}
+	return r.describeLoad(ld)
+}
+
+func (r *Result) describeLoad(ld load) error {
 	end := ld.offset + ld.size
 	if r.addBytes(ld.offset, end); len(r.Matches) == 0 {
 		return r.findOffset(ld.offset)
@@ -116,9 +120,6 @@ func (r *Result) findLoad(line string) error {
 		}
 	}
 	r.Summary = fmt.Sprintf("It loads %s from offset %d (%#x): %s.", diag.Count(ld.size, "byte"), ld.offset, ld.offset, phrase(parts))
-	if gpu.ScalarOffsetsInDwords() {
-		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an `s_load`'s offset counts dwords.", gpu.Name))
-	}
 	if size := r.searched.Segment.Size; end > size {
 		r.Notes = append(r.Notes, diag.Warnf(diag.PastTheEnd, "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))
 	}

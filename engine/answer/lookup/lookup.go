@@ -12,7 +12,7 @@ import (
 	"kernmap/engine/layout"
 )
 
-// maxQuery bounds a query, which is at most a line of disassembly.
+// maxQuery bounds one line of a query.
 const maxQuery = 1024
 
 // Match is a field, or a member of one, that a query found.
@@ -37,6 +37,8 @@ type Result struct {
 	Name    string  `json:"name"`
 	Summary string  `json:"summary"`
 	Matches []Match `json:"matches"`
+	// Lines has each line's own answer, where the query has several.
+	Lines []Line `json:"lines,omitempty"`
 	// Registers lists what the queried registers hold besides preloaded fields.
 	Registers []layout.Register  `json:"registers,omitempty"`
 	Notes     []*diag.Diagnostic `json:"notes,omitempty"`
@@ -58,10 +60,10 @@ func (r *Result) Fields() []string {
 	return slices.Compact(ids)
 }
 
-const formsHint = "Give an offset (0x1c), a hidden offset (+64), a register (s9), a name, or an s_load line."
+const formsHint = "Give an offset (0x1c), a hidden offset (+64), a register (s9), a name, or instructions."
 
-// Find answers a query: "0x1c", "+64", "s9", "s[4:5]", "s[0:1] + 0x60", a name, or an s_load instruction.
-func Find(l *layout.Layout, query string) (*Result, error) {
+// findOne answers a query that is neither an instruction nor several lines.
+func findOne(l *layout.Layout, query string) (*Result, error) {
 	if len(query) > maxQuery {
 		return nil, diag.Errorf(diag.TooLarge, "the query is longer than %d characters", maxQuery).Try(formsHint)
 	}
@@ -95,6 +97,12 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 	default:
 		err = r.findName(query)
 	}
+	return r.finish(err)
+}
+
+// finish ends a search.
+func (r *Result) finish(err error) (*Result, error) {
+	l := r.searched
 	if err != nil {
 		return nil, err
 	}

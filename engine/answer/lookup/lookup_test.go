@@ -79,8 +79,6 @@ func TestQueriesWithoutAnAnswer(t *testing.T) {
 		"s_load_dword s4, s[2:3], s7 offset:16": "comes from s7",
 		"s_load_dword s4, s[2:3], -0x4":         "negative",
 		"s_load_dwordx5 s4, s[2:3], 0":          "no scalar load",
-		"s_buffer_load_dword s4, s[0:3], 0":     "only an s_load",
-		"global_load_ushort v0, v0, s[2:3]":     "only an s_load",
 	} {
 		if _, err := lookup.Find(l, query); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", query, err, want)

@@ -136,7 +136,7 @@ func (o *object) kernel(i int) (*stated.Kernel, error) {
 		if err != nil {
 			return nil, err
 		}
-		descriptor := o.decodeDescriptor(data)
+		descriptor := DecodeDescriptor(data, o.gpu)
 		if k.Descriptor != nil && *k.Descriptor != *descriptor {
 			return nil, o.place(0, diag.Errorf(diag.AmbiguousSymbol, "the object has different descriptors named %s",
 				strconv.Quote(k.Symbol+stated.DescriptorSuffix)).Try("Give the objects from before they were linked."))
@@ -146,8 +146,8 @@ func (o *object) kernel(i int) (*stated.Kernel, error) {
 	return k, nil
 }
 
-// decodeDescriptor follows "Kernel Descriptor" in LLVM's AMDGPUUsage.
-func (o *object) decodeDescriptor(data []byte) *stated.Descriptor {
+// DecodeDescriptor reads 64 bytes by "Kernel Descriptor" in LLVM's AMDGPUUsage. The GPU is zero where it is not known.
+func DecodeDescriptor(data []byte, gpu target.GPU) *stated.Descriptor {
 	var (
 		kernargSize          = littleEndian.Uint32(data[8:])
 		computePgmRsrc2      = littleEndian.Uint32(data[52:])
@@ -172,7 +172,7 @@ func (o *object) decodeDescriptor(data []byte) *stated.Descriptor {
 		set(stated.FirstUserInput+stated.Directive(i), kernelCodeProperties, i)
 	}
 	// With 16 user SGPRs the count has five bits, and the sixth enables the trap handler.
-	if o.targetID != "" && !o.gpu.Has(target.WideUserSGPRs) {
+	if gpu.Name != "" && !gpu.Has(target.WideUserSGPRs) {
 		d[stated.UserSGPRCount].N &= 31
 	}
 	return &d
