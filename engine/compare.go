@@ -69,7 +69,7 @@ func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Com
 	}
 	if len(pairs) > limit {
 		return nil, diag.Errorf(diag.TooLarge, "the two sides hold %d kernels, and at most %d are compared here", len(pairs), limit).
-			Try("Choose some by name or pattern, or use the kernmap diff command.")
+			Try("Choose some by name or pattern, or use the kernmap diff command.").TryOnPage("Choose one kernel on each side, above its editor.")
 	}
 	return c.compareAll(ctx, pairs)
 }

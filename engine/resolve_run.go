@@ -92,7 +92,8 @@ func (d *Document) noteRunLines() {
 		return
 	}
 	d.Notes = append(d.Notes, diag.Notef(diag.RunLine, "this answer is for RUN line %d of %d (%s)", used+1, len(lines), lines[used].Summary).
-		At(diag.Span{Line: lines[used].Line}).Try("Choose another with the run option. kernmap list shows them all."))
+		At(diag.Span{Line: lines[used].Line}).Try("Choose another with the run option. kernmap list shows them all.").
+		TryOnPage("Choose another in the RUN line menu."))
 }
 
 // preloadCount gives the count of a RUN line that reaches the pass to which it belongs in a release.

@@ -49,7 +49,7 @@ func (d *Document) Select() ([]int, error) {
 	}
 	if len(chosen) == 0 {
 		return nil, diag.Errorf(diag.NoSuchKernel, "no kernel is named %q", name).
-			Try("Use * for any characters, or see the names with kernmap list.")
+			Try("Use * for any characters, or see the names with kernmap list.").TryOnPage("Choose one from the list above the editor.")
 	}
 	return chosen, nil
 }

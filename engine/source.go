@@ -143,7 +143,7 @@ func (d *Document) chooseStruct(host *source.Host) (int, error) {
 		likeliest := host.Likeliest(nil)
 		if last > 0 {
 			d.Notes = append(d.Notes, diag.Notef(diag.StructChosen, "the text defines %d structs, and %s is shown", last+1, host.Names[likeliest]).
-				At(host.Span(likeliest)).Try("Choose another by its name, with the kernel option."))
+				At(host.Span(likeliest)).Try("Choose another by its name, with the kernel option.").TryOnPage("Paste only the one that you mean."))
 		}
 		return likeliest, nil
 	}

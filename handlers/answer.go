@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"slices"
-
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -14,8 +12,6 @@ import (
 type answered struct {
 	editor
 	templates.Result
-	// switched says that the caret has put another kernel on show.
-	switched bool
 }
 
 // open reads the text and chooses the entry on show, but lays nothing out.
@@ -29,30 +25,32 @@ func (e editor) open() answered {
 		return a.without(err)
 	}
 	a.Document = d
-	a.Index, err = d.First()
-	at := e.kernelAtCaret(d)
-	switch {
-	case at >= 0 && (err != nil || d.Entries[a.Index].Line != e.caretLine):
-		a.Index, a.Options.Kernel = at, d.Entries[at].Name
-		a.Selection, a.Open, a.switched = nil, nil, true
-	case err != nil && e.editable && len(d.Entries) == 1:
-		// The only kernel has been renamed, and there is no picker to choose it again.
-		a.Index, a.Options.Kernel = 0, ""
-	case err != nil:
+	a, err = a.choosing()
+	if err != nil {
 		a.picker = e.listing(d.Entries, -1)
 		return a.without(err)
 	}
-	d.Options.Kernel = a.Options.Kernel
-	a.picker = e.listing(d.Entries, a.Index)
+	a.picker, a.Position = e.listing(d.Entries, a.Index), templates.Position{}
+	if a.Options.Kernel != "" {
+		a.Position = templates.Position{Index: a.Index, Of: len(d.Entries)}
+	}
 	return a
 }
 
-// kernelAtCaret gives the index of the kernel that begins on the caret's line, among several, or -1.
-func (e editor) kernelAtCaret(d *engine.Document) int {
-	if e.caretLine <= 0 || len(d.Entries) < 2 {
-		return -1
+// choosing puts an entry on show: the kernel at the caret, else the one that was chosen, else the first.
+func (a answered) choosing() (answered, error) {
+	d := a.Document
+	name, err := a.follow(d)
+	a.Options.Kernel, d.Options.Kernel = name, name
+	if err == nil {
+		a.Index, err = d.First()
 	}
-	return slices.IndexFunc(d.Entries, func(entry engine.Entry) bool { return entry.Line == e.caretLine && !entry.Callable })
+	if at := a.kernelAtCaret(d); at >= 0 && (err != nil || d.Entries[a.Index].Line != a.caretLine) {
+		a.Index, a.Options.Kernel, d.Options.Kernel = at, d.Entries[at].Name, d.Entries[at].Name
+		a.Selection, a.Open, a.switched = nil, nil, true
+		return a, nil
+	}
+	return a, err
 }
 
 // answer opens the text and lays out the one entry on show.
@@ -71,6 +69,17 @@ func (e editor) answer() answered {
 		return a.without(err)
 	}
 	return a
+}
+
+// lastGood answers for the text behind the stale map, so that its fields and tabs work beside an error.
+func (a answered) lastGood() (answered, bool) {
+	if a.Error == nil || a.lastText == "" {
+		return answered{}, false
+	}
+	e := a.editor
+	e.Text, e.caretLine, e.Loaded = a.lastText, 0, false
+	good := e.answer()
+	return good, good.Error == nil
 }
 
 // without gives the reason that there is no answer.
@@ -95,6 +104,14 @@ func (a answered) view() *templates.Input {
 		in.Step = unfinishedStep(a.Kernel.Layout, in.Selected())
 	}
 	return in
+}
+
+// atFirstStep selects the field that the step-through begins with.
+func (a answered) atFirstStep() answered {
+	if list := steps.Of(a.Kernel.Layout); len(list) > 0 {
+		a.Selection = []string{list[0].Field.ID}
+	}
+	return a
 }
 
 // unfinishedStep gives the step that places a field, unless that is the last.

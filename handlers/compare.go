@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
@@ -20,14 +21,17 @@ const (
 	maxCompared = 5000
 )
 
-// compareExample holds the Explore page's kernel against itself with the arguments in a better order.
-func (h *Handlers) compareExample(w http.ResponseWriter, r *http.Request) {
+// reorderedExample is the Explore page's kernel with the arguments in a better order.
+var reorderedExample = sync.OnceValue(func() string {
 	lines := strings.SplitAfter(exampleText, "\n")
 	const mode, gain = 2, 6
-	reordered := slices.Concat(lines[:mode], lines[mode+1:mode+2],
-		[]string{"    float inreg %gain,\n"}, lines[mode+2:gain], []string{"    i8 inreg %mode) #0 {\n"}, lines[gain+1:])
+	return strings.Join(slices.Concat(lines[:mode], lines[mode+1:mode+2],
+		[]string{"    float inreg %gain,\n"}, lines[mode+2:gain], []string{"    i8 inreg %mode) #0 {\n"}, lines[gain+1:]), "")
+})
+
+func (h *Handlers) compareExample(w http.ResponseWriter, r *http.Request) {
 	link := permalink.State{
-		Sides: []permalink.Side{{Text: exampleText}, {Text: strings.Join(reordered, "")}},
+		Sides: []permalink.Side{{Text: exampleText}, {Text: reorderedExample()}},
 		View:  url.Values{templates.ChangeField: {"1"}},
 	}
 	v := h.compareView(r, linkedCompare(link))
@@ -58,6 +62,7 @@ func (h *Handlers) compareView(r *http.Request, s compareState) *templates.Compa
 		FocusKey: s.focus, ChangeNumber: s.change, Editing: s.editing || comparison == nil, Live: s.live,
 	}
 	v.Shareable = true
+	v.IsExample = sides[engine.Old].Text == exampleText && sides[engine.New].Text == reorderedExample()
 	if comparison != nil {
 		v.Title, v.Description = templates.DescribeComparison(comparison)
 		v.Focus = comparison.Focus(s.focus)

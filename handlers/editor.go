@@ -24,8 +24,12 @@ type editor struct {
 	picker templates.Picker
 	// caretLine is the line that was just typed or clicked on, or 0.
 	caretLine int
-	// editable is false for a link's text, whose choice of kernel is followed to the letter.
-	editable bool
+	// switched says that another kernel has come on show, by the caret or with a new file.
+	switched bool
+	// lastText is the last text that had an answer. The script sends it with a click, where the text has changed since.
+	lastText string
+	// pastedView is the view of a link that was pasted in, or nil.
+	pastedView url.Values
 	// fault is why the options, the file or the pasted link cannot be used.
 	fault error
 }
@@ -39,9 +43,10 @@ func linkedEditor(side permalink.Side, view url.Values, prefix string) editor {
 // postedEditor reads the input whose fields begin with prefix, and takes in its file or pasted link.
 func postedEditor(f form, prefix string) editor {
 	fields := withoutPrefix(f.Values, prefix)
-	e := editor{editable: true}.viewing(fields)
+	e := editor{lastText: f.text(prefix + "last-source")}.viewing(fields)
 	e.Prefix, e.Text, e.RowBytes = prefix, f.text(prefix+"source"), f.rowBytes()
-	e.picker = templates.Picker{Find: fields.Get("find"), Held: fields.Has("held")}
+	e.Position = templates.ParsePosition(fields.Get("kernel-at"))
+	e.picker = templates.Picker{Find: fields.Get("find"), FileID: fields.Get("file-id"), Held: fields.Has("held")}
 	e.Options, e.fault = engine.ParseOptions(fields)
 	e.Options.Defaults = readDefaults(fields.Get("defaults"))
 
@@ -50,11 +55,11 @@ func postedEditor(f form, prefix string) editor {
 	case e.fault != nil:
 		return e
 	case fields.Has("too-large"):
-		return e.failing(request.TooLarge())
-	case len(files) > 1:
-		return e.withSources(files)
-	case len(files) == 1:
-		return e.withFile(files[0], fields.Get("file-cpu"))
+		return e.refusingFile(request.TooLarge())
+	case len(files) > 0 && fields.Has("new-file"):
+		return e.withNewFiles(files, fields.Get("new-file"))
+	case len(files) > 0:
+		return e.withFiles(files, fields.Get("file-cpu"))
 	case permalink.IsLink(e.Text):
 		return e.withPastedLink()
 	}
@@ -84,7 +89,8 @@ func (e editor) viewing(fields url.Values) editor {
 
 // loading replaces the text and the options, in the browser too.
 func (e editor) loading(side permalink.Side) editor {
-	e.Text, e.Options, e.Loaded, e.editable, e.fault = side.Text, side.Options, true, false, nil
+	e.Text, e.Options, e.Loaded, e.fault = side.Text, side.Options, true, nil
+	e.Position = templates.Position{}
 	return e
 }
 
@@ -94,6 +100,10 @@ func (e editor) failing(fault error) editor {
 }
 
 func (e editor) withPastedLink() editor {
+	if _, isShort := permalink.ShortIDIn(e.Text); isShort {
+		return e.failing(diag.Errorf(permalink.NoSuchLink, "this short link is not stored here").
+			Try("It may have been deleted. If it is another server’s, open it in the browser’s address bar."))
+	}
 	state, err := permalink.Parse(e.Text)
 	if err != nil {
 		return e.failing(err)
@@ -101,6 +111,7 @@ func (e editor) withPastedLink() editor {
 	if state.IsComparison() {
 		return e.failing(diag.Errorf(diag.ComparisonLink, "this link holds a comparison").Try("Open it in the browser’s address bar."))
 	}
+	e.pastedView = state.View
 	return e.loading(state.Sides[0]).viewing(state.View)
 }
 

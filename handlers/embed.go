@@ -13,15 +13,16 @@ import (
 // embedded shows a link's answer alone, for a frame. Its text is the link's; a post only selects and unfolds.
 func (h *Handlers) embedded(w http.ResponseWriter, r *http.Request, link permalink.State) {
 	var f form
+	stepping := link.View.Get("tab") == templates.StepsTab
 	if r.Method == http.MethodPost {
 		var err error
-		if f, err = readForm(r); err != nil {
+		if f, err = h.readForm(r); err != nil {
 			h.refuse(w, r, err)
 			return
 		}
 		link.View = f.Values
 	}
-	v := h.embedView(r, link, f.rowBytes())
+	v := h.embedView(r, link, f.rowBytes(), stepping)
 	if f.live() {
 		render(w, r, http.StatusOK, templates.EmbedRegions(v))
 	} else {
@@ -29,7 +30,7 @@ func (h *Handlers) embedded(w http.ResponseWriter, r *http.Request, link permali
 	}
 }
 
-func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int) *templates.Embed {
+func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int, stepping bool) *templates.Embed {
 	v := &templates.Embed{Page: h.page("", siteTitle, siteDescription)}
 	if path := h.config.Base + strings.TrimPrefix(r.URL.Path, permalink.EmbedPath); len(path) <= permalink.MaxLength {
 		v.Link = path
@@ -38,11 +39,11 @@ func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int
 		s := linkedCompare(link)
 		s.sides[engine.Old].RowBytes, s.sides[engine.New].RowBytes = rowBytes, rowBytes
 		v.Compare = h.compareView(r, s)
-		v.Page = v.Compare.Page
+		v.Page, v.Compare.ReadOnly = v.Compare.Page, true
 		return v
 	}
 	e := linkedEditor(link.Sides[0], link.View, "")
-	e.RowBytes = rowBytes
+	e.RowBytes, e.Stepping = rowBytes, stepping
 	v.Input = e.answer().view()
 	if k := v.Input.Kernel; k != nil {
 		v.Title, v.Description = engine.FunctionName(k.Name), present.Describe(k.Layout)

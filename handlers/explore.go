@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/reorder"
 	"kernmap/permalink"
 	"kernmap/present"
 	"kernmap/templates"
@@ -28,19 +29,53 @@ type exploreState struct {
 	tools  templates.Tools
 	// followsLookup is false once the user has selected something else than the look-up found.
 	followsLookup bool
-	share         shareRequest
-	live          bool
+	// startsStepping says that the step-through has just been opened.
+	startsStepping bool
+	share          shareRequest
+	live           bool
 }
 
 func linkedExplore(link permalink.State) exploreState {
-	return exploreState{editor: linkedEditor(link.Sides[0], link.View, ""), tools: templates.ParseTools(link.View)}
+	return exploreState{editor: linkedEditor(link.Sides[0], link.View, "")}.viewing(link.View)
 }
 
 func postedExplore(f form) exploreState {
-	s := exploreState{editor: postedEditor(f, ""), tools: templates.ParseTools(f.Values), share: postedShare(f), live: f.live()}
-	s.tools.Question, s.tools.Struct = f.Get("lookup"), f.text("struct")
+	s := exploreState{editor: postedEditor(f, ""), share: postedShare(f), live: f.live()}
+	if s.editor.pastedView != nil {
+		return s.viewing(s.editor.pastedView)
+	}
+	s.tools = templates.ParseTools(f.Values)
+	s.tools.Struct = f.text("struct")
 	isNewQuestion := f.Get("looked-up") != strings.TrimSpace(s.tools.Question)
 	s.followsLookup = isNewQuestion || f.Get("found") == f.Get("sel")
+	s.startsStepping = s.tools.Tab == templates.StepsTab && !f.Has(templates.SteppingField)
+	if f.Get(templates.ApplyOrderField) != "" {
+		return s.reordered()
+	}
+	return s
+}
+
+// viewing takes the tabs and the look-up from a link. The link's own selection wins over the look-up's.
+func (s exploreState) viewing(view url.Values) exploreState {
+	s.tools, s.followsLookup = templates.ParseTools(view), !view.Has("sel")
+	return s
+}
+
+// reordered puts the best order into the editor. Selections and pins go by position, so they are dropped.
+func (s exploreState) reordered() exploreState {
+	a := s.editor.answer()
+	if a.Kernel == nil {
+		return s
+	}
+	sides := reorderedSides(a, s.tools)
+	if sides == nil {
+		return s
+	}
+	better, options := sides[engine.New], a.Options
+	options.Kernel, options.Preload = better.Options.Kernel, better.Options.Preload
+	s.editor = s.editor.loading(permalink.Side{Text: better.Text, Options: options}).viewing(nil)
+	s.editor.picker = templates.Picker{} // the text is no longer a file's
+	s.tools.Constraints = reorder.Constraints{}
 	return s
 }
 
@@ -64,9 +99,43 @@ func (h *Handlers) explorePosted(w http.ResponseWriter, r *http.Request, f form)
 	}
 }
 
+// openInExplore takes a lesson's kernel, or the side of a comparison whose prefix the field "side" holds.
+func (h *Handlers) openInExplore(w http.ResponseWriter, r *http.Request, f form) {
+	in := postedEditor(f, f.Get("side")).answer().view()
+	in.Prefix = ""
+	link := linkState(templates.ParseTools(f.Values).Query(), in)
+	if address := h.address(link); address != "" {
+		http.Redirect(w, r, address, http.StatusSeeOther)
+		return
+	}
+	h.exploreInstead(w, r, linkedExplore(link))
+}
+
+// exploreInstead shows the Explore page in reply to a post to another address.
+func (h *Handlers) exploreInstead(w http.ResponseWriter, r *http.Request, s exploreState) {
+	v := h.exploreView(r, s)
+	v.Address = v.URL(string(templates.ExploreSection))
+	render(w, r, http.StatusOK, templates.ExplorePage(v))
+}
+
 func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explore {
 	s.editor.Stepping = s.tools.Tab == templates.StepsTab
 	a := s.editor.answer()
+	v := h.answerView(s, a)
+	if good, ok := a.lastGood(); ok {
+		v.LastGood = h.answerView(s, good)
+		v.LastGood.Stale, v.Input.Selection = true, v.LastGood.Input.Selection
+	}
+	link := linkState(v.Tools.Query(), v.Input)
+	v.Sharing = kernelSharing(r, s.share, link, v)
+	if s.live && len(a.Text) <= addressText {
+		v.Address = h.address(link)
+	}
+	return v
+}
+
+// answerView is the part of the view that follows from one text's answer.
+func (h *Handlers) answerView(s exploreState, a answered) *templates.Explore {
 	v := &templates.Explore{Page: h.page(templates.ExploreSection, "", siteDescription), Tools: s.tools, Live: s.live}
 	v.Shareable, v.Constraints = true, a.applicable(s.tools.Constraints)
 	if k := a.Kernel; k != nil {
@@ -77,14 +146,13 @@ func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explo
 				a = a.selecting(v.Found)
 			}
 		}
+		if s.startsStepping {
+			a = a.atFirstStep()
+		}
 	}
 	v.Input = a.view()
 	v.Answers = tabAnswers(a.Result, v.Tools, v.ShownTab())
-	link := linkState(v.Tools.Query(), v.Input)
-	v.Sharing = kernelSharing(r, s.share, link, v)
-	if s.live && len(a.Text) <= addressText {
-		v.Address = h.address(link)
-	}
+	v.Input.Dump = v.Decoded
 	return v
 }
 

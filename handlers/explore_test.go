@@ -86,7 +86,7 @@ func TestPinnedDefaultsOutliveAnEdit(t *testing.T) {
 
 func TestEveryAddressIsUnderTheSubPath(t *testing.T) {
 	html := getPage(site("/tools/km"), "/").Body.String()
-	addresses := regexp.MustCompile(` (?:href|src|action)="([^"]*)"`).FindAllStringSubmatch(html, -1)
+	addresses := regexp.MustCompile(` (?:href|src|action)="([^"#][^"]*)"`).FindAllStringSubmatch(html, -1)
 	for _, address := range addresses {
 		if !strings.HasPrefix(address[1], "/tools/km/") {
 			t.Errorf("%s", address[0])

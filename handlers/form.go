@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine"
 	"kernmap/handlers/request"
+	"kernmap/permalink"
 	"kernmap/templates/grid"
 )
 
@@ -20,18 +22,31 @@ type form struct {
 // readForm reads a posted form, and applies the button that was pressed: one named
 // "set" holds new values for other fields, and one named "pick" the field to select.
 // The script does the same before it posts.
-func readForm(r *http.Request) (form, error) {
+func (h *Handlers) readForm(r *http.Request) (form, error) {
 	posted, err := request.Form(r)
 	if err != nil {
 		return form{}, err
 	}
 	values := changed(posted.Values, posted.Values.Get("set"))
-	for name, picked := range posted.Values {
-		if prefix, ok := strings.CutSuffix(name, "pick"); ok {
+	for _, prefix := range []string{"", sidePrefix(engine.Old), sidePrefix(engine.New)} {
+		if picked, ok := values[prefix+"pick"]; ok {
 			values[prefix+"sel"] = picked
+		}
+		if link, ok := h.storedLink(values.Get(prefix + "source")); ok {
+			values.Set(prefix+"source", link)
 		}
 	}
 	return form{values, posted.Files}, nil
+}
+
+// storedLink gives the full link behind a short one of this server's. The host is not checked, as a server has many names.
+func (h *Handlers) storedLink(text string) (string, bool) {
+	id, isShort := permalink.ShortIDIn(text)
+	if !isShort || h.config.Store == nil {
+		return "", false
+	}
+	path, err := h.config.Store.Get(id)
+	return permalink.DefaultBase + path, err == nil
 }
 
 // changed gives a copy of the fields, with the new values that a button holds as a query.
@@ -45,7 +60,7 @@ func changed(fields url.Values, button string) url.Values {
 // withForm reads the form for a handler, and refuses one that cannot be read.
 func (h *Handlers) withForm(handle func(http.ResponseWriter, *http.Request, form)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		f, err := readForm(r)
+		f, err := h.readForm(r)
 		if err != nil {
 			h.refuse(w, r, err)
 			return

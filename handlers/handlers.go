@@ -18,6 +18,8 @@ import (
 type Config struct {
 	// Base is the sub-path that the site is served under: "" or "/kernmap". Routes do not include it.
 	Base string
+	// Store holds the short links that may be pasted into an editor. A static site has none.
+	Store permalink.Store
 }
 
 // Handlers serves the pages.
@@ -32,6 +34,7 @@ func (h *Handlers) Pages(r chi.Router) {
 	r.Get("/", h.example)
 	r.Post("/", h.withForm(h.explorePosted))
 	r.Get(permalink.KernelPath+"*", h.withLink(h.exploreLinked))
+	r.Post(templates.ExplorePath, h.withForm(h.openInExplore))
 	r.Post(templates.KernelPicture, h.withForm(h.kernelPicture))
 	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides, templates.ReorderTab))
 	r.Post(templates.CheckStructPath, h.fromExplore(structSides, templates.HostTab))

@@ -47,11 +47,11 @@ type lessonState struct {
 }
 
 // readLesson gives the posted state, or that of the lesson's first scene.
-func readLesson(r *http.Request, lesson *course.Lesson) (lessonState, error) {
+func (h *Handlers) readLesson(r *http.Request, lesson *course.Lesson) (lessonState, error) {
 	f := form{Values: templates.SceneFields(lesson.Parts[0].Scene)}
 	if r.Method == http.MethodPost {
 		var err error
-		if f, err = readForm(r); err != nil {
+		if f, err = h.readForm(r); err != nil {
 			return lessonState{}, err
 		}
 	}
@@ -87,15 +87,19 @@ func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
 		return nil, err
 	}
 	lesson := course.Lessons()[index]
-	s, err := readLesson(r, lesson)
+	s, err := h.readLesson(r, lesson)
 	if err != nil {
 		return nil, err
 	}
 	a := s.editor.answer()
-	return &templates.Lesson{
+	v := &templates.Lesson{
 		Lesson: lesson, Index: index, Paragraphs: texts[index], Page: h.page(templates.LearnSection, lesson.Title, lesson.Summary),
 		Input: a.view(), Quiz: s.quiz(lesson, a), Live: s.live,
-	}, nil
+	}
+	if good, ok := a.lastGood(); ok {
+		v.LastGood = good.view()
+	}
+	return v, nil
 }
 
 // paragraphs works every lesson's text out once, since an edit does not change it.

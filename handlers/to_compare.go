@@ -23,7 +23,7 @@ func (h *Handlers) fromExplore(sides sidesFrom, tab string) http.HandlerFunc {
 		}
 		if link.Sides == nil {
 			s.tools.Tab = tab
-			render(w, r, http.StatusOK, templates.ExplorePage(h.exploreView(r, s)))
+			h.exploreInstead(w, r, s)
 			return
 		}
 		h.openComparison(w, r, link)
@@ -36,7 +36,9 @@ func (h *Handlers) openComparison(w http.ResponseWriter, r *http.Request, link p
 		http.Redirect(w, r, address, http.StatusSeeOther)
 		return
 	}
-	h.compareLinked(w, r, link)
+	v := h.compareView(r, linkedCompare(link))
+	v.Address = v.URL(string(templates.CompareSection))
+	render(w, r, http.StatusOK, templates.ComparePage(v))
 }
 
 func reorderedSides(a answered, tools templates.Tools) []permalink.Side {

@@ -13,9 +13,34 @@ import (
 	"kernmap/templates"
 )
 
+// withNewFiles drops what was chosen in the old text, but only if the files open.
+func (e editor) withNewFiles(files []request.File, id string) editor {
+	fresh := e.viewing(nil)
+	fresh.Options, fresh.picker, fresh.switched = withoutChoicesInText(e.Options), templates.Picker{FileID: id}, true
+	fresh = fresh.withFiles(files, "")
+	if !fresh.Loaded {
+		return e.refusingFile(fresh.fault)
+	}
+	return fresh
+}
+
+// refusingFile leaves the picker as it is on the page, since the text stays too.
+func (e editor) refusingFile(fault error) editor {
+	e.picker.Held = true
+	return e.failing(fault)
+}
+
+func (e editor) withFiles(files []request.File, cpu string) editor {
+	if len(files) > 1 {
+		return e.withSources(files)
+	}
+	return e.withFile(files[0], cpu)
+}
+
 // withFile takes a file in: a text as it is, and a binary as the facts of its kernels for one GPU.
 func (e editor) withFile(file request.File, cpu string) editor {
 	if text, ok := asText(file.Data); ok {
+		e.picker.FileID = ""
 		return e.loading(permalink.Side{Text: strings.ReplaceAll(text, "\r\n", "\n"), Options: e.Options})
 	}
 	// A compiled kernel has no use for the compiler's options.
@@ -24,12 +49,13 @@ func (e editor) withFile(file request.File, cpu string) editor {
 	options.Preload, options.Infer = nil, false
 	binary, err := engine.Open(file.Data, options)
 	if err != nil {
-		return e.failing(notOpened(file.Name, err))
+		return e.refusingFile(notOpened(file.Name, err))
 	}
 	cpu = nearestGPU(binary.GPUs(), cmp.Or(cpu, e.Options.CPU, e.Options.Defaults.Resolved().CPU))
 	indices, entries := entriesFor(binary, cpu)
 	chosen := max(0, slices.IndexFunc(entries, func(entry engine.Entry) bool { return entry.Name == e.Options.Kernel }))
-	e.picker = listed(templates.Picker{File: file.Name, CPUs: binary.GPUs(), CPU: cpu, Notes: binary.Notes, Find: e.picker.Find}, entries, chosen)
+	e.picker.File, e.picker.CPUs, e.picker.CPU, e.picker.Notes = file.Name, binary.GPUs(), cpu, binary.Notes
+	e.picker = listed(e.picker, entries, chosen)
 
 	// Explore shows one kernel. A side of Compare has them all, unless they are too many.
 	kernel := e.Options.Kernel
@@ -38,7 +64,7 @@ func (e editor) withFile(file request.File, cpu string) editor {
 	}
 	text, options, err := binary.Facts(indices)
 	if err != nil {
-		return e.failing(notOpened(file.Name, err))
+		return e.refusingFile(notOpened(file.Name, err))
 	}
 	options.Kernel = kernel
 	return e.loading(permalink.Side{Text: text, Options: options})
@@ -48,10 +74,11 @@ func (e editor) withFile(file request.File, cpu string) editor {
 func (e editor) withSources(files []request.File) editor {
 	sources, err := engine.OpenTogether(files, e.Options)
 	if sources.Name == "" {
-		return e.failing(err)
+		return e.refusingFile(err)
 	}
 	title := sources.Name + " and " + diag.Count(len(files)-1, "more file")
-	e.picker = listed(templates.Picker{File: title, Notes: sources.Notes, Find: e.picker.Find}, sources.Entries, sources.Chosen)
+	e.picker.File, e.picker.Notes = title, sources.Notes
+	e.picker = listed(e.picker, sources.Entries, sources.Chosen)
 	return e.loading(permalink.Side{Text: sources.Text, Options: sources.Options}).failing(err)
 }
 

@@ -32,3 +32,12 @@ type Stored struct {
 
 // ShortID drops the punctuation that follows a short link's id in a sentence.
 func ShortID(text string) string { return leadingToken(text) }
+
+// ShortIDIn gives the id in a short link, and false for any other text.
+func ShortIDIn(text string) (id string, ok bool) {
+	if !IsLink(text) {
+		return "", false
+	}
+	path, tail := locate(text)
+	return ShortID(tail), path == ShortPath
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"net/url"
+	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -23,6 +24,9 @@ const maxCompared = 2000
 
 // DumpKey is the View's key for a dump of a kernarg buffer. That is the user's data, so a layout-only link drops it.
 const DumpKey = "dump"
+
+// LookupKey is the View's key for the text in the look-up box. A layout-only link drops one that is an instruction.
+const LookupKey = "lookup"
 
 // Side is one input with its options.
 type Side struct {
@@ -68,6 +72,9 @@ func (s State) LayoutOnly() (State, error) {
 	text, options, err := d.LayoutOnly(i)
 	view := maps.Clone(s.View)
 	delete(view, DumpKey)
+	if strings.Contains(view.Get(LookupKey), ",") {
+		delete(view, LookupKey)
+	}
 	return State{Sides: []Side{{Text: text, Options: options}}, View: view}, err
 }
 

@@ -35,9 +35,12 @@ type Compare struct {
 	ChangeNumber int
 	// Editing shows the editors from the start.
 	Editing bool
-	// Address and Live are as in Explore.
-	Address string
-	Live    bool
+	// ReadOnly leaves the editors out, for an embedded view.
+	ReadOnly bool
+	// IsExample says that both texts are still those that the page opens with.
+	IsExample bool
+	// Live is as in Explore.
+	Live bool
 
 	Sharing
 }
@@ -85,6 +88,16 @@ func selecting(change *diff.Change) string {
 // focusing is the value of the button that puts a kernel in view.
 func focusing(k *engine.ComparedKernel) string {
 	return url.Values{permalink.FocusKey: {k.Key}, ChangeField: {""}, "old-sel": {""}, "new-sel": {""}, "old-open": {""}, "new-open": {""}}.Encode()
+}
+
+// exploring is the value of the button that opens one side's kernel in Explore.
+func (v *Compare) exploring(side int) string {
+	in := v.Sides[side]
+	fields := url.Values{"side": {in.Prefix}}
+	if len(in.Document.Entries) > 1 {
+		fields.Set(in.Name("kernel"), in.Kernel.Name)
+	}
+	return fields.Encode()
 }
 
 // maps gives, for each width to draw, the two sides' maps. A side without the kernel has nil.

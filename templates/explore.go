@@ -12,10 +12,11 @@ type Explore struct {
 	Page
 	Input *Input
 	Tools
-	// Address is what the address bar should show: the path of the permalink, where that is short.
-	Address string
 	// Live says that only the changing regions are drawn, for the script to swap in.
 	Live bool
+	// LastGood, beside an error, is the page for the last text that had an answer. That page is Stale.
+	LastGood *Explore
+	Stale    bool
 
 	Answers
 	LookupAnswer
@@ -27,6 +28,12 @@ const (
 	ReorderPath     = "/reorder"
 	CheckStructPath = "/check-struct"
 )
+
+// ExplorePath is where a lesson or Compare posts to open a kernel in Explore.
+const ExplorePath = "/explore"
+
+// ApplyOrderField names the button that puts the best order into the editor.
+const ApplyOrderField = "apply-order"
 
 // Answers holds what the handler works out for the hint chip and the tab on show.
 type Answers struct {

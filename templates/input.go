@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/decode"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/pass/steps"
@@ -21,6 +22,8 @@ type Input struct {
 	Picker Picker
 	// Step is set while the step-through is on show and has more to place. What comes after it is only outlined.
 	Step *steps.Step
+	// Dump, where it is set, gives the values on the map in place of the launch.
+	Dump *decode.Result
 }
 
 // InputState is the part of an Input that a form or a link decides.
@@ -31,6 +34,8 @@ type InputState struct {
 	Label   string
 	Text    string
 	Options engine.Options
+	// Position is where the chosen kernel last stood, by which it is found again after an edit.
+	Position Position
 	// Selection holds the IDs of the selected fields, and Open the offsets of opened folds.
 	Selection []string
 	Open      []int
@@ -61,8 +66,9 @@ type Picker struct {
 	CPU  string
 	// Notes concern the whole binary.
 	Notes []*diag.Diagnostic
-	// Held says that the browser holds that binary and did not send it, so its list must stay.
-	Held bool
+	// FileID is the script's name for that binary. Held says that the list on the page must stay, as when the script did not send it.
+	FileID string
+	Held   bool
 	// Current is the kernel on show. Choices are the first of the Matches that fit Find.
 	Current        string
 	Find           string

@@ -1009,7 +1009,7 @@ func howFetched(l *layout.Layout, f *layout.Field) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if l.Code == nil && f.Location != "" && f.Location != present.ReadFrom(f).Text {
+			if l.Code == nil && isReadElsewhere(f) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 87, "<p class=\"places\"><span>Is in <code>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -1084,6 +1084,11 @@ func howFetched(l *layout.Layout, f *layout.Field) templ.Component {
 		}
 		return nil
 	})
+}
+
+// isReadElsewhere reports whether the kernel reads a field, but not from the registers that hold it.
+func isReadElsewhere(f *layout.Field) bool {
+	return !f.Unread && f.Location != "" && f.Location != present.ReadFrom(f).Text
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -21,6 +21,9 @@ const (
 // StepsTab is the ID of the step-through.
 const StepsTab = "steps"
 
+// SteppingField is posted while the step-through is on show. Without it, that starts from its first step.
+const SteppingField = "stepping"
+
 // Lesson is a lesson's page, with the kernel as the learner has edited it.
 type Lesson struct {
 	*course.Lesson
@@ -29,6 +32,8 @@ type Lesson struct {
 	// Paragraphs has the text of each part.
 	Paragraphs [][]course.Run
 	Input      *Input
+	// LastGood, beside an error, is the input with the last text that had an answer.
+	LastGood *Input
 	Quiz
 	Live bool
 }

@@ -36,6 +36,9 @@ type Page struct {
 	Section Section
 	// Title and Description also make the preview of a link.
 	Title, Description string
+	// Address is what the address bar should show, where that is not the request's: after an edit the
+	// path of the permalink, if that is short, and after a post to another address the page's own.
+	Address string
 	// Shareable shows the Share button, which opens the page's popover with the id "share".
 	Shareable bool
 }

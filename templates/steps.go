@@ -1,6 +1,20 @@
 package templates
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"kernmap/engine/pass/steps"
+)
+
+// stepIDs lists each step's field, so that the script can step on before the server has answered.
+func stepIDs(list []steps.Step) string {
+	ids := make([]string, len(list))
+	for i := range list {
+		ids[i] = list[i].Field.ID
+	}
+	return strings.Join(ids, " ")
+}
 
 // comesLater reports whether the step-through has yet to reach an offset.
 func (in *Input) comesLater(offset int) bool { return in.Step != nil && offset >= in.Step.End }

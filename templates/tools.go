@@ -27,7 +27,7 @@ type Tools struct {
 // ParseTools reads the fields that Query writes.
 func ParseTools(fields url.Values) Tools {
 	return Tools{
-		Tab: fields.Get("tab"), Dump: fields.Get(permalink.DumpKey),
+		Tab: fields.Get("tab"), Question: fields.Get(permalink.LookupKey), Dump: fields.Get(permalink.DumpKey),
 		Constraints: reorder.Constraints{Pin: strings.Fields(fields.Get("pin")), Must: strings.Fields(fields.Get("must"))},
 		Language:    fields.Get("lang"), HiddenBlock: fields.Get("hidden-block") != "",
 	}
@@ -36,7 +36,7 @@ func ParseTools(fields url.Values) Tools {
 // Query spells the fields that a link keeps, where they are set.
 func (t Tools) Query() url.Values {
 	fields := url.Values{
-		"tab": {t.Tab}, permalink.DumpKey: {t.Dump}, "lang": {t.Language},
+		"tab": {t.Tab}, permalink.LookupKey: {t.Question}, permalink.DumpKey: {t.Dump}, "lang": {t.Language},
 		"pin": {strings.Join(t.Constraints.Pin, " ")}, "must": {strings.Join(t.Constraints.Must, " ")},
 	}
 	if t.HiddenBlock {

@@ -22,7 +22,7 @@ func (s *Server) route(version string) {
 	s.router.MethodNotAllowed(s.wrongMethod)
 	api.New(s.store, version).Routes(s.router)
 
-	pages := handlers.New(handlers.Config{Base: s.site.base.Path})
+	pages := handlers.New(handlers.Config{Base: s.site.base.Path, Store: s.store})
 	pages.Pages(s.router)
 	s.assets, s.problem = static.Handler(), pages.Problem
 }

@@ -56,6 +56,8 @@ type Diagnostic struct {
 	Offset *int64 `json:"byte_offset,omitempty"`
 	// message and hint are Message and Hint with their code marked.
 	message, hint Prose
+	// pageHint, where it is set, takes the place of a hint that names a command or a flag.
+	pageHint Prose
 }
 
 func newDiagnostic(severity Severity, code Code, message Prose) *Diagnostic {
@@ -96,6 +98,12 @@ func (d *Diagnostic) Try(format string, args ...any) *Diagnostic {
 	return d
 }
 
+// TryOnPage gives the hint for the web page, where the one of Try names a command or a flag.
+func (d *Diagnostic) TryOnPage(format string, args ...any) *Diagnostic {
+	d.pageHint = Prosef(format, args...)
+	return d
+}
+
 // Reword replaces the message.
 func (d *Diagnostic) Reword(message Prose) *Diagnostic {
 	d.Message, d.message = message.Text, message
@@ -112,6 +120,14 @@ func (d *Diagnostic) Prose() Prose { return d.message.orPlain(d.Message) }
 
 // HintProse is the hint with its code marked.
 func (d *Diagnostic) HintProse() Prose { return d.hint.orPlain(d.Hint) }
+
+// PageHint is HintProse for the web page.
+func (d *Diagnostic) PageHint() Prose {
+	if d.pageHint.Text != "" {
+		return d.pageHint
+	}
+	return d.HintProse()
+}
 
 // orPlain drops the marks where a caller has set the text itself.
 func (p Prose) orPlain(text string) Prose {

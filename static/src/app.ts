@@ -11,6 +11,7 @@ import { startLookup } from "./lookup";
 import { startMenus } from "./menus";
 import { startSelection } from "./selection";
 import { startShare } from "./share";
+import { startSteps } from "./steps";
 
 startFragmentLinks();
 startLiveForms();
@@ -24,5 +25,6 @@ startShare();
 startCompare();
 startLookup();
 startLearn();
+startSteps();
 startHistory();
 document.documentElement.dataset.ready = "";

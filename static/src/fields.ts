@@ -31,6 +31,7 @@ export function setField(form: HTMLFormElement, name: string, value: string): vo
   for (const control of named) {
     if (isTicked(control)) {
       control.checked = control.value === value;
+      control.disabled &&= !control.checked;
     } else if (control.value !== value) {
       if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value)) {
         control.add(new Option(value));
@@ -42,9 +43,10 @@ export function setField(form: HTMLFormElement, name: string, value: string): vo
   }
 }
 
+/** Gives the form's state. A carrier that is on its way is left out, since it may be a press of a button. */
 export function readFields(form: HTMLFormElement): Fields {
   const fields: Fields = {};
-  for (const control of controls(form, "[name]:enabled")) {
+  for (const control of controls(form, '[name]:enabled:not([data-carried=""])')) {
     fields[control.name] ||= valueAmong([control]);
   }
   return fields;
@@ -52,6 +54,9 @@ export function readFields(form: HTMLFormElement): Fields {
 
 /** Replaces the form's whole state. */
 export function writeFields(form: HTMLFormElement, fields: Fields): void {
+  for (const carrier of controls(form, "[data-carried]")) {
+    carrier.remove();
+  }
   for (const name of new Set([...Object.keys(readFields(form)), ...Object.keys(fields)])) {
     setField(form, name, fields[name] ?? "");
   }
@@ -71,4 +76,4 @@ export function dropCarriers(form: HTMLFormElement): void {
 }
 
 /** The fields that point into one text, and mean nothing in another. */
-export const choicesInText: readonly string[] = ["kernel", "sel", "open", "pin", "must"];
+export const choicesInText: readonly string[] = ["kernel", "sel", "open", "pin", "must", "define", "template", "run"];

@@ -3,30 +3,28 @@
 // Several files are a source and its headers. They go with every post, since any option may change what they declare.
 
 import { all, within } from "./dom";
-import { choicesInText, setField } from "./fields";
+import { getField, setField } from "./fields";
 import { refresh } from "./live";
 
 /** The server's limit on an upload, checked here to spare the wait. */
 const maxBytes = 128 << 20;
 
+const opened = new Map<string, File[]>();
+
 function watch(editor: HTMLElement, form: HTMLFormElement): void {
   const prefix = editor.dataset.editor ?? "";
   const chooser = form.querySelector<HTMLInputElement>(`[name="${prefix}file"]`);
   const picker = `[id="${prefix}picker"]`;
-  let held: File[] = [];
+  /** The id of the files that are being opened. Once they have opened, the field file-id holds it, so Back finds them again. */
+  let opening = "";
   let needed = false;
 
   const open = (files: File[]): void => {
     if (files.length > 0) {
-      [held, needed] = [files, true];
-      for (const name of [...choicesInText, "kind", "find", "file-cpu"]) {
-        setField(form, prefix + name, "");
-      }
+      opening = `${performance.timeOrigin}-${opened.size}`;
+      opened.set(opening, files);
       refresh(form, { step: true });
     }
-  };
-  const release = (): void => {
-    [held, needed] = [[], false];
   };
 
   chooser?.addEventListener("change", () => {
@@ -64,29 +62,38 @@ function watch(editor: HTMLElement, form: HTMLFormElement): void {
 
   for (const type of ["input", "click"]) {
     form.addEventListener(type, (event) => {
-      needed ||=
-        held.length > 0 && within(event, `${picker} [name]`)?.matches(type === "click" ? "button" : "*") === true;
+      needed ||= within(event, `${picker} [name]`)?.matches(type === "click" ? "button" : "*") === true;
     });
   }
-  editor.addEventListener("editor:edit", release);
-  form.addEventListener("live:restored", release);
+  editor.addEventListener("editor:edit", () => {
+    opening = "";
+    setField(form, `${prefix}file-id`, "");
+  });
+  form.addEventListener("live:restored", () => {
+    [opening, needed] = ["", true];
+  });
   form.addEventListener("live:post", ({ detail: data }) => {
     data.delete(`${prefix}file`);
-    if (held.reduce((bytes, file) => bytes + file.size, 0) > maxBytes) {
-      data.set(`${prefix}too-large`, held[0]?.name ?? "");
-    } else if (needed || held.length > 1) {
-      for (const file of held) {
+    // A lesson has no picker, and so no more use for its files.
+    const held = form.querySelector(picker) ? getField(form, `${prefix}file-id`) : "";
+    const files = opened.get(opening || held) ?? [];
+    if (opening) {
+      data.set(`${prefix}new-file`, opening);
+    }
+    if (files.length === 0) {
+      data.delete(`${prefix}file-id`);
+    } else if (files.reduce((bytes, file) => bytes + file.size, 0) > maxBytes) {
+      data.set(`${prefix}too-large`, files[0]?.name ?? "");
+    } else if (opening || needed || files.length > 1) {
+      for (const file of files) {
         data.append(`${prefix}file`, file);
       }
-    } else if (held.length > 0) {
+    } else {
       data.set(`${prefix}held`, "1");
     }
   });
   form.addEventListener("live:shown", () => {
-    needed = false;
-    if (!form.querySelector(`${picker} .picker-file`)) {
-      release();
-    }
+    [opening, needed] = ["", false];
   });
 }
 

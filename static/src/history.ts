@@ -1,18 +1,21 @@
 // Each history entry holds the fields of the page's live forms, so that Back,
 // Forward and a reload bring back what was typed, however long it is.
 
-import { all } from "./dom";
+import { all, within } from "./dom";
 import { type Fields, readFields, writeFields } from "./fields";
 import { refresh } from "./live";
 
 /** Browsers allow only a few history updates a second. */
 const saveMilliseconds = 350;
-const storageKey = "kernmap-fields";
+const topBarKey = "kernmap-top-bar";
 
 const forms = all<HTMLFormElement>("form[data-live]");
+/** The top bar's entry for this page. Explore and Compare each keep their own text. */
+const section = document.querySelector(".top [aria-current=page]")?.textContent ?? "";
+const fieldsKey = `kernmap-fields-${section}`;
 let timer = 0;
 /** The address for the fields as they are now; undefined until the server has answered for them. */
-let address: string | undefined = location.href;
+let address: string | undefined = document.body.dataset.address ?? location.href;
 let settled: Fields[] = [];
 
 function snapshot(): Fields[] {
@@ -27,9 +30,11 @@ function save(fields: Fields[] = snapshot()): void {
 
 /** An address that opens the page without a state, for a text that no link of a handy length holds. */
 function plainAddress(): string {
-  return forms.length === 1 && /\/[kcs]\/[^/]+$/.test(location.pathname + location.hash)
-    ? (forms[0]?.getAttribute("action") ?? "")
-    : location.href;
+  return forms.length === 1 && isAtLink() ? (forms[0]?.getAttribute("action") ?? "") : location.href;
+}
+
+function isAtLink(): boolean {
+  return /\/[kcs]\/[^/]+$/.test(location.pathname + location.hash);
 }
 
 function saveSoon(): void {
@@ -37,24 +42,35 @@ function saveSoon(): void {
   timer ||= setTimeout(() => save(), saveMilliseconds);
 }
 
-/** A reload takes the entry as it was when the reload began, so the last edits travel in the tab's storage. */
-function keepForReload(): void {
+/** Keeps a value in the tab's storage, or nothing where that is off or too small. */
+function keep(key: string, value: unknown): void {
   try {
-    sessionStorage.setItem(storageKey, JSON.stringify(snapshot()));
+    sessionStorage.removeItem(key);
+    sessionStorage.setItem(key, JSON.stringify(value));
   } catch {
-    // Storage is off or too small, and the history entry must do.
+    // The history entry must do.
   }
 }
 
-function keptForReload(): Fields[] | undefined {
+/** Takes a value out of the tab's storage. */
+function take<T>(key: string): T | undefined {
   try {
-    const kept = sessionStorage.getItem(storageKey);
-    sessionStorage.removeItem(storageKey);
-    const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    return kept && navigation?.type === "reload" ? JSON.parse(kept) : undefined;
+    const kept = sessionStorage.getItem(key);
+    sessionStorage.removeItem(key);
+    return kept ? JSON.parse(kept) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/**
+ * Gives the fields that this page was last left with, after a reload or where the top bar led here.
+ * A reload takes the history entry as it was when the reload began, which may lack the last edits.
+ */
+function resumed(): Fields[] | undefined {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const fromTopBar = take(topBarKey) === section && !isAtLink();
+  return fromTopBar || navigation?.type === "reload" ? take(fieldsKey) : undefined;
 }
 
 function restore(saved: Fields[] | undefined = history.state?.fields): void {
@@ -69,6 +85,13 @@ function restore(saved: Fields[] | undefined = history.state?.fields): void {
 }
 
 export function startHistory(): void {
+  document.addEventListener("click", (event) => {
+    const entry = within(event, ".top nav a");
+    if (entry && !event.ctrlKey && !event.metaKey) {
+      keep(topBarKey, entry.textContent);
+    }
+  });
+  const kept = resumed();
   if (forms.length === 0) {
     return;
   }
@@ -91,8 +114,9 @@ export function startHistory(): void {
     restore();
   });
   addEventListener("beforeunload", () => timer && save());
-  addEventListener("pagehide", keepForReload);
-  // A page that comes back from the browser's cache must not later be reloaded with another page's fields.
-  addEventListener("pageshow", (event) => event.persisted && keptForReload());
-  restore(keptForReload());
+  addEventListener("pagehide", () => keep(fieldsKey, snapshot()));
+  restore(kept);
+  if (document.body.dataset.address) {
+    save(); // a reload of the address that was posted to would find no page
+  }
 }

@@ -4,6 +4,8 @@
 import morphdom from "morphdom";
 import { all, within } from "./dom";
 import { dropCarriers, setField } from "./fields";
+import { keepingFocus } from "./focus";
+import { endWait, startWait, timeLimit } from "./waiting";
 
 /** A step is a change that Back undoes. Typing and selecting are not steps. */
 export interface Change {
@@ -35,7 +37,7 @@ export function refresh(form: HTMLFormElement, change: Change = { step: false })
   pending.get(form)?.abort();
   const request = new AbortController();
   pending.set(form, request);
-  form.dataset.pending = "";
+  startWait(form);
   form.dispatchEvent(new CustomEvent("live:change", { bubbles: true, detail: change }));
   const send = (): void => void post(form, request.signal);
   if (change.typed === undefined) {
@@ -64,11 +66,12 @@ async function post(form: HTMLFormElement, signal: AbortSignal): Promise<void> {
   form.dispatchEvent(new CustomEvent("live:post", { bubbles: true, detail: data }));
   let problem = "";
   try {
-    const reply = await fetch(form.getAttribute("action") ?? "", { method: "POST", body: data, signal });
+    const request = { method: "POST", body: data, signal: AbortSignal.any([signal, timeLimit(data)]) };
+    const reply = await fetch(form.getAttribute("action") ?? "", request);
     const html = await reply.text();
     signal.throwIfAborted();
     if (reply.ok) {
-      show(form, html);
+      keepingFocus(() => show(form, html));
     } else {
       const page = new DOMParser().parseFromString(html, "text/html");
       problem = page.querySelector("main h1")?.textContent ?? `The server answered with status ${reply.status}.`;
@@ -77,24 +80,15 @@ async function post(form: HTMLFormElement, signal: AbortSignal): Promise<void> {
     if (signal.aborted) {
       return;
     }
-    if (!(error instanceof TypeError)) {
+    if (error instanceof DOMException) {
+      problem = "The server has not answered in time.";
+    } else if (error instanceof TypeError) {
+      problem = "The server does not answer.";
+    } else {
       throw error;
     }
-    problem = "The server does not answer.";
   }
-  delete form.dataset.pending;
-  report(form, problem);
-}
-
-function report(form: HTMLFormElement, problem: string): void {
-  form.querySelector(".offline")?.remove();
-  form.toggleAttribute("data-stale", problem !== "");
-  if (problem) {
-    const notice = Object.assign(document.createElement("p"), { className: "offline", role: "alert" });
-    const retry = Object.assign(document.createElement("button"), { className: "link", textContent: "Try again" });
-    notice.append(`${problem} The map is stale; your text is kept. `, retry);
-    form.append(notice);
-  }
+  endWait(form, problem);
 }
 
 function show(form: HTMLFormElement, html: string): void {
@@ -120,6 +114,10 @@ function show(form: HTMLFormElement, html: string): void {
 function needsUpdate(old: HTMLElement, fresh: HTMLElement): boolean {
   if (old instanceof HTMLDetailsElement) {
     fresh.toggleAttribute("open", old.open);
+  }
+  // Where no option says that it is selected, morphdom would select none.
+  if (fresh instanceof HTMLSelectElement) {
+    fresh.selectedOptions[0]?.setAttribute("selected", "");
   }
   // The server trims what it echoes, which must not eat a space that was just typed.
   if (old === document.activeElement && old.matches("textarea, [type=text], [type=search]")) {

@@ -32,6 +32,7 @@ export function select(form: HTMLFormElement, prefix: string, ids: string[]): vo
   }
   setField(form, `${prefix}sel`, ids.join(" "));
   light(form, prefix, ids, "on");
+  revealSelection(form, prefix);
   form.dispatchEvent(new Event("selection:change", { bubbles: true }));
   refresh(form);
 }
@@ -43,12 +44,31 @@ export function pick(button: HTMLButtonElement): void {
   }
 }
 
-/** Scrolls a map, where it has a scroll bar of its own, to the first selected field. */
+/** Room for a pane's sticky heading, and for a cell's bracket. */
+const revealMargin = 36;
+
+/** Scrolls the pane that an element lies in, if that has a scroll bar of its own. The page stays where it is. */
+function reveal(element: HTMLElement | undefined): void {
+  let pane = element?.parentElement;
+  while (pane && (pane.scrollHeight <= pane.clientHeight || getComputedStyle(pane).overflowY !== "auto")) {
+    pane = pane.parentElement;
+  }
+  if (!element || !pane) {
+    return;
+  }
+  const [box, room] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (box.top < room.top + revealMargin) {
+    pane.scrollTop += box.top - room.top - revealMargin;
+  } else if (box.bottom > room.bottom) {
+    pane.scrollTop += Math.min(box.bottom - room.bottom + 8, box.top - room.top - revealMargin);
+  }
+}
+
+/** Brings the first selected field into view, on the map and in the table. */
 export function revealSelection(form: HTMLFormElement, prefix: string): void {
-  const cell = all(".cell.on", form).find((element) => scopeOf(element) === prefix && element.checkVisibility());
-  const pane = cell?.closest(".picture");
-  if (pane && pane.scrollHeight > pane.clientHeight) {
-    cell?.scrollIntoView({ block: "nearest" });
+  for (const selector of [".cell.on", "[role=tabpanel] td > .on"]) {
+    const lit = all(selector, form).filter((element) => scopeOf(element) === prefix && element.checkVisibility());
+    reveal(lit.find((element) => element === document.activeElement) ?? lit[0]);
   }
 }
 
@@ -75,13 +95,11 @@ export function startSelection(): void {
       event.preventDefault();
       pick(button);
       preview(button.form, null);
-      if (!button.matches(".cell")) {
-        revealSelection(button.form, scopeOf(button));
-      }
     }
   });
   for (const form of all<HTMLFormElement>("form[data-live]")) {
     let wasOpen = false;
+    let revealed = "";
     form.addEventListener("pointerover", (event) => {
       if (event.pointerType !== "touch") {
         preview(form, within(event, "[data-f]"));
@@ -96,6 +114,12 @@ export function startSelection(): void {
         form.querySelector(".cell:focus")?.scrollIntoView({ block: "nearest" });
       }
       wasOpen = open;
+      // A reply can bring a selection, as from a look-up, or a new tab to show it in.
+      const onShow = `${getField(form, "tab")} ${getField(form, "sel")}`;
+      if (onShow !== revealed) {
+        revealSelection(form, "");
+      }
+      revealed = onShow;
     });
     revealSelection(form, "");
   }

@@ -23,20 +23,32 @@ function settled(form: HTMLFormElement | null): Promise<void> {
   });
 }
 
+function isField(element: HTMLElement): element is HTMLInputElement | HTMLTextAreaElement {
+  return element.matches("input, textarea");
+}
+
+function selectAll(source: HTMLElement): void {
+  if (isField(source)) {
+    source.focus();
+    source.select();
+  } else {
+    getSelection()?.selectAllChildren(source);
+  }
+}
+
 async function copy(button: HTMLElement): Promise<void> {
   await settled(button.closest("form"));
-  const source = document.getElementById(button.dataset.copy ?? "") as HTMLInputElement | null;
+  const source = document.getElementById(button.dataset.copy ?? "");
   if (!source || !button.checkVisibility()) {
     return; // the wait may have ended in a failure, which withdraws the links
   }
   // Pages served over plain HTTP from another host have no clipboard API.
-  const copied = await navigator.clipboard?.writeText(source.value).then(
+  const copied = await navigator.clipboard?.writeText(isField(source) ? source.value : source.textContent).then(
     () => true,
     () => false,
   );
   if (!copied) {
-    source.focus();
-    source.select();
+    selectAll(source);
   }
   button.dataset.label ??= button.textContent;
   button.textContent = copied ? "Copied" : "Press Ctrl+C";

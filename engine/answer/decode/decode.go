@@ -2,6 +2,8 @@ package decode
 
 import (
 	"cmp"
+	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"kernmap/engine/answer/lookup"
@@ -37,13 +39,15 @@ type Result struct {
 	// Values lists every argument, and any padding or reserved bytes that are not zero.
 	Values []Value            `json:"values"`
 	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
+
+	sgprs map[int]string
 }
 
 // Against reads each field of a layout from the dump.
 func (d *Dump) Against(l *layout.Layout) *Result {
 	r := &Result{
 		Name: l.Name, Format: d.Format, DumpSize: len(d.Bytes), SegmentSize: l.Segment.Size,
-		Short: len(d.Bytes) < l.Segment.Size, Values: []Value{},
+		Short: len(d.Bytes) < l.Segment.Size, Values: []Value{}, sgprs: d.preloaded(l),
 	}
 	for _, place := range lookup.Leaves(l, 0, layout.MaxSegment) {
 		if v, shown := d.read(place); shown {
@@ -57,6 +61,30 @@ func (d *Dump) Against(l *layout.Layout) *Result {
 // Shown is Values without the hidden fields that are all missing, which the note on the size names.
 func (r *Result) Shown() []Value {
 	return slices.DeleteFunc(slices.Clone(r.Values), func(v Value) bool { return v.Kind == layout.Hidden && v.Hex == "" })
+}
+
+// At gives the value that starts at an offset, where the dump holds all of it.
+func (r *Result) At(offset int) (Value, bool) {
+	i, _ := slices.BinarySearchFunc(r.Values, offset, func(v Value, offset int) int { return cmp.Compare(v.Offset, offset) })
+	for ; i < len(r.Values) && r.Values[i].Offset == offset; i++ {
+		if v := r.Values[i]; v.Hex != "" && !v.Missing {
+			return v, true
+		}
+	}
+	return Value{}, false
+}
+
+// SGPR spells what the dump preloads into a register, or gives "" where it lacks any of that.
+func (r *Result) SGPR(number int) string { return r.sgprs[number] }
+
+func (d *Dump) preloaded(l *layout.Layout) map[int]string {
+	sgprs := map[int]string{}
+	for dword := range l.Preload.Length {
+		if start := l.Preload.Start() + 4*dword; start+4 <= len(d.Bytes) {
+			sgprs[l.Preload.FirstSGPR+dword] = fmt.Sprintf("0x%08x", binary.LittleEndian.Uint32(d.Bytes[start:]))
+		}
+	}
+	return sgprs
 }
 
 func (d *Dump) read(place lookup.Place) (v Value, shown bool) {

@@ -6,7 +6,7 @@ import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@
 import { all, within } from "../dom";
 import { choicesInText, setField } from "../fields";
 import { refresh } from "../live";
-import { revealSelection, select, selected } from "../selection";
+import { select, selected } from "../selection";
 import { type Annotations, annotate, decorations, fieldAt, isError, locate, type Span, spanOf } from "./annotations";
 import { colours, language } from "./syntax";
 import { theme } from "./theme";
@@ -25,6 +25,9 @@ class Editor {
   private replaced = true;
   /** The line that was typed or clicked on since the last reply. A kernel that begins there is shown. */
   private visited = 0;
+  /** The text behind the map on show. It goes with a click, so that a stale map works beside an error. */
+  private lastGood = "";
+  private typing = false;
 
   constructor(
     private readonly box: HTMLElement,
@@ -49,7 +52,10 @@ class Editor {
     this.field = Object.assign(document.createElement("input"), { type: "hidden", id, name, value });
     area.replaceWith(this.field);
     this.field.addEventListener("set", () => this.take(this.field.value));
-    form.addEventListener("live:post", ({ detail: data }) => data.set(`${prefix}line`, String(this.visited)));
+    form.addEventListener("live:change", ({ detail: change }) => {
+      this.typing = change.typed !== undefined;
+    });
+    form.addEventListener("live:post", ({ detail: data }) => this.addTo(data));
     form.addEventListener("live:shown", () => this.readReply());
     form.addEventListener("selection:change", () => this.showSelection());
     form.addEventListener("selection:jump", (event) => this.owns(event) && this.jump(this.selectedSpan()));
@@ -85,6 +91,17 @@ class Editor {
     ];
   }
 
+  private addTo(data: FormData): void {
+    data.set(`${this.prefix}line`, String(this.visited));
+    if (this.prefix === "" && !this.typing && this.lastGood !== this.field.value) {
+      data.set("last-source", this.lastGood);
+    }
+  }
+
+  private hasAnswer(): boolean {
+    return this.box.parentElement?.querySelector(".status .failed") === null;
+  }
+
   private owns(event: Event): boolean {
     return (within(event, "[data-scope]")?.dataset.scope ?? "") === this.prefix;
   }
@@ -109,8 +126,10 @@ class Editor {
     } else if (empty && transactions.some((transaction) => transaction.isUserEvent("select"))) {
       const id = fieldAt(state, head);
       if (id) {
-        select(this.form, this.prefix, [id]);
-        revealSelection(this.form, this.prefix);
+        // In the step-through the selection is the step, which must outlast an edit of an earlier argument.
+        if (!this.form.querySelector("#stepper")) {
+          select(this.form, this.prefix, [id]);
+        }
       } else if (transactions.some((transaction) => transaction.isUserEvent("select.pointer")) && this.hasChoices()) {
         this.visited = state.doc.lineAt(head).number;
         refresh(this.form);
@@ -130,8 +149,7 @@ class Editor {
       // What was chosen in the old text means nothing in the new one.
       this.replaced = true;
       // A kind that was chosen for text without an answer was chosen for the text to come.
-      const answered = this.box.parentElement?.querySelector(".status .failed") === null;
-      for (const name of [...choicesInText, ...(answered ? ["kind"] : [])]) {
+      for (const name of [...choicesInText, ...(this.hasAnswer() ? ["kind"] : [])]) {
         setField(this.form, this.prefix + name, "");
       }
     }
@@ -145,6 +163,9 @@ class Editor {
     const old = this.annotations;
     this.annotations = JSON.parse(document.getElementById(`${this.prefix}status`)?.dataset.annotations ?? "{}");
     [this.edited, this.visited] = [false, 0];
+    if (this.hasAnswer()) {
+      this.lastGood = this.field.value;
+    }
     if (this.annotations.kind && this.annotations.kind !== old.kind) {
       this.view.dispatch({ effects: this.syntax.reconfigure(language(this.annotations.kind)) });
     }
