@@ -38,7 +38,7 @@ func OpenTogether(files []NamedFile, options Options) (Together, error) {
 	for _, file := range files {
 		name := path.Base(file.Name)
 		if disk[name] != nil {
-			return Together{}, diag.Errorf(diag.NotSource, "two of the files are named %.80s", name).Try("Leave one out, or use the command line, which knows their folders.")
+			return Together{}, diag.Errorf(diag.NotSource, "two of the files are named `%.80s`", name).Try("Leave one out, or use the command line, which knows their folders.")
 		}
 		if IsSourceFile(name) {
 			disk[name], size = &fstest.MapFile{Data: file.Data}, size+len(file.Data)
@@ -62,7 +62,7 @@ func OpenTogether(files []NamedFile, options Options) (Together, error) {
 	}
 	t.Entries, t.Notes = d.Entries, d.Notes
 	if unused := slices.DeleteFunc(roots[1:], func(name string) bool { return slices.Contains(d.Headers(), name) }); len(unused) > 0 {
-		t.Notes = append(t.Notes, diag.Notef(diag.LeftOut, "%s is shown, and does not include %.200s", t.Name, strings.Join(unused, ", ")))
+		t.Notes = append(t.Notes, diag.Notef(diag.LeftOut, "`%s` is shown, and does not include %.200s", t.Name, strings.Join(unused, ", ")))
 	}
 	err = t.choose(d, wanted)
 	return t, err

@@ -31,7 +31,7 @@ func (d *Document) Build() (*Build, error) {
 	}
 	t := s.target
 	if !t.OS.HasMetadata {
-		return nil, diag.Errorf(diag.NoMetadata, "llc lists a kernel's arguments only for amdhsa, and the OS is %s", t.OS.Name).Try("Add --os amdhsa.")
+		return nil, diag.Errorf(diag.NoMetadata, "`llc` lists a kernel's arguments only for amdhsa, and the OS is %s", t.OS.Name).Try("Add `--os amdhsa`.")
 	}
 	b := &Build{IR: paste.Clean(d.Text)}
 	common := []string{"-mtriple=" + t.Triple(), "-mcpu=" + cpu, "-amdhsa-code-object-version=" + strconv.Itoa(t.CodeObject)}

@@ -41,7 +41,7 @@ func chooseAPI(request Request) (api API, assumed bool, err error) {
 		}
 		return request.InputAPI, false, nil
 	}
-	return "", false, diag.Errorf(diag.BadOption, "grid-unit cannot be %q", request.Unit).Try("Give items, opencl, hip-ext or blocks.")
+	return "", false, diag.Errorf(diag.BadOption, "`grid-unit` cannot be %q", request.Unit).Try("Give items, opencl, hip-ext or blocks.")
 }
 
 // APIOf is the API for work-items that a kernel's own signature points to, or "". Only OpenCL C records

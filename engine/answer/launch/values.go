@@ -42,7 +42,7 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 		var err error
 		switch named := len(words) > 1 && words[1] == "="; {
 		case named && len(words) == 2:
-			return nil, badValue("%s has no value", words[0])
+			return nil, badValue("`%s` has no value", words[0])
 		case named:
 			place, err = names.One(words[0])
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 // descriptorBlock is an .amdhsa_kernel block that is being read.
 type descriptorBlock struct {
 	start statement
-	half  *half
+	part  *partialKernel
 	// branches is how many were open at the start. Any further ones are inside the block.
 	branches int
 	// omitted is what the directives that are not written depend on, if their defaults cannot be assumed.
@@ -22,11 +22,11 @@ func (r *reader) openDescriptor(s statement) error {
 	if s.rest == "" {
 		return diag.Errorf(diag.BadDescriptor, "`.amdhsa_kernel` names no kernel").At(s.span())
 	}
-	h := &half{Kernel: stated.Kernel{
+	h := &partialKernel{Kernel: stated.Kernel{
 		Symbol: strings.ToValidUTF8(unquote(s.rest), "\uFFFD"), Span: s.restSpan(),
 		Condition: asSymbol(r.branch().dependsOn), Descriptor: new(stated.Descriptor),
 	}}
-	r.descriptor = &descriptorBlock{start: s, half: h, branches: len(r.branches)}
+	r.descriptor = &descriptorBlock{start: s, part: h, branches: len(r.branches)}
 	r.effects++
 	return r.blocks.spend(1, s.span())
 }
@@ -55,7 +55,7 @@ func (r *reader) descriptorLine(s statement) error {
 }
 
 func (r *reader) setDirective(directive stated.Directive, s statement) error {
-	h := r.descriptor.half
+	h := r.descriptor.part
 	result := r.symbols.evaluate(s.rest)
 	r.computed = r.computed || len(r.branches) > 1 || !symbols(nil).evaluate(s.rest).known()
 	condition := r.undecidedSince(r.descriptor.branches)
@@ -80,8 +80,8 @@ func fits(directive stated.Directive, v value) bool { return v.n >= 0 && v.n <= 
 
 func (r *reader) closeDescriptor() {
 	block := r.descriptor
-	for i, written := range block.half.Descriptor {
-		directive, field := stated.Directive(i), &block.half.Descriptor[i]
+	for i, written := range block.part.Descriptor {
+		directive, field := stated.Directive(i), &block.part.Descriptor[i]
 		switch {
 		case !written.Absent():
 		case block.omitted != "":
@@ -93,7 +93,7 @@ func (r *reader) closeDescriptor() {
 			*field = directive.Default()
 		}
 	}
-	r.unit().halves = append(r.unit().halves, block.half)
+	r.unit().parts = append(r.unit().parts, block.part)
 	r.descriptor = nil
 }
 
@@ -103,7 +103,7 @@ type pendingDirective struct {
 	expression string
 }
 
-func (h *half) resolvePending(s symbols) {
+func (h *partialKernel) resolvePending(s symbols) {
 	for _, p := range h.pending {
 		if result := s.evaluateAtEnd(p.expression, 0); result.known() && fits(p.directive, result) {
 			h.Descriptor[p.directive] = result.stated(h.Descriptor[p.directive].Line)

@@ -87,26 +87,26 @@ func (r *reader) closeMetadata() error {
 	r.metadata = nil
 	if r.code != nil {
 		// Of the metadata, the second pass needs only that the unit has some.
-		u.halves = append(u.halves, &half{})
+		u.parts = append(u.parts, &partialKernel{})
 		return nil
 	}
 	if err := cmp.Or(r.blocks.spend(1, block.start.span()), r.values.spend(mostValues(block.yaml), block.start.span())); err != nil {
 		return err
 	}
-	document, halves, err := r.decodeYAML(block)
+	document, parts, err := r.decodeYAML(block)
 	if err != nil {
 		return err
 	}
-	if len(halves) == 0 && block.bare {
+	if len(parts) == 0 && block.bare {
 		// An excerpt that starts among the kernels ends, by its indentation, before the keys of the whole.
-		for i := len(u.halves) - 1; i >= 0 && u.halves[i].awaitsDocument; i-- {
-			u.halves[i].Metadata.Document, u.halves[i].awaitsDocument = document, false
+		for i := len(u.parts) - 1; i >= 0 && u.parts[i].awaitsDocument; i-- {
+			u.parts[i].Metadata.Document, u.parts[i].awaitsDocument = document, false
 		}
 	}
-	for _, h := range halves {
+	for _, h := range parts {
 		h.Symbol, h.Condition = h.Metadata.DescriptorSymbol(), block.condition
 		h.Metadata.Document, h.awaitsDocument = document, document == stated.Document{}
 	}
-	u.halves = append(u.halves, halves...)
+	u.parts = append(u.parts, parts...)
 	return nil
 }

@@ -11,18 +11,18 @@ import (
 type unit struct {
 	targetID   string
 	codeObject int
-	halves     []*half
+	parts      []*partialKernel
 }
 
-// half is a kernel with its descriptor only, or its metadata only.
-type half struct {
+// partialKernel is a kernel with its descriptor only, or its metadata only.
+type partialKernel struct {
 	stated.Kernel
 	pending []pendingDirective
 	// awaitsDocument marks metadata whose target and version may yet follow.
 	awaitsDocument bool
 }
 
-// kernels pairs the halves by symbol. Where a symbol recurs, as in joined files, they pair in order.
+// kernels pairs the parts by symbol. Where a symbol recurs, as in joined files, they pair in order.
 func (u *unit) kernels(s symbols) []*stated.Kernel {
 	type role struct {
 		symbol       string
@@ -30,8 +30,8 @@ func (u *unit) kernels(s symbols) []*stated.Kernel {
 	}
 	var kernels []*stated.Kernel
 	bySymbol := map[string][]*stated.Kernel{}
-	taken, previous := map[role]int{}, map[role]*half{}
-	for _, h := range u.halves {
+	taken, previous := map[role]int{}, map[role]*partialKernel{}
+	for _, h := range u.parts {
 		h.resolvePending(s)
 		key := role{h.Symbol, h.Descriptor != nil}
 		if earlier := previous[key]; earlier != nil && cmp.Or(earlier.Condition, h.Condition) != "" {
@@ -52,7 +52,7 @@ func (u *unit) kernels(s symbols) []*stated.Kernel {
 }
 
 // keepCommon merges two versions between which an undecided condition chooses. What differs depends on that.
-func (h *half) keepCommon(other *half) {
+func (h *partialKernel) keepCommon(other *partialKernel) {
 	cause := cmp.Or(h.Condition, other.Condition)
 	common := func(mine *stated.Value, theirs stated.Value) {
 		if !mine.Same(theirs) {

@@ -188,7 +188,7 @@ func (r *reader) setTarget(s statement) {
 	if r.branch().dependsOn != "" {
 		return
 	}
-	if len(r.unit().halves) > 0 && r.unit().targetID != "" {
+	if len(r.unit().parts) > 0 && r.unit().targetID != "" {
 		r.units = append(r.units, &unit{})
 	}
 	r.unit().targetID = stated.TargetID(s.rest)

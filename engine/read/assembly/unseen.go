@@ -45,8 +45,8 @@ func (r *reader) observe(s statement) {
 func (r *reader) noteUnseen() {
 	var descriptors, metadata bool
 	for _, unit := range r.units {
-		for _, half := range unit.halves {
-			descriptors, metadata = descriptors || half.Descriptor != nil, metadata || half.Metadata != nil
+		for _, part := range unit.parts {
+			descriptors, metadata = descriptors || part.Descriptor != nil, metadata || part.Metadata != nil
 		}
 	}
 	if descriptors && metadata {

@@ -22,29 +22,29 @@ type yamlDecoder struct {
 }
 
 // decodeYAML reads a whole document, or an excerpt: a list of kernels, one kernel, or a list of arguments.
-func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, halves []*half, err error) {
+func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, parts []*partialKernel, err error) {
 	d := &yamlDecoder{symbols: r.symbols, blocks: &r.blocks}
-	var batched []*half
+	var batched []*partialKernel
 	for _, batch := range block.takeBatches() {
 		batched = append(batched, d.kernels(d.parse(batch))...)
 	}
 	switch root := d.parse(block); {
 	case root == nil:
 	case root.Kind == yaml.SequenceNode && len(root.Content) > 0 && isArgument(root.Content[0]):
-		halves = []*half{{Kernel: stated.Kernel{Span: d.span(root), Metadata: &stated.Metadata{Arguments: d.arguments(root)}}}}
+		parts = []*partialKernel{{Kernel: stated.Kernel{Span: d.span(root), Metadata: &stated.Metadata{Arguments: d.arguments(root)}}}}
 	case root.Kind == yaml.SequenceNode:
 		// Other YAML has lists of dotted keys too, as the metadata for amdpal does.
 		root.Content = slices.DeleteFunc(root.Content, func(node *yaml.Node) bool { return !isKernel(node) })
-		halves = d.kernels(root)
+		parts = d.kernels(root)
 	case child(root, stated.ArgumentsKey) != nil:
-		halves = []*half{d.kernel(root)}
+		parts = []*partialKernel{d.kernel(root)}
 	case d.expect(root, yaml.MappingNode, "the metadata"):
-		document, halves = d.document(root), d.kernels(child(root, stated.KernelsKey))
+		document, parts = d.document(root), d.kernels(child(root, stated.KernelsKey))
 	}
 	if d.fault != nil {
 		return document, nil, d.fault
 	}
-	return document, append(batched, halves...), nil
+	return document, append(batched, parts...), nil
 }
 
 // parse gives the root of a block, or nil.
@@ -133,7 +133,7 @@ func (d *yamlDecoder) document(root *yaml.Node) stated.Document {
 	return document
 }
 
-func (d *yamlDecoder) kernels(list *yaml.Node) []*half {
+func (d *yamlDecoder) kernels(list *yaml.Node) []*partialKernel {
 	if !d.expect(list, yaml.SequenceNode, stated.KernelsKey) {
 		return nil
 	}
@@ -141,18 +141,18 @@ func (d *yamlDecoder) kernels(list *yaml.Node) []*half {
 		d.fail(list, diag.From(err))
 		return nil
 	}
-	var halves []*half
+	var parts []*partialKernel
 	for _, node := range list.Content {
 		if d.expect(node, yaml.MappingNode, "a kernel") {
-			halves = append(halves, d.kernel(node))
+			parts = append(parts, d.kernel(node))
 		}
 	}
-	return halves
+	return parts
 }
 
-func (d *yamlDecoder) kernel(node *yaml.Node) *half {
+func (d *yamlDecoder) kernel(node *yaml.Node) *partialKernel {
 	metadata := &stated.Metadata{Arguments: d.arguments(child(node, stated.ArgumentsKey))}
-	return &half{Kernel: stated.Kernel{Span: d.readKeys(node, metadata.Keys()), Metadata: metadata}}
+	return &partialKernel{Kernel: stated.Kernel{Span: d.readKeys(node, metadata.Keys()), Metadata: metadata}}
 }
 
 func (d *yamlDecoder) arguments(list *yaml.Node) []stated.Argument {
