@@ -123,11 +123,22 @@ func (c *call) compileSource(operand, text string, options engine.Options, clang
 	defer os.RemoveAll(scratch) //nolint:errcheck // the answer does not depend on it
 	output := filepath.Join(scratch, "kernel.o")
 	args = slices.Concat(args, extra, []string{"-w", "-fno-caret-diagnostics", "-c", file, "-o", output})
-	if _, err := c.execute(clang.path, args, []byte(text)); err != nil {
+	if err := c.runClang(clang.path, args, text); err != nil {
 		return nil, nil, err
 	}
 	object, err := os.ReadFile(output)
 	return compilation, object, err
+}
+
+// runClang does without ROCm's device libraries where they are missing. Code that links without them is the same code.
+func (c *call) runClang(program string, args []string, text string) error {
+	_, err := c.execute(program, args, []byte(text))
+	if err == nil || !strings.Contains(err.Error(), "cannot find ROCm device library") {
+		return err
+	}
+	c.warn(diag.Notef(diag.Compiler, "ROCm's device libraries are not found, so only code that calls nothing in them will link"))
+	_, err = c.execute(program, append(args, "-nogpulib"), []byte(text))
+	return err
 }
 
 // checkForShell guards hipcc, which hands its arguments to a shell. They may come from a stranger's compile commands.

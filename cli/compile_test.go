@@ -37,7 +37,7 @@ func TestBuildFlags(t *testing.T) {
 	for _, flags := range [][]string{{"-I", "inc", "-D", "index_t=long"}, {"-p", "build"}} {
 		wantContains(t, run(t, "", append([]string{"explain", "k.hip"}, flags...)...).stdout, "3 arguments in 32 bytes")
 	}
-	if got := run(t, "", "diff", "-Iinc", "-Dindex_t=int", "--new-define", "index_t=long", "k.hip"); got.code != exitDiffers {
+	if got := run(t, "", "diff", "-Iinc", "-Dindex_t=T", "--define", "T=int", "--new-define", "T=long", "k.hip"); got.code != exitDiffers {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -54,7 +54,7 @@ func TestLinkCarriesOnlyWhatTheKernelNeeds(t *testing.T) {
 }
 
 func TestCompileSource(t *testing.T) {
-	clang := []string{"--clang", toolchain.Need(t, "clang-22"), "--clang-flag=-nogpulib", "--clang-flag=-nogpuinc", "-Iinc", "-Dindex_t=long"}
+	clang := []string{"--clang", toolchain.Need(t, "clang-22"), "--clang-flag=-nogpuinc", "-Iinc", "-Dindex_t=long"}
 	inFolder(t, map[string]string{
 		"k.hip": shapeKernel, "inc/shape.h": shapeHeader, "key": "hunter2 x;", "leak.hip": "#include \"key\"\n" + shapeKernel,
 		"lambda.hip": `#define __global__ __attribute__((global))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"kernmap/engine"
 )
@@ -44,6 +45,9 @@ func overlay(options engine.Options, layers []choices) (engine.Options, error) {
 			}
 		}
 	}
+	for _, chosen := range layers {
+		options.Define = strings.TrimSpace(options.Define + chosen[macroFlags])
+	}
 	return options, options.Validate()
 }
 
@@ -57,10 +61,6 @@ func (v optionValue) String() string { return v.chosen[v.option.Name] }
 func (v optionValue) Type() string   { return v.option.Value }
 
 func (v optionValue) Set(value string) error {
-	if v.option.Name == "define" && v.chosen["define"] != "" {
-		// Macros add up, as a compiler's do.
-		value = v.chosen["define"] + " -D " + value
-	}
 	v.chosen[v.option.Name] = value
 	return nil
 }

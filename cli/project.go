@@ -9,7 +9,11 @@ import (
 	"kernmap/engine/diag"
 )
 
-const commandsName = "compile_commands.json"
+const (
+	commandsName = "compile_commands.json"
+	// macroFlags is the key of the choices that holds -D and -U. They apply whichever define option wins.
+	macroFlags = "-D"
+)
 
 // buildFlags stand for the compiler's command line.
 type buildFlags struct {
@@ -37,7 +41,7 @@ func (macroFlag) String() string { return "" }
 func (macroFlag) Type() string   { return "MACRO" }
 
 func (m macroFlag) Set(macro string) error {
-	m.chosen["define"] += " " + m.flag + macro
+	m.chosen[macroFlags] += " " + m.flag + macro
 	return nil
 }
 

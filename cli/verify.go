@@ -56,7 +56,7 @@ func setupVerify(c *call) action {
 		if err != nil {
 			return err
 		}
-		in, err := first.under(c.announce(program, chosen), chosen)
+		in, err := first.under(c.announce(program, chosen))
 		if err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func (in *input) under(layers ...choices) (*input, error) {
 
 func oldestRelease() int { return target.Releases[0].Version }
 
-// announce names the compiler, and gives the choice of the release that is nearest to it.
+// announce names the compiler, and chooses the release that is nearest to it, unless the user chose one.
 func (c *call) announce(program *compiler, chosen choices) choices {
 	release := min(max(program.release, oldestRelease()), target.Newest().Version)
 	note := diag.Notef(diag.Compiler, "compiling with %s, %s", program.path, program.version)
@@ -102,7 +102,7 @@ func (c *call) announce(program *compiler, chosen choices) choices {
 		note.Try("kernmap has no rules for that release, and predicts by those of LLVM %d.", release)
 	}
 	c.warn(note)
-	return choices{"llvm": strconv.Itoa(release)}
+	return choices{"llvm": cmp.Or(chosen["llvm"], strconv.Itoa(release))}
 }
 
 // compiler is an llc or a clang, with the version that it reports.

@@ -34,7 +34,7 @@ func TestVerifyReportsAnotherCompiler(t *testing.T) {
 	if got.code != exitDiffers {
 		t.Errorf("got %+v", got)
 	}
-	wantContains(t, got.stdout, "llc differs from the prediction", "queue_ptr", "Predicted", "Compiled")
+	wantContains(t, got.stdout, "The compiler differs from the prediction", "queue_ptr", "Predicted", "Compiled")
 }
 
 func TestVerifyErrors(t *testing.T) {

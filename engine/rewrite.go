@@ -34,6 +34,10 @@ func (d *Document) rewrite(ctx context.Context, all []*rewriting) (string, error
 	editor := reorder.NewEditor(text, d.Has(IsIR))
 	var pending []*rewriting
 	for _, w := range all {
+		if d.Entries[w.entry].Header != "" {
+			w.fault = diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since it is in a header").Try("Give the header itself.")
+			continue
+		}
 		edit, err := editor.Edit(w.function, w.Result)
 		if err != nil {
 			w.fault = diag.From(err)

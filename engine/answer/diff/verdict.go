@@ -85,7 +85,7 @@ func (o Outcome) NotCompared() string {
 func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	switch {
 	case built && impact.Differs():
-		return "llc differs from the prediction", "Go by the compiled kernel: kernmap explain reads a code object."
+		return "The compiler differs from the prediction", "Go by the compiled kernel: kernmap explain reads a code object."
 	case built && len(gaps) > 0:
 		return "The prediction holds as far as compared", ""
 	case built:

@@ -47,7 +47,8 @@ func Recognise(text string, o Options, isDeviceCode bool) *Recognition {
 	if hasHeaders || seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(elsewhere, "global") {
 		hip = weigh(text, o, ctype.HIP, ownOnly)
 	}
-	if hasHeaders && hip == none || seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel") {
+	hasHeaders = hasHeaders && isDeviceCode && hip == none
+	if hasHeaders || seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel") {
 		openCL = weigh(text, o, ctype.OpenCL, ownOnly)
 	}
 	switch {

@@ -198,7 +198,8 @@ func (p *parser) missingArgument(t *kernelTemplate, parameter token.Token) *diag
 		names = append(names, ctype.Abbreviate(cmp.Or(each.name.Text, "_")))
 	}
 	return diag.Errorf(diag.NeedsTemplate, "`%s` is a template, and its layout depends on `%.80s`", t.pattern.Name, parameter.Text).
-		At(p.span(parameter)).Try("Give template arguments for <%s> %s, or add an explicit instantiation, or a launch that spells them out.",
+		At(p.span(parameter)).Try("Give template arguments for <%s> %s, or add an explicit instantiation, or a launch that spells them out. "+
+		"For a lambda, ask your compiler with `kernmap explain --compile`.",
 		strings.Join(names, ", "), p.file.HowToInstantiate())
 }
 

@@ -195,7 +195,7 @@ func (p *parser) undeclared(at token.Token, name string) *diag.Diagnostic {
 		return d.Try("A branch that names it is skipped on %s, for want of %s. Define the macros of your build %s. %s",
 			hidden.At.Where(), hidden.Macro, p.file.HowToDefine("NAME=VALUE"), p.file.HowToSupply())
 	case name == at.Text:
-		return d.Try("%s Or define it %s", p.file.HowToSupply(), p.file.HowToDefine(name+"=…"))
+		return d.Try("%s Or define it %s.", p.file.HowToSupply(), p.file.HowToDefine(name+"=…"))
 	}
 	return d.Try("%s", p.file.HowToSupply())
 }

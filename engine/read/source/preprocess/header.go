@@ -66,7 +66,7 @@ func IsBuiltIn(name string) bool {
 func mayBeBuiltIn(macro string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(macro, prefix) }
 	isLimit := strings.HasSuffix(macro, "_MAX") || strings.HasSuffix(macro, "_MIN") || strings.HasSuffix(macro, "_BIT")
-	return isLimit || slices.ContainsFunc([]string{"_", "HIP", "hip", "ROCM", "CUDA", "CL_", "cl_"}, starts)
+	return isLimit || slices.ContainsFunc([]string{"_", "HIP", "hip", "ROC", "CU", "NCCL", "THRUST", "CL_", "cl_"}, starts)
 }
 
 // isStandardHeader knows those of C, C++ and the GPU runtimes, which make no macro of a word that code would use as a name.
