@@ -40,6 +40,9 @@ func (c *Comparison) review() {
 		case k.IsUnread() && !c.sameTexts():
 			k.Doubt("it cannot be laid out, and the two sides have no text in common to compare")
 		}
+		if c.namesHideChange(k) {
+			k.Doubt("the two names differ, and do not place all of the arguments")
+		}
 		if k.IsUnread() && c.sidesDiffer(func(o Options) string { return o.Define + "\x00" + o.Template }) {
 			k.Doubt("it cannot be laid out, and the two sides have other macros or template arguments")
 		}
@@ -50,6 +53,24 @@ func (c *Comparison) review() {
 	if len(c.Kernels) == 0 && c.isPatch() {
 		c.add(diff.Untouched(unnamed), "")
 	}
+}
+
+// namesHideChange reports whether a kernel's signature may have changed past the arguments that a tool's output places.
+func (c *Comparison) namesHideChange(k *ComparedKernel) bool {
+	hasPartial := c.Documents[Old].Has(Partial) || c.Documents[New].Has(Partial)
+	if !hasPartial || slices.Contains(k.Entries[:], -1) {
+		return false
+	}
+	var names [2]string
+	incomplete := false
+	for side, d := range c.Documents {
+		names[side] = Demangle(d.Entries[k.Entries[side]].Name)
+		if d.Has(Partial) {
+			own, err := d.layOut(k.Entries[side])
+			incomplete = incomplete || err != nil || own.incomplete != nil
+		}
+	}
+	return incomplete && names[Old] != names[New]
 }
 
 func (c *Comparison) isPatch() bool {

@@ -27,7 +27,7 @@ func (d *Document) HostAll(ctx context.Context, language string, withHidden bool
 		return nil, err
 	}
 	structs, refused, err := answerEach(ctx, d, func(_ int, k *Kernel) (HostStruct, error) {
-		name, err := file.Add(ShortName(k.Name), k.Layout)
+		name, err := k.addTo(file)
 		return HostStruct{k.Name, name}, err
 	})
 	return &HostCode{file.String(), structs, refused}, err
@@ -39,6 +39,13 @@ func (k *Kernel) Host(language string, withHidden bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = file.Add(ShortName(k.Name), k.Layout)
+	_, err = k.addTo(file)
 	return file.String(), err
+}
+
+func (k *Kernel) addTo(file *host.File) (structName string, err error) {
+	if k.incomplete != nil {
+		return "", k.incomplete
+	}
+	return file.Add(ShortName(k.Name), k.Layout)
 }

@@ -105,6 +105,9 @@ func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriti
 }
 
 func (d *Document) bestOrder(k *Kernel, c reorder.Constraints) (*reorder.Result, error) {
+	if k.incomplete != nil {
+		return nil, k.incomplete
+	}
 	if k.scenario == nil {
 		return reorder.Stated(k.Layout, c)
 	}

@@ -47,6 +47,8 @@ type Kernel struct {
 	scenario *scenario
 	// logged is the launch that the input itself records.
 	logged launch.Request
+	// incomplete refuses the answers that need every argument, where a tool's output leaves some out.
+	incomplete error
 }
 
 // Origin says who chose a setting.

@@ -89,6 +89,13 @@ func (r *toolReader) measureAsSource(spelled string, language ctype.Language) pa
 func (r *toolReader) answer(facts *partial.Kernel, whyNoRegisters string) *Kernel {
 	k := &Kernel{Layout: facts.Layout()}
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Undetermined, Cause: whyNoRegisters})
+	if doubt, _ := k.Doubt(layout.TopicArguments); doubt.Certainty == layout.Undetermined {
+		k.incomplete = diag.Errorf(diag.NoArguments, "the input does not place all of the kernel's arguments").Try("%s", doubt.Cause)
+	}
+	if o := r.options; o.LLVM != 0 || o.Preload != nil || o.Infer {
+		k.Notes = append(k.Notes, diag.Notef(diag.OptionFixed, "the kernel is compiled already, so the release, preloading and inference do not apply").
+			Try("Give its IR or source to try other options."))
+	}
 	k.Settings = []Setting{{"cpu", "", Fixed}, {"llvm", "", Fixed}, {"code-object", "", Fixed}, {"os", k.Target.OS, Fixed}, {"preload", "", Fixed}, {"infer", "", Fixed}}
 	if k.Segment.HiddenSize > 0 {
 		version, origin := firstSet(r.options.CodeObject, 0, 0, facts.CodeObject)

@@ -9,6 +9,7 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/engine/read/listing"
 	"kernmap/engine/read/signature"
+	"kernmap/engine/target"
 	"kernmap/engine/trace"
 )
 
@@ -65,8 +66,12 @@ func (r *disassemblyReader) kernel(i int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	facts.Name = r.nameOf(i)
+	if r.countsDwords(f) {
+		return r.answer(facts, noDescriptor+" The loads are not followed: they seem to be for gfx6 or gfx7, whose offsets count dwords."), nil
+	}
 	pointer, code := trace.WithoutDescriptor(f.Program(), r.pointer)
-	facts.Name, facts.Loads = r.nameOf(i), code.Loads
+	facts.Loads = code.Loads
 	k := r.answer(facts, "A disassembly lacks the kernel descriptor, which sets the registers up. "+r.sayPointer(pointer, code))
 	k.SetCode(code)
 	code.Findings = nil // they hold the code against metadata
@@ -79,6 +84,13 @@ func (r *disassemblyReader) kernel(i int) (*Kernel, error) {
 			At(diag.Span{Line: f.PatternLine}).Try("Paste the test's IR, or what llc prints for it."))
 	}
 	return k, nil
+}
+
+func (r *disassemblyReader) countsDwords(f *listing.Function) bool {
+	if gpu, known := target.FindGPU(r.options.CPU); known && r.options.CPU != "" {
+		return gpu.ScalarOffsetsInDwords()
+	}
+	return f.SeemsToCountDwords()
 }
 
 func (r *disassemblyReader) sayPointer(first int, code *layout.Code) string {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 )
@@ -93,6 +94,7 @@ Dispatch Header = 0xb02 (type=2), setup=1, grid=[1000, 1, 1], workgroup=[256, 1,
 ; GFX942-NEXT: s_load_dword s2, s[0:1], 0x0
 ; GFX942-NOT: s_load_dword s3, s[0:1], 0x4
 ; GFX90a-NEXT: s_load_dword s6, s[4:5], 0x0{{$}}`, engine.Disassembly, "unknown@0+4>s2 undetermined | unknown@0+4>s6 undetermined"},
+	{"offsets in dwords", "_Z1kPfi:\n s_load_dword s0, s[4:5], 0x2", engine.Disassembly, "arg0@0+8 arg1@8+4"},
 	{"the top of llc's output", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\n_Z1ki: ; @_Z1ki\n; %bb.0:\n s_load_dword s0, s[4:5], 0x0", engine.Disassembly, "arg0@0+4>s0"},
 }
 
@@ -131,6 +133,17 @@ func TestADisassemblyProvesNothingUnread(t *testing.T) {
 	k := report.Kernels[0]
 	if doubt, _ := k.Doubt(layout.TopicRegisters); k.Code.Complete || k.Field("arg1").Unread || !strings.Contains(doubt.Cause, "s[4:5] is assumed") {
 		t.Errorf("got %+v and %+v", k.Code, doubt)
+	}
+}
+
+func TestANameWithAStructIsNotTakenForWhole(t *testing.T) {
+	before, _ := engine.Open([]byte("_Z2stPi1Pi"), engine.Options{})
+	after, _ := engine.Open([]byte("st(int*, P, long)"), engine.Options{})
+	if c, err := engine.Compare(t.Context(), before, after); err != nil || c.Verdict != diff.Undecided {
+		t.Errorf("got %+v, %v", c, err)
+	}
+	if code, err := before.HostAll(t.Context(), "c", false); err == nil || diag.From(err).Code != diag.NoArguments {
+		t.Errorf("got %+v, %v", code, err)
 	}
 }
 

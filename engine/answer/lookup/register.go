@@ -54,6 +54,9 @@ func entryRegisters(l *layout.Layout) []layout.Register {
 // findRegisterOrName prefers the register to an argument that is named like one.
 func (r *Result) findRegisterOrName(wanted registers, query string) error {
 	err := r.findRegisters(wanted)
+	if err != nil && r.findLoadedInto(wanted) {
+		err = nil
+	}
 	switch {
 	case NamesOf(r.searched).Exact(query) == nil:
 	case err != nil:

@@ -8,6 +8,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/isa"
+	"kernmap/engine/target"
 	"kernmap/engine/trace"
 )
 
@@ -43,6 +44,9 @@ func follow(l *layout.Layout, lines []string, hasCode bool) *snippet {
 		s.pointer, s.code = entry.Kernarg, trace.Follow(&program, entry).Code()
 	} else {
 		s.pointer, s.code = trace.WithoutDescriptor(&program, trace.Absent)
+	}
+	if gpu, _ := target.FindGPU(l.Target.CPU); gpu.ScalarOffsetsInDwords() {
+		s.code.Loads = nil // the trace counts bytes
 	}
 	return s
 }
@@ -173,6 +177,17 @@ func (s *snippet) describeUnwritten(r *Result, o isa.Operand, instruction string
 		return []string{"What " + name + " holds here is not known; add the line that writes it."}
 	}
 	return sentences
+}
+
+// findLoadedInto answers for SGPRs that the launch leaves alone, and that the kernel's own code loads.
+func (r *Result) findLoadedInto(wanted registers) bool {
+	s := &snippet{layout: r.searched}
+	o := isa.Operand{First: isa.Register(wanted.First), Count: uint8(min(wanted.Count, int(isa.VCC)))}
+	if loads, _ := s.loadsInKernel(o.First, ""); loads == nil || wanted.File != "s" {
+		return false
+	}
+	r.Summary = strings.Join(s.describeUnwritten(r, o, ""), " ")
+	return true
 }
 
 // loadsInKernel gives the loads of the kernel's own code into a register. Where that code's listing has

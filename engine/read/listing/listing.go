@@ -5,6 +5,7 @@ package listing
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernmap/engine/read/isa"
@@ -199,5 +200,20 @@ func (f *Function) Program() *isa.Program {
 func (f *Function) Returns() bool {
 	return slices.ContainsFunc(f.statements, func(s statement) bool {
 		return strings.HasPrefix(s.text, "s_set") && strings.Contains(s.text, "pc_") && strings.HasSuffix(s.text, "s[30:31]")
+	})
+}
+
+// SeemsToCountDwords recognises gfx6 and gfx7, by their prefixes in LLVM's tests or by an offset that makes no sense in bytes.
+func (f *Function) SeemsToCountDwords() bool {
+	family, _, _ := strings.Cut(f.Check, "-")
+	if slices.Contains([]string{"SI", "CI", "SICI"}, family) || strings.HasPrefix(family, "GFX6") || strings.HasPrefix(family, "GFX7") {
+		return true
+	}
+	return slices.ContainsFunc(f.statements, func(s statement) bool {
+		if !strings.HasPrefix(s.text, "s_load_dword") {
+			return false
+		}
+		offset, err := strconv.ParseInt(s.text[strings.LastIndexByte(s.text, ' ')+1:], 0, 32)
+		return err == nil && offset%4 != 0
 	})
 }
