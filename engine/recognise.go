@@ -13,15 +13,15 @@ import (
 // recognise tells the kind of a text from the first line that only one kind can have, unless source only quotes that line.
 func (d *Document) recognise(text string) (Kind, error) {
 	if strings.TrimSpace(text) == "" {
-		return "", diag.Errorf("empty", "the input is empty").Try("Paste a kernel: IR, assembly, or HIP or OpenCL source.")
+		return "", diag.Errorf(diag.Empty, "the input is empty").Try("Paste a kernel: IR, assembly, or HIP or OpenCL source.")
 	}
 	if strings.IndexByte(text, 0) >= 0 {
 		for _, packed := range packedFormats {
 			if strings.HasPrefix(text, packed.magic) {
-				return "", diag.Errorf("not_text", "the input is packed with %s", packed.name).Try("Unpack it, and give the file inside.")
+				return "", diag.Errorf(diag.NotText, "the input is packed with %s", packed.name).Try("Unpack it, and give the file inside.")
 			}
 		}
-		return "", diag.Errorf("not_text", "the input is neither text nor a code object: it holds NUL bytes").
+		return "", diag.Errorf(diag.NotText, "the input is neither text nor a code object: it holds NUL bytes").
 			Try("If it is UTF-16, save it with a byte order mark, or as UTF-8.")
 	}
 	marked, upTo := firstKind(text)
@@ -100,16 +100,16 @@ var otherLanguages = []struct{ mark, name, advice string }{
 func noKernel(text string) error {
 	for _, other := range otherLanguages {
 		if strings.Contains(text, other.mark) {
-			return diag.Errorf("no_kernel", "the text is %s, which does not fix a kernarg layout", other.name).Try("%s", other.advice)
+			return diag.Errorf(diag.NoKernel, "the text is %s, which does not fix a kernarg layout", other.name).Try("%s", other.advice)
 		}
 	}
 	if word := strings.TrimSpace(text); strings.Contains(word, "_") && !strings.ContainsAny(word, " \t\n") {
 		return diag.Errorf(diag.NoKernel, "the text holds no kernel, and a plain name says nothing of its arguments").
 			Try("Paste a C++ name with its parameter types, or the kernel's source or code object.")
 	}
-	return diag.Errorf("no_kernel", "the text holds no kernel").
-		Try("Paste IR (define amdgpu_kernel ...), assembly with .amdhsa_kernel or .amdgpu_metadata, " +
-			"or a __global__ or __kernel function.")
+	return diag.Errorf(diag.NoKernel, "the text holds no kernel").
+		Try("Paste IR (`define amdgpu_kernel ...`), assembly with `.amdhsa_kernel` or `.amdgpu_metadata`, " +
+			"or a `__global__` or `__kernel` function.")
 }
 
 func marksIR(line string) bool {

@@ -81,12 +81,13 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 		Cause: "Which hidden fields are present is estimated from " + basis + "."})
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Estimated,
 		Cause: "Which user SGPRs are present is estimated from " + basis + "."})
-	advice := "For an exact answer, paste the IR from: " + r.kernels.Command(k.scenario.target.PreloadCount)
+	note := diag.Notef(diag.Estimated, "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them")
 	if r.kernels.Options.HasFlags {
-		advice = "kernmap explain --compile gives your own compiler's exact answer."
+		note.Try("`kernmap explain --compile` gives your own compiler's exact answer.")
+	} else {
+		note.Try("For an exact answer, paste the IR from: `%s`", r.kernels.Command(k.scenario.target.PreloadCount))
 	}
-	k.Notes = append(k.Notes, diag.Notef(diag.Estimated, "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them").
-		Try("%s", advice))
+	k.Notes = append(k.Notes, note)
 	return k, nil
 }
 
@@ -142,7 +143,7 @@ func (d *Document) chooseStruct(host *source.Host) (int, error) {
 	if name == "" || last == 0 {
 		likeliest := host.Likeliest(nil)
 		if last > 0 {
-			d.Notes = append(d.Notes, diag.Notef(diag.StructChosen, "the text defines %d structs, and %s is shown", last+1, host.Names[likeliest]).
+			d.Notes = append(d.Notes, diag.Notef(diag.StructChosen, "the text defines %d structs, and `%s` is shown", last+1, host.Names[likeliest]).
 				At(host.Span(likeliest)).Try("Choose another by its name, with the kernel option.").TryOnPage("Paste only the one that you mean."))
 		}
 		return likeliest, nil
@@ -152,7 +153,7 @@ func (d *Document) chooseStruct(host *source.Host) (int, error) {
 			return found, nil
 		}
 	}
-	return 0, diag.Errorf(diag.NoSuchKernel, "no struct is named %q", name).Try("The last one in the text is %s.", host.Names[last])
+	return 0, diag.Errorf(diag.NoSuchKernel, "no struct is named %q", name).Try("The last one in the text is `%s`.", host.Names[last])
 }
 
 func (r *hostReader) kernel(int) (*Kernel, error) {

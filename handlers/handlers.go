@@ -71,7 +71,7 @@ func (h *Handlers) withBase(next http.Handler) http.Handler {
 
 // Problem answers with a whole page that says why there is nothing to show.
 func (h *Handlers) Problem(w http.ResponseWriter, r *http.Request, status int, problem *diag.Diagnostic) {
-	page := h.page("", templates.Sentence(problem.Message), problem.Hint)
+	page := h.page("", problem.Prose().Sentence().Text, problem.Hint)
 	render(w, r, status, templates.Problem(&page, problem))
 }
 

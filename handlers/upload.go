@@ -85,7 +85,7 @@ func (e editor) withSources(files []request.File) editor {
 // notOpened names a refused file. The editor keeps its text, which the error must not seem to be about.
 func notOpened(name string, err error) error {
 	named := *diag.From(err)
-	named.Message = "the file " + name + " was not opened: " + named.Message
+	named.Prefix("the file `%s` was not opened: ", name)
 	return &named
 }
 

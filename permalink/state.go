@@ -86,7 +86,8 @@ func (s State) compare() (*engine.Comparison, error) {
 			continue
 		}
 		var err error
-		if documents[i], err = side.Open(); err != nil {
+		documents[i], err = side.Open()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,7 @@ func DescribeComparison(c *engine.Comparison) (title, summary string) {
 	if len(c.Kernels) == 1 {
 		title, parts = title+": "+plain.Clip(c.Kernels[0].Name, 80), append(parts, c.Kernels[0].Targets())
 	}
-	return title, plain.Clip(strings.Join(strings.Fields(Sentence(strings.Join(parts, " "))), " "), 400)
+	return title, plain.Clip(strings.Join(strings.Fields(strings.Join(parts, " ")), " "), 400)
 }
 
 // ViewFields gives the fields that say which kernel and which change are in view.

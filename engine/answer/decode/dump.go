@@ -180,7 +180,8 @@ func assemble(rows []row, radix int) (*Dump, error) {
 			start = address
 		}
 		next := start + uint64(len(dump.Bytes))
-		if r.afterRepeat && address > next && len(previous) > 0 && (address-next)%uint64(len(previous)) == 0 {
+		skipsWholeRows := address > next && len(previous) > 0 && (address-next)%uint64(len(previous)) == 0
+		if r.afterRepeat && skipsWholeRows {
 			if address-next > MaxBytes {
 				return nil, tooLarge().At(at)
 			}
@@ -191,10 +192,12 @@ func assemble(rows []row, radix int) (*Dump, error) {
 		} else if address != next {
 			return nil, diag.Errorf(diag.BadDump, "the address is %#x, but the lines before end at %#x", address, next).At(at).Try(wholeHint)
 		}
-		if previous, err = r.bytes(littleEndian); err != nil {
+		previous, err = r.bytes(littleEndian)
+		if err != nil {
 			return nil, err
 		}
-		if dump.Bytes = append(dump.Bytes, previous...); len(dump.Bytes) > MaxBytes {
+		dump.Bytes = append(dump.Bytes, previous...)
+		if len(dump.Bytes) > MaxBytes {
 			return nil, tooLarge().At(at)
 		}
 	}

@@ -60,7 +60,8 @@ func Fill(l *layout.Layout, request Request, limits Limits) (*Launch, error) {
 	launch := &Launch{Unit: shape.api.unit(), API: shape.api, Axes: shape.axes(), Cells: []Cell{}, Notes: append(shape.apiNotes(l), shape.notes(limits)...)}
 	values := shape.hiddenValues()
 	if request.DynamicLDS != "" {
-		if values[dynamicLDS], err = parseCount("the dynamic LDS size", request.DynamicLDS); err != nil {
+		values[dynamicLDS], err = parseCount("the dynamic LDS size", request.DynamicLDS)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -58,7 +58,7 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 	}
 	ld := load{size: loadSize(words[0])}
 	if ld.size == 0 {
-		return bad("s_load_%.20s is no scalar load", words[0])
+		return bad("`s_load_%.20s` is no scalar load", words[0])
 	}
 	ld.destination, ld.hasDestination = parseRegisters(words[1])
 	var ok bool

@@ -232,7 +232,7 @@ func (t *Type) measureSequence() (Size, *diag.Diagnostic) {
 		return size, fault
 	}
 	if size.Bytes%size.Align != 0 {
-		return size, Unsupported("an array of " + t.Elem.String() + ", whose size is not a multiple of its alignment,")
+		return size, Unsupported("an array of `%s`, whose size is not a multiple of its alignment,", t.Elem.String())
 	}
 	if size.Bytes > 0 && t.Len > layout.MaxSegment/size.Bytes {
 		return size, tooLarge()
@@ -245,9 +245,9 @@ func (t *Type) measureSequence() (Size, *diag.Diagnostic) {
 	return size, nil
 }
 
-// Unsupported refuses a construct that is not laid out.
-func Unsupported(construct string) *diag.Diagnostic {
-	return diag.Errorf(diag.Unsupported, "%s is not laid out from source", construct).
+// Unsupported refuses a construct that is not laid out. construct is a format, as for diag.Errorf.
+func Unsupported(construct string, args ...any) *diag.Diagnostic {
+	return diag.Errorf(diag.Unsupported, construct+" is not laid out from source", args...).
 		Try("Give a definition with plain members in its place, or ask your compiler with `kernmap explain --compile`.")
 }
 

@@ -55,7 +55,7 @@ func (p *parser) readAttributes(into *attributes) bool {
 		case word == "alignas" || word == "_Alignas":
 			p.attribute(into)
 		case word == "__declspec":
-			into.fault = cmp.Or(into.fault, ctype.Unsupported("__declspec").At(p.Span()))
+			into.fault = cmp.Or(into.fault, ctype.Unsupported("`__declspec`").At(p.Span()))
 			p.Next()
 			p.skipOne()
 		default:
@@ -112,7 +112,7 @@ func (p *parser) attributeArguments(into *attributes, word token.Token) {
 		into.groupSize = size
 	case "mode", "ms_struct", "transparent_union", "no_unique_address", "matrix_type", "randomize_layout", "neon_vector_type",
 		"opencl_local", "opencl_private":
-		token.Fail(ctype.Unsupported("the attribute " + name).At(p.span(word)))
+		token.Fail(ctype.Unsupported("the attribute `%s`", name).At(p.span(word)))
 	}
 }
 
@@ -150,7 +150,7 @@ func (a *attributes) shape(t *ctype.Type) *ctype.Type {
 		return t.Qualify(space)
 	}
 	if t.Kind != ctype.Scalar || t.Code == "b" || bytes%t.Bytes != 0 {
-		return ctype.Faulty("vector", ctype.Unsupported("such a vector of "+t.String()))
+		return ctype.Faulty("vector", ctype.Unsupported("such a vector of `%s`", t.String()))
 	}
 	return t.Unqualified().Canonical().Derive(ctype.Vector, cmp.Or(lanes, bytes/t.Bytes)).Qualify(t.Qualifiers).Qualify(space)
 }

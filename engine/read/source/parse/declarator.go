@@ -81,7 +81,7 @@ func (p *parser) pointerPart(d *declarator) wrapper {
 	var q ctype.Qualifiers
 	for p.readQualifier(&q) || p.readAttributes(&d.attributes) {
 		if d.space.HasSpace {
-			token.Fail(ctype.Unsupported("address_space after a *").At(p.Span()))
+			token.Fail(ctype.Unsupported("`address_space` after a *").At(p.Span()))
 		}
 	}
 	rest := p.declaratorPart(d)
@@ -132,7 +132,7 @@ func (p *parser) typeName() *ctype.Type {
 		token.Fail(cmp.Or(d.typ.Fault, p.undeclared(d.name, d.name.Text)))
 	}
 	if d.aligned > 0 {
-		return ctype.Faulty(d.typ.String(), ctype.Unsupported("aligned on a type that has no name").At(p.Span()))
+		return ctype.Faulty(d.typ.String(), ctype.Unsupported("`aligned` on a type that has no name").At(p.Span()))
 	}
 	return d.checkedType()
 }

@@ -75,9 +75,9 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 	case named.typ != nil:
 		return p.convert(p.castOperand(e, named.typ))
 	case p.Is("(") && !at.LooksLikeMacro():
-		token.Fail(ctype.Unsupported("a size that comes from calling " + spelling).At(p.span(at)))
+		token.Fail(ctype.Unsupported("a size that comes from calling `%s`", spelling).At(p.span(at)))
 	case named.value == nil:
-		token.Fail(ctype.Placed(cmp.Or(named.fault, ctype.Unsupported("a size that comes from "+spelling)), p.span(at)))
+		token.Fail(ctype.Placed(cmp.Or(named.fault, ctype.Unsupported("a size that comes from `%s`", spelling)), p.span(at)))
 	}
 	return *named.value
 }
@@ -97,7 +97,7 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 	case integer.Class == layout.Bool:
 		return constant.Truth(v.N != 0)
 	case !t.IsInteger():
-		token.Fail(cmp.Or(t.Fault, ctype.Unsupported("a size that comes from a value of type "+t.String()).At(p.Span())))
+		token.Fail(cmp.Or(t.Fault, ctype.Unsupported("a size that comes from a value of type `%s`", t.String()).At(p.Span())))
 	}
 	return v.Convert(integer.Bytes, integer.IsUnsigned())
 }
@@ -105,7 +105,7 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 func (p *parser) measuredType() ctype.Size {
 	at := p.Peek()
 	if p.namesField(at) {
-		token.Fail(ctype.Unsupported("a size that comes from the member " + ctype.Abbreviate(at.Text)).At(p.span(at)))
+		token.Fail(ctype.Unsupported("a size that comes from the member `%s`", ctype.Abbreviate(at.Text)).At(p.span(at)))
 	}
 	t := p.typeName()
 	if t.Kind == ctype.Reference {

@@ -13,7 +13,7 @@ func (p *parser) hide(name token.Token) {
 		return
 	}
 	p.countName()
-	fault := ctype.Unsupported("a size that rests on this declaration of " + ctype.Abbreviate(name.Text)).At(p.span(name))
+	fault := ctype.Unsupported("a size that rests on this declaration of `%s`", ctype.Abbreviate(name.Text)).At(p.span(name))
 	p.declare(name.Text, &entity{fault: fault, unread: true})
 }
 

@@ -113,7 +113,7 @@ func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chos
 		}
 	}
 	if rivals > 1 {
-		token.Fail(ctype.Unsupported("a choice among several partial specialisations of " + t.name.String()))
+		token.Fail(ctype.Unsupported("a choice among several partial specialisations of `%s`", t.name.String()))
 	} else if rivals == 0 {
 		chosen, bodyAt = t.bind(), t.bodyAt
 		for _, argument := range arguments[:min(len(arguments), len(t.parameters))] {
@@ -127,7 +127,7 @@ func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chos
 func (p *parser) match(t *template, s specialisation, arguments []ctype.Argument) *binding {
 	pattern, deduced := p.readPattern(t, s, arguments)
 	if pattern == nil {
-		token.Fail(ctype.Unsupported("this specialisation of " + t.name.String()).At(p.span(s.tokens[s.patternAt])))
+		token.Fail(ctype.Unsupported("this specialisation of `%s`", t.name.String()).At(p.span(s.tokens[s.patternAt])))
 	}
 	for _, argument := range slices.Concat(arguments, pattern.arguments) {
 		// A type that is not known may be a typedef of any other.

@@ -121,7 +121,7 @@ func (p *parser) readSpecifiers() *specifiers {
 	if s.typ == nil {
 		name := builtinName(keywords)
 		if s.typ = p.writtenBuiltin(name); s.typ == nil {
-			s.typ = ctype.Faulty(name, ctype.Unsupported("the type "+name).At(p.span(first)))
+			s.typ = ctype.Faulty(name, ctype.Unsupported("the type `%s`", name).At(p.span(first)))
 		}
 	}
 	if s.typ = s.shape(s.typ); s.pipe {
@@ -165,7 +165,7 @@ func (p *parser) skipUnsupportedType() *ctype.Type {
 	for p.isTypeKeyword(p.Peek().Text) {
 		p.Next()
 	}
-	return ctype.Faulty(word.Text, ctype.Unsupported("a type made with "+word.Text).At(p.span(word)))
+	return ctype.Faulty(word.Text, ctype.Unsupported("a type made with `%s`", word.Text).At(p.span(word)))
 }
 
 // builtinName reduces keywords in any order, such as "long unsigned int", to the type's usual name.
@@ -197,7 +197,7 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 		token.Fail(p.Unexpected("a type"))
 	}
 	if s.auto = p.Take("auto"); s.auto {
-		return ctype.Faulty("auto", ctype.Unsupported("auto").At(p.span(at)))
+		return ctype.Faulty("auto", ctype.Unsupported("`auto`").At(p.span(at)))
 	}
 	p.typeDoubt = nil
 	e, spelling := p.qualifiedName(false)
@@ -210,7 +210,7 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 	}
 	fault := e.fault
 	if fault == nil {
-		fault = ctype.Unsupported(spelling + ", which does not name one type,")
+		fault = ctype.Unsupported("`%s`, which does not name one type,", spelling)
 	}
 	fault = ctype.Placed(fault, p.span(at))
 	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.atAccess() && p.cPlusPlus() || p.Is("(") && p.Ahead(1).Text != "*" {
