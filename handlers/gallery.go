@@ -19,10 +19,11 @@ var exhibits = sync.OnceValues(func() (map[string]*templates.Exhibit, error) {
 	byName := map[string]*templates.Exhibit{}
 	for _, shelf := range course.Gallery {
 		for _, example := range shelf.Examples {
-			var err error
-			if byName[example.Name], err = exhibit(example); err != nil {
+			shown, err := exhibit(example)
+			if err != nil {
 				return nil, err
 			}
+			byName[example.Name] = shown
 		}
 	}
 	return byName, nil

@@ -43,7 +43,8 @@ func (c *pageCache) load(key pageKey, out *reply) bool {
 	c.mu.Lock()
 	page := c.recent[key]
 	if page == nil {
-		if page = c.older[key]; page != nil {
+		page = c.older[key]
+		if page != nil {
 			c.add(key, page)
 		}
 	}

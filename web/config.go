@@ -34,12 +34,19 @@ func parseBaseURL(text string) (*url.URL, error) {
 	if text == "" {
 		return base, err
 	}
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil ||
-		strings.ContainsAny(text, "?#") || base.EscapedPath() != base.Path || strings.Contains(base.Path, "//") {
+	if err != nil || strings.ContainsAny(text, "?#") || !isPlainAddress(base) {
 		return nil, diag.Errorf(diag.BadOption, "the base URL cannot be %q", text).
 			Try("Give a scheme, a host and at most a plain path, such as https://tools.example.org/kernmap.")
 	}
 	return base, nil
+}
+
+// isPlainAddress reports whether a URL is a web address to which a link's path can be appended as it is.
+func isPlainAddress(address *url.URL) bool {
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	plainHost := address.Host != "" && address.User == nil
+	plainPath := address.EscapedPath() == address.Path && !strings.Contains(address.Path, "//")
+	return isWeb && plainHost && plainPath
 }
 
 func parseProxies(list []string) ([]netip.Prefix, error) {

@@ -37,7 +37,9 @@ func (c *claim) resize(bytes int64) bool {
 	if bytes > largeBytes {
 		limit -= limit / 8
 	}
-	if growth := bytes - c.bytes; c.budget.held.Add(growth) > limit && growth > 0 {
+	growth := bytes - c.bytes
+	held := c.budget.held.Add(growth)
+	if growth > 0 && held > limit {
 		c.budget.held.Add(-growth)
 		return false
 	}

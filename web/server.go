@@ -88,8 +88,12 @@ func (s *Server) serveWork(w http.ResponseWriter, r *http.Request) {
 	defer held.resize(0)
 
 	err := s.answer(w, r, held, out)
-	if err == nil && !held.resize(out.size()) && out.size() > largeBytes {
-		err = busy()
+	if err == nil {
+		// A small reply is sent even where the budget is spent.
+		fits := held.resize(out.size())
+		if !fits && out.size() > largeBytes {
+			err = busy()
+		}
 	}
 	attributes := []slog.Attr{slog.String("method", fmt.Sprintf("%.7s", r.Method)), slog.String("route", route.RoutePattern())}
 	if err != nil {

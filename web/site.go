@@ -24,8 +24,8 @@ func (s site) enter(r *http.Request) *http.Request {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := peer.Addr().Unmap().WithZone("")
 	r = request.WithFacts(r, request.Facts{Base: s.baseFor(r, s.trusts(address)), Client: s.client(r, address)})
-	if rest, ok := strings.CutPrefix(r.URL.Path, s.base.Path); ok && s.base.Path != "" && (rest == "" || rest[0] == '/') {
-		r.URL = &url.URL{Path: cmp.Or(rest, "/"), RawQuery: r.URL.RawQuery}
+	if s.base.Path != "" && strings.HasPrefix(r.URL.Path+"/", s.base.Path+"/") {
+		r.URL = &url.URL{Path: cmp.Or(strings.TrimPrefix(r.URL.Path, s.base.Path), "/"), RawQuery: r.URL.RawQuery}
 	}
 	return r
 }
