@@ -153,3 +153,14 @@ func TestCompileCommands(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptyParameterListIsInDoubtOnlyFromWithin(t *testing.T) {
+	for text, want := range map[string]bool{
+		"#ifndef W\n__global__ void k() {}\n#else\n#include \"gone.h\"\n#endif": false,
+		"__global__ void k(\n#ifdef W\nint n\n#endif\n) {}":                     true,
+	} {
+		if l, err := firstLayout(projectOf(tree{"src/k.hip": text}), engine.Options{}); err != nil || argumentsInDoubt(l) != want {
+			t.Errorf("%q: got %+v, %v", text, l, err)
+		}
+	}
+}

@@ -200,5 +200,10 @@ func (s *Kernels) IsDefined(i int) bool { return s.HasBody(i) && !s.file.Kernels
 
 // Assumed warns that a kernel's signature rests on a macro which the text does not define, or gives nil.
 func (s *Kernels) Assumed(i int) *diag.Diagnostic {
-	return cmp.Or(s.assumedWarning("the signature", s.file.Kernels[i].Assumed()), s.labels.doubt)
+	k := s.file.Kernels[i]
+	if len(k.Parameters) == 0 && len(s.file.Within(k.Opening, k.Opening+len("()"))) == 0 {
+		// No macro around an empty list can give it an argument.
+		return s.labels.doubt
+	}
+	return cmp.Or(s.assumedWarning("the signature", k.Assumed()), s.labels.doubt)
 }
