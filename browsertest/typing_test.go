@@ -48,10 +48,18 @@ func mainThread(p *Page) map[string]float64 {
 }
 
 func benchmarkTyping(b *testing.B, text string) {
+	benchmarkAt(b, text, func(p *Page) {
+		p.Click(".cell[data-f=arg2]")
+		p.Press(kb.Enter + kb.ArrowRight + "z") // jump to the name, and step over its %
+		p.Expect(".cell.on", "zn")
+	})
+}
+
+// benchmarkAt types at the place in a text where place puts the caret.
+func benchmarkAt(b *testing.B, text string, place func(*Page)) {
 	p := Open(b, "/")
 	p.Paste("", text)
-	p.Click(".cell[data-f=arg2]")
-	p.Press(kb.Enter + kb.ArrowRight) // jump to the name, and step over its %
+	place(p)
 	Eval[bool](p, `(document.addEventListener("keydown", key => {
 		window.painted = new Promise(done => document.addEventListener("live:shown",
 			() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - key.timeStamp))), {once: true}));
@@ -63,9 +71,6 @@ func benchmarkTyping(b *testing.B, text string) {
 	for b.Loop() {
 		p.Do(chromedp.KeyEvent([]string{"z", kb.Backspace}[len(times)%2]))
 		times = append(times, Eval[float64](p, `window.painted`))
-		if len(times) == 1 {
-			p.Expect(".cell.on", "zn")
-		}
 	}
 	for name, seconds := range mainThread(p) {
 		b.ReportMetric(1000*(seconds-before[name])/float64(len(times)), name)

@@ -28,6 +28,11 @@ func KindOf(f *layout.Field) layout.Kind {
 	return f.Kind
 }
 
+// IsRead reports whether the kernel was seen to use a field, or to load it for a use that may be out of sight.
+func IsRead(f *layout.Field) bool {
+	return len(f.ReadOn) > 0 || f.Reading == layout.Read && len(f.LoadedBy) > 0
+}
+
 // Faults lists the reads that are wrong.
 func Faults(l *layout.Layout) []*layout.Finding {
 	var faults []*layout.Finding
@@ -139,7 +144,7 @@ func readFigure(l *layout.Layout) Figure {
 	arguments := l.Arguments()
 	figure := Figure{Unit: "of " + diag.Count(len(arguments), "argument") + " read"}
 	for _, f := range arguments {
-		if len(f.ReadOn) > 0 || f.Reading == layout.Read && len(f.LoadedBy) > 0 {
+		if IsRead(f) {
 			figure.Value++
 		}
 	}

@@ -24,7 +24,7 @@ func UseOf(f *layout.Field) Use {
 		return UseUnknown
 	case f.Unread:
 		return Unread
-	case len(f.ReadOn) > 0:
+	case present.IsRead(f):
 		return Read
 	}
 	return UseUnknown
@@ -111,6 +111,9 @@ func (c *cutter) cut(p piece, start, end int) Cell {
 	cell := Cell{
 		Cell: present.Cell{Field: f, Kind: present.KindOf(f), Offset: start, First: start == f.Offset, Continued: start > p.start, Wrong: wrong},
 		Size: end - start, Continues: end < p.end, Use: UseOf(f),
+	}
+	if !wrong && f.NamedAsPadding() && present.IsWrong(c.faults, f.Offset, f.End()) {
+		cell.Use = Unread // only its wrong bytes are read
 	}
 	if len(p.members) > 0 {
 		cell.Member = &p.members[0]
