@@ -88,3 +88,11 @@ func TestWideLoadAcrossPaddingIsNoFault(t *testing.T) {
 		t.Errorf("%d faults, and the load is noted as %q", len(faults), load.Note)
 	}
 }
+
+func TestUseOfASharedRegisterIsNotPinnedOnOneField(t *testing.T) {
+	k := slots(t, append(narrowLoad, "count, .offset: 48, .size: 4,",
+		"lo, .offset: 48, .size: 2, .value_kind: by_value }\n      - { .name: hi, .offset: 50, .size: 2,")...)
+	if got := present.Listing(k.Layout)[4].Note; got != "first use of lo or hi" {
+		t.Error(got)
+	}
+}

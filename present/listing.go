@@ -79,7 +79,7 @@ func Listing(l *layout.Layout) []Listed {
 	}
 	for i := range s.list {
 		if at := &s.list[i]; at.Role == "" && at.Held != nil {
-			at.Role, at.Note = Uses, UseNote(at.Held)
+			at.Role, at.Note = Uses, useNote(at.Held)
 		}
 	}
 	return slices.DeleteFunc(s.list, func(at Listed) bool { return at.Role == "" && at.Faults == nil })
@@ -189,12 +189,23 @@ func heldNames(held []Held) string {
 	return strings.Join(names, ", ")
 }
 
-// UseNote words an instruction's use of some registers.
-func UseNote(held []Held) string {
-	if slices.ContainsFunc(held, func(h Held) bool { return !h.First }) {
-		return "uses " + heldNames(held)
+// useNote words an instruction's use of some registers.
+func useNote(held []Held) string {
+	// It is known which register is used, but not which of the fields that share it.
+	var names []string
+	for i, h := range held {
+		name := heldNames(held[i : i+1])
+		if i > 0 && h.Register == held[i-1].Register && h.Field != held[i-1].Field {
+			names[len(names)-1] += " or " + name
+		} else {
+			names = append(names, name)
+		}
 	}
-	return "first use of " + heldNames(held)
+	words := "first use of "
+	if slices.ContainsFunc(held, func(h Held) bool { return !h.First }) {
+		words = "uses "
+	}
+	return words + strings.Join(slices.Compact(names), ", ")
 }
 
 func copyName(l *layout.Layout, made layout.Copy) string {

@@ -32,7 +32,7 @@ const ir: Syntax = {
 
 const assembly: Syntax = {
   lineComment: /^(;|\/\/|#).*/,
-  tokens: [[/^\.[\w.]+/, "typeName"], [/^[\w$.]+:/, "labelName"], text, number],
+  tokens: [[/^\.[\w.]+/, "typeName"], [/^[\w$.]+:(?!\w*\])/, "labelName"], text, number],
 };
 
 const source: Syntax = {
@@ -70,7 +70,8 @@ function token(syntax: Syntax, stream: StringStream, state: { inComment: boolean
 
 /** Gives the colouring for a kind of input, as the engine names it. */
 export function language(kind: string): Extension {
-  const syntax = { asm: assembly, object: assembly, disassembly: assembly, hip: source, opencl: source, host: source }[kind] ?? ir;
+  const syntax =
+    { asm: assembly, object: assembly, disassembly: assembly, hip: source, opencl: source, host: source }[kind] ?? ir;
   return StreamLanguage.define({
     startState: () => ({ inComment: false }),
     token: (stream, state) => token(syntax, stream, state),
