@@ -117,9 +117,9 @@ func (l *Layout) wordFetch(f *Field) diag.Prose {
 		return diag.Prosef("Preloaded into `%s` before the wave starts. No load.", f.Location)
 	case from == FromBoth:
 		return diag.Prosef("A part is preloaded into `%s`. The rest is loaded from memory, where the whole argument starts at `%s`.", f.Location, address)
-	case f.Unread && f.Location != "":
+	case f.Unread && f.Location != "", l.Basis == Stated && f.Location != "":
 		return diag.Prosef("Its bytes are in `%s` at launch, but a read would still load it from `%s`.", f.Location, address)
-	case f.Unread && l.HasRegisters:
+	case f.Unread && l.HasRegisters, l.Basis == Stated && l.HasRegisters:
 		return diag.Prosef("A read would load it from memory at `%s`.", address)
 	case f.Location != "":
 		return diag.Prosef("Its bytes are in `%s` at launch, but the code loads it from `%s`.", f.Location, address)
