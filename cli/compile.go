@@ -120,7 +120,7 @@ func (c *call) compileSource(operand, text string, options engine.Options, clang
 	if err != nil {
 		return nil, nil, err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // the answer does not depend on it
+	defer os.RemoveAll(scratch)
 	output := filepath.Join(scratch, "kernel.o")
 	args = slices.Concat(args, extra, []string{"-w", "-fno-caret-diagnostics", "-c", file, "-o", output})
 	if err := c.runClang(clang.path, args, text); err != nil {

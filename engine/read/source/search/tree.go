@@ -130,7 +130,7 @@ func (t *Tree) read(name string) loaded {
 	if err != nil {
 		return loaded{whyNot: unreadable}
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, preprocess.MaxIncluded+1))
 	if err != nil {
 		return loaded{whyNot: unreadable}
