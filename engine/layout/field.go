@@ -40,6 +40,8 @@ type Content struct {
 	// Type is spelled as in the input's language, or is empty where that gives none.
 	Type  string `json:"type,omitempty"`
 	Class Class  `json:"class,omitempty"`
+	// TypeIsLabel says that only the metadata's .value_type gives the type, which nothing checks.
+	TypeIsLabel bool `json:"type_is_label,omitempty"`
 	// Elements and ElementSize are set for a vector or array of Class. Bytes past them are unused.
 	Elements    int `json:"elements,omitempty"`
 	ElementSize int `json:"element_size,omitempty"`

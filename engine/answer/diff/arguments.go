@@ -10,7 +10,7 @@ import (
 
 // compareArguments lists the changes in the new order, and then what was removed.
 func (c *comparer) compareArguments() {
-	before, after := c.old.OfKind(layout.Explicit), c.new.OfKind(layout.Explicit)
+	before, after := withoutPadding(c.old.Layout, c.new.Layout), withoutPadding(c.new.Layout, c.old.Layout)
 	oldNames, newNames := usableNames(before, after)
 	p := matchArguments(oldNames, newNames, func(i, j int) bool {
 		if before[i].Size != after[j].Size {
@@ -95,6 +95,8 @@ func (c *comparer) compareArgument(change *Change, a, b *layout.Field) {
 		if types == "" || len(a.Members) > 0 && len(b.Members) > 0 {
 			change.remark(detail)
 		}
+	case a.TypeIsLabel && b.TypeIsLabel && types != "":
+		change.add(Respelled, Same, types+" in .value_type, a label that nothing checks")
 	case agreement == unsure:
 		c.typeless++
 	case alike && types != "" && strings.ReplaceAll(a.Type, " ", "") != strings.ReplaceAll(b.Type, " ", ""):

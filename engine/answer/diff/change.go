@@ -29,6 +29,9 @@ const (
 	PreloadLost Kind = "preload_lost"
 	Relocated   Kind = "relocated" // in other registers
 
+	NowRead      Kind = "now_read"
+	NoLongerRead Kind = "no_longer_read"
+
 	Missing Kind = "missing" // the host struct does not fill the argument
 	Extra   Kind = "extra"   // the kernel does not take the member
 	Short   Kind = "too_short"
@@ -40,10 +43,8 @@ func (k Kind) words() string {
 		return "preloaded"
 	case PreloadLost:
 		return "not preloaded"
-	case Short:
-		return "too short"
 	}
-	return string(k)
+	return strings.ReplaceAll(string(k), "_", " ")
 }
 
 // Subject is the sort of thing that changed.
@@ -56,6 +57,8 @@ const (
 	Register Subject = "register"
 	Segment  Subject = "segment"
 	Symbol   Subject = "symbol"
+	// Bytes are read by the code, and belong to no argument.
+	Bytes Subject = "bytes"
 )
 
 // Change is one numbered difference.
@@ -81,7 +84,7 @@ type Place struct {
 	// Offset is nil for what is not in the segment.
 	Offset *int `json:"offset,omitempty"`
 	Size   int  `json:"size,omitempty"`
-	// Registers spells the registers, or is "memory". It is empty where they were not compared.
+	// Registers spells the registers, or is "memory" or "not read". It is empty where they were not compared.
 	Registers string `json:"registers,omitempty"`
 }
 

@@ -14,6 +14,7 @@ const (
 	GapBytes  layout.Topic = "undescribed_bytes"
 	GapLines  layout.Topic = "omitted_lines"
 	GapKernel layout.Topic = "kernel"
+	GapReads  layout.Topic = "reads"
 )
 
 // Gap is something that could not be compared.
@@ -30,6 +31,8 @@ func topicWords(topic layout.Topic) string {
 		return "the order of nameless arguments"
 	case GapTypes:
 		return "argument types"
+	case GapReads:
+		return "what the code reads"
 	case GapKernel:
 		return "everything"
 	case GapLines:

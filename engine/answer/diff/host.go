@@ -16,6 +16,7 @@ import (
 type hostCheck struct {
 	*comparer
 	host, kernel *layout.Layout
+	code         footprint
 	members      []*layout.Field
 	// values are the host's, flattened, and owners their members.
 	values []run
@@ -40,6 +41,7 @@ func (c *comparer) compareHost() Outcome {
 	if hostIsNew {
 		h.host, h.kernel = h.kernel, h.host
 	}
+	h.code = footprintOf(h.kernel)
 	if c.certain(layout.TopicArguments) {
 		h.check()
 	} else if c.estimatesArguments() {
@@ -59,18 +61,41 @@ func (h *hostCheck) check() {
 	arguments := h.kernel.OfKind(layout.Explicit)
 	h.index(arguments)
 	names, _ := usableNames(arguments, nil)
-	end := 0
+	end, needed := 0, 0
 	for i, argument := range arguments {
-		h.checkArgument(argument, h.named[names[i]])
-		end = max(end, argument.End())
+		h.checkArgument(withoutLabel(argument), h.named[names[i]])
+		end, needed = max(end, argument.End()), max(needed, h.neededEnd(argument))
 	}
+	needed = max(needed, h.checkStrayReads())
 	h.checkRest(end)
 	slices.SortStableFunc(h.changes, func(a, b *Change) int { return a.firstOffset() - b.firstOffset() })
-	if size := h.host.Segment.Size; size < end {
-		change := &Change{Subject: Segment, Label: "buffer", Old: &Place{Size: size}, New: &Place{Size: end}}
-		change.add(Short, HostChanged, fmt.Sprintf("the struct has %s, and the kernel's arguments take %d", diag.Count(size, "byte"), end))
-		h.record(change)
+	h.checkLength(end, needed)
+}
+
+// checkLength takes where the kernel's arguments end, and where the bytes that it needs do.
+func (h *hostCheck) checkLength(end, needed int) {
+	size := h.host.Segment.Size
+	if size >= needed {
+		h.restsOnCode = h.restsOnCode || size < end && h.code.complete
+		return
 	}
+	wants := "the kernel's arguments take"
+	if h.code.sure.touch(span{needed - 1, needed}) {
+		wants = "the kernel reads as far as"
+	}
+	change := &Change{Subject: Segment, Label: "buffer", Old: &Place{Size: size}, New: &Place{Size: needed}}
+	change.add(Short, HostChanged, fmt.Sprintf("the struct has %s, and %s %d", diag.Count(size, "byte"), wants, needed))
+	h.record(change)
+}
+
+// withoutLabel drops a type that only .value_type gives.
+func withoutLabel(argument *layout.Field) *layout.Field {
+	if !argument.TypeIsLabel {
+		return argument
+	}
+	untyped := *argument
+	untyped.Content = layout.Content{}
+	return &untyped
 }
 
 func (c *Change) firstOffset() int {
@@ -147,43 +172,53 @@ func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
 	h.claim(argument.Offset, argument.End())
 	change := &Change{Subject: Argument, Label: argument.Label, New: placeOf(argument, "")}
 	switch {
-	case isPaddingName(argument.Name) && (argument.Class == "" || argument.Elements > 0):
-		// Hand-written kernels list their gaps as arguments, and take anything there.
+	case argument.IsPadding, isPaddingName(argument.Name) && (argument.Class == "" || argument.Elements > 0):
+		// Hand-written kernels list their gaps as arguments, and take anything there. checkStrayReads has those that are read.
 	case namesake != nil && namesake.offset != argument.Offset:
 		h.claim(namesake.offset, namesake.offset+namesake.size)
 		change.Old = namesake.place()
 		if namesake.size != argument.Size {
-			change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %s",
-				describe(namesake.typeName, namesake.size), describe(argument.Type, argument.Size)))
+			change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and %s %s",
+				describe(namesake.typeName, namesake.size), h.kernelWants(spanOf(argument)), describe(argument.Type, argument.Size)))
 		}
-		change.add(Moved, HostChanged, misplaced(namesake.offset, argument.Offset))
+		change.add(Moved, HostChanged, h.misplaced(namesake.offset, argument))
 	default:
 		h.checkBytes(change, argument, namesake)
 		if namesake == nil && len(change.Kinds) == 0 {
 			h.nameless++
 		}
 	}
+	h.excuse(change, spanOf(argument))
 	h.record(change)
 }
 
 func (h *hostCheck) judge() Outcome {
+	if code := h.kernel.Code; code != nil && !code.Complete {
+		h.gaps = append(h.gaps, escapeGap(code, "in the kernel"))
+	}
 	gaps := h.allGaps("differently named or nameless argument")
 	first := slices.IndexFunc(h.changes, func(change *Change) bool { return change.Impact.Differs() })
 	if first < 0 {
 		switch {
 		case slices.ContainsFunc(gaps, hidesArguments):
 			return outcome(Same, "Not compared", "the kernel's arguments are not known", "", gaps)
+		case len(gaps) > 0 && h.code.complete:
+			return outcome(Same, "No known mismatch", "the host struct fills the bytes that the kernel reads", "", gaps)
 		case len(gaps) > 0:
 			return outcome(Same, "No known mismatch", "the host struct fills the bytes that the kernel takes", "", gaps)
+		case h.code.complete:
+			return outcome(Same, "Host struct matches", "it fills the bytes that the kernel reads", "", nil)
 		}
-		return outcome(Same, "Host struct matches", "it fills every argument where the kernel reads it", "", nil)
+		return outcome(Same, "Host struct matches", "it fills every argument where the kernel takes it", "", nil)
 	}
 	mismatch, last := h.changes[first], h.changes[len(h.changes)-1]
 	summary := "the first mismatch is " + mismatch.Label + ": " + mismatch.Note
 	advice := "The struct is laid out by x86-64 C rules."
 	if last.Is(Short) && (mismatch == last || mismatch.Is(Missing) && mismatch.firstOffset() >= h.host.Segment.Size) {
 		summary = "the buffer is too short: " + last.Note
-		if mismatch != last {
+		if mismatch.Subject == Bytes {
+			summary += "; " + mismatch.Label + " are past its end"
+		} else if mismatch != last {
 			summary += "; " + mismatch.Label + " is the first one left out"
 		}
 	} else if last.Is(Short) {

@@ -31,7 +31,7 @@ func TestHostStruct(t *testing.T) {
 		{"whole segment under other names", "struct A { long n; uint32_t blocks[3]; uint16_t sizes[6]; char rest[232]; };", define("k", "i64 %n", ""), ""},
 		{"bytes that the kernel does not describe", "struct A { int n; int more[7]; };", metadata(32, "n 0 4"), ""},
 
-		{"packed", "struct __attribute__((packed)) A { float a; void* x; int n; };", kernel(axpy), "first mismatch is x: the host puts it at 4, and the kernel reads it at 8"},
+		{"packed", "struct __attribute__((packed)) A { float a; void* x; int n; };", kernel(axpy), "first mismatch is x: the host puts it at 4, and the kernel takes it at 8"},
 		{"swapped", "struct A { int cols, rows; };", kernel("i32 %rows, i32 %cols"), "first mismatch is rows"},
 		{"swapped inside", "struct P { int cols, rows; }; struct A { P p; };", kernel("i32 %rows, i32 %cols"), "first mismatch is rows"},
 		{"too wide", "struct A { size_t n; };", kernel("i32 %n"), "first mismatch is n"},
@@ -44,13 +44,13 @@ func TestHostStruct(t *testing.T) {
 		{"int for float", "struct A { int a; void* x; int n; };", kernel(axpy), "first mismatch is a"},
 		{"padding over an argument", "struct A { int a; char pad[4]; void* x; };", kernel("i32 %a, i32 %b, ptr %x"), "first mismatch is b"},
 		{"i128", "struct W { long lo; __int128 big; }; struct A { void* dst; W w; int after; };",
-			kernel("ptr %dst, {i64, i128} %w, i32 %after"), "first mismatch is w: the host has 32 bytes of W, and the kernel reads 24 bytes of { i64, i128 }; the host puts it at 16, and the kernel reads it at 8"},
+			kernel("ptr %dst, {i64, i128} %w, i32 %after"), "first mismatch is w: the host has 32 bytes of W, and the kernel takes 24 bytes of { i64, i128 }; the host puts it at 16, and the kernel takes it at 8"},
 		{"i128 inside", "struct W { long lo; __int128 big; }; struct A { W w; };", kernel("{i64, i128} %w"), "first mismatch is w"},
 		{"short", "struct A { void* dst; int flags; };", kernel("ptr %dst, i32 %flags, ptr %carry"),
 			"the buffer is too short: the struct has 16 bytes, and the kernel's arguments take 24; carry is the first"},
 		{"extra", "struct A { float a; void* x; int n; void* stream; };", kernel(axpy), "first mismatch is stream"},
 		{"extra over the hidden block", "struct A { long n; int extra; };", define("k", "i64 %n", ""), "first mismatch is extra"},
-		{"hidden field misplaced", "struct A { int n; uint32_t block_count_x; };", define("k", "i32 %n", ""), "the host puts it at 4, and the kernel reads it at 8"},
+		{"hidden field misplaced", "struct A { int n; uint32_t block_count_x; };", define("k", "i32 %n", ""), "the host puts it at 4, and the kernel takes it at 8"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			for _, sides := range [][2]string{{test.host, test.kernel}, {test.kernel, test.host}} {

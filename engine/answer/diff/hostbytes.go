@@ -14,23 +14,23 @@ func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake 
 	first, past := h.valuesIn(argument.Offset, argument.End())
 	if first == past {
 		if wanted := runsOf(argument, 0); len(wanted) > 0 {
-			change.add(Missing, HostChanged, fmt.Sprintf("the kernel reads %s at %d, and the host puts nothing there",
-				describe(argument.Type, argument.Size), argument.Offset))
+			change.add(Missing, HostChanged, fmt.Sprintf("%s %s at %d, and the host puts nothing there",
+				h.kernelWants(spanOf(argument)), describe(argument.Type, argument.Size), argument.Offset))
 		}
 		return
 	}
 	if namesake != nil {
 		if name, host, kernel, ok := movedMember(namesake.member, argument); ok && namesake.member.Offset == argument.Offset {
 			change.Old = namesake.place()
-			change.add(Retyped, HostChanged, fmt.Sprintf("the host puts member %s at %s, and the kernel reads it at %s", name, host, kernel))
+			change.add(Retyped, HostChanged, fmt.Sprintf("the host puts member %s at %s, and the kernel takes it at %s", name, host, kernel))
 			return
 		}
 	}
 	// A scalar of the argument's name is the argument, whatever the members beside it would make up for.
 	if namesake != nil && namesake.size != argument.Size && len(namesake.member.Members) == 0 && namesake.member.Elements == 0 && argument.Class == "" {
 		change.Old = namesake.place()
-		change.add(Resized, HostChanged, fmt.Sprintf("the kernel reads %s at %d, and the host has %s",
-			describe(argument.Type, argument.Size), argument.Offset, describe(namesake.typeName, namesake.size)))
+		change.add(Resized, HostChanged, fmt.Sprintf("%s %s at %d, and the host has %s",
+			h.kernelWants(spanOf(argument)), describe(argument.Type, argument.Size), argument.Offset, describe(namesake.typeName, namesake.size)))
 		return
 	}
 	result := agree
@@ -39,10 +39,11 @@ func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake 
 			return true
 		}
 		at, _ := h.valuesIn(offset, offset+1)
-		if host != nil && h.isPadding(at) && !host.inStep(*wanted) && wanted.class != "" {
+		if host != nil && h.leavesUnset(at, wanted) {
 			host = nil
 		}
-		if result = max(result, h.fills(host, wanted, argument, offset, h.owners[past-1])); result != differ {
+		result = max(result, h.fills(host, wanted, argument, offset, h.owners[past-1]))
+		if result != differ {
 			return true
 		}
 		h.reportBytes(change, host, wanted, offset, h.part(max(first, min(at, past-1))))
@@ -51,6 +52,22 @@ func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake 
 	if result == unsure {
 		h.typeless++
 	}
+}
+
+// leavesUnset reports whether the host's value at an index is mere filler where the kernel wants something.
+// A plain member may well be a convolution's "pad".
+func (h *hostCheck) leavesUnset(i int, wanted *run) bool {
+	value, member := h.values[i], h.owners[i]
+	if !h.isPadding(i) {
+		return false
+	}
+	if wanted.class != "" && !value.inStep(*wanted) {
+		return true
+	}
+	isFiller := isPaddingName(member.Name) && (len(member.Members) > 0 || member.Elements > 0)
+	unset := isFiller && h.code.used.touch(span{max(value.offset, wanted.offset), min(value.end, wanted.end)})
+	h.restsOnCode = h.restsOnCode || unset
+	return unset
 }
 
 // fills says whether a host value, nil for none, is what the kernel wants at an offset.
@@ -109,7 +126,7 @@ func (h *hostCheck) reportBytes(change *Change, host, wanted *run, offset int, n
 	if wanted.name != "" {
 		reads = "member " + wanted.name + " (" + reads + ")"
 	}
-	reads = fmt.Sprintf("the kernel reads %s at %d", reads, wanted.offset)
+	reads = fmt.Sprintf("%s %s at %d", h.kernelWants(span{wanted.offset, wanted.end}), reads, wanted.offset)
 	has := fmt.Sprintf("the host has %s (%s) at %d", near.label, describe(near.typeName, near.size), near.offset)
 	switch {
 	case host == nil && offset == wanted.offset:

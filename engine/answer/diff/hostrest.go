@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"sort"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -23,18 +22,20 @@ func (h *hostCheck) checkRest(end int) {
 		if h.claimed[value.offset] || h.isPadding(i) || h.owners[i] == reported {
 			continue
 		}
-		part, under := h.part(i), h.fieldAt(value.offset)
+		part, under := h.part(i), fieldAt(h.kernel, value.offset)
 		change := &Change{Subject: Argument, Label: part.label, Old: part.place()}
 		switch slot := slots[slotKey(part.label)]; {
 		case slot != nil:
-			checkSlot(change, part, slot)
-		case under != nil && under.Kind == layout.Unknown:
+			h.checkSlot(change, part, slot)
+			h.excuse(change, spanOf(slot))
+		case under != nil && under.Kind == layout.Unknown && !h.code.complete:
 			undescribed++
 		case under != nil && h.fillsABIBytes(value, under):
 		case value.end <= h.paddedEnd(end):
-			change.add(Extra, Same, "it lies in the kernel's padding, and is never read")
+			change.add(Extra, Same, "it lies in the kernel's padding")
 		default:
 			change.add(Extra, HostChanged, fmt.Sprintf("the host puts it at %d, but the kernel's arguments end at %d", part.offset, end))
+			h.excuse(change, span{value.offset, value.end})
 		}
 		if len(change.Kinds) > 0 {
 			reported = part.member
@@ -53,25 +54,17 @@ func slotKey(name string) string {
 	return strings.TrimPrefix(name, "hidden")
 }
 
-func checkSlot(change *Change, part *hostPart, slot *layout.Field) {
+func (h *hostCheck) checkSlot(change *Change, part *hostPart, slot *layout.Field) {
 	change.Subject, change.New = Hidden, placeOf(slot, "")
 	if slot.Offset != part.offset {
-		change.add(Moved, HostChanged, misplaced(part.offset, slot.Offset))
+		change.add(Moved, HostChanged, h.misplaced(part.offset, slot))
 	} else if slot.Size != part.size {
-		change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and the kernel reads %d", diag.Count(part.size, "byte"), slot.Size))
+		change.add(Resized, HostChanged, fmt.Sprintf("the host has %s, and %s %d", diag.Count(part.size, "byte"), h.kernelWants(spanOf(slot)), slot.Size))
 	}
 }
 
-func misplaced(host, kernel int) string {
-	return fmt.Sprintf("the host puts it at %d, and the kernel reads it at %d", host, kernel)
-}
-
-func (h *hostCheck) fieldAt(offset int) *layout.Field {
-	fields := h.kernel.Fields
-	if i := sort.Search(len(fields), func(i int) bool { return fields[i].End() > offset }); i < len(fields) {
-		return &fields[i]
-	}
-	return nil
+func (h *hostCheck) misplaced(offset int, f *layout.Field) string {
+	return fmt.Sprintf("the host puts it at %d, and %s it at %d", offset, h.kernelWants(spanOf(f)), f.Offset)
 }
 
 // fillsABIBytes accepts, under any name, what a launcher that builds the whole segment puts around the arguments.

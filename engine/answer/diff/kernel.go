@@ -40,6 +40,8 @@ type Kernel struct {
 	Old     *Totals   `json:"old,omitempty"`
 	New     *Totals   `json:"new,omitempty"`
 	Changes []*Change `json:"changes"`
+	// RestsOnCode says that the two sides without their instructions would compare otherwise.
+	RestsOnCode bool `json:"-"`
 
 	// presence is "added" or "removed" for a kernel that one side lacks.
 	presence string
@@ -54,6 +56,7 @@ type comparer struct {
 	gaps           []Gap
 	// nameless and typeless count the arguments whose names or types could not be compared.
 	nameless, typeless int
+	restsOnCode        bool
 }
 
 // Kernels compares two layouts of a kernel, or a kernel with a host struct.
@@ -74,6 +77,7 @@ func Kernels(before, after Side) *Kernel {
 	default:
 		k.Outcome = c.compareKernels()
 	}
+	k.RestsOnCode = c.restsOnCode
 	for i, change := range c.changes {
 		change.Number = i + 1
 		k.Changes = append(k.Changes, change)
@@ -148,6 +152,7 @@ func (c *comparer) compareKernels() Outcome {
 	if c.registersKnown {
 		c.compareRegisters()
 	}
+	c.compareReads()
 	c.compareSymbols()
 	return c.judge()
 }

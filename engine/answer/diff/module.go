@@ -82,8 +82,8 @@ func Summarise(kernels []*Kernel) Outcome {
 const changedFile = "with other changes that a kernel may rest on"
 
 var statuses = [...]string{
-	"not matching the struct", "with other arguments", "removed", "that may have other arguments",
-	"with another hidden part", "with other registers", "added",
+	"not matching the struct", "with other arguments", "removed", "reading more", "that may have other arguments",
+	"with another hidden part", "reading other bytes", "with other registers", "added",
 	"not compared", "matching the struct", "with no known change", "unchanged",
 }
 
@@ -106,6 +106,10 @@ func (k *Kernel) Status() string {
 		return "matching the struct"
 	case k.Verdict == HostChanged:
 		return "with other arguments"
+	case k.Verdict == ReadsMore:
+		return "reading more"
+	case k.Verdict == ReadsOther:
+		return "reading other bytes"
 	case k.Verdict == HiddenChanged:
 		return "with another hidden part"
 	case k.Verdict == RegistersChanged:

@@ -124,12 +124,12 @@ func (c *comparer) compareCounts() {
 	a, b := c.old.Preload, c.new.Preload
 	// Padding alone can lengthen the window, and then no field tells of it.
 	if (a.Length != b.Length || a.Length > 0 && a.Offset != b.Offset) && c.old.UserSGPRCount == c.new.UserSGPRCount && !c.impact().Differs() {
-		change := &Change{Subject: Register, Label: "preload window", Old: span(a.FirstSGPR, a.Length), New: span(b.FirstSGPR, b.Length)}
+		change := &Change{Subject: Register, Label: "preload window", Old: registerSpan(a.FirstSGPR, a.Length), New: registerSpan(b.FirstSGPR, b.Length)}
 		change.add(Resized, RegistersChanged, fmt.Sprintf("bytes [%d, %d) → [%d, %d)", a.Start(), a.End(), b.Start(), b.End()))
 		c.record(change)
 	}
 	if was, is := c.old.UserSGPRCount, c.new.UserSGPRCount; was != is {
-		change := &Change{Subject: Register, Label: userSGPRs, Old: span(0, was), New: span(0, is)}
+		change := &Change{Subject: Register, Label: userSGPRs, Old: registerSpan(0, was), New: registerSpan(0, is)}
 		change.add(Resized, RegistersChanged, fmt.Sprintf("%d → %d", was, is))
 		if len(c.new.SystemSGPRs) > 0 {
 			change.remark(fmt.Sprintf("system SGPRs now start at s%d", is))
@@ -138,7 +138,7 @@ func (c *comparer) compareCounts() {
 	}
 }
 
-func span(first, count int) *Place {
+func registerSpan(first, count int) *Place {
 	if count == 0 {
 		return &Place{Registers: nothing}
 	}

@@ -126,6 +126,11 @@ func compareTypes(a, b *layout.Field, alike bool) (result agreement, detail stri
 		return differ, a.ValueKind + " → " + b.ValueKind
 	case a.ValueKind != "by_value" && a.ValueKind != "":
 		return agree, ""
+	case a.TypeIsLabel || b.TypeIsLabel:
+		if alike && a.Type == b.Type {
+			return agree, ""
+		}
+		return unsure, ""
 	}
 	if name, was, is, ok := movedMember(a, b); ok {
 		return differ, fmt.Sprintf("member %s moved from %s to %s", name, was, is)

@@ -18,14 +18,26 @@ const (
 	NoKnownChange    Verdict = "no_known_change"
 	KernelAdded      Verdict = "added"
 	RegistersChanged Verdict = "registers"
+	// ReadsOther says that the layout is the same, and that the code reads less of it, or other hidden fields.
+	ReadsOther Verdict = "reads_other"
 	// HiddenChanged concerns only a launcher that builds the whole segment itself.
 	HiddenChanged Verdict = "hidden"
 	// Undecided says that something has changed which could move an argument, and that the input does not tell whether it did.
-	Undecided   Verdict = "undecided"
+	Undecided Verdict = "undecided"
+	// ReadsMore says that the layout is the same, and that the code reads bytes which the host could leave unset before.
+	ReadsMore   Verdict = "reads"
 	HostChanged Verdict = "host"
 )
 
-var severity = [...]Verdict{Same, NoKnownChange, KernelAdded, RegistersChanged, HiddenChanged, Undecided, HostChanged}
+var severity = [...]Verdict{Same, NoKnownChange, KernelAdded, RegistersChanged, ReadsOther, HiddenChanged, Undecided, ReadsMore, HostChanged}
+
+// MarshalText gives ReadsMore and ReadsOther one name in JSON, where Outcome.ReadsMore tells them apart.
+func (v Verdict) MarshalText() ([]byte, error) {
+	if v == ReadsOther {
+		v = ReadsMore
+	}
+	return []byte(v), nil
+}
 
 // Rank grows with the verdict's gravity.
 func (v Verdict) Rank() int { return slices.Index(severity[:], v) }
@@ -46,6 +58,8 @@ func worse(a, b Verdict) Verdict {
 // Outcome is a verdict in words.
 type Outcome struct {
 	Verdict Verdict `json:"verdict"`
+	// ReadsMore is set with that verdict.
+	ReadsMore bool `json:"reads_more,omitempty"`
 	// Headline and Summary read as "Host code must change: 5 arguments moved".
 	Headline string `json:"headline"`
 	Summary  string `json:"summary"`
@@ -63,7 +77,10 @@ func outcome(verdict Verdict, headline, summary, advice string, gaps []Gap) Outc
 	if len(gaps) > 0 {
 		verdict = worse(verdict, NoKnownChange)
 	}
-	return Outcome{Verdict: verdict, Headline: headline, Summary: summary, Advice: advice, Gaps: append([]Gap{}, gaps...)}
+	return Outcome{
+		Verdict: verdict, ReadsMore: verdict == ReadsMore,
+		Headline: headline, Summary: summary, Advice: advice, Gaps: append([]Gap{}, gaps...),
+	}
 }
 
 // Sentence joins headline and summary.
@@ -94,6 +111,9 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 		return hostHeadline, "Host code that packs the arguments must be updated."
 	case impact == Undecided:
 		return "Host code may have to change", ""
+	case impact == ReadsMore:
+		return "The code reads more", "No argument moved, but the host must now fill bytes that it could leave unset before. " +
+			"Check that every launcher sets them, and that its buffer is long enough."
 	case impact == KernelAdded:
 		return "Kernels added", "No existing host code is affected."
 	case impact.Differs() && slices.ContainsFunc(gaps, hidesArguments):
@@ -101,6 +121,9 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	case impact == HiddenChanged:
 		return "Hidden part changed", "HIP and OpenCL host code can stay, as their runtimes fill this part. " +
 			"A launcher that builds the segment itself must be updated."
+	case impact == ReadsOther:
+		return "The code reads other bytes", "No argument moved, and HIP and OpenCL host code can stay. " +
+			"What is no longer read has no effect any more."
 	case impact == RegistersChanged:
 		return "Only registers changed", "Host code can stay. Assembly that counts on the registers at entry must be updated."
 	case slices.ContainsFunc(gaps, skipsSomething):
@@ -115,6 +138,9 @@ func (c *comparer) judge() Outcome {
 	gaps := c.allGaps("nameless argument")
 	headline, advice := wording(c.impact(), gaps, c.new.Dialect == Built)
 	summary := c.summary()
+	if c.impact() == ReadsOther {
+		headline, advice = c.wordOtherReads(headline, advice)
+	}
 	switch {
 	case summary == "" && len(gaps) > 0:
 		summary = "no known change"
@@ -124,6 +150,15 @@ func (c *comparer) judge() Outcome {
 		headline = "Same layout and registers"
 	}
 	return outcome(c.impact(), headline, summary, advice, gaps)
+}
+
+// wordOtherReads tells the two causes of ReadsOther apart.
+func (c *comparer) wordOtherReads(headline, advice string) (string, string) {
+	if slices.ContainsFunc(c.changes, func(change *Change) bool { return change.Is(NowRead) }) {
+		return headline, "HIP and OpenCL host code can stay, as their runtimes fill the hidden fields. " +
+			"A launcher that builds the segment itself must fill those that are now read."
+	}
+	return "The code reads less", advice
 }
 
 // maxPhrases keeps the summary to a line; the table has the rest.
@@ -182,6 +217,8 @@ func phrase(group []*Change) string {
 		subject = diag.Count(len(group), "argument")
 	case first.Subject == Hidden:
 		subject = diag.Count(len(group), "hidden argument")
+	case first.Subject == Bytes:
+		subject = diag.Count(len(group), "range") + " of bytes"
 	default:
 		subject = diag.Count(len(group), "input")
 	}

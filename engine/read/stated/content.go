@@ -26,7 +26,7 @@ func contentsOf(symbol string, entries []Argument) []layout.Content {
 		case !fromSymbol && !a.isPointer():
 			// Hand-written .value_type keys are often stale, so one counts only where its size fits.
 			if class, size := scalar(a.ValueType); class != "" && size == a.Size.N {
-				contents[i] = layout.Content{Type: a.ValueType, Class: class}
+				contents[i] = layout.Content{Type: a.ValueType, Class: class, TypeIsLabel: true}
 			}
 		}
 		if a.isPointer() {
