@@ -33,7 +33,7 @@ func diffCommand() command {
 
 func setupDiff(c *call) action {
 	write := c.comparisonFormats()
-	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must or may have to change), change (any known one) or doubt (also what is not compared)")
+	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must or may have to change, or the code reads more), change (any known one) or doubt (also what is not compared)")
 	both := c.optionFlags("", layoutOptions()...)
 	sides := [2][]choices{{both, c.sideFlags("old")}, {both, c.sideFlags("new")}}
 	return func(operands []string) error {
@@ -97,16 +97,24 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 		return c.openLone(operands[0], layers)
 	}
 	for side, operand := range operands {
-		if operand == engine.Absent || strings.EqualFold(operand, os.DevNull) {
+		if isAbsent(operand) {
 			inputs[side] = &input{}
 			continue
 		}
 		inputs[side], err = c.open(operand, layers[side]...)
-		if err != nil {
-			break
+		if err == nil {
+			continue
 		}
+		if headers, ok := c.openHeaders(operands, err, layers); ok {
+			return headers, nil, nil
+		}
+		break
 	}
 	return inputs, nil, err
+}
+
+func isAbsent(operand string) bool {
+	return operand == engine.Absent || strings.EqualFold(operand, os.DevNull)
 }
 
 // openLone takes both sides from one operand.

@@ -9,6 +9,8 @@ import (
 
 // match pairs the chosen kernels of the two sides.
 func (c *Comparison) match() ([][2]int, error) {
+	c.rereadLauncher(Old)
+	c.rereadLauncher(New)
 	var chosen [2][]int
 	var faults [2]error
 	for side, d := range c.Documents {

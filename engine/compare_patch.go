@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
 )
@@ -46,6 +47,16 @@ func SplitPatch(text string) (sides [2]string, ok bool) {
 	}
 	return [2]string{texts[Old].String(), texts[New].String()}, len(changes) > 0
 }
+
+// OnlyDeclares reports whether a file's fault is that it is source without a kernel or a struct, such as a header of typedefs.
+// AsFile still lets it be compared.
+func OnlyDeclares(name string, fault error) bool {
+	cause := diag.From(fault)
+	return outline.LanguageOf(name) == outline.Source && cause.Code == diag.NoKernel && cause.Line == 0
+}
+
+// AsFile puts a text under its file's name, as on a side of a unified diff.
+func AsFile(name, text string) string { return paste.Titled(name, text) }
 
 func isPlain(change paste.Change) bool {
 	for _, text := range change.Sides {

@@ -2,11 +2,38 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/source"
 )
+
+// rereadLauncher takes source for the struct that it defines, where it is held against a build that
+// has none of its kernels, and those all come from its headers.
+func (c *Comparison) rereadLauncher(side int) {
+	d, built := c.Documents[side], c.Documents[1-side]
+	if d == nil || built == nil || c.isPatch() {
+		return
+	}
+	includesItsKernels := d.Kind == HIP && d.Options.Kind == "" && !strings.Contains(d.Text, "__global__")
+	if !includesItsKernels || built.dialect() != diff.Compiled {
+		return
+	}
+	names := map[string]bool{}
+	for _, entry := range built.Entries {
+		names[bareName(entry.Name)] = true
+	}
+	if slices.ContainsFunc(d.Entries, func(entry Entry) bool { return names[bareName(entry.Name)] }) {
+		return
+	}
+	options := d.Options
+	options.Kind = Host
+	if launcher, err := openText(d.Text, options); err == nil {
+		c.Documents[side] = launcher
+	}
+}
 
 // matchStruct holds each struct that is named after a kernel against that kernel.
 // Where none is, it holds against every kernel the struct that is most like it.

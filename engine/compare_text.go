@@ -134,7 +134,9 @@ func (c *Comparison) reviews() (reviews []*diff.Review, byFile map[string]*diff.
 	for _, name := range names {
 		pair := pairs[name]
 		language := max(pair[Old].languageOr(outline.Other), pair[New].languageOr(outline.Other))
-		byFile[name] = diff.NewReview(pair[Old].outline(name, language), pair[New].outline(name, language))
+		outlines := [2]*outline.File{pair[Old].outline(name, language), pair[New].outline(name, language)}
+		addSuspects(*pair, outlines)
+		byFile[name] = diff.NewReview(outlines[Old], outlines[New])
 		reviews = append(reviews, byFile[name])
 	}
 	diff.Link(reviews)

@@ -11,8 +11,8 @@ import (
 // FocusKey is the key of a comparison's View that holds the Key of the kernel in view.
 const FocusKey = "show"
 
-// OfComparison gives the state of a comparison. A binary's side holds the facts of its compared
-// kernels. Where those are too many, or a side rests on headers, it is the state of k alone.
+// OfComparison gives the state of a comparison. A binary's side holds the facts and the relevant instructions
+// of its compared kernels. Where those are too many, or a side rests on headers, it is the state of k alone.
 func OfComparison(c *engine.Comparison, k *engine.ComparedKernel, view url.Values) (State, error) {
 	if carriesOneKernel(c) {
 		return ofKernel(c, k, view, (*engine.Document).Shareable)
@@ -70,6 +70,14 @@ func ofKernel(c *engine.Comparison, k *engine.ComparedKernel, view url.Values, r
 	return state, nil
 }
 
+// layoutOnlyOf refuses a link that would open with another verdict.
+func layoutOnlyOf(c *engine.Comparison, k *engine.ComparedKernel, view url.Values) (State, error) {
+	if k.RestsOnCode {
+		return State{}, errors.New("the verdict rests on the kernel's instructions, which it would leave out")
+	}
+	return ofKernel(c, k, view, (*engine.Document).LayoutOnly)
+}
+
 // OfferComparison is Offer for a comparison. Its layout-only link holds the kernel k, and says so where there are others.
 func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel, view url.Values) Offers {
 	link := func(state State, err error, narrowed bool) Link {
@@ -83,7 +91,7 @@ func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel
 		return made
 	}
 	full, err := OfComparison(c, k, view)
-	reduced, fault := ofKernel(c, k, view, (*engine.Document).LayoutOnly)
+	reduced, fault := layoutOnlyOf(c, k, view)
 	return rank(link(full, err, carriesOneKernel(c)), link(reduced, fault, true))
 }
 

@@ -10,7 +10,7 @@ func OpensAll(c *engine.Comparison, offers Offers, url string) bool {
 
 // ComparedAlone is the layout-only link to one kernel of a comparison.
 func ComparedAlone(base string, c *engine.Comparison, k *engine.ComparedKernel) Link {
-	state, err := ofKernel(c, k, nil, (*engine.Document).LayoutOnly)
+	state, err := layoutOnlyOf(c, k, nil)
 	if err != nil {
 		return noLayoutOnly(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/layout"
 	"kernmap/engine/read/outline"
 )
 
@@ -19,22 +20,36 @@ func (r *Review) Kernels() (kernels []*Kernel) {
 			continue
 		}
 		found := r.compareKernel(own)
-		if !cut && len(own[0])*len(own[1]) == 0 {
-			kernels, r.verdicts[name] = append(kernels, Alone(name, len(own[0]) == 0)), KernelAdded
+		if isNew := len(own[0]) == 0; !cut && (isNew || len(own[1]) == 0) {
+			k := Alone(name, isNew)
+			if all[0].Unsure && !isNew {
+				k = unlaid(name, undecided("only the old side has it"), GapKernel, mayBeNoKernel)
+			}
+			kernels, r.verdicts[name] = append(kernels, k), KernelAdded
 			continue
 		}
 		if !found.verdict.Differs() {
 			continue
 		}
-		k := unlaid(name, found, GapKernel, "The kernel is in a branch or a macro that is not read.")
-		if all[0].Unsure {
-			k = unlaid(name, found, GapLines, "The diff leaves the start of the signature out, so the function may be no kernel. "+widerContext)
-		} else if r.partial() {
-			k = unlaid(name, found, GapLines, "The diff leaves some of the signature out. "+widerContext)
-		}
+		topic, cause := r.whyUnlaid(all[0])
+		k := unlaid(name, found, topic, cause)
 		kernels, r.verdicts[name] = append(kernels, k), k.Verdict
 	}
 	return kernels
+}
+
+const mayBeNoKernel = "It has no __global__ or __kernel that the text defines, so it may be no kernel."
+
+func (r *Review) whyUnlaid(d *outline.Declaration) (topic layout.Topic, cause string) {
+	switch {
+	case d.Unsure && d.Cut:
+		return GapLines, "The diff leaves the start of the signature out, so the function may be no kernel. " + widerContext
+	case d.Unsure:
+		return GapKernel, mayBeNoKernel
+	case r.partial():
+		return GapLines, "The diff leaves some of the signature out. " + widerContext
+	}
+	return GapKernel, "The kernel is in a branch or a macro that is not read."
 }
 
 // verdictOf also knows a kernel that has moved to another file.
@@ -98,7 +113,7 @@ func (r *Review) compareShared() finding {
 	if !shared || before.Absent || after.Absent {
 		return finding{}
 	}
-	return r.compareSettings(outline.Setting).or(r.replacedImport())
+	return r.compareSettings(outline.Setting).or(r.compareImports())
 }
 
 func (r *Review) redefined(names []string) finding {
@@ -144,13 +159,12 @@ func (r *Review) reachesFurther(name string) bool {
 
 var typeKeywords = []string{"struct", "class", "union", "enum", "typedef", "using"}
 
-// replacedImport passes a header that only comes or only goes, since code that builds with and without it has its types from elsewhere.
-func (r *Review) replacedImport() finding {
+// compareImports counts a header that only comes or only goes too: it can set a macro that a conditional tests, or the packing.
+func (r *Review) compareImports() finding {
 	for _, name := range r.names(outline.Import) {
 		before, after := r.spellings(0, name, outline.Import), r.spellings(1, name, outline.Import)
 		gone, come := lacking(before, after, strings.Clone), lacking(after, before, strings.Clone)
-		packs := strings.Contains(strings.ToLower(strings.Join(slices.Concat(gone, come), "")), "pack")
-		if len(gone) > 0 && len(come) > 0 || packs {
+		if len(gone)+len(come) > 0 {
 			return undecided("%s differs%s", name, firstDifference(gone, come))
 		}
 	}
@@ -159,7 +173,7 @@ func (r *Review) replacedImport() finding {
 
 // Untouched is the verdict on a diff in which no kernel is seen, and nothing that an argument could rest on has changed.
 func Untouched(name string) *Kernel {
-	gap := Gap{Topic: GapLines, What: "hidden arguments and registers", Cause: "A kernel's body can decide them, and no kernel is whole in the diff."}
+	gap := Gap{Topic: GapLines, What: "hidden arguments and registers", Cause: "A kernel's body can decide them, and the text has no whole kernel."}
 	return &Kernel{
 		Name: name, IsFile: true, Changes: []*Change{},
 		Outcome: outcome(Same, "No argument moved", "no changed line is in a signature, or in a declaration that one could rest on", "", []Gap{gap}),

@@ -36,11 +36,24 @@ func readIR(f *File, stretches []paste.Stretch) {
 				var w words
 				w, i = irStatement(lines, i)
 				f.add(Declaration{Role: Definition, Name: w[0], Text: w.String(), Uses: w.names()})
+			case strings.HasPrefix(line, "target datalayout"):
+				readDataLayout(f, line)
 			case strings.HasPrefix(line, "target "):
 				f.add(Declaration{Role: Setting, Name: "the target " + irWords(line).at(1), Text: irWords(line).String()})
 			case strings.HasPrefix(line, "attributes "), strings.Contains(line, "_code_object_version"):
 				f.add(Declaration{Role: Entry, Name: "an attribute group or module flag", Text: entryAttributes(irWords(line))})
 			}
+		}
+	}
+}
+
+// readDataLayout keeps the sizes of pointers into the address spaces from 10 on, which tell one release's
+// own layout from another's. The rest moves nothing, since llc replaces the line.
+func readDataLayout(f *File, line string) {
+	for item := range strings.SplitSeq(strings.Trim(irWords(line).last(), `"`), "-") {
+		space, _, _ := strings.Cut(item, ":")
+		if len(space) >= len("p10") && space[0] == 'p' {
+			f.add(Declaration{Role: Setting, Name: "the size of a pointer in the data layout", Text: item})
 		}
 	}
 }

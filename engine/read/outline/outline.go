@@ -43,7 +43,7 @@ type Declaration struct {
 	Line, LastLine int
 	Parameters     []Parameter
 	Template       bool
-	// Cut says that some of the signature is left out, and Unsure that it may be another function's.
+	// Cut says that some of the signature is left out, and Unsure that the function may be no kernel.
 	Cut, Unsure bool
 	// Indirect says that macros or conditionals have a hand in the list of parameters.
 	Indirect bool
@@ -80,7 +80,8 @@ type File struct {
 	// Partial says that lines are left out, and Absent that the file does not exist.
 	Partial, Absent bool
 
-	byName map[string][]*Declaration
+	byName   map[string][]*Declaration
+	suspects []suspect
 }
 
 // LanguageOf goes by a file's name.
@@ -133,6 +134,11 @@ func Read(name, text string, language Language) *File {
 	default:
 		readOther(f, stretches)
 	}
+	f.index()
+	return f
+}
+
+func (f *File) index() {
 	f.byName = map[string][]*Declaration{}
 	for i := range f.Declarations {
 		d := &f.Declarations[i]
@@ -140,7 +146,6 @@ func Read(name, text string, language Language) *File {
 			f.byName[name] = append(f.byName[name], d)
 		}
 	}
-	return f
 }
 
 // WholeFile names the one declaration of a file whose lines a diff does not give.

@@ -53,7 +53,8 @@ func functionName(w words, open int) string {
 	return withoutTemplateHead(w[:min(open, len(w))]).outer().names().last()
 }
 
-func (r *sourceReader) addKernel(d Declaration, w words, open int) {
+// kernel completes a declaration whose parameters open at an index.
+func (r *sourceReader) kernel(d Declaration, w words, open int) Declaration {
 	open = min(open, len(w)-1)
 	head, end := w[:open], w.closing(open)
 	d.Role, d.Name, d.Cut, d.Template = Kernel, functionName(w, open), end == len(w), head.has("template")
@@ -62,9 +63,9 @@ func (r *sourceReader) addKernel(d Declaration, w words, open int) {
 	if r.markers[d.Name] {
 		d.Name, d.Indirect = d.Name+"("+w.at(open+1)+")", true
 	}
-	d.setParameters(w[open+1 : end])
+	d.setParameters(w[min(open+1, end):end])
 	d.setTemplate(head)
-	r.addUnderConditions(d)
+	return d
 }
 
 // setTemplate keeps an instance's arguments, or those of a template's parameters that an argument's type rests on.

@@ -251,10 +251,14 @@ func (r *sourceReader) declare(it item) {
 	d.Line, _ = r.place(it.first)
 	d.LastLine, _ = r.place(it.last)
 	open, outer := parameterList(w), withoutTemplateHead(w).outer()
-	switch {
-	case open >= 0 && r.isKernel(w[:open]):
-		r.addKernel(d, w, open)
+	if open >= 0 && r.isKernel(w[:open]) {
+		r.addUnderConditions(r.kernel(d, w, open))
 		return
+	}
+	if open >= 0 {
+		r.noteSuspect(d, w, open)
+	}
+	switch {
 	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
 		return
 	case isMacroUse(w):
