@@ -200,12 +200,13 @@ func FaultySide(err error) (side int, ok bool) {
 // MaxFacts is the most kernels of a binary whose facts go into one text.
 const MaxFacts = 500
 
-// Facts gives one text that stands for several kernels of a binary, and the options to read it under.
+// Facts gives one text that stands for several kernels of a binary, with the instructions that bear on their arguments,
+// and the options to read it under.
 func (d *Document) Facts(entries []int) (string, Options, error) {
 	texts := make([]string, len(entries))
 	var options Options
 	for n, i := range entries {
-		text, own, err := d.LayoutOnly(i)
+		text, own, err := d.Shareable(i)
 		if err != nil {
 			return "", own, err
 		}

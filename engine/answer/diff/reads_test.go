@@ -14,6 +14,7 @@ import (
 // handWritten gives a kernel with 16-byte slots around some instructions, which semicolons part.
 func handWritten(code string) string {
 	entries := metadata(48, "out 0 8", "pad 8 8", "alpha 16 4", "pad 20 12", "count 32 4", "pad 36 12")
+	entries = strings.Replace(entries, "by_value", "global_buffer", 1)
 	return `.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 k:
   s_load_dwordx2 s[4:5], s[0:1], 0
