@@ -145,10 +145,17 @@ type nameReader struct {
 	names []signature.Found
 }
 
-func hasNames(u unmarked) bool { return signature.Find(u.text) != nil || signature.IsCut(u.text) }
+func hasNames(u unmarked) bool {
+	names, err := signature.Find(u.text)
+	return names != nil || err != nil || signature.IsCut(u.text)
+}
 
 func (d *Document) readNames(clean string) error {
-	r := &nameReader{newToolReader(d.Options), signature.Find(clean)}
+	names, err := signature.Find(clean)
+	if err != nil {
+		return err
+	}
+	r := &nameReader{newToolReader(d.Options), names}
 	// A user who chose the kind has said that a lone line is a name.
 	if line := strings.TrimSpace(clean); r.names == nil && d.Options.Kind != "" && !strings.Contains(line, "\n") {
 		r.names = []signature.Found{{Signature: signature.Parse(cmp.Or(line, unnamedKernel)), Span: diag.Span{Line: 1}}}

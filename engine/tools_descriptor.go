@@ -4,25 +4,52 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kernmap/engine/answer/decode"
 	"kernmap/engine/diag"
 	"kernmap/engine/read/codeobject"
+	"kernmap/engine/read/listing"
 	"kernmap/engine/read/stated"
 	"kernmap/engine/target"
 )
 
-const descriptorSize = 64
+const (
+	descriptorSize = 64
+	// maxDescriptorText has room for some thousands of descriptors.
+	maxDescriptorText = 1 << 20
+)
 
 // isHexDump takes any dump that is not tiny, so that the opener can say why it is no descriptor.
 func isHexDump(u unmarked) bool {
-	dump, err := decode.Parse(u.text)
+	if len(u.text) > maxDescriptorText {
+		return false
+	}
+	dump, err := parseSections(u.text)
 	return err == nil && len(dump.Bytes) >= descriptorSize/4
+}
+
+// parseSections joins the dumps of a text, which has several where a test checks several builds.
+func parseSections(text string) (*decode.Dump, error) {
+	const heading = "Contents of section "
+	sections := strings.Split(listing.WithoutChecks(text), heading)
+	if len(sections) == 1 {
+		return decode.Parse(sections[0])
+	}
+	all := &decode.Dump{}
+	for _, section := range sections[1:] {
+		dump, err := decode.Parse(heading + section)
+		if err != nil {
+			return nil, diag.From(err).At(diag.Span{}) // its line counts from the section
+		}
+		all.Bytes, all.Notes = append(all.Bytes, dump.Bytes...), append(all.Notes, dump.Notes...)
+	}
+	return all, nil
 }
 
 // readDescriptors reads one kernel descriptor, or several in a row as .rodata has them.
 func (d *Document) readDescriptors(clean string) error {
-	dump, err := decode.Parse(clean)
+	dump, err := parseSections(clean)
 	if err != nil {
 		return err
 	}

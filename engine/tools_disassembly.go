@@ -42,6 +42,12 @@ func (d *Document) readDisassembly(clean string) error {
 				Try("Name a pair of SGPRs, such as `s[4:5]`.")
 		}
 	}
+	if f := r.functions[0]; f.Name == "" && len(r.functions) == 1 {
+		// The name may stand in the prose, or in a branch's target.
+		if names, _ := signature.Find(clean); len(names) == 1 {
+			f.Name = names[0].Name
+		}
+	}
 	for i, f := range r.functions {
 		d.Entries = append(d.Entries, Entry{Name: r.nameOf(i), Line: f.Line})
 	}
@@ -52,7 +58,7 @@ func (d *Document) readDisassembly(clean string) error {
 // nameOf tells the checks of one function apart by their prefix.
 func (r *disassemblyReader) nameOf(i int) string {
 	f := r.functions[i]
-	name := signature.Parse(cmp.Or(f.Name, unnamedKernel)).Name
+	name := signature.Symbol(cmp.Or(f.Name, unnamedKernel))
 	sharesName := func(j int) bool { return j >= 0 && j < len(r.functions) && r.functions[j].Name == f.Name }
 	if f.Check != "" && (sharesName(i-1) || sharesName(i+1)) {
 		return name + " (" + f.Check + ")"
@@ -75,8 +81,12 @@ func (r *disassemblyReader) kernel(i int) (*Kernel, error) {
 	k := r.answer(facts, "A disassembly lacks the kernel descriptor, which sets the registers up. "+r.sayPointer(pointer, code))
 	k.SetCode(code)
 	code.Findings = nil // they hold the code against metadata
-	if f.Start > 0 {
-		k.Notes = append(k.Notes, diag.Warnf(diag.StartsInside, "the listing starts %s into the function, where any register may have been overwritten", diag.Count(f.Start, "byte")).
+	if facts.HasSignature && startsAfterSizes(code.Loads) {
+		k.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated,
+			Cause: "The code is taken to be for amdhsa. It loads from 36 and nothing before, which is where the arguments start without a known OS."})
+	}
+	if f.StartsInside {
+		k.Notes = append(k.Notes, diag.Warnf(diag.StartsInside, "the listing starts inside the function, where any register may have been overwritten").
 			At(diag.Span{Line: f.Line}).Try("Disassemble the kernel from its start."))
 	}
 	if f.PatternLine != 0 {
@@ -84,6 +94,12 @@ func (r *disassemblyReader) kernel(i int) (*Kernel, error) {
 			At(diag.Span{Line: f.PatternLine}).Try("Paste the test's IR, or what llc prints for it."))
 	}
 	return k, nil
+}
+
+func startsAfterSizes(loads []layout.Load) bool {
+	const launchSizes = 36
+	byOffset := func(a, b layout.Load) int { return cmp.Compare(a.Offset, b.Offset) }
+	return len(loads) > 0 && slices.MinFunc(loads, byOffset).Offset == launchSizes
 }
 
 func (r *disassemblyReader) countsDwords(f *listing.Function) bool {

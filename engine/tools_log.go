@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
@@ -30,19 +29,19 @@ func (d *Document) readLog(clean string) error {
 			Try("Run with `AMD_LOG_LEVEL=4`, and paste the lines from `Arg0` to `ShaderName`.")
 	}
 	for _, logged := range r.launches {
-		d.Entries = append(d.Entries, Entry{Name: nameOf(logged).Name, Line: logged.Line})
+		d.Entries = append(d.Entries, Entry{Name: nameOf(logged), Line: logged.Line})
 	}
 	d.reader = r
 	return nil
 }
 
-func nameOf(logged *runlog.Launch) signature.Signature {
-	return signature.Parse(cmp.Or(logged.Kernel, unnamedKernel))
+func nameOf(logged *runlog.Launch) string {
+	return signature.Symbol(cmp.Or(logged.Kernel, unnamedKernel))
 }
 
 func (r *logReader) kernel(i int) (*Kernel, error) {
 	logged, at := r.launches[i], diag.Span{Line: r.launches[i].Line}
-	facts, err := r.named(nameOf(logged), at)
+	facts, err := r.named(signature.Parse(nameOf(logged)), at)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +69,14 @@ func (r *logReader) kernel(i int) (*Kernel, error) {
 
 // firstMisfit finds a logged argument that contradicts the signature.
 func firstMisfit(facts *partial.Kernel, logged *runlog.Launch) *runlog.Argument {
-	for i, a := range logged.Arguments {
-		if a == nil || !facts.HasSignature {
-			continue
-		}
-		if i >= len(facts.Arguments) {
+	if !facts.HasSignature {
+		return nil
+	}
+	for _, a := range logged.Arguments {
+		if a.Index >= len(facts.Arguments) {
 			return a
 		}
-		declared := facts.Arguments[i]
+		declared := facts.Arguments[a.Index]
 		sizesDiffer := a.Size != 0 && a.Size != declared.Size
 		isNoPointer := a.IsPointer && declared.Class != layout.Pointer
 		if declared.Size != 0 && (sizesDiffer || isNoPointer) {
@@ -89,14 +88,12 @@ func firstMisfit(facts *partial.Kernel, logged *runlog.Launch) *runlog.Argument 
 
 // addLogged completes the arguments with what the log says of them, and gives their bytes.
 func (r *logReader) addLogged(facts *partial.Kernel, logged *runlog.Launch) [][]byte {
-	missing := max(0, len(logged.Arguments)-len(facts.Arguments))
-	facts.Arguments = slices.Concat(facts.Arguments, make([]partial.Argument, missing))
-	values := make([][]byte, len(logged.Arguments))
-	for i, a := range logged.Arguments {
-		if a == nil {
-			continue
+	var values [][]byte
+	for _, a := range logged.Arguments {
+		for len(facts.Arguments) <= a.Index {
+			facts.Arguments = append(facts.Arguments, partial.Argument{})
 		}
-		known := &facts.Arguments[i]
+		known := &facts.Arguments[a.Index]
 		if known.Type == "" && a.Type != "" && !a.IsPointer {
 			*known = r.measure(a.Type, ctype.OpenCL) // only OpenCL C records the names of types
 		}
@@ -107,13 +104,13 @@ func (r *logReader) addLogged(facts *partial.Kernel, logged *runlog.Launch) [][]
 			*known = partial.Argument{Content: layout.Content{Type: known.Type}, Size: a.Size}
 		}
 		known.Name, known.Type, known.Span = a.Name, cmp.Or(known.Type, a.Type), diag.Span{Line: a.Line}
-		values[i] = a.Bytes
+		values = append(append(values, make([][]byte, a.Index-len(values))...), a.Bytes)
 	}
 	return values
 }
 
 func (r *logReader) layoutOnly(i int) (string, Options, error) {
 	logged := *r.launches[i]
-	logged.Kernel = nameOf(&logged).Name
+	logged.Kernel = nameOf(&logged)
 	return logged.WithoutValues(), r.standIn(Log), nil
 }

@@ -94,6 +94,7 @@ Dispatch Header = 0xb02 (type=2), setup=1, grid=[1000, 1, 1], workgroup=[256, 1,
 ; GFX942-NEXT: s_load_dword s2, s[0:1], 0x0
 ; GFX942-NOT: s_load_dword s3, s[0:1], 0x4
 ; GFX90a-NEXT: s_load_dword s6, s[4:5], 0x0{{$}}`, engine.Disassembly, "unknown@0+4>s2 undetermined | unknown@0+4>s6 undetermined"},
+	{"a name in the prose", "_Z1kPfi crashes here:\n s_cbranch_scc1 BB0_2\n s_endpgm\nBB0_2: ; %then\n s_load_dword s0, s[4:5], 0x8", engine.Disassembly, "arg0@0+8 arg1@8+4>s0"},
 	{"offsets in dwords", "_Z1kPfi:\n s_load_dword s0, s[4:5], 0x2", engine.Disassembly, "arg0@0+8 arg1@8+4"},
 	{"the top of llc's output", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\n_Z1ki: ; @_Z1ki\n; %bb.0:\n s_load_dword s0, s[4:5], 0x0", engine.Disassembly, "arg0@0+4>s0"},
 }
@@ -158,6 +159,12 @@ func TestDescriptorInHex(t *testing.T) {
  13d0 40130000 00000000 00000000 00000000  @...............
  13e0 00000000 00000000 00000000 00000000  ................
  13f0 4000af00 8c000000 09000000 00000000  @...............`,
+		"a test's checks": `; OBJDUMP: Contents of section .rodata:
+; OBJDUMP-NEXT: 0000 00000000 00000000 18010000 00000000  ................
+; OBJDUMP-NEXT: 0010 00000000 00000000 00000000 00000000  ................
+; OBJDUMP-NEXT: 0020 00000000 00000000 00000000 00000000  ................
+; OBJDUMP-NOT:  0030 4000af00 90000000 0b000000 00000000  @...............
+; OBJDUMP-NEXT: 0030 4000af00 8c000000 09000000 00000000  @...............`,
 		"gdb": `0x7f0013c0 <k.kd>:	0x0000000000000000	0x0000000000000118
 0x7f0013d0 <k.kd+16>:	0x0000000000001340	0x0000000000000000
 0x7f0013e0 <k.kd+32>:	0x0000000000000000	0x0000000000000000

@@ -61,7 +61,8 @@ func (l *Line) cutCheck(text string) string {
 	commented := strings.TrimLeft(text, ";/# \t")
 	prefix, rest, found := strings.Cut(commented, ":")
 	isPrefix := prefix != "" && prefix[0] >= 'A' && prefix[0] <= 'Z' && !strings.ContainsAny(prefix, " \t(<")
-	if !found || !isPrefix || commented == text && prefix != strings.ToUpper(prefix) {
+	isLabel := commented == text && prefix != "CHECK" && !strings.Contains(prefix, "-")
+	if !found || !isPrefix || isLabel {
 		return text
 	}
 	l.Check = prefix
@@ -99,6 +100,23 @@ func (l *Line) cutAddress(text string) string {
 		}
 		rest = strings.TrimSpace(after)
 	}
+}
+
+// WithoutChecks gives the text that a test's CHECK lines expect, with its lines kept.
+func WithoutChecks(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		var l Line
+		switch expected := l.cutCheck(strings.TrimSpace(line)); {
+		case l.Check == "":
+			out.WriteString(line)
+		case l.kind == "NOT":
+			out.WriteString("\n")
+		default:
+			out.WriteString(expected + "\n")
+		}
+	}
+	return out.String()
 }
 
 // HasPattern reports whether FileCheck's patterns stand for some of the operands.

@@ -17,12 +17,15 @@ type Function struct {
 	// Name is empty where the listing has no heading. Check is the FileCheck prefix, if any.
 	Name, Check string
 	Line        int
-	// Start is how many bytes of the function come before the listing, where that says so.
-	Start int
+	// StartsInside says that the first instruction's address is not that of a kernel's entry.
+	StartsInside bool
 	// PatternLine is the first whose operands are FileCheck's patterns, or 0.
 	PatternLine int
 
 	statements []statement
+	// hasLeft says that the last instruction does not run on, and targets has the labels that branches have named.
+	hasLeft bool
+	targets map[string]bool
 }
 
 // statement is an instruction, a label, or a gap.
@@ -69,6 +72,9 @@ func Recognise(text string) bool {
 	return false
 }
 
+// entryAlign is what the hardware asks of a kernel's first instruction.
+const entryAlign = 256
+
 type reader struct {
 	Listing
 	// name and line are those of the last heading, and open has the functions under it, by their FileCheck prefix.
@@ -101,7 +107,7 @@ func (r *reader) read(l Line, number int) {
 			r.head(l.symbol, number)
 		}
 		r.add(l, number)
-	case name != "" && l.isHeading(name, f == nil || f.hasEnded(name)):
+	case name != "" && l.isHeading(name, f == nil || f.hasLeft && !f.targets[name]):
 		r.head(name, number)
 	case f == nil:
 	case name != "":
@@ -119,11 +125,19 @@ func (r *reader) head(name string, line int) {
 func (r *reader) add(l Line, number int) {
 	f := r.open[l.Check]
 	if f == nil {
-		f = &Function{Name: r.name, Check: l.Check, Line: cmp.Or(r.line, number), Start: l.distance}
+		f = &Function{Name: r.name, Check: l.Check, Line: cmp.Or(r.line, number), targets: map[string]bool{}}
+		f.StartsInside = l.distance > 0 || l.hasAddress && l.address%entryAlign != 0
 		r.open[l.Check], r.Functions = f, append(r.Functions, f)
 	}
 	if f.PatternLine == 0 && l.HasPattern() {
 		f.PatternLine = number
+	}
+	words := strings.Fields(l.Instruction)
+	if strings.Contains(words[0], "branch") {
+		f.targets[words[len(words)-1]] = true
+	}
+	if words[0] != "s_nop" && words[0] != "s_code_end" { // these fill the room between functions
+		f.hasLeft = slices.Contains([]string{"s_endpgm", "s_setpc_b64", "s_set_pc_i64", "s_branch"}, words[0])
 	}
 	f.statements = append(f.statements, statement{text: l.Instruction, line: number, address: l.address, hasAddress: l.hasAddress})
 }
@@ -161,21 +175,6 @@ func (l *Line) isHeading(name string, isBetween bool) bool {
 		return false
 	}
 	return isBetween || l.kind == "LABEL" || strings.HasPrefix(name, "_Z") || strings.Contains(l.body, " for function ")
-}
-
-// hasEnded reports whether the code before a label neither runs on into it nor branches to it by name.
-func (f *Function) hasEnded(label string) bool {
-	const searched = 1 << 12
-	recent := f.statements[max(0, len(f.statements)-searched):]
-	for _, s := range slices.Backward(recent) {
-		isFiller := s.text == "..." || strings.HasPrefix(s.text, "s_nop") || strings.HasPrefix(s.text, "s_code_end")
-		if isFiller {
-			continue
-		}
-		leaves := slices.ContainsFunc([]string{"s_endpgm", "s_setpc", "s_set_pc", "s_branch"}, func(name string) bool { return strings.HasPrefix(s.text, name) })
-		return leaves && !slices.ContainsFunc(recent, func(s statement) bool { return strings.HasSuffix(s.text, " "+label) })
-	}
-	return true
 }
 
 // Program gives the instructions, from the first.

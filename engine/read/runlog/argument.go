@@ -10,6 +10,7 @@ import (
 
 // Argument is one argument's line.
 type Argument struct {
+	Index int
 	// Type and Name are the metadata's, and are mostly empty for HIP.
 	Type, Name string
 	IsPointer  bool
@@ -62,14 +63,12 @@ func number(word string, isPointer bool) (uint64, bool) {
 // WithoutValues spells a log that has the same layout as the launch, and nothing of its values and sizes.
 func (l *Launch) WithoutValues() string {
 	var out strings.Builder
-	for i, a := range l.Arguments {
-		switch {
-		case a == nil:
-		case a.IsPointer:
-			fmt.Fprintf(&out, "Arg%d: %s %s = ptr:\n", i, a.Type, a.Name)
-		default:
-			fmt.Fprintf(&out, "Arg%d: %s %s = val: (size:%#x)\n", i, a.Type, a.Name, a.Size)
+	for _, a := range l.Arguments {
+		value := fmt.Sprintf("val: (size:%#x)", a.Size)
+		if a.IsPointer {
+			value = "ptr:"
 		}
+		fmt.Fprintf(&out, "Arg%d: %s %s = %s\n", a.Index, a.Type, a.Name, value)
 	}
 	fmt.Fprintf(&out, "ShaderName : %s\n", l.Kernel)
 	if l.SegmentSize > 0 {

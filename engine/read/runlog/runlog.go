@@ -19,7 +19,7 @@ type Launch struct {
 	Line   int
 	// Count is how often the log launches the kernel.
 	Count int
-	// Arguments is indexed by position, and is nil where the log has no line.
+	// Arguments are in order. The log may lack some.
 	Arguments []*Argument
 	Shape
 	// SegmentSize is 0 unless it is logged.
@@ -130,11 +130,11 @@ func (t *thread) addArgument(match []string, line int) {
 	if err != nil || index >= kernel.MaxParams {
 		return
 	}
-	if index < len(t.next.Arguments) { // the launch before has lost its name
+	if n := len(t.next.Arguments); n > 0 && index <= t.next.Arguments[n-1].Index { // the launch before has lost its name
 		t.next = Launch{}
 	}
-	skipped := make([]*Argument, index-len(t.next.Arguments))
-	t.next.Arguments = append(append(t.next.Arguments, skipped...), readArgument(match[2], match[3], match[4], line))
+	a := readArgument(match[2], match[3], match[4], line)
+	a.Index, t.next.Arguments = index, append(t.next.Arguments, a)
 	t.next.Line, t.named = line, nil
 }
 

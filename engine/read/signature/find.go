@@ -13,24 +13,33 @@ type Found struct {
 	Span diag.Span
 }
 
-// maxLine bounds the lines that are searched for a demangled name.
-const maxLine = 1 << maxDemangledBits
+const (
+	// maxLine bounds the lines that are searched for a demangled name, and maxLists the parentheses that are tried in one.
+	maxLine  = 1 << maxDemangledBits
+	maxLists = 32
+	// maxSpelled bounds the demangled names of one text together.
+	maxSpelled = 16 << 20
+)
 
 // Find lists, each once, the names with parameter types that a text has amid its prose, columns and quotes.
 // It finds none in code, where a name is a call or a declaration.
-func Find(text string) []Found {
+func Find(text string) ([]Found, error) {
 	var all []Found
-	seen, number := map[string]bool{}, 0
+	seen, number, spelled := map[string]bool{}, 0, 0
 	for line := range strings.Lines(text) {
 		number++
 		if isCode(line) {
-			return nil
+			return nil, nil
 		}
 		for _, name := range slices.Concat(mangledIn(line), demangledIn(line)) {
 			if seen[name] {
 				continue
 			}
 			s := Parse(name)
+			spelled += s.length
+			if spelled > maxSpelled {
+				return nil, diag.Errorf(diag.TooLarge, "demangled, the names are larger than the limit of %d MiB", maxSpelled>>20).Try("Paste fewer of them.")
+			}
 			// A kernel returns nothing.
 			if s.HasTypes && (s.returns == "" || s.returns == "void") && !seen[s.Name] {
 				all = append(all, Found{s, diag.Span{Line: number, Column: strings.Index(line, name) + 1, Length: len(s.Name)}})
@@ -38,7 +47,7 @@ func Find(text string) []Found {
 			seen[name], seen[s.Name] = true, true
 		}
 	}
-	return all
+	return all, nil
 }
 
 // IsCut reports whether a text has the start of a kernel's name without its end, as tables shorten them.
@@ -74,7 +83,9 @@ func demangledIn(line string) []string {
 		return nil
 	}
 	var names []string
-	for end := strings.LastIndexByte(line, ')'); end >= 0; end = strings.LastIndexByte(line[:end], ')') {
+	end := len(line)
+	for range maxLists {
+		end = strings.LastIndexByte(line[:end], ')')
 		open := openingOf(line, end)
 		if open <= 0 {
 			break

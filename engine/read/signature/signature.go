@@ -19,29 +19,38 @@ const (
 type Signature struct {
 	// Name is as the text has it, without a suffix such as .kd.
 	Name string
+	// Function is the demangled name with its template arguments, and without its parameters.
+	Function string
 	// Types spells each parameter's type as a demangler does. It counts only if HasTypes.
 	Types    []string
 	HasTypes bool
 	// returns is what stands before the name: the return type of a template, or nothing.
 	returns string
+	// length is that of the demangled name.
+	length int
+}
+
+// Symbol drops what marks a name as that of a kernel's descriptor.
+func Symbol(name string) string {
+	name, _, _ = strings.Cut(strings.TrimSpace(name), " [clone ")
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".kd"), " (.kd)")
 }
 
 // Parse reads one name. One that is plain, or cut off, has no types.
 func Parse(name string) Signature {
-	name = strings.TrimSpace(name)
-	name, _, _ = strings.Cut(name, " [clone ")
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".kd"), " (.kd)")
+	name = Symbol(name)
 	spelled := name
 	if IsMangled(name) && len(name) <= maxName {
 		spelled = demangle.Filter(name, demangle.NoClones, demangle.MaxLength(maxDemangledBits))
 	}
-	s := Signature{Name: name}
+	s := Signature{Name: name, length: len(spelled)}
 	open := openingOf(spelled, len(spelled)-1)
 	if open <= 0 || len(spelled) >= 1<<maxDemangledBits || !isBalanced(spelled[:open]) {
 		return s
 	}
 	s.Types, s.HasTypes = Split(spelled[open+1:len(spelled)-1]), true
-	s.returns = strings.TrimSpace(spelled[:nameStart(spelled, open)])
+	start := nameStart(spelled, open)
+	s.returns, s.Function = strings.TrimSpace(spelled[:start]), spelled[start:open]
 	if len(s.Types) == 1 && s.Types[0] == "void" {
 		s.Types = nil
 	}
