@@ -7,6 +7,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/signature"
 )
 
 // maxDemangledBits bounds a demangled name to 2^12 characters: substitutions can make one grow exponentially.
@@ -22,6 +23,10 @@ func Demangle(symbol string) string {
 
 // ShortName gives a symbol demangled, without return type, template arguments or parameters.
 func ShortName(symbol string) string {
+	if name := demangledFunction(symbol); name != "" {
+		name, _, _ = strings.Cut(name, "<")
+		return name
+	}
 	return demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.MaxLength(maxDemangledBits))
 }
 
@@ -88,6 +93,9 @@ func (d *Document) entriesWhere(test func(Entry) bool) []int {
 
 // FunctionName gives a symbol demangled, with its template arguments and without its parameters.
 func FunctionName(symbol string) string {
+	if name := demangledFunction(symbol); name != "" {
+		return name
+	}
 	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledBits))
 }
 
@@ -118,4 +126,12 @@ func (d *Document) chosenKernels() ([]int, error) {
 func noKernels() error {
 	return diag.Errorf(diag.NoKernel, "only a kernel has a kernarg segment, and these are functions that a kernel could call").
 		Try("A kernel is defined with the `amdgpu_kernel` calling convention.")
+}
+
+// demangledFunction gives the function in a name that a tool has demangled already, and "" for a symbol.
+func demangledFunction(name string) string {
+	if !strings.HasSuffix(name, ")") || signature.IsMangled(name) {
+		return ""
+	}
+	return signature.Parse(name).Function
 }

@@ -148,6 +148,12 @@ func TestANameWithAStructIsNotTakenForWhole(t *testing.T) {
 	}
 }
 
+func TestADemangledNameIsChosenByItsFunction(t *testing.T) {
+	if _, got := sketchAll(t, "void ns::a<1>(char)\nvoid ns::b<2>(int)", engine.Options{Kernel: "ns::b"}); got != "arg0@0+4" {
+		t.Errorf("got %s", got)
+	}
+}
+
 // It is that of a kernel with 280 bytes and 6 user SGPRs, from clang 22.
 const descriptorHex = "00000000000000001801000000000000" + "40130000000000000000000000000000" + "00000000000000000000000000000000" + "4000af008c0000000900000000000000"
 

@@ -88,6 +88,9 @@ func Escape(l *layout.Layout) string {
 		return ""
 	}
 	first, others := l.Code.Escapes[0], ""
+	if first.Cause == layout.EscapeEntry {
+		return first.Reason
+	}
 	if n := len(l.Code.Escapes) - 1; n > 0 {
 		others = " and at " + More(n, "place")
 	}

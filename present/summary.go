@@ -210,6 +210,9 @@ func HiddenBlock(l *layout.Layout) string {
 
 // SegmentCaption goes beside the map's heading.
 func SegmentCaption(l *layout.Layout) string {
+	if l.Segment.HiddenSize == 0 && slices.Contains(l.Undetermined, layout.TopicHidden) {
+		return alignment(l) + Separator + "no hidden block known"
+	}
 	if l.Segment.HiddenSize == 0 {
 		return alignment(l) + Separator + "no hidden block"
 	}

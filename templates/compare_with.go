@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"kernmap/engine"
-	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
 
@@ -27,7 +26,7 @@ func (in *Input) alternatives() []alternative {
 	current := in.Kernel.Target
 	// A GPU of each kind: CDNA 3 preloads, CDNA 2 does so after more user SGPRs, and RDNA 3 cannot.
 	gpus := []string{"gfx942", "gfx90a", "gfx1100"}
-	if in.Kernel.Basis == layout.Stated {
+	if in.kind().Has(engine.Compiled) {
 		gpus = nil
 	}
 	for _, gpu := range gpus {

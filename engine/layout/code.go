@@ -118,7 +118,7 @@ func (c EscapeCause) Sentence() string {
 	case EscapeEnd:
 		return "The code ends here without s_endpgm."
 	case EscapeEntry:
-		return "Without a descriptor, it is not known what else the registers hold here, such as preloaded arguments."
+		return "Without a descriptor, it is not known what else the registers hold at entry, such as preloaded arguments."
 	case EscapeLimit:
 		return "The code has too many paths to follow."
 	}
