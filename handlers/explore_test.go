@@ -131,7 +131,7 @@ amdhsa.kernels:
 }
 
 func TestBadOptionLosesNoText(t *testing.T) {
-	wantParts(t, postForm(site(""), url.Values{"source": {exampleText}, "llvm": {"7"}}), " cannot be ", "%gain")
+	wantParts(t, postForm(site(""), url.Values{"source": {exampleText}, "llvm": {"7"}}), "<code>llvm</code> cannot be", "%gain")
 }
 
 func TestPickerSearchesDemangledNames(t *testing.T) {
