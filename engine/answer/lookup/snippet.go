@@ -76,7 +76,7 @@ func (s *snippet) find(r *Result, i int) error {
 		return s.findTracedLoad(r, s.code.Loads[at])
 	}
 	if in.Op == isa.Unknown {
-		return diag.Errorf(diag.BadQuery, "kernmap does not know this instruction, or the value of one of its operands").Try(formsHint)
+		return diag.Errorf(diag.BadQuery, "`kernmap` does not know this instruction, or the value of one of its operands").Try(formsHint)
 	}
 	return s.findOperands(r, i)
 }
