@@ -17,11 +17,6 @@ func openLaptop(t *testing.T, path string) *Page {
 	return p
 }
 
-func openTab(p *Page, id string) {
-	p.T.Helper()
-	p.Click("#tab-" + id)
-}
-
 // retype puts the caret after the first place where the editor shows a text, and types over the last characters before it.
 func retype(p *Page, after string, characters int, keys string) {
 	p.T.Helper()

@@ -257,7 +257,7 @@ func TestRefusedFileIsNamedAsSpelledAndTheTextStays(t *testing.T) {
 
 func TestPinsDoNotPassToAnotherKernel(t *testing.T) {
 	p := Open(t, "/")
-	p.Click("#tab-reorder")
+	openTab(p, "reorder")
 	for way, change := range []func(){
 		func() { p.Paste("", axpy+"define amdgpu_kernel void @other(i8 %a, i64 %b) {\n  ret void\n}\n") },
 		func() { p.Click(".picker summary"); p.Click(".picker li:last-child button") },
@@ -298,6 +298,7 @@ func TestKeyboard(t *testing.T) {
 	if p.Count(".fold") != 0 || !Eval[bool](p, `document.activeElement.matches(".cell")`) {
 		t.Error("Enter does not unfold, or loses the focus")
 	}
+	openTab(p, "table")
 	for _, group := range []string{".map", ".strip", "[role=tablist]", "table.fields"} {
 		if n := p.Count(group + ` button:not([tabindex="-1"])`); n != 1 {
 			t.Errorf("%s has %d Tab stops", group, n)

@@ -162,7 +162,7 @@ func TestLessonWithoutScripts(t *testing.T) {
 func TestStepThroughOnExplore(t *testing.T) {
 	p := Open(t, "/")
 	p.Paste("", axpy)
-	p.Click("#tab-steps")
+	openTab(p, "steps")
 	drawn := func(id string) bool {
 		return Eval[bool](p, `getComputedStyle(`+visible+`[0].firstChild).opacity == 1`, ".cell[data-f="+id+"]")
 	}

@@ -25,7 +25,7 @@ func openPassTab(t *testing.T, tab string) *Page {
 	t.Helper()
 	p := Open(t, "/")
 	p.Paste("", passesKernel)
-	p.Click("#tab-" + tab)
+	openTab(p, tab)
 	return p
 }
 
@@ -62,8 +62,8 @@ func TestProposalSwitchOutlivesTheTabAndTheLink(t *testing.T) {
 	}
 	p.Click("#preload-registers")
 	p.Expect(tabPanel, "No release writes them")
-	p.Click("#tab-table")
-	p.Click("#tab-metadata")
+	openTab(p, "table")
+	openTab(p, "metadata")
 	p.Click("#share-button")
 	p.Go(p.Value("#share-link"))
 	if !proposed() {
@@ -79,7 +79,7 @@ func TestInputsSayWhatInferenceRemoves(t *testing.T) {
 	p := openPassTab(t, "inputs")
 	p.Expect(tabPanel, `dispatch_ptr s[0:1] removable Nothing uses it, but the kernel lacks "amdgpu-no-dispatch-ptr". Frees: 2 user SGPRs`)
 	p.Click(tabPanel + " .button")
-	p.Click("#tab-values")
+	openTab(p, "values")
 	p.Expect(tabPanel, "kernarg_segment_ptr s[0:1] SGPR_64 all out s[2:3] SGPR_64 all")
 	p.Audit()
 }
@@ -94,6 +94,7 @@ func TestCallableFunctionShowsItsFixedABI(t *testing.T) {
 	p.Choose("cpu", "gfx90a")
 	p.Expect(".strip", "s15", "stride s16", "v31")
 	p.Expect("#picture", "stride i32 s16", "n i64 v[0:1]", "private_segment_buffer s[0:3] SGPR_128 all", "workitem_id_z v31[29:20] VGPR_32 0x3ff00000")
+	openTab(p, "reads")
 	p.Expect(tabPanel, "line 3 i32 implicit +0 block_count_x s[8:9] + 0x0")
 	p.Audit()
 	p.ExpectNoSidewaysScroll()

@@ -39,7 +39,7 @@ func everyPage() []stop {
 	launched := course.Lessons()[course.FindLesson("launch")].Parts[0].Scene
 	for _, tab := range templates.AllTabs() {
 		view := url.Values{"tab": {tab.ID}, "sel": {"arg1"}, "dump": {"00 10 00 00 ff 7f 00 00 e8 03 00 00"}}
-		stops = append(stops, stop{"tab " + tab.ID, link(launched.Text, launched.Options, view), "#tab-" + tab.ID})
+		stops = append(stops, stop{"tab " + tab.ID, link(launched.Text, launched.Options, view), "#" + tab.ButtonID()})
 	}
 	return stops
 }

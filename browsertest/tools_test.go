@@ -62,7 +62,7 @@ func TestHintOpensSourceThatNoLinkHolds(t *testing.T) {
 
 func TestPinsAndMarksSteerTheOrder(t *testing.T) {
 	p := openLoose(t)
-	p.Click("#tab-reorder")
+	openTab(p, "reorder")
 	p.Expect("#panel-reorder", "saves 13 explicit bytes", "Proven best")
 	p.Click("#pin-arg0")
 	p.Press(" ")
@@ -86,7 +86,7 @@ func TestPinsAndMarksSteerTheOrder(t *testing.T) {
 
 func TestHostStructIsWrittenAndChecked(t *testing.T) {
 	p := openLoose(t)
-	p.Click("#tab-host")
+	openTab(p, "host")
 	p.Expect("#host-code", "struct loose_args {", "uint8_t _pad1[7];", "int16_t b_n;", "offsetof(struct loose_args, gain) == 32")
 	p.Choose("lang", "python")
 	p.Click("#host-hidden")
@@ -94,15 +94,15 @@ func TestHostStructIsWrittenAndChecked(t *testing.T) {
 	p.Click("#check-struct summary")
 	p.Fill("#struct", "struct Args { char mode; float *out; short n; float gain; float *in; };")
 	p.Audit()
-	p.Click("#tab-table")
-	p.Click("#tab-host")
+	openTab(p, "table")
+	openTab(p, "host")
 	p.Follow("#check-struct .primary")
 	p.Expect("main", "first mismatch is gain", "too short")
 }
 
 func TestLaunchFillsMapAndRegisters(t *testing.T) {
 	p := openLoose(t)
-	p.Click("#tab-launch")
+	openTab(p, "launch")
 	p.Fill("#launch-grid", "1000,6")
 	p.Fill("#launch-group", "256,2")
 	p.Fill("#launch-values", "out=0x7f1200001000 gain=0.5")
@@ -124,7 +124,7 @@ func TestLaunchFillsMapAndRegisters(t *testing.T) {
 
 	p.Fill("#launch-group", "256,4")
 	p.Expect("#panel-launch .message", "impossible", "at most 512")
-	p.Click("#tab-table")
+	openTab(p, "table")
 	p.Expect(".launch-aside", "impossible")
 	if p.Count(".cell[data-f=grid_dims]") != 1 || p.Count(".failure .message") != 0 {
 		t.Error("an impossible launch took the map away")
@@ -133,7 +133,7 @@ func TestLaunchFillsMapAndRegisters(t *testing.T) {
 
 func TestDecodeReadsADump(t *testing.T) {
 	p := openLoose(t)
-	p.Click("#tab-decode")
+	openTab(p, "decode")
 	p.Fill("#dump", "0x7ff0000:\t0x00000003\t0x00000000\t0x00001000\t0x00007f12\n0x7ff0010:\t0x000003e8")
 	p.Expect("#panel-decode", "20 bytes, read as gdb", "too short", "out 0x7f1200001000", "<b>n 1000", "in missing")
 	p.Click("#panel-decode [data-f=arg1]")
@@ -174,10 +174,10 @@ func TestAnswersFitAPhone(t *testing.T) {
 	p := openLoose(t)
 	p.Resize(360, 740)
 	p.Fill("#lookup-query", "s_load_dwordx8 s[4:11], s[0:1], 0x0")
-	p.Click("#tab-launch")
+	openTab(p, "launch")
 	p.Click("#launch-example")
 	for _, tab := range []string{"launch", "decode", "host", "reorder"} {
-		p.Click("#tab-" + tab)
+		openTab(p, tab)
 		p.ExpectNoSidewaysScroll()
 	}
 }

@@ -127,7 +127,7 @@ func TestTableDoesNotSayWhatCompiledCodeReads(t *testing.T) {
 amdhsa.kernels:
   - {.name: k, .kernarg_segment_size: 4, .args: [{.name: n, .offset: 0, .size: 4, .value_kind: by_value}]}
 .end_amdgpu_metadata`
-	wantParts(t, postForm(site(""), url.Values{"source": {preloaded}}), "<th>Address</th>", "<td>s2</td><td>s[0:1] + 0x0</td>")
+	wantParts(t, postForm(site(""), url.Values{"source": {preloaded}, "tab": {"table"}}), "<th>Address</th>", "<td>s2</td><td>s[0:1] + 0x0</td>")
 }
 
 func TestBadOptionLosesNoText(t *testing.T) {

@@ -75,7 +75,7 @@ func ExplorePage(v *Explore) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</section><section class=\"tabs\" aria-label=\"Views\"><div class=\"grip\" role=\"separator\" aria-label=\"Height of the views\" aria-orientation=\"horizontal\" aria-valuemin=\"10\" aria-valuemax=\"80\" aria-valuenow=\"26\" tabindex=\"0\" data-grip></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</section><section class=\"tabs\" aria-label=\"Views\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -87,7 +87,7 @@ func ExplorePage(v *Explore) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</section><section class=\"answer\" aria-label=\"Answer\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"grip\" role=\"separator\" aria-label=\"Height of the views\" aria-orientation=\"horizontal\" aria-valuemin=\"20\" aria-valuemax=\"80\" aria-valuenow=\"66\" tabindex=\"0\" data-grip></div></section><section class=\"answer\" aria-label=\"Answer\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

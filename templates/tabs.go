@@ -1,7 +1,10 @@
 package templates
 
 import (
+	"cmp"
 	"maps"
+	"slices"
+	"strings"
 
 	"kernmap/engine/diag"
 
@@ -11,6 +14,8 @@ import (
 // Tab is a view under the editor. Only the one on show is drawn.
 type Tab struct {
 	ID, Label string
+	// Group is the label that it shares with its neighbours in the row of tabs, or "" where it stands alone.
+	Group string
 	// Fields names the form fields in its body. They keep their values while it is hidden, and in links.
 	Fields []string
 	// Shown says whether the tab applies. Nil means: whenever a kernel is on show.
@@ -24,16 +29,16 @@ func AllTabs() []Tab {
 	hasRegisters := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.HasRegisters }
 	return []Tab{
 		{ID: "table", Label: "Table", Body: func(v *Explore) templ.Component { return FieldTable(v.Input) }},
-		{ID: "lowered", Label: "Lowered IR", Shown: predicted, Body: loweredTab},
-		{ID: "reads", Label: "Hidden reads", Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
-		{ID: "metadata", Label: "Metadata", Fields: []string{proposalField}, Body: metadataTab},
-		{ID: "inputs", Label: "Inputs", Shown: predicted, Body: inputsTab},
-		{ID: "values", Label: "Registers", Shown: hasRegisters, Body: valuesTab},
-		{ID: "launch", Label: "Launch", Fields: []string{"grid", "group", "grid-unit", "dynamic-lds", "values"}, Body: launchTab},
-		{ID: DecodeTab, Label: "Decode", Fields: []string{"dump"}, Body: decodeTab},
+		{ID: "lowered", Group: "Passes", Label: "Lowered IR", Shown: predicted, Body: loweredTab},
+		{ID: "reads", Group: "Passes", Label: "Hidden reads", Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
+		{ID: "metadata", Group: "Passes", Label: "Metadata", Fields: []string{proposalField}, Body: metadataTab},
+		{ID: "inputs", Group: "Passes", Label: "Inputs", Shown: predicted, Body: inputsTab},
+		{ID: "values", Group: "Passes", Label: "Registers", Shown: hasRegisters, Body: valuesTab},
+		{ID: StepsTab, Label: "Steps", Body: stepsPanel},
+		{ID: "launch", Group: "Launch", Label: "Fill in a launch", Fields: []string{"grid", "group", "grid-unit", "dynamic-lds", "values"}, Body: launchTab},
+		{ID: DecodeTab, Group: "Launch", Label: "Decode a dump", Fields: []string{"dump"}, Body: decodeTab},
 		{ID: HostTab, Label: "Host struct", Fields: []string{"lang", "hidden-block"}, Body: hostTab},
 		{ID: ReorderTab, Label: "Reorder", Fields: []string{"pin", "must"}, Body: reorderTab},
-		{ID: StepsTab, Label: "Step through", Body: stepsPanel},
 	}
 }
 
@@ -44,18 +49,31 @@ func (tab Tab) appliesTo(v *Explore) bool {
 	return v.Input.Error == nil && tab.Shown(v)
 }
 
-// tabs lists those that apply, and the one on show: the one asked for, else the first.
+// heading is the tab's label in the row of tabs.
+func (tab Tab) heading() string { return cmp.Or(tab.Group, tab.Label) }
+
+// ButtonID is the id of the element that stands for the tab, or for its group, in the row of tabs.
+func (tab Tab) ButtonID() string { return "tab-" + cmp.Or(strings.ToLower(tab.Group), tab.ID) }
+
+// tabs lists those that apply, and the one on show. None is until one is asked for,
+// and the first stands in for one that does not apply.
 func (v *Explore) tabs() (tabs []Tab, shown Tab) {
-	for _, tab := range AllTabs() {
-		if !tab.appliesTo(v) {
-			continue
-		}
-		tabs = append(tabs, tab)
-		if len(tabs) == 1 || tab.ID == v.Tab {
-			shown = tab
+	tabs = slices.DeleteFunc(AllTabs(), func(tab Tab) bool { return !tab.appliesTo(v) })
+	if v.Tab == "" || len(tabs) == 0 {
+		return tabs, Tab{}
+	}
+	return tabs, tabs[max(0, slices.IndexFunc(tabs, func(tab Tab) bool { return tab.ID == v.Tab }))]
+}
+
+// tabRow keeps one tab of each group: the one on show, else the first.
+func tabRow(tabs []Tab, shown Tab) []Tab {
+	row := slices.CompactFunc(slices.Clone(tabs), func(a, b Tab) bool { return a.heading() == b.heading() })
+	for i, tab := range row {
+		if tab.heading() == shown.heading() {
+			row[i] = shown
 		}
 	}
-	return tabs, shown
+	return row
 }
 
 // ShownTab gives the ID of the tab on show, or "".

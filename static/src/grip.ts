@@ -11,7 +11,7 @@ export function startGrip(): void {
   const resize = (share: number): void => {
     const bounded = Math.min(Math.max(share, Number(grip.ariaValueMin)), Number(grip.ariaValueMax));
     grip.ariaValueNow = bounded.toFixed(0);
-    bench.style.setProperty("--tabs-height", `${bounded}%`);
+    bench.style.setProperty("--tabs-share", bounded.toFixed(1));
   };
   grip.addEventListener("pointerdown", (event) => {
     event.preventDefault();
