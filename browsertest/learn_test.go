@@ -166,7 +166,6 @@ func TestStepThroughOnExplore(t *testing.T) {
 	drawn := func(id string) bool {
 		return Eval[bool](p, `getComputedStyle(`+visible+`[0].firstChild).opacity == 1`, ".cell[data-f="+id+"]")
 	}
-	p.Click("#step-next")
 	p.Expect(".stepper", "1 of 3", "13 of 14 SGPRs left")
 	if !drawn("arg0") || drawn("arg1") {
 		t.Error("the map should hold only the first argument")

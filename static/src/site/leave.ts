@@ -70,7 +70,9 @@ function onClick(event: MouseEvent): void {
     }
   } else if (hasRoute(location) && link.getAttribute("href")?.startsWith("#")) {
     event.preventDefault(); // the anchor would take the route's place
-    document.getElementById(link.hash.slice(1))?.scrollIntoView();
+    const anchor = document.getElementById(link.hash.slice(1));
+    anchor?.scrollIntoView();
+    anchor?.focus();
   }
 }
 
