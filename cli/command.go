@@ -36,7 +36,7 @@ type action func(operands []string) error
 
 func commands() []command {
 	return []command{
-		explainCommand(), listCommand(), diffCommand(), verifyCommand(), reorderCommand(),
+		explainCommand(), listCommand(), auditCommand(), diffCommand(), verifyCommand(), reorderCommand(),
 		hostCommand(), lookupCommand(), decodeCommand(), linkCommand(), serveCommand(),
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/internal/jsonout"
 	"kernmap/templates/terminal"
 )
 
@@ -105,10 +104,7 @@ func (c *call) writeLeading(in *input, f format) error {
 }
 
 func (c *call) streamJSON(in *input) error {
-	list := jsonout.NewList(c.stdout, "kernels")
-	if isTerminal(c.unbuffered) {
-		list = jsonout.NewIndentedList(c.stdout, "kernels")
-	}
+	list := c.jsonList("kernels")
 	rest, err := in.Stream(c.ctx, func(k *engine.Kernel) error { return list.Add(k) })
 	if err != nil {
 		return in.fault(err)

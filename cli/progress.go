@@ -29,10 +29,15 @@ func withProgress(content *io.SectionReader, screen io.Writer, name string) (*io
 
 func (p *progress) ReadAt(data []byte, offset int64) (int, error) {
 	if now := time.Now(); p.screen != nil && now.After(p.next) {
-		p.next, p.shown = now.Add(progressInterval), fmt.Sprintf("reading %s: %2d%%", p.name, 100*offset/p.content.Size())
-		_, _ = fmt.Fprint(p.screen, "\r"+p.shown)
+		p.next = now.Add(progressInterval)
+		p.show(fmt.Sprintf("reading %s: %2d%%", p.name, 100*offset/p.content.Size()))
 	}
 	return p.content.ReadAt(data, offset)
+}
+
+func (p *progress) show(line string) {
+	p.shown = line
+	_, _ = fmt.Fprint(p.screen, "\r"+line)
 }
 
 func (p *progress) stop() {

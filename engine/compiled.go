@@ -20,6 +20,8 @@ type compiled struct {
 	facts   func(int) (*stated.Kernel, error)
 	indices []int
 	options Options
+	// file is set for a binary.
+	file *codeobject.File
 	// describe, unless nil, adds what the source says of the arguments.
 	describe func(*layout.Layout)
 }
@@ -44,6 +46,7 @@ func openBinary(data io.ReaderAt, size int64, options Options) (*Document, error
 	if err := d.stateFrom(file.Kernel); err != nil {
 		return nil, err
 	}
+	d.compiled.file = file
 	return d, nil
 }
 

@@ -34,6 +34,20 @@ func Stated(l *layout.Layout, c Constraints) (*Result, error) {
 	return r, nil
 }
 
+// Saving gives the explicit bytes that Stated's order would save, for a fraction of its cost. It is 0 where Stated refuses.
+func Saving(l *layout.Layout) int {
+	fields, explicit := l.Arguments(), l.Segment.ExplicitEnd-l.Segment.ExplicitBase
+	if explicit <= totalSize(fields) {
+		return 0
+	}
+	p, _, err := statedProblem(l, fields, Constraints{})
+	if err != nil {
+		return 0
+	}
+	p.window = 0 // bytes come first, so preloading cannot change them
+	return max(0, explicit-p.solve().goal.bytes)
+}
+
 func totalSize(fields []*layout.Field) (bytes int) {
 	for _, field := range fields {
 		bytes += field.Size

@@ -1,5 +1,5 @@
 // Package codeobject reads compiled kernels from binaries: code objects v3 to v6,
-// offload bundles, and the host programs that hold those. It reads in place, and
+// offload bundles, and the host programs and static libraries that hold those. It reads in place, and
 // keeps only names and offsets until a kernel is asked for.
 package codeobject
 
@@ -91,13 +91,20 @@ func (f *File) load(r region) (*object, error) {
 	return indexObject(file)
 }
 
-// scan reads the outermost layer: a host program, a run of bundles, or one image.
+// scan reads the outermost layer: a static library, a host program, a run of bundles, or one image.
 func (f *File) scan(r region) error {
 	head, err := r.head(headSize)
 	if err != nil {
 		return err
 	}
-	switch formatOf(head) {
+	if formatOf(head) == archive {
+		return f.scanArchive(r)
+	}
+	return f.scanBinary(r, formatOf(head))
+}
+
+func (f *File) scanBinary(r region, format format) error {
+	switch format {
 	case plainBundle, packedBundle, offloadBinary:
 		return f.scanContainers(r)
 	case elfFormat:
@@ -110,7 +117,7 @@ func (f *File) scan(r region) error {
 		}
 		return f.addObject(file)
 	default:
-		return r.place(0, formatOf(head).refusal())
+		return r.place(0, format.refusal())
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	bitcode
 	spirv
 	archive
+	thinArchive
 	windowsProgram
 )
 
@@ -33,7 +34,7 @@ var magics = [...]struct {
 }{
 	{elf.ELFMAG, elfFormat}, {bundleMagic, plainBundle}, {"CCOB", packedBundle}, {"\x10\xff\x10\xad", offloadBinary},
 	{"BC\xc0\xde", bitcode}, {"\xde\xc0\x17\x0b", bitcode}, {"\x03\x02\x23\x07", spirv},
-	{"!<arch>\n", archive}, {"MZ\x90\x00", windowsProgram}, {"MZx\x00", windowsProgram},
+	{archiveMagic, archive}, {"!<thin>\n", thinArchive}, {"MZ\x90\x00", windowsProgram}, {"MZx\x00", windowsProgram},
 }
 
 func formatOf(head []byte) format {
@@ -58,7 +59,9 @@ func (f format) refusal() *diag.Diagnostic {
 		return diag.Errorf(diag.SPIRV, "this is SPIR-V, which has no kernarg layout until it is compiled for a GPU").
 			Try("Build with `--offload-arch=gfx942`, or another GPU.")
 	case archive:
-		return diag.Errorf(diag.Archive, "this is a static library").Try("Take its objects out with ar x, and give one of them.")
+		return diag.Errorf(diag.Archive, "this is a static library inside another file").Try("Take it out, and give it alone.")
+	case thinArchive:
+		return diag.Errorf(diag.Archive, "this is a thin static library, which only names its objects").Try("Give the objects that `ar t` lists.")
 	case windowsProgram:
 		return diag.Errorf(diag.WindowsProgram, "this is a Windows program, and kernmap reads only ELF hosts").
 			Try("Take its GPU code out with `llvm-objcopy --dump-section .hip_fat=FILE`, and give that.")

@@ -1,0 +1,96 @@
+// Package audit sums up every kernel of some files and folders, on every core. It keeps a few facts of each kernel and no layout,
+// so that a library of any size fits in memory.
+package audit
+
+import (
+	"maps"
+	"slices"
+
+	"kernmap/engine/diag"
+)
+
+// Library is all that was read. It does not change, and is safe for concurrent use.
+type Library struct {
+	// Kernels has one for each kernel and GPU, in the order of the files.
+	Kernels []Kernel
+	Unread  []Unread
+	// Skipped counts the files that hold no kernel.
+	Skipped int
+
+	request Request
+	// folds is one more than the highest Kernel.fold.
+	folds int
+}
+
+// Kernel is one kernel for one GPU.
+type Kernel struct {
+	// File is where it is declared, which may be a header of the file that was read.
+	File string `json:"file"`
+	*Name
+	CPU  string `json:"cpu"`
+	Line int    `json:"line,omitempty"`
+	*Profile
+
+	from *file
+	// entry indexes the file's Entries. Kernels with one fold share a row.
+	entry, fold int32
+}
+
+// Name is a kernel's name in each of its forms.
+type Name struct {
+	Symbol string `json:"name"`
+	// Function is demangled, with template arguments and without parameters.
+	Function string `json:"function"`
+	// Template is the Function without its arguments, or "" where it has none.
+	Template string `json:"-"`
+}
+
+// Unread is a file that cannot be read, or a kernel or another part of one.
+type Unread struct {
+	File   string           `json:"file"`
+	Kernel string           `json:"name,omitempty"`
+	Error  *diag.Diagnostic `json:"error"`
+}
+
+// Totals sums some kernels up.
+type Totals struct {
+	Kernels      int      `json:"kernels"`
+	Files        int      `json:"files"`
+	GPUs         []string `json:"gpus"`
+	PaddingBytes int      `json:"padding_bytes"`
+	Saving       int      `json:"reorder_saves"`
+	WithFindings int      `json:"kernels_with_findings"`
+	// CodeRead counts the kernels whose machine code was read, and so could have findings.
+	CodeRead int `json:"kernels_with_code"`
+	// ByTopic counts the kernels under each topic that has some.
+	ByTopic map[Topic]int `json:"topics"`
+}
+
+// TotalsOf sums kernels up.
+func TotalsOf(kernels []*Kernel) Totals {
+	t := Totals{Kernels: len(kernels), ByTopic: map[Topic]int{}}
+	files, gpus, profiles := map[string]bool{}, map[string]bool{}, map[*Profile]int{}
+	for i, k := range kernels {
+		if i == 0 || k.File != kernels[i-1].File || k.CPU != kernels[i-1].CPU {
+			files[k.File], gpus[k.CPU] = true, true
+		}
+		profiles[k.Profile]++
+	}
+	for p, n := range profiles {
+		t.PaddingBytes += n * p.PaddingBytes
+		t.Saving += n * p.Saving
+		if len(p.Findings) > 0 {
+			t.WithFindings += n
+		}
+		if p.Code != NoCode {
+			t.CodeRead += n
+		}
+		for _, topic := range p.topics {
+			t.ByTopic[topic] += n
+		}
+	}
+	delete(gpus, "")
+	t.Files, t.GPUs = len(files), slices.AppendSeq([]string{}, maps.Keys(gpus))
+	slices.Sort(t.GPUs)
+	return t
+}

@@ -1,0 +1,44 @@
+package engine
+
+import "kernmap/engine/layout"
+
+// Survey lays out the kernel Entries[i] for an answer about many: with its assumptions, and without the further views.
+func (d *Document) Survey(i int) (*layout.Layout, error) {
+	k, err := d.layOut(i)
+	if err != nil {
+		return nil, err
+	}
+	d, _, i = d.origin(i)
+	d.reader.assume(d, i, k)
+	return k.Layout, nil
+}
+
+// Split cuts rising indices of Entries into runs that can be laid out at once, each through a Fork of its own. Only a binary has several.
+func (d *Document) Split(chosen []int) (runs [][]int) {
+	if !d.Has(Binary) {
+		return [][]int{chosen}
+	}
+	partOf := func(at int) [2]uint64 { return d.compiled.file.Part(d.compiled.indices[chosen[at]]) }
+	start := 0
+	for end := 1; end <= len(chosen); end++ {
+		if end == len(chosen) || partOf(end) != partOf(start) {
+			runs, start = append(runs, chosen[start:end]), end
+		}
+	}
+	return runs
+}
+
+// Fork copies a binary's Document for another goroutine.
+func (d *Document) Fork() *Document {
+	fork, c := *d, *d.compiled
+	c.file = c.file.Fork()
+	c.facts = c.file.Kernel
+	fork.reader, fork.compiled = &c, &c
+	return &fork
+}
+
+// RunsOnChosenGPU is false for an entry that was compiled for another GPU than the options name.
+func (d *Document) RunsOnChosenGPU(i int) bool {
+	built := d.Entries[i].CPU
+	return d.Options.CPU == "" || built == "" || builtFor(built, d.Options.CPU)
+}
