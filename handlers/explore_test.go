@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -199,7 +200,15 @@ func BenchmarkPermalinkPage(b *testing.B) {
 
 func BenchmarkLiveUpdate(b *testing.B) {
 	wide := "define amdgpu_kernel void @k(" + strings.Repeat("i8, i64, ", 999) + "i8, i64) { ret void }"
-	for _, c := range []struct{ name, text string }{{"small", exampleText}, {"2000 arguments", wide}, {"10000 kernels", manyKernels(10000)}} {
+	slots, err := os.ReadFile("../present/testdata/slots.s")
+	if err != nil {
+		b.Fatal(err)
+	}
+	const use = "  global_load_dword v3, v2, s[4:5]\n"
+	assembly := strings.Replace(string(slots), use, strings.Repeat(use, 250_000/len(use)), 1)
+	for _, c := range []struct{ name, text string }{
+		{"small", exampleText}, {"2000 arguments", wide}, {"10000 kernels", manyKernels(10000)}, {"250KB assembly", assembly},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			h, form := site(""), url.Values{"source": {c.text}, "live": {"16"}}
 			b.ReportAllocs()

@@ -3,6 +3,7 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -43,12 +44,15 @@ type Held struct {
 }
 
 // Listing annotates, in order, every instruction that touches the segment, its pointer or what was loaded from it.
-func Listing(l *layout.Layout) []Listed {
+func Listing(l *layout.Layout) []Listed { return ShortListing(l, math.MaxInt) }
+
+// ShortListing is Listing with only the first uses of each load's registers.
+func ShortListing(l *layout.Layout, mostUses int) []Listed {
 	if l.Code == nil {
 		return nil
 	}
 	code := l.Code
-	s := lister{layout: l, list: make([]Listed, len(code.Listing)), faults: Faults(l)}
+	s := lister{layout: l, list: make([]Listed, len(code.Listing)), faults: Faults(l), mostUses: mostUses}
 	for i, instruction := range code.Listing {
 		s.list[i].Instruction = instruction
 	}
@@ -86,10 +90,11 @@ func Listing(l *layout.Layout) []Listed {
 }
 
 type lister struct {
-	layout *layout.Layout
-	list   []Listed
-	faults []*layout.Finding
-	uses   []use
+	layout   *layout.Layout
+	list     []Listed
+	faults   []*layout.Finding
+	uses     []use
+	mostUses int
 }
 
 type use struct {
@@ -135,7 +140,7 @@ func (s *lister) follow(dwords []layout.Dword) []Held {
 		for _, f := range FieldsOf(s.layout, d) {
 			held := Held{Register: d.Register, Field: f, Wrong: IsWrong(s.faults, d.Offset, d.Offset+d.Size)}
 			all = append(all, held)
-			for _, line := range d.Uses {
+			for _, line := range d.Uses[:min(len(d.Uses), s.mostUses)] {
 				held.First = line == d.FirstUse
 				s.uses = append(s.uses, use{held, line})
 			}

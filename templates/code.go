@@ -39,7 +39,7 @@ func (in *Input) listing() []codeLine {
 	}
 	var lines []codeLine
 	marked := map[bool]int{}
-	for _, at := range present.Listing(in.Kernel.Layout) {
+	for _, at := range present.ShortListing(in.Kernel.Layout, maxMarkedUses) {
 		if at.Role == present.Uses {
 			selected := slices.ContainsFunc(at.Held, func(held present.Held) bool { return in.IsSelected(held.Field) })
 			marked[selected]++
