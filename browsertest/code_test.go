@@ -66,6 +66,16 @@ func TestWrongReadsAreRedUntilTheyAreMended(t *testing.T) {
 	}
 }
 
+func TestBinaryKeepsItsLoads(t *testing.T) {
+	p := Open(t, "/")
+	p.Upload("file", fatBinary)
+	p.Expect(".counts", "read, by")
+	p.Click(".cell.explicit.read")
+	if inEditor(p, ".on > .note.load") == "" {
+		t.Error("the editor does not show the selected argument's load")
+	}
+}
+
 // BenchmarkKeystrokeInAssembly types into a kernel of 250 KB, nearly every line of which uses an argument.
 func BenchmarkKeystrokeInAssembly(b *testing.B) {
 	const lines = "  global_load_dword v3, v2, s[4:5]\n  global_store_dword v2, v3, s[8:9]\n"
