@@ -172,7 +172,9 @@ class Editor {
     this.decorate();
     const line = this.annotations.messages?.find(isError)?.line ?? this.annotations.line;
     if (line && (this.replaced || (line !== old.line && !this.view.hasFocus))) {
-      this.scrollTo({ line }, "start");
+      // A compiled kernel opens on its loads, and not on its descriptor.
+      const firstLoad = this.annotations.listing?.find((code) => code.role === "load");
+      this.scrollTo({ line: firstLoad?.line ?? line }, "start");
     }
     this.replaced = false;
   }
