@@ -68,7 +68,7 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 
 // openWithHeaders opens the content of a path or "-". The headers of the standard input are looked for in the working folder.
 func (c *call) openWithHeaders(operand string, content *io.SectionReader, options engine.Options) (*input, error) {
-	if t := translatorFor(operand, content); t != nil && (options.Kind == "" || options.Kind == engine.IR) {
+	if t := translatorFor(operand, content); t != nil && (options.Kind == "" || options.Kind.Has(engine.IsIR)) {
 		ir, err := c.translate(t, content)
 		if err != nil {
 			return nil, &inputError{name: displayName(operand), err: err}

@@ -79,8 +79,7 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 
 // mayRestOnTarget reports whether the macros of another GPU, host or C++ version could change Entries[i].
 func (d *Document) mayRestOnTarget(i int) bool {
-	r, hasKernels := d.reader.(*sourceReader)
-	return !hasKernels || r.kernels.MayRestOnTarget(i)
+	return d.kernels == nil || d.kernels.MayRestOnTarget(i)
 }
 
 // gpusTestedFor picks one GPU for each way in which the GPU macros of a text can differ from those of the shown target.

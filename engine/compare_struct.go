@@ -17,7 +17,8 @@ func (c *Comparison) rereadLauncher(side int) {
 	if d == nil || built == nil || c.isPatch() {
 		return
 	}
-	includesItsKernels := d.Kind == HIP && d.Options.Kind == "" && !strings.Contains(d.Text, "__global__")
+	isTakenForHIP := d.Has(Estimated) && d.Has(CPlusPlus) && d.Options.Kind == ""
+	includesItsKernels := isTakenForHIP && !strings.Contains(d.Text, "__global__")
 	if !includesItsKernels || built.dialect() != diff.Compiled {
 		return
 	}

@@ -67,7 +67,7 @@ func (c *Compilation) Open(object []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := d.reader.(*compiled)
+	built := d.compiled
 	facts := built.facts
 	built.facts = func(i int) (*stated.Kernel, error) {
 		k, err := facts(i)
@@ -99,7 +99,7 @@ func (c *Compilation) parameterNames(symbol string, count int) (agreed []string)
 	if c.source == nil {
 		return nil
 	}
-	kernels := c.source.reader.(*sourceReader).kernels
+	kernels := c.source.kernels
 	agree := true
 	for i, entry := range c.source.Entries {
 		names := kernels.ParameterNames(i)

@@ -18,7 +18,8 @@ var programs = sync.Pool{New: func() any { return new(isa.Program) }}
 // For a binary it passes the ones that matter to keep, which may be nil.
 func readCode(facts *stated.Kernel, l *layout.Layout, keep func(isa.Excerpt)) {
 	gpu, known := target.FindGPU(l.Target.CPU)
-	if facts.Code == nil || !l.HasRegisters || known && gpu.Generation < isa.OldestGeneration {
+	isTooOld := known && gpu.Generation < isa.OldestGeneration
+	if facts.Code == nil || !l.HasRegisters || isTooOld {
 		return
 	}
 	program := programs.Get().(*isa.Program)

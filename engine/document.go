@@ -44,6 +44,7 @@ type Document struct {
 	predicted *predicted
 	compiled  *compiled
 	reading   *source.Reading
+	kernels   *source.Kernels
 	structs   *hostReader
 	// parts are the files of a text that has several, and places says where in them each entry is.
 	parts  []*file

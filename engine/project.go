@@ -80,7 +80,10 @@ func (d *Document) Headers() []string {
 
 // RestsOnProject reports whether headers or a compile command went into a Document, so that its Text is not all of it.
 func (d *Document) RestsOnProject() bool {
-	return d != nil && d.Options.home != nil && (d.Options.home.lender != "" || len(d.Headers()) > 0)
+	if d == nil || d.Options.home == nil {
+		return false
+	}
+	return d.Options.home.lender != "" || len(d.Headers()) > 0
 }
 
 // needsProject reports whether the text alone would show Entries[i] in any other way.

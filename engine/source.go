@@ -27,20 +27,21 @@ func kernelsIn(language ctype.Language) func(*Document, string) error {
 func (d *Document) readSource(clean string, language ctype.Language) error {
 	d.Options = d.Options.withBuildFlags()
 	defer d.noteHome()
-	r := &sourceReader{language: language, options: d.Options}
-	var err error
-	if r.kernels, err = source.ReadKernels(clean, d.Options.forKernels(r.language)); err != nil {
+	kernels, err := source.ReadKernels(clean, d.Options.forKernels(language))
+	if err != nil {
 		return err
 	}
-	if r.predicted, err = d.predictFrom(clean, r.kernels.Module); err != nil {
+	predicted, err := d.predictFrom(clean, kernels.Module)
+	if err != nil {
 		return err
 	}
+	r := &sourceReader{predicted: predicted, kernels: kernels, language: language, options: d.Options}
 	for i := range d.Entries {
 		d.Entries[i].Header = r.kernels.HeaderOf(i)
 	}
 	// An optimising clang always runs the attributor.
 	r.predicted.options.Infer = true
-	d.reader, d.reading = r, &r.kernels.Reading
+	d.reader, d.kernels, d.reading = r, kernels, &kernels.Reading
 	return nil
 }
 

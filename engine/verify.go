@@ -105,8 +105,8 @@ func (d *Document) Verify(ctx context.Context, object []byte) (*Comparison, erro
 
 // isDefined reports whether a compiler writes code for Entries[i].
 func (d *Document) isDefined(i int) bool {
-	if r, isSource := d.reader.(*sourceReader); isSource {
-		return r.kernels.IsDefined(i)
+	if d.kernels != nil {
+		return d.kernels.IsDefined(i)
 	}
 	return d.predicted.functions[i].Body != nil
 }

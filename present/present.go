@@ -15,7 +15,6 @@ const Separator = " · "
 const (
 	SegmentHeading   = "Kernarg segment"
 	RegistersHeading = "Registers at entry"
-	EmptySegment     = "The segment is empty."
 	NoRegisters      = "The input says nothing of registers."
 	ReadLegend       = "read by kernel"
 	WithoutBytes     = "Without bytes:"

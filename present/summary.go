@@ -224,3 +224,11 @@ func ShowsNoRegister(l *layout.Layout) bool {
 	hasBrackets := l.Preload.Length > 0 || l.Code != nil && len(l.Code.Loads) > 0
 	return l.HasRegisters && l.Segment.Size > 0 && !hasBrackets
 }
+
+// EmptySegment stands where a map would have no rows.
+func EmptySegment(l *layout.Layout) string {
+	if slices.Contains(l.Undetermined, layout.TopicArguments) {
+		return "No byte of the segment is known."
+	}
+	return "The segment is empty."
+}

@@ -33,7 +33,7 @@ func (p *Printer) byteMap(k *engine.Kernel, asked bool) {
 	if len(k.Fields) == 0 {
 		if asked {
 			p.Heading(present.SegmentHeading)
-			p.Paragraph(Plain.Of(present.EmptySegment))
+			p.Paragraph(Plain.Of(present.EmptySegment(k.Layout)))
 		}
 		return
 	}

@@ -76,7 +76,7 @@ func toneStyle(tone present.Tone) Style {
 func (p *Printer) reasons(k *engine.Kernel, _ bool) {
 	p.Heading("Why")
 	if len(k.Fields) == 0 {
-		p.Paragraph(Plain.Of(present.EmptySegment))
+		p.Paragraph(Plain.Of(present.EmptySegment(k.Layout)))
 	}
 	for i := range k.Fields {
 		p.Reasons(&k.Fields[i])

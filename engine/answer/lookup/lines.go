@@ -90,7 +90,8 @@ func split(query string) (lines []string, hasCode bool) {
 	}
 	// paste.Clean would take "+64" for a line of a diff.
 	for line := range strings.Lines(query) {
-		if line = strings.Trim(line, "` \t\r\n"); line != "" {
+		line = strings.Trim(line, "` \t\r\n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

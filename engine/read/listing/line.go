@@ -60,7 +60,8 @@ func (l *Line) setAddress(digits string) {
 func (l *Line) cutCheck(text string) string {
 	commented := strings.TrimLeft(text, ";/# \t")
 	prefix, rest, found := strings.Cut(commented, ":")
-	isPrefix := prefix != "" && prefix[0] >= 'A' && prefix[0] <= 'Z' && !strings.ContainsAny(prefix, " \t(<")
+	startsUpper := prefix != "" && prefix[0] >= 'A' && prefix[0] <= 'Z'
+	isPrefix := startsUpper && !strings.ContainsAny(prefix, " \t(<")
 	isLabel := commented == text && prefix != "CHECK" && !strings.Contains(prefix, "-")
 	if !found || !isPrefix || isLabel {
 		return text
@@ -130,8 +131,8 @@ func Instructions(text string) []string {
 	words := strings.Fields(text)
 	start := -1
 	for i := 0; i <= len(words); i++ {
-		startsNext := i < len(words) && isa.IsMnemonic(words[i]) && (i == 0 || words[i-1] != "::")
-		if i < len(words) && !startsNext {
+		isSecondHalf := i > 0 && words[i-1] == "::" // of a dual instruction
+		if i < len(words) && (isSecondHalf || !isa.IsMnemonic(words[i])) {
 			continue
 		}
 		if start >= 0 {

@@ -107,7 +107,7 @@ func (r *reader) read(l Line, number int) {
 			r.head(l.symbol, number)
 		}
 		r.add(l, number)
-	case name != "" && l.isHeading(name, f == nil || f.hasLeft && !f.targets[name]):
+	case name != "" && l.isHeading(name, f.endsBefore(name)):
 		r.head(name, number)
 	case f == nil:
 	case name != "":
@@ -174,8 +174,12 @@ func (l *Line) isHeading(name string, isBetween bool) bool {
 	if isNumbered || strings.HasSuffix(name, "$local") {
 		return false
 	}
-	return isBetween || l.kind == "LABEL" || strings.HasPrefix(name, "_Z") || strings.Contains(l.body, " for function ")
+	saysSo := l.kind == "LABEL" || strings.Contains(l.body, " for function ")
+	return isBetween || saysSo || strings.HasPrefix(name, "_Z")
 }
+
+// endsBefore reports whether the code so far, if there is any, neither runs on into a label nor branches to it.
+func (f *Function) endsBefore(label string) bool { return f == nil || f.hasLeft && !f.targets[label] }
 
 // Program gives the instructions, from the first.
 func (f *Function) Program() *isa.Program {

@@ -40,8 +40,8 @@ func Find(text string) ([]Found, error) {
 			if spelled > maxSpelled {
 				return nil, diag.Errorf(diag.TooLarge, "demangled, the names are larger than the limit of %d MiB", maxSpelled>>20).Try("Paste fewer of them.")
 			}
-			// A kernel returns nothing.
-			if s.HasTypes && (s.returns == "" || s.returns == "void") && !seen[s.Name] {
+			returnsNothing := s.returns == "" || s.returns == "void" // as a kernel must
+			if s.HasTypes && returnsNothing && !seen[s.Name] {
 				all = append(all, Found{s, diag.Span{Line: number, Column: strings.Index(line, name) + 1, Length: len(s.Name)}})
 			}
 			seen[name], seen[s.Name] = true, true

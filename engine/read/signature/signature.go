@@ -133,7 +133,8 @@ func nameStart(text string, open int) int {
 		n.pass(text[i])
 		isPart := isWordByte(text[i]) || text[i] == ':' && isScopeColon(text, i)
 		opensAround := n.round > 0 || n.angle > 0
-		if wasOutside && (opensAround || n.isOutside() && !isPart) {
+		endsName := opensAround || n.isOutside() && !isPart
+		if wasOutside && endsName {
 			return i + 1
 		}
 	}
