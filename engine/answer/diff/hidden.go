@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 
 	"kernmap/engine/diag"
@@ -27,10 +28,10 @@ func (c *comparer) compareHidden() {
 		block.add(Removed, HiddenChanged, diag.Count(block.Old.Size, "byte"))
 	default:
 		c.compareHiddenFields(before, after)
+		preloadedOnBoth := c.registersKnown && block.Old.Registers != inMemory && block.New.Registers != inMemory
 		if oldBase != newBase {
 			block.add(Shifted, HiddenChanged, "it follows the explicit arguments")
-		} else if block.Old.Registers != inMemory && block.New.Registers != inMemory && c.registersKnown &&
-			c.old.Preload.FirstSGPR != c.new.Preload.FirstSGPR {
+		} else if preloadedOnBoth && c.old.Preload.FirstSGPR != c.new.Preload.FirstSGPR {
 			block.add(Relocated, RegistersChanged, "")
 		}
 	}
@@ -82,9 +83,8 @@ func (c *comparer) blockOf(l *layout.Layout, fields []*layout.Field) *Place {
 		place.Field = fields[0].ID
 	}
 	if c.registersKnown {
-		if _, place.Registers = l.Locate(l.Segment.HiddenBase, l.Segment.HiddenSize); place.Registers == "" {
-			place.Registers = inMemory
-		}
+		_, registers := l.Locate(l.Segment.HiddenBase, l.Segment.HiddenSize)
+		place.Registers = cmp.Or(registers, inMemory)
 	}
 	return place
 }

@@ -17,7 +17,9 @@ type hostCheck struct {
 	*comparer
 	host, kernel *layout.Layout
 	code         footprint
-	members      []*layout.Field
+	// widened has the size with which the code loads an argument, where the metadata gives a smaller.
+	widened map[string]int
+	members []*layout.Field
 	// values are the host's, flattened, and owners their members.
 	values []run
 	owners []*layout.Field
@@ -42,6 +44,7 @@ func (c *comparer) compareHost() Outcome {
 		h.host, h.kernel = h.kernel, h.host
 	}
 	h.code = footprintOf(h.kernel)
+	h.widened = widenedByCode(h.kernel, &h.code)
 	if c.certain(layout.TopicArguments) {
 		h.check()
 	} else if c.estimatesArguments() {
@@ -105,6 +108,7 @@ func (c *Change) firstOffset() int {
 	return *c.New.Offset
 }
 
+// index flattens the host struct to its values, and finds those that an argument could be named after.
 func (h *hostCheck) index(arguments []*layout.Field) {
 	h.members = h.host.OfKind(layout.Explicit)
 	h.named = make(map[string]*hostPart, len(h.members))
@@ -147,6 +151,10 @@ func (h *hostCheck) part(i int) *hostPart {
 	return &hostPart{member, label + value.name, value.typeName, value.offset, value.end - value.offset}
 }
 
+func (p *hostPart) isScalar() bool { return p != nil && !isCompound(p.member) }
+
+func isCompound(f *layout.Field) bool { return len(f.Members) > 0 || f.Elements > 0 }
+
 func (p *hostPart) place() *Place {
 	return &Place{Field: p.member.ID, Name: p.label, Type: p.typeName, Offset: new(p.offset), Size: p.size}
 }
@@ -182,8 +190,11 @@ func (h *hostCheck) checkArgument(argument *layout.Field, namesake *hostPart) {
 				describe(namesake.typeName, namesake.size), h.kernelWants(spanOf(argument)), describe(argument.Type, argument.Size)))
 		}
 		change.add(Moved, HostChanged, h.misplaced(namesake.offset, argument))
+		h.doubtName(change)
 	default:
-		h.checkBytes(change, argument, namesake)
+		if !h.fitsAsLoaded(argument) {
+			h.checkBytes(change, argument, namesake)
+		}
 		if namesake == nil && len(change.Kinds) == 0 {
 			h.nameless++
 		}
@@ -214,7 +225,8 @@ func (h *hostCheck) judge() Outcome {
 	mismatch, last := h.changes[first], h.changes[len(h.changes)-1]
 	summary := "the first mismatch is " + mismatch.Label + ": " + mismatch.Note
 	advice := "The struct is laid out by x86-64 C rules."
-	if last.Is(Short) && (mismatch == last || mismatch.Is(Missing) && mismatch.firstOffset() >= h.host.Segment.Size) {
+	isPastTheEnd := mismatch == last || mismatch.Is(Missing) && mismatch.firstOffset() >= h.host.Segment.Size
+	if last.Is(Short) && isPastTheEnd {
 		summary = "the buffer is too short: " + last.Note
 		if mismatch.Subject == Bytes {
 			summary += "; " + mismatch.Label + " are past its end"

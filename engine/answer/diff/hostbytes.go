@@ -27,7 +27,7 @@ func (h *hostCheck) checkBytes(change *Change, argument *layout.Field, namesake 
 		}
 	}
 	// A scalar of the argument's name is the argument, whatever the members beside it would make up for.
-	if namesake != nil && namesake.size != argument.Size && len(namesake.member.Members) == 0 && namesake.member.Elements == 0 && argument.Class == "" {
+	if namesake.isScalar() && namesake.size != argument.Size && argument.Class == "" {
 		change.Old = namesake.place()
 		change.add(Resized, HostChanged, fmt.Sprintf("%s %s at %d, and the host has %s",
 			h.kernelWants(spanOf(argument)), describe(argument.Type, argument.Size), argument.Offset, describe(namesake.typeName, namesake.size)))
@@ -64,7 +64,7 @@ func (h *hostCheck) leavesUnset(i int, wanted *run) bool {
 	if wanted.class != "" && !value.inStep(*wanted) {
 		return true
 	}
-	isFiller := isPaddingName(member.Name) && (len(member.Members) > 0 || member.Elements > 0)
+	isFiller := isPaddingName(member.Name) && isCompound(member)
 	unset := isFiller && h.code.used.touch(span{max(value.offset, wanted.offset), min(value.end, wanted.end)})
 	h.restsOnCode = h.restsOnCode || unset
 	return unset
@@ -77,16 +77,16 @@ func (h *hostCheck) fills(host, wanted *run, argument *layout.Field, offset int,
 		return fillsUnknown(host, argument, offset, last)
 	}
 	switch {
-	case host == nil && len(argument.Members) > 0 && wanted.isBytes() && wanted.end-wanted.offset > 1:
+	case host == nil && len(argument.Members) > 0 && wanted.isByteArray():
 		return unsure // IR writes some of a struct's padding out as an array of i8
 	case host == nil:
 		return differ
 	case host.class == "":
 		return unsure
-	case host.isBytes() && host.end-host.offset > 1 && (host.offset >= argument.Offset || host.end > argument.End()):
+	case host.isByteArray() && (host.offset >= argument.Offset || host.end > argument.End()):
 		return agree // storage for a type that C lacks, or that the host treats as opaque
-	case host.isInteger() && wanted.isInteger() && wanted.element > widestScalar && host.element == widestScalar:
-		return agree
+	case host.isInteger() && host.element == widestScalar && wanted.isWideInteger():
+		return agree // an i128 in two halves
 	case !host.inStep(*wanted):
 		return differ
 	case host.class == wanted.class:
@@ -100,20 +100,26 @@ func (h *hostCheck) fills(host, wanted *run, argument *layout.Field, offset int,
 
 // holdsInteger includes what hosts keep in integers: device addresses, flags and small floats.
 func holdsInteger(r run) bool {
-	return r.isInteger() || r.class == layout.Pointer || r.class == layout.Bool || r.element <= 2
+	switch r.class {
+	case layout.Pointer, layout.Bool:
+		return true
+	}
+	return r.isInteger() || r.element <= 2
 }
 
 // fillsUnknown can only check the edges of an argument whose type is not known.
 func fillsUnknown(host *run, argument *layout.Field, offset int, last *layout.Field) agreement {
 	if host == nil {
 		mayBePadding := argument.Size > widestScalar || len(last.Members) > 0 || len(argument.Members) > 0
-		if offset == argument.Offset || !mayBePadding && last.End() < argument.End() || argument.End()-last.End() >= widestScalar {
+		unfilledTail := argument.End() - last.End()
+		endsEarly := unfilledTail >= widestScalar || unfilledTail > 0 && !mayBePadding
+		if offset == argument.Offset || endsEarly {
 			return differ
 		}
 		return unsure
 	}
 	for _, edge := range []int{argument.Offset, argument.End()} {
-		if host.class != "" && host.offset < edge && edge < host.end && (edge-host.offset)%host.element != 0 {
+		if host.class != "" && host.isCutAt(edge) {
 			return differ
 		}
 	}

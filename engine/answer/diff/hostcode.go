@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,55 @@ func (h *hostCheck) excuse(change *Change, bytes span) {
 	if change.Impact.Differs() && h.code.neverUses(bytes) {
 		change.Impact, h.restsOnCode = Same, true
 		change.remark("harmless, as the code never uses " + bytes.String())
+	}
+}
+
+// widenedByCode finds, by their IDs, the arguments that the code loads as one value with the padding after them.
+// Hand-written metadata often gives a pointer 4 bytes.
+func widenedByCode(l *layout.Layout, code *footprint) map[string]int {
+	if l.Code == nil {
+		return nil
+	}
+	widened := map[string]int{}
+	for _, load := range l.Code.Loads {
+		f := fieldAt(l, load.Offset)
+		if f == nil || !isRealArgument(*f) || f.Offset != load.Offset {
+			continue
+		}
+		rest := span{f.End(), load.End()}
+		if f.Size < 4 || rest.start >= rest.end || holdsArgument(l, rest) {
+			continue
+		}
+		// A compiler widens loads too, but uses the argument and not the padding.
+		if code.used.cover(rest) || code.neverUses(span{load.Offset, load.End()}) {
+			widened[f.ID] = load.Size
+		}
+	}
+	return widened
+}
+
+// fitsAsLoaded reports whether the code gives an argument another size than the metadata does, and the host has a value of that size.
+func (h *hostCheck) fitsAsLoaded(argument *layout.Field) bool {
+	size := cmp.Or(h.widened[argument.ID], h.neededEnd(argument)-argument.Offset)
+	isTyped := argument.Class != "" && argument.Class != layout.Pointer
+	if size <= 0 || size == argument.Size || isTyped {
+		return false
+	}
+	loaded := span{argument.Offset, argument.Offset + size}
+	first, past := h.valuesIn(loaded.start, loaded.end)
+	if past != first+1 || h.isPadding(first) || loaded != (span{h.values[first].offset, h.values[first].end}) {
+		return false
+	}
+	h.typeless++
+	h.restsOnCode = true
+	return true
+}
+
+// doubtName weakens a mismatch that rests on an entry's name, where the code shows the metadata to be out of step.
+func (h *hostCheck) doubtName(change *Change) {
+	if len(h.widened) > 0 {
+		change.Impact, h.restsOnCode = Undecided, true
+		change.remark("the name may be stale, as the code loads other sizes than the metadata gives")
 	}
 }
 

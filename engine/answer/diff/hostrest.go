@@ -75,8 +75,9 @@ func (h *hostCheck) fillsABIBytes(value run, under *layout.Field) bool {
 		return true
 	}
 	whole := under.HiddenOffset != nil && h.host.Segment.Size >= segment.Size
-	return whole && (under.Kind == layout.Reserved || under.ValueKind == hiddenNone || value.isBytes() ||
-		value.offset == under.Offset && value.element == under.Size)
+	takesAnything := under.Kind == layout.Reserved || under.ValueKind == hiddenNone
+	fits := value.isBytes() || value.offset == under.Offset && value.element == under.Size
+	return whole && (takesAnything || fits)
 }
 
 // paddedEnd is how far the padding after the arguments is known to reach.

@@ -127,6 +127,7 @@ func Unread(name, cause string) *Kernel {
 	return &Kernel{Name: name, Changes: []*Change{}, Outcome: outcome(Same, "Not compared", "it cannot be laid out", "", gaps)}
 }
 
+// compareKernels compares each topic that both sides are sure of, or at least estimate. It also takes two host structs.
 func (c *comparer) compareKernels() Outcome {
 	isKernel := c.new.Dialect != HostStruct
 	argumentsKnown := c.certain(layout.TopicArguments)
@@ -200,7 +201,8 @@ func (c *comparer) compareSegment(withAlignment bool) {
 	if a.Size != b.Size && !c.impact().AtLeast(HiddenChanged) {
 		change.add(Resized, HiddenChanged, fmt.Sprintf("%d → %d bytes", a.Size, b.Size))
 	}
-	if withAlignment && a.Align != b.Align && a.Align > 0 && b.Align > 0 {
+	alignsKnown := withAlignment && min(a.Align, b.Align) > 0
+	if alignsKnown && a.Align != b.Align {
 		change.add(Realigned, HiddenChanged, fmt.Sprintf("aligned to %d → %d", a.Align, b.Align))
 	}
 	c.record(change)

@@ -130,13 +130,15 @@ func moduleGaps(kernels []*Kernel) []Gap {
 	counts := map[layout.Topic]int{}
 	for _, k := range kernels {
 		for _, gap := range k.Gaps {
-			if counts[gap.Topic]++; counts[gap.Topic] == 1 {
+			counts[gap.Topic]++
+			if counts[gap.Topic] == 1 {
 				gaps = append(gaps, gap)
 			}
 		}
 	}
 	for i, gap := range gaps {
-		if gaps[i].What = topicWords(gap.Topic); gap.Topic != GapLines {
+		gaps[i].What = topicWords(gap.Topic)
+		if gap.Topic != GapLines {
 			gaps[i].What += " in " + diag.Count(counts[gap.Topic], "kernel")
 		}
 	}

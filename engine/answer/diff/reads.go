@@ -49,7 +49,7 @@ func (p *footprint) beyond(other *footprint, l *layout.Layout) (reads []read) {
 }
 
 func isScalar(f *layout.Field) bool {
-	return f.Class != "" && f.Class != layout.Aggregate && f.Elements == 0
+	return f.Class != "" && !isCompound(f)
 }
 
 // readGroup is the reads of one field, or of adjoining bytes outside the segment, where field is nil.

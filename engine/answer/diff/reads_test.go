@@ -92,6 +92,7 @@ func TestLabelsAndPaddingEntriesChangeNothing(t *testing.T) {
 
 func TestHostStructAgainstCode(t *testing.T) {
 	const start = "struct __attribute__((packed)) A { void* out; int pad0[2]; "
+	const pointerAt16 = "s_load_dwordx2 s[8:9], s[0:1], 16; global_load_dword v1, v0, s[8:9];"
 	const whole = start + "float alpha; int pad1[3]; int count; int pad2[3]; };"
 	for _, test := range []struct{ name, host, code, mismatch string }{
 		{"a float under the label i32", whole, uses(16), ""},
@@ -99,6 +100,10 @@ func TestHostStructAgainstCode(t *testing.T) {
 		{"misplaced and never read", start + "float alpha; int count; };", uses(16), ""},
 		{"with more than is read", start + "float alpha; char pad1[44]; long next; };", uses(16), ""},
 		{"a value in the kernel's padding", start + "float alpha; int beta; };", uses(20), ""},
+		{"a pointer that the metadata gives 4 bytes", start + "void* alpha; };", pointerAt16, ""},
+		{"half of a pointer", start + "int alpha; int pad1[3]; };", pointerAt16, "bytes 20 to 23: the kernel reads them"},
+		{"a pointer of which half is read", start + "void* alpha; };", uses(16), "the kernel reads 4 bytes at 16, and the host has 8"},
+		{"a name in metadata that is out of step", start + "void* p; int count; int pad1[3]; };", pointerAt16 + uses(32), "the name may be stale"},
 		{"misplaced and read", start + "float alpha; int count; int pad1[4]; };", uses(32), "count: the host puts it at 20, and the kernel reads it at 32"},
 		{"misplaced and perhaps read", start + "float alpha; int count; int pad1[4]; };", escapes, "count: the host puts it at 20, and the kernel takes it at 32"},
 		{"filler under an argument", start + "int pad1[8]; };", uses(16), "alpha: the kernel reads 4 bytes at 16, and the host has only padding"},
@@ -106,7 +111,7 @@ func TestHostStructAgainstCode(t *testing.T) {
 		{"a load past the end", whole, "s_load_dword s7, s[0:1], 48", "the struct has 48 bytes, and the kernel reads as far as 52"},
 	} {
 		c := compare(t, test.host, handWritten(test.code))
-		if (c.Verdict == diff.HostChanged) != (test.mismatch != "") || !strings.Contains(c.Summary, test.mismatch) {
+		if c.Verdict.Differs() != (test.mismatch != "") || !strings.Contains(c.Summary, test.mismatch) {
 			t.Errorf("%s: got %s\n%s", test.name, c.Sentence(), listed(c))
 		}
 	}

@@ -55,7 +55,8 @@ func (k *Kernel) IsOpen() bool {
 func (r *Review) Judge(k *Kernel, names [2]string) {
 	var own [2][]*outline.Declaration
 	for side, f := range r.Files {
-		if own[side] = f.Named(names[side], outline.Kernel); k.Old != nil && k.Old.HostStruct {
+		own[side] = f.Named(names[side], outline.Kernel)
+		if k.Old != nil && k.Old.HostStruct {
 			own[side] = f.Named(names[side], outline.Definition)
 			r.settled[names[side]] = true
 		}
@@ -102,7 +103,8 @@ func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	found := compareSignatures(own[0], own[1])
 	basis := slices.Concat(r.Files[0].Basis(own[0]), r.Files[1].Basis(own[1]))
 	found = found.or(r.compareDefinitions(basis))
-	if r.Files[0].Language == outline.IR && len(own[0]) > 0 && len(own[1]) > 0 && own[0][0].Condition != own[1][0].Condition {
+	declared := len(own[0]) > 0 && len(own[1]) > 0
+	if declared && r.Files[0].Language == outline.IR && own[0][0].Attributes != own[1][0].Attributes {
 		found = found.or(finding{verdict: HiddenChanged, summary: "its attributes differ"})
 	}
 	// In a part of a file these are judged for all its kernels at once.
@@ -153,7 +155,7 @@ func (r *Review) spellings(side int, name string, roles ...outline.Role) (texts 
 func (r *Review) find(side int, name string, roles ...outline.Role) []*outline.Declaration {
 	found := r.Files[side].Named(name, roles...)
 	for _, other := range r.declaring[name] {
-		if len(found) == 0 && roles[0] <= outline.Switch {
+		if len(found) == 0 && (roles[0] == outline.Kernel || roles[0] == outline.Definition) {
 			found = other.Files[side].Named(name, roles...)
 		}
 	}

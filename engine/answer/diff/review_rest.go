@@ -15,8 +15,12 @@ func (r *Review) Kernels() (kernels []*Kernel) {
 		own := [2][]*outline.Declaration{r.find(0, name, outline.Kernel), r.find(1, name, outline.Kernel)}
 		all := slices.Concat(own[0], own[1])
 		cut := slices.ContainsFunc(all, func(d *outline.Declaration) bool { return d.Cut })
-		guarded := slices.ContainsFunc(all, func(d *outline.Declaration) bool { return d.Condition != all[0].Condition })
-		if verdict, judged := r.verdictOf(name); judged && (verdict.AtLeast(Undecided) || !cut && !guarded) {
+		guarded := slices.ContainsFunc(all, func(d *outline.Declaration) bool {
+			return d.Condition+d.Attributes != all[0].Condition+all[0].Attributes
+		})
+		verdict, judged := r.verdictOf(name)
+		seenWhole := !cut && !guarded
+		if judged && (seenWhole || verdict.AtLeast(Undecided)) {
 			continue
 		}
 		found := r.compareKernel(own)
@@ -73,8 +77,8 @@ func (r *Review) Declarations() *Kernel {
 	if outline.IsHeader(r.Files[0].Name) || r.Files[0].Language == outline.Other {
 		cause = "Kernels in other files may rest on it. Compare what the build makes of them."
 	}
-	if r.partial() && r.compareSettings(outline.Entry).verdict != "" && !r.hasVerdict(RegistersChanged) {
-		found = found.or(finding{verdict: HiddenChanged, summary: r.compareSettings(outline.Entry).summary})
+	if atEntry := r.compareSettings(outline.Entry); r.partial() && atEntry.verdict != "" && !r.hasVerdict(RegistersChanged) {
+		found = found.or(finding{verdict: HiddenChanged, summary: atEntry.summary})
 	}
 	if found.verdict == "" || r.Files[0].Language == outline.Assembly && r.hasVerdict(HostChanged) {
 		return nil
@@ -103,7 +107,10 @@ func (r *Review) compareShared() finding {
 	shared := r.partial() || outline.IsHeader(before.Name) || !hasKernels
 	var changed []string
 	for _, name := range r.names(outline.Definition, outline.Switch) {
-		if !r.settled[name] && r.isRedefined(name) && (shared || r.reachesFurther(name)) {
+		if r.settled[name] || !r.isRedefined(name) {
+			continue
+		}
+		if shared || r.reachesFurther(name) {
 			changed = append(changed, name)
 		}
 	}

@@ -20,6 +20,7 @@ func undecided(format string, values ...any) finding {
 	return finding{verdict: Undecided, summary: fmt.Sprintf(format, values...)}
 }
 
+// or keeps the graver finding, and of two equals the first.
 func (f finding) or(other finding) finding {
 	if other.verdict.Rank() > f.verdict.Rank() {
 		return other
@@ -91,9 +92,11 @@ func lacking[T any](items, others []T, spell func(T) string) []T {
 func compareParameters(before, after *outline.Declaration) (found finding) {
 	a, b := before.Parameters, after.Parameters
 	p := matchArguments(parameterNames(a), parameterNames(b), func(i, j int) bool { return a[i].Type == b[j].Type })
+	// Macros may stand for any number of parameters, and what may be no kernel breaks no host for sure.
+	isPlain := func(d *outline.Declaration) bool { return !d.Indirect && !d.Unsure }
 	record := func(kind Kind, impact Verdict, parameter outline.Parameter, note string) {
 		change := &Change{Number: len(found.changes) + 1, Subject: Argument, Label: cmp.Or(parameter.Name, parameter.Type)}
-		if before.Indirect || after.Indirect || before.Unsure || after.Unsure {
+		if !isPlain(before) || !isPlain(after) {
 			impact = Undecided
 		}
 		change.add(kind, impact, note)

@@ -85,6 +85,19 @@ func (r run) isInteger() bool {
 // isBytes reports plain bytes, which is how padding and opaque storage are written out.
 func (r run) isBytes() bool { return r.isInteger() && r.element == 1 }
 
+func (r run) isByteArray() bool { return r.isBytes() && r.end-r.offset > 1 }
+
+func (r run) isWideInteger() bool { return r.isInteger() && r.element > widestScalar }
+
+func (r run) isSmallFloat() bool {
+	return r.element <= 2 && (r.class == layout.Float || r.class == layout.BFloat)
+}
+
+// isCutAt reports whether an offset lies inside one of the run's values.
+func (r run) isCutAt(offset int) bool {
+	return r.offset < offset && offset < r.end && (offset-r.offset)%r.element != 0
+}
+
 // inStep reports whether two runs cut their common bytes into the same values.
 func (r run) inStep(other run) bool {
 	return r.element == other.element && (r.offset-other.offset)%r.element == 0
@@ -155,14 +168,16 @@ func (r *run) words() string {
 	return cmp.Or(r.typeName, string(r.class), "bytes")
 }
 
+// compareRuns takes nil for padding, on one side at most.
 func compareRuns(a, b *run, alike bool) agreement {
 	if a == nil {
 		a, b = b, a
 	}
+	bothShared := b != nil && a.shape != "" && b.shape != ""
 	switch {
-	case alike && a.shape != "" && b != nil && a.shape == b.shape:
+	case alike && bothShared && a.shape == b.shape:
 		return agree
-	case alike && a.shape != "" && b != nil && b.shape != "":
+	case alike && bothShared:
 		return differ
 	case a.class == "" || b != nil && b.class == "":
 		return unsure
@@ -176,10 +191,11 @@ func compareRuns(a, b *run, alike bool) agreement {
 	if !a.isInteger() || b.class == layout.Integer {
 		a, b = b, a
 	}
+	fitsInteger := b.isInteger() || !alike && b.class == layout.Bool
 	switch {
-	case a.class == layout.Integer && (b.isInteger() || !alike && b.class == layout.Bool):
+	case a.class == layout.Integer && fitsInteger:
 		return agree
-	case !alike && a.isInteger() && b.element <= 2 && (b.class == layout.Float || b.class == layout.BFloat):
+	case !alike && a.isInteger() && b.isSmallFloat():
 		return unsure // HIP's headers keep some small floats in integers
 	}
 	return differ

@@ -70,7 +70,8 @@ func irStatement(lines []string, first int) (w words, last int) {
 		w = append(w, line...)
 		for _, word := range line {
 			depth += nesting(word)
-			if word == ")" && depth == 0 && w[0][0] == 'd' && slices.ContainsFunc(w, isGlobal) {
+			closesParameters := word == ")" && depth == 0 && w[:1].has("define", "declare")
+			if closesParameters && slices.ContainsFunc(w, isGlobal) {
 				return w, last
 			}
 		}
@@ -86,7 +87,7 @@ func irKernel(symbol string, rest words) Declaration {
 	end := slices.Concat(words{"("}, rest).closing(0) - 1
 	d := Declaration{Role: Kernel, Name: strings.Trim(symbol, `@"`), Cut: end == len(rest)}
 	if !d.Cut {
-		d.Condition = entryAttributes(rest[end:])
+		d.Attributes = entryAttributes(rest[end:])
 	}
 	for _, w := range rest.list() {
 		p := Parameter{Preloaded: w.has("inreg")}
@@ -134,7 +135,8 @@ func entryAttributes(w words) string {
 func readIRLead(f *File, heading string, lines []string) {
 	head := irWords(heading)
 	isFunction := head.has("define", "declare")
-	if isFunction && !isIRKernel(head) || strings.Contains(heading, ":") && !isFunction {
+	isLabel := !isFunction && strings.Contains(heading, ":")
+	if isLabel || isFunction && !isIRKernel(head) {
 		return
 	}
 	var list words
@@ -143,7 +145,8 @@ func readIRLead(f *File, heading string, lines []string) {
 		if len(w) > 0 && !startsIRType(w) {
 			break
 		}
-		if list = append(list, w...); w.last() == "{" {
+		list = append(list, w...)
+		if w.last() == "{" {
 			break
 		}
 	}
@@ -162,6 +165,7 @@ func readIRLead(f *File, heading string, lines []string) {
 func startsIRType(w words) bool {
 	first := w[0]
 	isInteger := len(first) > 1 && first[0] == 'i' && strings.Trim(first[1:], "0123456789") == ""
-	isType := isInteger || first[0] == '%' || nesting(first) > 0 || words{"ptr", "half", "bfloat", "float", "double", ")", ","}.has(first)
+	isAggregate := first[0] == '%' || nesting(first) > 0
+	isType := isInteger || isAggregate || words{"ptr", "half", "bfloat", "float", "double", ")", ","}.has(first)
 	return isType && w.at(1) != "=" && !w.has("label")
 }

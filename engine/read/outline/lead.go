@@ -34,18 +34,22 @@ func (r *sourceReader) readLead() {
 	r.readMacroTail()
 	all, end := r.tokens, r.leadEnd()
 	open := parameterList(heading)
-	if r.isKernel(heading) && open < 0 && heading.last() != ";" && r.readHeadedKernel(heading) {
-		return
+	if r.isKernel(heading) && open < 0 && heading.last() != ";" {
+		found := r.readHeadedKernel(heading)
+		if found {
+			return
+		}
 	}
 	r.tokens = all[:end]
-	isRecord := heading.has("struct", "class", "union", "enum") && !heading.has("template") || heading.has("public", "private", "protected")
+	isRecord := heading.has(recordKeywords...) && !heading.has("template") || heading.has("public", "private", "protected")
+	isCutOff := len(r.stretch.Heading) >= headingWidth && !heading.has("template")
 	switch {
 	case open >= 0 && !isMacroUse(heading):
 		if heading.closing(min(open, len(heading)-1)) == len(heading) {
 			r.readParameterTail(heading, open)
 		}
 		r.readBodyTail(heading, open)
-	case open < 0 && !isRecord && len(r.stretch.Heading) >= headingWidth && !heading.has("template"):
+	case open < 0 && !isRecord && isCutOff:
 		// The heading is cut off before the parameters.
 		r.readParameterTail(heading, len(heading))
 		r.readBodyTail(heading, len(heading))
@@ -106,7 +110,8 @@ func (r *sourceReader) readMacroTail() {
 	value := withoutBodies(r.words(0, r.at))
 	first := value.before(";", "{", "=")
 	declares := looksLikeParameters(first) && (first.has(",") || !isCode(value))
-	if r.isKernel(value) || declares || !isCode(value) && !value.has(",") {
+	mayBeConstant := !isCode(value) && !value.has(",")
+	if r.isKernel(value) || declares || mayBeConstant {
 		r.file.add(Declaration{Role: Setting, Name: "a macro whose #define is left out", Text: value.String()})
 	}
 }
@@ -194,7 +199,7 @@ func (r *sourceReader) readBodyTail(heading words, open int) {
 func (r *sourceReader) readMemberTail(heading words) {
 	const methodIndent = 8
 	d := Declaration{Role: Setting, Name: unplaced}
-	if heading.has("struct", "class", "union", "enum") {
+	if heading.has(recordKeywords...) {
 		d.Role = Definition
 		d.Name, _ = recordNames(append(heading.outer().before("{"), "{"), words{"{"})
 	}
@@ -221,7 +226,8 @@ func (r *sourceReader) readMemberTail(heading words) {
 			r.at = end
 		}
 	}
-	if d.Text, d.Uses = members.String(), members.names(); d.Role == Definition || len(members) > 0 {
+	d.Text, d.Uses = members.String(), members.names()
+	if d.Role == Definition || len(members) > 0 {
 		r.file.add(d)
 	}
 }

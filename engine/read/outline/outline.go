@@ -43,6 +43,8 @@ type Declaration struct {
 	Line, LastLine int
 	Parameters     []Parameter
 	Template       bool
+	// Attributes has those of an IR kernel that can decide its hidden arguments or registers.
+	Attributes string
 	// Cut says that some of the signature is left out, and Unsure that the function may be no kernel.
 	Cut, Unsure bool
 	// Indirect says that macros or conditionals have a hand in the list of parameters.

@@ -120,7 +120,9 @@ func (r *sourceReader) item(nested int) (it item) {
 			if len(it.words) > 0 || nested > 0 {
 				it.words = append(it.words, directive...)
 			}
-			if it.ended = nested > 0 && it.at(0) == "#"; it.ended {
+			// Among members, a directive is an item of its own.
+			it.ended = nested > 0 && it.at(0) == "#"
+			if it.ended {
 				return it
 			}
 			continue
@@ -142,7 +144,8 @@ func (r *sourceReader) item(nested int) (it item) {
 			it.ended = true
 			return it
 		case word == "{" && depth == 0:
-			if it.ended = r.braces(&it, nested); it.ended {
+			it.ended = r.braces(&it, nested)
+			if it.ended {
 				return it
 			}
 			continue
@@ -152,7 +155,8 @@ func (r *sourceReader) item(nested int) (it item) {
 			depth = max(0, depth-1)
 		}
 		it.words = append(it.words, word)
-		if it.ended = word == ")" && depth == 0 && r.endsMacroUse(it.words); it.ended {
+		it.ended = word == ")" && depth == 0 && r.endsMacroUse(it.words)
+		if it.ended {
 			return it
 		}
 	}
@@ -269,7 +273,7 @@ func (r *sourceReader) declare(it item) {
 		d.Name = w.at(open - 1)
 	case outer.has("namespace") && outer[0] == "using":
 		d.Role, d.Name = Import, imports
-	case outer.has("struct", "class", "union", "enum") && outer.has("{") && !outer.has("="):
+	case outer.has(recordKeywords...) && outer.has("{") && !outer.has("="):
 		d.Name, d.Also = recordNames(outer, w)
 		d.Text += r.packing
 		if keepsToHost(w) {
@@ -279,7 +283,8 @@ func (r *sourceReader) declare(it item) {
 		d.Name, d.Text, d.Uses = w.at(w.index("(")+2), "pointer", nil
 	case outer.has("typedef", "using", "namespace"), outer.has("const", "constexpr", "__constant", "constant") && outer.has("=", "{"):
 		d.Also = declaredNames(outer)
-		if d.Name = words(d.Also).at(0); cannotBeSize(w) && !outer.has("typedef", "using") {
+		d.Name = words(d.Also).at(0)
+		if cannotBeSize(w) && !outer.has("typedef", "using") {
 			return
 		}
 	case r.stretch.AfterGap && looksLikeParameters(w), !it.ended && w[0] == "template" && w.has("="):
@@ -290,6 +295,9 @@ func (r *sourceReader) declare(it item) {
 	r.addUnderConditions(d)
 }
 
+var recordKeywords = []string{"struct", "class", "union", "enum"}
+
+// recordNames gives a record's name, and those of its enumerators and of what is declared after its braces.
 func recordNames(outer, all words) (name string, also words) {
 	head := outer.before("{", ":", "<").names()
 	head = slices.DeleteFunc(head, func(word string) bool { return isAttribute(word) || word == "final" })
@@ -299,10 +307,11 @@ func recordNames(outer, all words) (name string, also words) {
 			also = append(also, enumerator[0])
 		}
 	}
-	if name = head.last(); (words{"struct", "class", "union", "enum"}).has(name) && len(also) > 0 {
-		name = also[0]
+	isUnnamed := words{head.last()}.has(recordKeywords...)
+	if isUnnamed && len(also) > 0 {
+		return also[0], also
 	}
-	return name, also
+	return head.last(), also
 }
 
 // declaredNames gives the last name of each declarator.

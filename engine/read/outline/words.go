@@ -11,10 +11,11 @@ type words []string
 
 func (w words) String() string { return strings.Join(w, " ") }
 
-func (w words) has(any ...string) bool { return w.index(any...) >= 0 }
+// has reports whether any of the wanted words is among them.
+func (w words) has(wanted ...string) bool { return w.index(wanted...) >= 0 }
 
-func (w words) index(any ...string) int {
-	return slices.IndexFunc(w, func(word string) bool { return slices.Contains(any, word) })
+func (w words) index(wanted ...string) int {
+	return slices.IndexFunc(w, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // at gives "" past either end.
@@ -27,15 +28,15 @@ func (w words) at(i int) string {
 
 func (w words) last() string { return w.at(len(w) - 1) }
 
-func (w words) before(any ...string) words {
-	if at := w.index(any...); at >= 0 {
+func (w words) before(wanted ...string) words {
+	if at := w.index(wanted...); at >= 0 {
 		return w[:at]
 	}
 	return w
 }
 
-func (w words) without(any ...string) words {
-	return slices.DeleteFunc(slices.Clone(w), func(word string) bool { return slices.Contains(any, word) })
+func (w words) without(wanted ...string) words {
+	return slices.DeleteFunc(slices.Clone(w), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 func (w words) names() words {
