@@ -180,7 +180,8 @@ func (r *Review) compareImports() finding {
 
 // Untouched is the verdict on a diff in which no kernel is seen, and nothing that an argument could rest on has changed.
 func Untouched(name string) *Kernel {
-	gap := Gap{Topic: GapLines, What: "hidden arguments and registers", Cause: "A kernel's body can decide them, and the text has no whole kernel."}
+	gap := Gap{Topic: GapLines, What: "hidden arguments, registers and what the code reads",
+		Cause: "A kernel's body can decide them, and the text has no whole kernel."}
 	return &Kernel{
 		Name: name, IsFile: true, Changes: []*Change{},
 		Outcome: outcome(Same, "No argument moved", "no changed line is in a signature, or in a declaration that one could rest on", "", []Gap{gap}),

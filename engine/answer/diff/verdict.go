@@ -112,7 +112,7 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	case impact == Undecided:
 		return "Host code may have to change", ""
 	case impact == ReadsMore:
-		return "The code reads more", "No argument moved, but the host must now fill bytes that it could leave unset before. " +
+		return "The code reads more", "The host must now fill bytes that it could leave unset before. " +
 			"Check that every launcher sets them, and that its buffer is long enough."
 	case impact == KernelAdded:
 		return "Kernels added", "No existing host code is affected."
