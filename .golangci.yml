@@ -32,6 +32,8 @@ linters:
         # These return their receiver, which is an error.
         - (*kernmap/engine/diag.Diagnostic).At
         - (*kernmap/engine/diag.Diagnostic).AtByte
+        - (*kernmap/engine/diag.Diagnostic).Prefix
+        - (*kernmap/engine/diag.Diagnostic).Reword
         - (*kernmap/engine/diag.Diagnostic).Try
     nolintlint:
       require-explanation: true

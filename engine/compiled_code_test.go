@@ -199,7 +199,7 @@ func checkSharedCode(t *testing.T, object []byte) {
 	got := explainText(t, text)
 	spell := func(code layout.Code) string {
 		for i := range code.Findings {
-			code.Findings[i].Span.Line, code.Findings[i].Column, code.Findings[i].Length = 0, 0, 0
+			code.Findings[i].Line, code.Findings[i].Column, code.Findings[i].Length = 0, 0, 0
 		}
 		data, _ := json.Marshal(code)
 		return addressKey.ReplaceAllString(string(data), "")

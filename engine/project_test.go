@@ -58,6 +58,7 @@ func TestIncludes(t *testing.T) {
 		{"default is no guard", "#include \"n.h\"\nstruct P { int a[N]; };", tree{"src/n.h": "#ifndef N\n#define N 1\n#endif"}, 4, true},
 		{"members", "struct P {\n#include \"m.inc\"\n};", tree{"src/m.inc": "int a, b, c;"}, 12, false},
 		{"named by a macro", "#define H \"p.h\"\n#include H", tree{"src/p.h": small}, 8, false},
+		{"has no include", "#if __has_include(<p.h>)\n#include <p.h>\n#else\nstruct P { int a, b; };\n#endif", tree{}, 8, true},
 		{"has include", "#if __has_include(\"p.h\")\n#include \"p.h\"\n#endif", tree{"src/p.h": small}, 8, false},
 		{"packing carries over", "#include \"on.h\"\nstruct P { char c; int i; };", tree{"src/on.h": "#pragma pack(1)"}, 5, false},
 		{"built in stays", "#include <hip/hip_runtime.h>\nusing P = float4;", tree{"given/hip/hip_runtime.h": "struct float4 {};"}, 16, false},

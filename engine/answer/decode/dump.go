@@ -54,12 +54,13 @@ func Parse(text string) (*Dump, error) {
 		if isSection {
 			r, ok = readSectionRow(line.text)
 		}
-		if ok {
+		switch {
+		case ok:
 			r.line, r.afterRepeat, repeat = line.number, repeat, false
 			rows = append(rows, r)
-		} else if line.text == "*" && len(rows) > 0 {
+		case line.text == "*" && len(rows) > 0:
 			repeat = true
-		} else {
+		default:
 			plain = append(plain, line)
 		}
 	}
@@ -181,15 +182,16 @@ func assemble(rows []row, radix int) (*Dump, error) {
 		}
 		next := start + uint64(len(dump.Bytes))
 		skipsWholeRows := address > next && len(previous) > 0 && (address-next)%uint64(len(previous)) == 0
-		if r.afterRepeat && skipsWholeRows {
+		switch {
+		case r.afterRepeat && skipsWholeRows:
 			if address-next > MaxBytes {
 				return nil, tooLarge().At(at)
 			}
 			dump.Bytes = append(dump.Bytes, bytes.Repeat(previous, int(address-next)/len(previous))...)
-		} else if len(r.groups) == 0 && address < next && next-address < rows[i-1].wordSize() {
+		case len(r.groups) == 0 && address < next && next-address < rows[i-1].wordSize():
 			// od and hexdump fill the last word up with zeros, and then print the true end.
 			dump.Bytes = dump.Bytes[:address-start]
-		} else if address != next {
+		case address != next:
 			return nil, diag.Errorf(diag.BadDump, "the address is %#x, but the lines before end at %#x", address, next).At(at).Try(wholeHint)
 		}
 		previous, err = r.bytes(littleEndian)

@@ -195,6 +195,7 @@ func TestNoSizeIsGuessed(t *testing.T) {
 		{"struct S { alignas(WIDTH) int a; };" + takesS, "needs_definition", "WIDTH", 1},
 		{"#pragma pack(push, PACKING)\nstruct S { char c; int a; };" + takesS, "needs_definition", "#pragma pack", 2},
 		{"struct S { int a;\n#include \"more.h\"\n};" + takesS, "needs_definition", "#include", 2},
+		{"#pragma clang attribute push (__attribute__((ms_struct)), apply_to = record)\nstruct S { char a : 1; int b : 1; };" + takesS, "needs_definition", "ms_struct", 2},
 		{"#pragma ms_struct on\nstruct S { char a : 1; int b : 1; };" + takesS, "needs_definition", "ms_struct", 2},
 		{"#pragma options align=packed\nstruct S { char a; int b; };" + takesS, "needs_definition", "options", 2},
 		{"struct S { COMMON_FIELDS\nprivate: int a; };" + takesS, "needs_definition", "COMMON_FIELDS", 1},

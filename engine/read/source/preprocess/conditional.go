@@ -122,7 +122,12 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 	e := &constant.Evaluator{Cursor: cursor, AllWide: true}
 	e.Operand = func() (constant.Value, bool) {
 		macro, value, ok := p.conditionOperand(cursor)
-		if macro != "" && assumption == nil && !e.Unevaluated {
+		switch {
+		case macro == "", assumption != nil, e.Unevaluated:
+		case macro == absentHeader:
+			assumption = &Assumption{Macro: "__has_include", At: p.Places.Span(name),
+				Taken: "the header is not there", Advice: "Supply the header, or paste only the branch that your build takes."}
+		default:
 			assumption = p.assumptionOn(macro, name)
 		}
 		return value, ok
@@ -132,6 +137,9 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 	}
 	return holds, assumption
 }
+
+// absentHeader stands in for the macro where __has_include does not find its header.
+const absentHeader = "__has_include()"
 
 // conditionOperand reads "defined X", or a name that is no macro and so counts as 0.
 func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value constant.Value, ok bool) {
@@ -152,8 +160,11 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 		for depth := 1; depth > 0 && !c.Done(); {
 			depth += nesting(c.Next())
 		}
-		if macro == "__has_include" && p.hasInclude(c.Tokens[start:max(start, c.At-1)]) {
-			macro, value = "", constant.Truth(true)
+		if macro == "__has_include" {
+			macro = absentHeader
+			if p.hasInclude(c.Tokens[start:max(start, c.At-1)]) {
+				macro, value = "", constant.Truth(true)
+			}
 		}
 	}
 	value.Wide = true

@@ -33,6 +33,10 @@ func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 	if len(line) < 2 {
 		return
 	}
+	if line[0].Text == "clang" && line[1].Text == "attribute" && p.active() {
+		p.attributePragma(line[2:])
+		return
+	}
 	switch name, last := line[0].Text, line[len(line)-1].Text; {
 	case (name == "push_macro" || name == "pop_macro") && len(line) > 2:
 		p.saveOrRestore(name == "push_macro", strings.Trim(line[2].Text, `"`))
@@ -56,6 +60,14 @@ func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 		if doubt != nil {
 			p.packDoubt = doubt
 		}
+	}
+}
+
+// attributePragma follows "#pragma clang attribute". Of the attributes that it can apply, only ms_struct moves a member.
+// Which pop ends that one is not tracked, so the packing stays unknown.
+func (p *preprocessor) attributePragma(words []token.Token) {
+	if slices.ContainsFunc(words, func(t token.Token) bool { return strings.Trim(t.Text, "_") == "ms_struct" }) {
+		p.pack = token.UnknownPack
 	}
 }
 
