@@ -107,6 +107,8 @@ var edits = []struct {
 	{"k.hip", "typedef int", "typedef long", true},
 	{"k.hip", "int rows;", "long rows;", true},
 	{"k.hip", "  int rows;\n  int d;", "  int d;\n  int rows;", true},
+	{"k.hip", "     int lda,\n     int ldb,", "     int ldb,\n     int lda,", true},
+	{"k.ll", "    i8 %u,\n    i8 %v,", "    i8 %v,\n    i8 %u,", true},
 	{"k.hip", "struct Shape", "#pragma pack(1)\nstruct Shape", true},
 	{"k.hip", "fusion.h", "fusion2.h", true},
 	{"k.hip", "     int lda,\n", "     int lda,\n     int batch,\n", true},
@@ -189,6 +191,16 @@ func TestGateFailsOnlyWhereAnArgumentCouldMove(t *testing.T) {
 	for name, text := range gateFiles {
 		if c := compare(t, text, text); c.Verdict.Differs() {
 			t.Errorf("%s differs from itself: %s", name, c.Sentence())
+		}
+	}
+}
+
+func TestEveryMoveFailsTheGateWithoutContext(t *testing.T) {
+	for _, edit := range edits {
+		before := gateFiles[edit.file]
+		c := comparePatch(t, gitDiff(t, edit.file, before, strings.Replace(before, edit.from, edit.to, 1), "-U0"))
+		if edit.moves && !c.Verdict.AtLeast(diff.Undecided) {
+			t.Errorf("%q to %q: %s", edit.from, edit.to, c.Sentence())
 		}
 	}
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernmap/engine/layout"
@@ -144,7 +145,12 @@ func (r *Review) names(roles ...outline.Role) []string {
 // spellings gives the texts that declare a name on one side: in this file, or else in another of the diff.
 func (r *Review) spellings(side int, name string, roles ...outline.Role) (texts []string) {
 	for _, d := range r.find(side, name, roles...) {
-		texts = append(texts, strings.TrimSpace(d.Condition+" "+d.Text))
+		text := strings.TrimSpace(d.Condition + " " + d.Text)
+		if d.Cut && text != "" {
+			// The same members in another hunk have moved past those that the diff leaves out.
+			text += " (hunk " + strconv.Itoa(d.Hunk) + ")"
+		}
+		texts = append(texts, text)
 	}
 	if roles[0] == outline.Import {
 		slices.Sort(texts)

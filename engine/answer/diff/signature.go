@@ -30,6 +30,7 @@ func (f finding) or(other finding) finding {
 
 // compareSignatures compares the kernels of one name by their text.
 func compareSignatures(before, after []*outline.Declaration) finding {
+	crossesGap := !slices.Equal(hunksOfParameters(before), hunksOfParameters(after))
 	before, after = joinCut(before), joinCut(after)
 	alternatives := len(before) > 1 || len(after) > 1
 	spell := func(d *outline.Declaration) string {
@@ -40,7 +41,9 @@ func compareSignatures(before, after []*outline.Declaration) finding {
 	}
 	gone, come := lacking(before, after, spell), lacking(after, before, spell)
 	switch {
-	case len(gone) == 0 && len(come) == 0:
+	case len(gone)+len(come) == 0 && crossesGap:
+		return undecided("a parameter has moved past lines that the diff leaves out")
+	case len(gone)+len(come) == 0:
 		return finding{}
 	case len(gone) == 0 && come[0].Cut:
 		return compareParameters(&outline.Declaration{}, come[0])
@@ -59,6 +62,16 @@ func compareSignatures(before, after []*outline.Declaration) finding {
 		}
 	}
 	return found
+}
+
+// hunksOfParameters gives the hunk of each parameter of the signatures that are cut.
+func hunksOfParameters(declarations []*outline.Declaration) (hunks []int) {
+	for _, d := range declarations {
+		if d.Cut {
+			hunks = append(hunks, slices.Repeat([]int{d.Hunk}, len(d.Parameters))...)
+		}
+	}
+	return hunks
 }
 
 // joinCut makes one signature of the parts that several hunks show.

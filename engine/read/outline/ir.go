@@ -16,7 +16,8 @@ func irWords(text string) words {
 }
 
 func readIR(f *File, stretches []paste.Stretch) {
-	for _, stretch := range stretches {
+	for hunk, stretch := range stretches {
+		f.hunk = hunk
 		lines := strings.Split(stretch.Text, "\n")
 		if stretch.AfterGap {
 			readIRLead(f, stretch.Heading, lines)

@@ -198,7 +198,7 @@ func (r *sourceReader) readBodyTail(heading words, open int) {
 // readMemberTail reads what may be the members of a record. Without a heading they may as well be a function's variables.
 func (r *sourceReader) readMemberTail(heading words) {
 	const methodIndent = 8
-	d := Declaration{Role: Setting, Name: unplaced}
+	d := Declaration{Role: Setting, Name: unplaced, Cut: true}
 	if heading.has(recordKeywords...) {
 		d.Role = Definition
 		d.Name, _ = recordNames(append(heading.outer().before("{"), "{"), words{"{"})

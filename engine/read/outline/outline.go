@@ -38,6 +38,9 @@ type Declaration struct {
 	Text, Condition string
 	// Uses lists the names that its layout can rest on.
 	Uses []string
+	// Cut says that a diff leaves some of it out, and Hunk counts the gaps before it.
+	Cut  bool
+	Hunk int
 
 	// The rest describes a kernel. Line and LastLine span its signature.
 	Line, LastLine int
@@ -45,8 +48,8 @@ type Declaration struct {
 	Template       bool
 	// Attributes has those of an IR kernel that can decide its hidden arguments or registers.
 	Attributes string
-	// Cut says that some of the signature is left out, and Unsure that the function may be no kernel.
-	Cut, Unsure bool
+	// Unsure says that the function may be no kernel.
+	Unsure bool
 	// Indirect says that macros or conditionals have a hand in the list of parameters.
 	Indirect bool
 }
@@ -84,6 +87,8 @@ type File struct {
 
 	byName   map[string][]*Declaration
 	suspects []suspect
+	// hunk is the one that is being read.
+	hunk int
 }
 
 // LanguageOf goes by a file's name.
@@ -153,7 +158,10 @@ func (f *File) index() {
 // WholeFile names the one declaration of a file whose lines a diff does not give.
 const WholeFile = "the file's content"
 
-func (f *File) add(d Declaration) { f.Declarations = append(f.Declarations, d) }
+func (f *File) add(d Declaration) {
+	d.Hunk = f.hunk
+	f.Declarations = append(f.Declarations, d)
+}
 
 // Named gives the declarations that define a name and have one of the roles.
 func (f *File) Named(name string, roles ...Role) (found []*Declaration) {

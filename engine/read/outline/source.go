@@ -29,7 +29,8 @@ type sourceReader struct {
 
 func readSource(f *File, stretches []paste.Stretch) {
 	r := &sourceReader{file: f, markers: map[string]bool{"__global__": true, "__kernel": true}}
-	for _, stretch := range stretches {
+	for hunk, stretch := range stretches {
+		f.hunk = hunk
 		r.begin(stretch)
 		if stretch.AfterGap {
 			r.readLead()
