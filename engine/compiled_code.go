@@ -28,6 +28,7 @@ func readCode(facts *stated.Kernel, l *layout.Layout, keep func(isa.Excerpt)) {
 		return
 	}
 	flow := trace.Follow(program, trace.EntryOf(l))
+	defer flow.Release()
 	if program.Binary {
 		if excerpt := flow.Excerpt(assembly.FirstCodeLine(facts)); keep != nil {
 			keep(excerpt)

@@ -1,9 +1,24 @@
 package engine
 
-import "kernmap/engine/layout"
+import (
+	"kernmap/engine/layout"
+	"kernmap/engine/read/codeobject"
+	"kernmap/engine/read/stated"
+)
 
 // Survey lays out the kernel Entries[i] for an answer about many: with its assumptions, and without the further views.
+// A binary's layout is Brief.
 func (d *Document) Survey(i int) (*layout.Layout, error) {
+	if d.Has(Binary) {
+		file := d.compiled.file
+		d = d.readFrom(file, func(i int) (*stated.Kernel, error) {
+			facts, err := file.Kernel(i)
+			if err == nil {
+				facts.Brief = true
+			}
+			return facts, err
+		})
+	}
 	k, err := d.layOut(i)
 	if err != nil {
 		return nil, err
@@ -30,11 +45,16 @@ func (d *Document) Split(chosen []int) (runs [][]int) {
 
 // Fork copies a binary's Document for another goroutine.
 func (d *Document) Fork() *Document {
-	fork, c := *d, *d.compiled
-	c.file = c.file.Fork()
-	c.facts = c.file.Kernel
-	fork.reader, fork.compiled = &c, &c
-	return &fork
+	file := d.compiled.file.Fork()
+	return d.readFrom(file, file.Kernel)
+}
+
+// readFrom copies a binary's Document, to take its facts from elsewhere.
+func (d *Document) readFrom(file *codeobject.File, facts func(int) (*stated.Kernel, error)) *Document {
+	other, c := *d, *d.compiled
+	c.file, c.facts = file, facts
+	other.reader, other.compiled = &c, &c
+	return &other
 }
 
 // RunsOnChosenGPU is false for an entry that was compiled for another GPU than the options name.

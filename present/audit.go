@@ -134,7 +134,7 @@ type AuditColumn struct {
 // AuditColumns heads an AuditRow's Figures.
 var AuditColumns = [...]AuditColumn{
 	{"Bytes", audit.BySize}, {"Padding", audit.ByPadding}, {"User SGPRs", audit.BySGPRs},
-	{"Preloaded", audit.ByPreloaded}, {"Reorder saves", audit.BySaving},
+	{"Preloaded", audit.ByPreloaded}, {"Saving", audit.BySaving},
 }
 
 // AuditLegend explains the marks on figures.

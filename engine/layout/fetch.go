@@ -52,11 +52,14 @@ func (l *Layout) complete(f *Field) {
 	if !f.IsArgument() {
 		return
 	}
-	if f.Placement.Rule == "" {
-		f.Placement = Placement{Rule: PlacedAsStated, Prose: diag.Prosef("The metadata puts it at offset %d.", f.Offset)}
-	}
 	if f.Preloading.Cause == "" {
 		f.Preloading = l.preloadingByWindow(f)
+	}
+	if l.Brief {
+		return
+	}
+	if f.Placement.Rule == "" {
+		f.Placement = Placement{Rule: PlacedAsStated, Prose: diag.Prosef("The metadata puts it at offset %d.", f.Offset)}
 	}
 	l.describeFetch(f)
 }

@@ -131,6 +131,8 @@ type Layout struct {
 	// Assumed lists the options of the Assumptions. A layout that was asked for alone has neither.
 	Assumed     []string     `json:"assumed"`
 	Assumptions []Assumption `json:"assumptions,omitempty"`
+	// Brief says that only figures and findings are wanted, so that fields may lack their types and sentences.
+	Brief bool `json:"-"`
 	// Span is the kernel's name in the text.
 	Span diag.Span `json:"source,omitzero"`
 }

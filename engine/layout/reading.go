@@ -151,7 +151,9 @@ func (l *Layout) settleReading(f *Field) {
 	}
 	f.Unread = f.Reading == NeverRead || f.Reading == LoadedUnused
 	f.IsPadding = f.Unread && f.NamedAsPadding()
-	f.Fetch.Prose = l.fetchByCode(f)
+	if !l.Brief {
+		f.Fetch.Prose = l.fetchByCode(f)
+	}
 }
 
 // fetchByCode words how a field is fetched, now that the instructions are known.

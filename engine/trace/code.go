@@ -55,13 +55,28 @@ func (f *Flow) finalEvents(yield func(*event) bool) {
 	}
 }
 
-// list spells every instruction that has an event to show. The texts share one string.
+// list lists every instruction that has an event to show.
 func (r *report) list() {
 	for e := range r.finalEvents {
 		if n := len(r.listed); e.kind != loses && (n == 0 || r.listed[n-1] != e.inst) {
 			r.listed = append(r.listed, e.inst)
 		}
 	}
+	r.code.Listing = make([]layout.Instruction, len(r.listed))
+	for i, inst := range r.listed {
+		in := &r.program.Insts[inst]
+		r.code.Listing[i].Line = int(in.Line)
+		if r.program.Binary || r.program.Base != 0 {
+			r.code.Listing[i].Address = r.program.Base + uint64(in.Address)
+		}
+	}
+	if !r.entry.Brief {
+		r.spell()
+	}
+}
+
+// spell gives the listing its texts, which share one string.
+func (r *report) spell() {
 	const usualLength = 48
 	text, ends := make([]byte, 0, usualLength*len(r.listed)), make([]int, len(r.listed))
 	for i, inst := range r.listed {
@@ -69,13 +84,8 @@ func (r *report) list() {
 		ends[i] = len(text)
 	}
 	all, start := string(text), 0
-	r.code.Listing = make([]layout.Instruction, len(r.listed))
-	for i, inst := range r.listed {
-		in := &r.program.Insts[inst]
-		r.code.Listing[i] = layout.Instruction{Line: int(in.Line), Text: all[start:ends[i]]}
-		if start = ends[i]; r.program.Binary || r.program.Base != 0 {
-			r.code.Listing[i].Address = r.program.Base + uint64(in.Address)
-		}
+	for i, end := range ends {
+		r.code.Listing[i].Text, start = all[start:end], end
 	}
 }
 
@@ -110,7 +120,7 @@ func (r *report) addDwords(inst int32, first isa.Register, offset, size, count i
 	for i := range dwords {
 		register, origin := first+isa.Register(i), r.firstOrigin[inst]+originSet(i)
 		dwords[i] = layout.Dword{
-			Register: isa.Operand{First: register, Count: 1}.String(), Offset: offset + 4*i, Size: min(size, 4),
+			Register: register.Name(), Offset: offset + 4*i, Size: min(size, 4),
 			// Instructions read special registers without naming them, and overwrite vector ones in part.
 			Unused: register.IsSGPR() && r.work >= 0,
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+	"slices"
 
 	"kernmap/engine/read/isa"
 )
@@ -122,8 +123,8 @@ type state struct {
 	mode mode
 	// lanes lists what each place from firstLane stands for.
 	lanes []lane
-	// spare is memory for snapshots.
-	spare []held
+	// stored is the memory of the snapshots. Those from before it grew keep the old.
+	stored []held
 }
 
 type lane struct {
@@ -152,15 +153,14 @@ type held struct {
 }
 
 func (s *state) save() snapshot {
-	if cap(s.spare) < int(places) {
-		s.spare = make([]held, 0, 2*places)
+	if cap(s.stored)-len(s.stored) < int(places) {
+		s.stored = make([]held, 0, 2*(cap(s.stored)+int(places)))
 	}
-	list := s.spare
+	start := len(s.stored)
 	for r := range s.live.all() {
-		list = append(list, held{r, s.values[r]})
+		s.stored = append(s.stored, held{r, s.values[r]})
 	}
-	s.spare = list[len(list):]
-	return snapshot{list[:len(list):len(list)], s.mode}
+	return snapshot{slices.Clip(s.stored[start:]), s.mode}
 }
 
 func (s *state) restore(from snapshot) {

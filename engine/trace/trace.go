@@ -5,6 +5,7 @@ package trace
 
 import (
 	"slices"
+	"sync"
 
 	"kernmap/engine/layout"
 	"kernmap/engine/read/isa"
@@ -18,6 +19,8 @@ type Entry struct {
 	// Kernarg and Dispatch are the first of the two SGPRs with each pointer, or Absent.
 	Kernarg, Dispatch int
 	Preload           layout.Preload
+	// Brief leaves the instructions' texts out of the Code.
+	Brief bool
 }
 
 // EntryOf takes the registers from a layout that has them.
@@ -28,7 +31,7 @@ func EntryOf(l *layout.Layout) Entry {
 		}
 		return Absent
 	}
-	return Entry{Kernarg: first(layout.KernargSegmentPtr), Dispatch: first("dispatch_ptr"), Preload: l.Preload}
+	return Entry{Kernarg: first(layout.KernargSegmentPtr), Dispatch: first("dispatch_ptr"), Preload: l.Preload, Brief: l.Brief}
 }
 
 // Flow is a followed Program. It is valid as long as that is.
@@ -75,9 +78,30 @@ const (
 	maxWork = 1 << 24
 )
 
+// flows saves a library's kernels from each growing their own lists.
+var flows = sync.Pool{New: func() any { return new(Flow) }}
+
+// Release ends a Flow, so that the next can have its memory. Its Code and Excerpt stay valid.
+func (f *Flow) Release() {
+	clear(f.firstOrigin)
+	*f = Flow{
+		state: state{stored: f.stored[:0]}, origins: origins{firstOrigin: f.firstOrigin},
+		blocks: f.blocks[:0], blockAt: f.blockAt, kept: f.kept, events: f.events[:0],
+	}
+	flows.Put(f)
+}
+
+// zeroed gives n zero values, in the memory of an old list if that has room.
+func zeroed[T any](old []T, n int) []T {
+	list := slices.Grow(old[:0], n)[:n]
+	clear(list)
+	return list
+}
+
 // Follow traces a Program from its entry.
 func Follow(p *isa.Program, entry Entry) *Flow {
-	f := &Flow{program: p, entry: entry, kept: make([]bool, len(p.Insts)), work: maxWork}
+	f := flows.Get().(*Flow)
+	f.program, f.entry, f.kept, f.work = p, entry, zeroed(f.kept, len(p.Insts)), maxWork
 	if p.Entry >= len(p.Insts) {
 		return f
 	}
@@ -105,7 +129,7 @@ func (f *Flow) findBlocks() {
 	}
 	slices.Sort(starts)
 	starts = slices.Compact(starts)
-	f.blocks, f.blockAt = make([]block, len(starts)), make([]int32, len(insts))
+	f.blocks, f.blockAt = zeroed(f.blocks, len(starts)), zeroed(f.blockAt, len(insts))
 	for i, start := range starts {
 		f.blocks[i].start, f.blockAt[start] = start, int32(i+1)
 	}
@@ -116,7 +140,7 @@ func (f *Flow) solve() {
 	for i := range f.blocks {
 		f.blocks[i] = block{start: f.blocks[i].start}
 	}
-	f.events = f.events[:0]
+	f.events, f.stored = f.events[:0], f.stored[:0]
 	f.enter()
 	f.flowTo(int32(f.program.Entry))
 	for again := true; again && f.work >= 0; {

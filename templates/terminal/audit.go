@@ -48,13 +48,13 @@ func topicStyle(topic audit.Topic) Style {
 // auditRows gives each row its figures and name, and under the name its file and findings: names and paths are too long for columns.
 func (p *Printer) auditRows(rows []audit.Row) {
 	const maxName = 160
-	heads := make([]Column, len(present.AuditColumns)+1)
-	for i, column := range present.AuditColumns {
-		heads[i] = Column{Title: column.Title, Right: true}
+	var heads []Column
+	for _, column := range present.AuditColumns {
+		heads = append(heads, Column{Title: column.Title, Right: true})
 	}
-	heads[len(heads)-1].Title = "Kernel"
+	heads = append(heads, Column{Title: "GPU"}, Column{Title: "Kernel"})
 	var table [][]Text
-	under := func(text Text) { table = append(table, append(make([]Text, len(present.AuditColumns)), text)) }
+	under := func(text Text) { table = append(table, append(make([]Text, len(heads)-1), text)) }
 	hasMark := false
 	for _, each := range rows {
 		row := present.AuditRowOf(each)
@@ -62,8 +62,8 @@ func (p *Printer) auditRows(rows []audit.Row) {
 		for _, figure := range row.Figures {
 			cells = append(cells, Plain.Of(figure))
 		}
-		table = append(table, append(cells, Bold.Of(strings.TrimSpace(plain.Clip(row.Name, maxName)+" "+row.Folded))))
-		under(Faint.Of(strings.TrimPrefix(row.GPU+present.Separator+row.Place, present.Separator)))
+		table = append(table, append(cells, Plain.Of(row.GPU), Bold.Of(strings.TrimSpace(plain.Clip(row.Name, maxName)+" "+row.Folded))))
+		under(Faint.Of(row.Place))
 		if len(row.Chips) > 0 {
 			under(topicStyle(row.Chips[0].Topic).Of(present.ChipTexts(row.Chips)))
 		}

@@ -181,7 +181,7 @@ func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 		if i == 0 {
 			place = key
 		}
-		field := stated.FieldOf(keys, key.Value)
+		field := stated.FindKey(keys, key.Value).Field
 		if field == nil && key.Value != stated.ArgumentsKey {
 			continue
 		}

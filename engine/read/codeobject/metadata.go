@@ -2,6 +2,7 @@ package codeobject
 
 import (
 	"debug/elf"
+	"slices"
 
 	"github.com/tinylib/msgp/msgp"
 
@@ -83,12 +84,17 @@ func (c *cursor) kernel(withArguments bool) *stated.Metadata {
 			c.value(keys, key)
 			return
 		}
+		// The count is only a claim, so it reserves no more than a usual kernel needs.
+		const usualMost = 128
+		count, _, _ := msgp.ReadArrayHeaderBytes(c.data[c.at:])
+		m.Arguments = slices.Grow(m.Arguments, int(min(count, usualMost)))
+		var argument stated.Argument
+		keys := argument.Keys()
 		c.items(stated.ArgumentsKey, func() {
 			if len(m.Arguments) == stated.MaxArguments {
 				c.refuse(c.at, stated.TooManyArguments())
 			}
-			var argument stated.Argument
-			keys := argument.Keys()
+			argument = stated.Argument{}
 			c.keys("an argument", func(key []byte) { c.value(keys, key) })
 			m.Arguments = append(m.Arguments, argument)
 		})
@@ -98,15 +104,16 @@ func (c *cursor) kernel(withArguments bool) *stated.Metadata {
 
 // value reads a value into its key's field, or skips it where there is none.
 func (c *cursor) value(keys []stated.Key, key []byte) {
-	switch field := stated.FieldOf(keys, string(key)).(type) {
+	found := stated.FindKey(keys, string(key))
+	switch field := found.Field.(type) {
 	case *string:
-		*field = text(c.bytes(string(key)))
+		*field = text(c.bytes(found.Name))
 	case *bool:
-		*field = read(c, msgp.ReadBoolBytes, string(key))
+		*field = read(c, msgp.ReadBoolBytes, found.Name)
 	case *stated.Value:
-		*field = c.number(string(key))
+		*field = c.number(found.Name)
 	case *[]int:
-		c.items(string(key), func() { *field = append(*field, c.number(string(key)).N) })
+		c.items(found.Name, func() { *field = append(*field, c.number(found.Name).N) })
 	default:
 		c.skip()
 	}

@@ -23,20 +23,23 @@ type decoder struct {
 // decode appends the instruction that the code starts with, and gives its size.
 // What is no instruction is Unknown, and takes four bytes.
 func (d *decoder) decode(code []byte, address uint32, out []Inst) ([]Inst, int) {
-	var padded [20]byte
+	const longest = 20
 	head := code
-	if len(head) < len(padded) {
-		copy(padded[:], code)
-		head = padded[:]
+	if len(head) < longest {
+		head = make([]byte, longest)
+		copy(head, code)
 	}
-	d.words = words{binary.LittleEndian.Uint32(head), binary.LittleEndian.Uint32(head[4:]), binary.LittleEndian.Uint32(head[8:])}
+	// Here and below, a value is built in its place: copying one that was just written in parts stalls the processor.
+	d.words[0], d.words[1], d.words[2] = binary.LittleEndian.Uint32(head), binary.LittleEndian.Uint32(head[4:]), binary.LittleEndian.Uint32(head[8:])
 	d.literals = 0
 	first := len(out)
 	f := &d.family.formats[d.family.formatOf[d.words[0]>>23]]
 	known := true
 	for half := f; half != nil && known; half = half.second {
-		out = append(out, Inst{Address: address})
-		known = d.fill(&out[len(out)-1], half, head[4*f.words:])
+		out = append(out, Inst{})
+		in := &out[len(out)-1]
+		in.Address = address
+		known = d.fill(in, half, head[4*f.words:])
 	}
 	size := 4 * (f.words + d.literals + int(d.get(f.extra)))
 	if !known || size > len(code) {
@@ -58,7 +61,14 @@ func (d *decoder) fill(in *Inst, f *format, tail []byte) bool {
 	in.setName(form.name)
 	shape := shapes[form.shape]
 	for i := range shape {
-		in.operands[i] = d.operand(in, &shape[i], tail)
+		s := &shape[i]
+		code := Register(d.get(s.bits))
+		// Most operands are plain VGPRs.
+		if s.count != 0 && (s.kind == vectorSlot || s.kind == sourceSlot && code >= FirstVGPR) {
+			in.operands[i] = registers(FirstVGPR|code, s.count)
+		} else {
+			in.operands[i] = d.operand(in, s, code, tail)
+		}
 	}
 	in.count = uint8(len(shape))
 	switch f.special {
@@ -82,8 +92,8 @@ func (d *decoder) fill(in *Inst, f *format, tail []byte) bool {
 	return true
 }
 
-func (d *decoder) operand(in *Inst, s *slot, tail []byte) Operand {
-	code, count := Register(d.get(s.bits)), s.count
+func (d *decoder) operand(in *Inst, s *slot, code Register, tail []byte) Operand {
+	count := s.count
 	if count == 0 {
 		count = d.maskSize
 	}

@@ -1,6 +1,9 @@
 package isa
 
-import "strconv"
+import (
+	"strconv"
+	"sync"
+)
 
 // AppendText spells Insts[i]: as it was written, or for a binary as far as the model knows it.
 func (p *Program) AppendText(text []byte, i int) []byte {
@@ -80,9 +83,24 @@ func (p *Program) appendOperand(text []byte, in *Inst, o Operand) []byte {
 	return append(text, "..."...)
 }
 
+var sgprNames = sync.OnceValue(func() (names [VCC]string) {
+	for r := range VCC {
+		names[r] = Operand{First: r, Count: 1}.String()
+	}
+	return names
+})
+
+// Name spells one register.
+func (r Register) Name() string {
+	if r.IsSGPR() {
+		return sgprNames()[r]
+	}
+	return Operand{First: r, Count: 1}.String()
+}
+
 // String spells a run of registers: "s4", "v[0:1]", "vcc".
 func (o Operand) String() string {
-	if spelled := o.appendNumbered(nil); spelled != nil {
+	if spelled := o.appendNumbered(make([]byte, 0, 16)); spelled != nil {
 		return string(spelled)
 	}
 	return string(o.appendSpecial(nil))

@@ -27,7 +27,9 @@ const MaxInsts = 1 << 20
 
 // Decode reads a kernel from its entry, as far as its branches reach. It reuses the Program's memory.
 func (p *Program) Decode(m Machine, code []byte, base uint64) {
-	insts, d := p.Insts[:0], decoder{Machine: m}
+	// Growing the list step by step would cost more than decoding. Instructions have 4 or 8 bytes, mostly.
+	const usualSize = 6
+	insts, d := slices.Grow(p.Insts[:0], min(len(code)/usualSize, MaxInsts/16)), decoder{Machine: m}
 	// farthest is the highest address that a branch has named.
 	farthest := int64(0)
 	for at := 0; at < len(code) && len(insts) < MaxInsts; {

@@ -23,6 +23,8 @@ type Kernel struct {
 	Descriptor *Descriptor
 	// Code is nil where the file cannot have any.
 	Code CodeReader
+	// Brief asks for a Layout that is Brief.
+	Brief bool
 }
 
 // DescriptorSuffix ends the symbol of a kernel descriptor.

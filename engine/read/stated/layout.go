@@ -25,7 +25,7 @@ type join struct {
 
 // Layout joins metadata and descriptor. The cpu counts only where the file names no GPU.
 func (k *Kernel) Layout(cpu string) *layout.Layout {
-	l := &layout.Layout{Name: k.Name(), Basis: layout.Stated, Span: k.Span}
+	l := &layout.Layout{Name: k.Name(), Basis: layout.Stated, Span: k.Span, Brief: k.Brief}
 	j := &join{Kernel: k, layout: l}
 	cpu = Processor(cmp.Or(k.Target(), cpu))
 	j.gpu, j.gpuKnown = target.FindGPU(cpu)
@@ -59,7 +59,11 @@ func (j *join) arguments() []layout.Field {
 	j.chooseSlots()
 	entries := j.Metadata.Arguments
 	fields := make([]layout.Field, 0, len(entries))
-	contents := contentsOf(j.Name(), entries)
+	symbol := j.Name()
+	if j.Brief {
+		symbol = "" // demangling takes longer than all the rest
+	}
+	contents := contentsOf(symbol, entries)
 	ids := map[string]bool{}
 	explicit := 0
 	for i := range entries {

@@ -80,14 +80,14 @@ func (a *Argument) Keys() []Key {
 	}
 }
 
-// FieldOf gives the field of the key with that name, or nil.
-func FieldOf(keys []Key, name string) any {
+// FindKey gives the key with that name, or one without a Field.
+func FindKey(keys []Key, name string) Key {
 	for _, key := range keys {
 		if key.Name == name {
-			return key.Field
+			return key
 		}
 	}
-	return nil
+	return Key{}
 }
 
 // DescriptorSymbol names the kernel's descriptor, without DescriptorSuffix.
