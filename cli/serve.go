@@ -5,6 +5,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"kernmap/engine/audit"
+	"kernmap/engine/diag"
 	"kernmap/permalink/store"
 	"kernmap/web"
 )
@@ -13,10 +15,12 @@ const mebibyte = 1 << 20
 
 func serveCommand() command {
 	return command{
-		name:    "serve",
+		name: "serve", operands: "[PATH...]",
 		summary: "serve the web page and the JSON API; also what kernmap does with no command",
+		details: "With files or folders, the Library page opens on their kernels. Nothing else is read, and the server answers only on loopback.",
 		examples: []string{
 			"kernmap serve",
+			"kernmap serve build/ librocsparse.so",
 			"kernmap serve --addr 127.0.0.1:9000",
 			"kernmap serve --data /var/lib/kernmap --base-url https://example.org/kernmap --trusted-proxy 127.0.0.1",
 		},
@@ -31,10 +35,30 @@ func setupServe(c *call) action {
 	c.flags.StringVar(&config.BaseURL, "base-url", "", "the public `URL` behind a proxy, with its sub-path if it has one")
 	c.flags.StringSliceVar(&config.TrustedProxies, "trusted-proxy", nil, "believe forwarded headers from this `CIDR`; may be repeated")
 	storeCap := c.flags.Uint32("store-cap", store.DefaultCap/mebibyte, "the most that short links may take, in `MIB`; 0 stores none")
-	return func([]string) error {
+	chosen := c.auditOptionFlags()
+	return func(operands []string) (err error) {
+		if len(operands) > 0 {
+			config.Library, err = c.servedLibrary(config, operands, chosen)
+		} else if len(chosen) > 0 {
+			err = diag.Errorf(usageCode, "the options of a layout apply only to a PATH").Try("Name the files, or choose the options in the page.")
+		}
+		if err != nil {
+			return err
+		}
 		ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		config.StoreCap = max(int64(*storeCap)*mebibyte, 1) // 0 would mean the default
 		return web.Serve(ctx, config)
 	}
+}
+
+func (c *call) servedLibrary(config web.Config, operands []string, chosen choices) (*audit.Library, error) {
+	if err := config.CheckLocal(); err != nil {
+		return nil, err
+	}
+	paths, err := c.servedPaths(operands)
+	if err != nil {
+		return nil, err
+	}
+	return c.readLibrary(paths, chosen)
 }

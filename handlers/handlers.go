@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"kernmap/engine/audit"
 	"kernmap/engine/diag"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
@@ -18,15 +19,27 @@ import (
 type Config struct {
 	// Base is the sub-path that the site is served under: "" or "/kernmap". Routes do not include it.
 	Base string
+	// Library, unless nil, is what the Library page opens on.
+	Library *audit.Library
 	// Store holds the short links that may be pasted into an editor. A static site has none.
 	Store permalink.Store
 }
 
 // Handlers serves the pages.
-type Handlers struct{ config Config }
+type Handlers struct {
+	config Config
+	served *heldLibrary
+	shelf  shelf
+}
 
 // New makes the pages' handlers.
-func New(config Config) *Handlers { return &Handlers{config: config} }
+func New(config Config) *Handlers {
+	h := &Handlers{config: config}
+	if config.Library != nil {
+		h.served = hold("", config.Library)
+	}
+	return h
+}
 
 // Pages adds every page's route.
 func (h *Handlers) Pages(r chi.Router) {
@@ -48,6 +61,7 @@ func (h *Handlers) Pages(r chi.Router) {
 		r.Get(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
 		r.Post(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
 	}
+	h.libraryRoutes(r)
 	h.learnRoutes(r)
 }
 

@@ -16,6 +16,7 @@ type Section string
 const (
 	ExploreSection   Section = "/"
 	CompareSection   Section = "/compare"
+	LibrarySection   Section = "/library"
 	ExamplesSection  Section = "/examples"
 	LearnSection     Section = "/learn"
 	ReferenceSection Section = "/reference"
@@ -25,7 +26,7 @@ var navigation = [...]struct {
 	section Section
 	label   string
 }{
-	{ExploreSection, "Explore"}, {CompareSection, "Compare"}, {ExamplesSection, "Examples"},
+	{ExploreSection, "Explore"}, {CompareSection, "Compare"}, {LibrarySection, "Library"}, {ExamplesSection, "Examples"},
 	{LearnSection, "Learn"}, {ReferenceSection, "Reference"},
 }
 

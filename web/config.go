@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"kernmap/engine/audit"
 	"kernmap/engine/diag"
 )
 
@@ -24,7 +25,9 @@ type Config struct {
 	TrustedProxies []string
 	// StoreCap bounds the file of short links, in bytes. 0 means store.DefaultCap.
 	StoreCap int64
-	Version  string
+	// Library, unless nil, holds local files for the Library page. The server then answers only on loopback.
+	Library *audit.Library
+	Version string
 	// Stdout is told the URL. Log gets one JSON line for each request.
 	Stdout, Log io.Writer
 }

@@ -14,15 +14,15 @@ import (
 	"kernmap/static"
 )
 
-func (s *Server) route(version string) {
+func (s *Server) route(config Config) {
 	s.router = chi.NewRouter()
 	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		s.refuse(w, r, request.NoRoute())
 	})
 	s.router.MethodNotAllowed(s.wrongMethod)
-	api.New(s.store, version).Routes(s.router)
+	api.New(s.store, config.Version).Routes(s.router)
 
-	pages := handlers.New(handlers.Config{Base: s.site.base.Path, Store: s.store})
+	pages := handlers.New(handlers.Config{Base: s.site.base.Path, Store: s.store, Library: config.Library})
 	pages.Pages(s.router)
 	s.assets, s.problem = static.Handler(), pages.Problem
 }

@@ -15,6 +15,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/templates"
 )
 
 const (
@@ -49,7 +50,7 @@ func Serve(ctx context.Context, config Config) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	if config.Stdout != nil {
-		_, _ = fmt.Fprintln(config.Stdout, s.site.greeting(listener.Addr().(*net.TCPAddr)))
+		_, _ = fmt.Fprintln(config.Stdout, s.site.greeting(listener.Addr().(*net.TCPAddr))+s.firstPage())
 	}
 	select {
 	case err := <-failed:
@@ -83,6 +84,14 @@ func listen(addr string) (net.Listener, error) {
 		return nil, diag.Errorf(diag.CannotListen, "cannot %v", err).Try("Give --addr as HOST:PORT, such as %s.", DefaultAddr)
 	}
 	return listener, nil
+}
+
+// firstPage is the path that the greeting leads to.
+func (s *Server) firstPage() string {
+	if s.isLocal {
+		return string(templates.LibrarySection)
+	}
+	return ""
 }
 
 func (s site) greeting(addr *net.TCPAddr) string {

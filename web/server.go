@@ -32,6 +32,8 @@ type Server struct {
 	memory  *budget
 	pages   pageCache
 	log     *slog.Logger
+	// isLocal says that it shows local files.
+	isLocal bool
 }
 
 // New checks the configuration and builds the server. It opens no file and no port.
@@ -44,7 +46,11 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := config.CheckLocal(); err != nil && config.Library != nil {
+		return nil, err
+	}
 	s := &Server{
+		isLocal: config.Library != nil,
 		site:    site{base: base, proxies: proxies},
 		store:   store.New(config.DataDir, config.StoreCap),
 		origins: http.NewCrossOriginProtection(),
@@ -57,7 +63,7 @@ func New(config Config) (*Server, error) {
 			return nil, err
 		}
 	}
-	s.route(config.Version)
+	s.route(config)
 	return s, nil
 }
 
@@ -115,6 +121,9 @@ func (s *Server) serveWork(w http.ResponseWriter, r *http.Request) {
 // answer fills out. It takes a work slot only once the whole body is here, so a slow sender holds none.
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, held *claim, out *reply) (err error) {
 	defer s.recoverInto(&err)
+	if err := s.checkHost(r); err != nil {
+		return err
+	}
 	if s.origins.Check(r) != nil {
 		return diag.Errorf(request.CrossOrigin, "another site cannot send this request").Try("Use kernmap's own page, or call the API from a program.")
 	}

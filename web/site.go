@@ -65,7 +65,7 @@ func (s site) baseFor(r *http.Request, viaProxy bool) string {
 		return origin
 	}
 	// A loopback name may carry another port, as through an SSH tunnel, but leads to no other machine.
-	if named, err := url.Parse("http://" + r.Host); err == nil && (named.Hostname() == "localhost" || net.ParseIP(named.Hostname()).IsLoopback()) {
+	if named, err := url.Parse("http://" + r.Host); err == nil && isLoopback(named.Host) {
 		return "http://" + named.Host
 	}
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok {

@@ -5,6 +5,7 @@ package audit
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"kernmap/engine/diag"
 )
@@ -93,4 +94,13 @@ func TotalsOf(kernels []*Kernel) Totals {
 	t.Files, t.GPUs = len(files), slices.AppendSeq([]string{}, maps.Keys(gpus))
 	slices.Sort(t.GPUs)
 	return t
+}
+
+// Title names what was read: the one path, or the first and a count of the rest.
+func (l *Library) Title() string {
+	paths := l.request.Paths
+	if len(paths) == 1 {
+		return paths[0].Shown
+	}
+	return paths[0].Shown + " and " + strconv.Itoa(len(paths)-1) + " more"
 }

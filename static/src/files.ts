@@ -7,7 +7,7 @@ import { getField, setField } from "./fields";
 import { refresh } from "./live";
 
 /** The server's limit on an upload, checked here to spare the wait. */
-const maxBytes = 128 << 20;
+export const maxBytes = 128 << 20;
 
 const opened = new Map<string, File[]>();
 
