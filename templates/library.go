@@ -167,7 +167,7 @@ var barLegend = [...]struct{ class, label string }{
 
 func libraryRemarks(v *Library) []string {
 	remarks := present.AuditRemarks(v.Result)
-	if v.Result.Totals.ByTopic[audit.InDoubt] > 0 {
+	if slices.ContainsFunc(v.Result.Rows[v.start:v.end], func(row audit.Row) bool { return present.AuditRowOf(row).HasMark() }) {
 		return append([]string{present.AuditLegend}, remarks...)
 	}
 	return remarks

@@ -1,5 +1,5 @@
 // Bench measures kernmap beside LLVM's own tools, in one run, and prints ratios.
-// Its operands are folders of real IR and code objects, to measure beside the generated inputs.
+// Its operands are folders of real IR and code objects, and libraries, to measure beside the generated inputs.
 package main
 
 import (
@@ -27,7 +27,7 @@ func main() {
 	b := &bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.kernmap, "kernmap", "bin/kernmap", "the `program` to measure")
 	flag.IntVar(&b.runs, "runs", 21, "how often to run each command")
-	only := flag.String("only", "scaling,process,http", "the `parts` to measure")
+	only := flag.String("only", "scaling,process,audit,http", "the `parts` to measure")
 	flag.Parse()
 	b.folders = flag.Args()
 	if err := b.run(strings.Split(*only, ",")); err != nil {
@@ -44,7 +44,7 @@ func (b *bench) run(only []string) (err error) {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"scaling", b.scaling}, {"process", b.processes}, {"http", b.http}} {
+	}{{"scaling", b.scaling}, {"process", b.processes}, {"audit", b.audits}, {"http", b.http}} {
 		if !slices.Contains(only, part.name) {
 			continue
 		}

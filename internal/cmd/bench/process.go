@@ -104,23 +104,33 @@ func (b *bench) compare(work string, files []string, other rival) {
 	}
 }
 
+// realFiles samples the operands' files. A library is only audited.
 func (b *bench) realFiles() (dumps, objects []string, err error) {
 	for _, folder := range b.folders {
-		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() {
-				return err
-			}
-			content, err := os.ReadFile(path)
-			if bytes.HasPrefix(content, []byte("\x7fELF")) {
-				objects = append(objects, path)
-			} else if len(content) >= minDump && len(content) <= maxDump && bytes.Contains(content, []byte(" amdgpu_kernel ")) {
-				dumps = append(dumps, path)
-			}
-			return err
-		})
+		if !isFolder(folder) {
+			continue
+		}
+		itsDumps, itsObjects, err := realFilesIn(folder)
 		if err != nil {
 			return nil, nil, err
 		}
+		dumps, objects = append(dumps, itsDumps...), append(objects, itsObjects...)
 	}
-	return dumps, objects, nil
+	return sample(dumps), sample(objects), nil
+}
+
+func realFilesIn(folder string) (dumps, objects []string, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		if bytes.HasPrefix(content, []byte("\x7fELF")) {
+			objects = append(objects, path)
+		} else if len(content) >= minDump && len(content) <= maxDump && bytes.Contains(content, []byte(" amdgpu_kernel ")) {
+			dumps = append(dumps, path)
+		}
+		return err
+	})
+	return dumps, objects, err
 }
