@@ -29,6 +29,7 @@ func TestARunLineIsChosenAndLinked(t *testing.T) {
 	p.Resize(1366, 650)
 	p.Paste("", "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 < %s\n"+
 		"; RUN: opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=amdgpu-attributor %s | llc\n"+axpy)
+	p.Click("#all-caveats summary")
 	p.Expect(".notes", "RUN line 1 of 2")
 	p.Wait(currentRoute + `.startsWith("/k/")`)
 	first := Eval[string](p, currentRoute)
@@ -36,5 +37,6 @@ func TestARunLineIsChosenAndLinked(t *testing.T) {
 	p.Expect(".counts", "11 of 16 user SGPRs")
 	p.Wait(currentRoute+` != %q`, first)
 	p.Go(Eval[string](p, currentRoute))
+	p.Click("#all-caveats summary")
 	p.Expect(".notes", "RUN line 2 of 2")
 }

@@ -119,12 +119,15 @@ func TestCompareUploadsModules(t *testing.T) {
 func TestOneClickFromExplore(t *testing.T) {
 	p := Open(t, "/")
 	p.Paste("", defineKernel("first", "i32 %n")+defineKernel("second", "ptr inreg %p"))
+	p.Click(".compare-with summary")
 	p.Follow(`[name=against][value="llvm=19"]`)
 	p.Expect("#verdict", "Kernel first", "Before: gfx942 · LLVM 24", "After: gfx942 · LLVM 19")
 	p.Go("/")
+	p.Click(".compare-with summary")
 	p.Follow(`[name=against][value="cpu=gfx90a"]`)
 	p.Expect("#verdict", "Only registers changed", "After: gfx90a")
 	p.Go("/")
+	p.Click(".compare-with summary")
 	p.Follow(`[name=against][value=""]`)
 	if p.Count(".editor") != 2 {
 		t.Error("comparing with an edit leaves the editors shut")

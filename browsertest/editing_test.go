@@ -81,7 +81,7 @@ func TestStaleMapAndTabsStillWork(t *testing.T) {
 		p.Paste("", axpy)
 		retype(p, "float", 1, "")
 		p.Click(".cell[data-f=arg1]")
-		p.Expect(".inspector", "Why it is at 8")
+		p.Expect(".inspector", "Why at 8")
 		if path == "/" {
 			openTab(p, "host")
 			p.Expect("#host-code", "float a")

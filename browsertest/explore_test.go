@@ -197,7 +197,7 @@ func TestBinaryKeepsItsOtherKernelsInReach(t *testing.T) {
 	p.Choose("file-cpu", "gfx90a:xnack-")
 	third := p.Value("#source")
 	if first == second || !strings.Contains(second, "gfx1100") || !strings.Contains(third, "gfx90a:xnack-") ||
-		!strings.Contains(third, "kernel count") || p.Count("[name=llvm]:disabled") != 1 {
+		!strings.Contains(third, "kernel count") || p.Count("[name=code-object]:disabled") != 1 {
 		t.Errorf("the editor held:\n%s\nthen:\n%s\nthen:\n%s", first, second, third)
 	}
 	p.Audit()
@@ -220,7 +220,7 @@ func TestDroppedAndPastedFilesOpen(t *testing.T) {
 		})(new DataTransfer())`, name)
 		p.Settle()
 		p.Expect(".map", name)
-		p.Expect(".notes", "estimated")
+		p.Expect(".counts", "estimated")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/pass/steps"
+	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -123,7 +124,7 @@ func unfinishedStep(l *layout.Layout, f *layout.Field) *steps.Step {
 	return nil
 }
 
-// knownIDs gives the IDs that name a field, each once.
+// knownIDs gives the IDs that name a field or a register, each once.
 func knownIDs(ids []string, l *layout.Layout) []string {
 	if len(ids) == 0 {
 		return nil
@@ -131,6 +132,9 @@ func knownIDs(ids []string, l *layout.Layout) []string {
 	unseen := make(map[string]bool, len(l.Fields))
 	for i := range l.Fields {
 		unseen[l.Fields[i].ID] = true
+	}
+	for _, register := range present.EntryRegisters(l) {
+		unseen[present.RegisterID(register.Name)] = true
 	}
 	var known []string
 	for _, id := range ids {

@@ -31,6 +31,7 @@ type exploreState struct {
 	followsLookup bool
 	// startsStepping says that the step-through has just been opened.
 	startsStepping bool
+	optionChange   templates.OptionChange
 	share          shareRequest
 	live           bool
 }
@@ -45,7 +46,7 @@ func postedExplore(f form) exploreState {
 		return s.viewing(s.editor.pastedView)
 	}
 	s.tools = templates.ParseTools(f.Values)
-	s.tools.Struct = f.text("struct")
+	s.tools.Struct, s.optionChange = f.text("struct"), postedOptionChange(f)
 	isNewQuestion := f.Get("looked-up") != strings.TrimSpace(s.tools.Question)
 	s.followsLookup = isNewQuestion || f.Get("found") == f.Get("sel")
 	s.startsStepping = s.tools.Tab == templates.StepsTab && !f.Has(templates.SteppingField)
@@ -150,7 +151,7 @@ func (h *Handlers) answerView(s exploreState, a answered) *templates.Explore {
 			a = a.atFirstStep()
 		}
 	}
-	v.Input = a.view()
+	v.Input, v.OptionChange = a.view(), a.optionChange(s.optionChange)
 	v.Answers = tabAnswers(a.Result, v.Tools, v.ShownTab())
 	v.Input.Dump = v.Decoded
 	return v

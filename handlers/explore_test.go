@@ -138,11 +138,11 @@ func TestBadOptionLosesNoText(t *testing.T) {
 func TestPickerSearchesDemangledNames(t *testing.T) {
 	form := url.Values{"source": {manyKernels(10000)}, "live": {"16"}}
 	html := postForm(site(""), form)
-	if n := strings.Count(html, "<li><button"); n != maxChoices {
+	if n := strings.Count(html, `<li><button name="set"`); n != maxChoices {
 		t.Errorf("%d choices", n)
 	}
 	form.Set("find", "LIB::k09999")
-	if html = postForm(site(""), form); strings.Count(html, "<li><button") != 1 || !strings.Contains(html, "lib::k09999(int)") {
+	if html = postForm(site(""), form); strings.Count(html, `<li><button name="set"`) != 1 || !strings.Contains(html, "lib::k09999(int)") {
 		t.Error("the search does not give the one kernel")
 	}
 }

@@ -38,7 +38,11 @@ func TestEveryLinkLeadsSomewhereUnderTheSubPath(t *testing.T) {
 		}
 		for _, link := range links.FindAllStringSubmatch(page.Body.String(), -1) {
 			path, inside := strings.CutPrefix(html.UnescapeString(link[1]), "/tools")
-			if link[2] != "" && !strings.Contains(reference, `id="`+link[2]+`"`) || link[1] != "" && !inside {
+			anchored := reference
+			if link[1] == "" {
+				anchored = page.Body.String()
+			}
+			if link[2] != "" && !strings.Contains(anchored, `id="`+link[2]+`"`) || link[1] != "" && !inside {
 				t.Errorf("%s links to %s#%s", queue[0], link[1], link[2])
 			} else if inside && !seen[path] && !strings.HasPrefix(path, permalink.ComparePath) {
 				seen[path], queue = true, append(queue, path)

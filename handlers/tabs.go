@@ -71,7 +71,10 @@ func (a answered) applicable(constraints reorder.Constraints) reorder.Constraint
 		return constraints
 	}
 	explicit := func(ids []string) []string {
-		return slices.DeleteFunc(knownIDs(ids, a.Kernel.Layout), func(id string) bool { return a.Kernel.Field(id).Kind != layout.Explicit })
+		return slices.DeleteFunc(knownIDs(ids, a.Kernel.Layout), func(id string) bool {
+			f := a.Kernel.Field(id)
+			return f == nil || f.Kind != layout.Explicit
+		})
 	}
 	return reorder.Constraints{Pin: explicit(constraints.Pin), Must: explicit(constraints.Must)}
 }

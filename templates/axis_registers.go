@@ -40,3 +40,13 @@ func registerFamilies(registers []layout.Register) []registerFamily {
 	}
 	return families
 }
+
+// wrappingParts cuts a name after each underscore. An axis stays with the word before it, where there is another place to cut.
+func wrappingParts(name string) []string {
+	parts := strings.SplitAfter(name, "_")
+	if _, axis := splitAxis(name); axis != "" && len(parts) > 2 {
+		parts = parts[:len(parts)-1]
+		parts[len(parts)-1] += axis
+	}
+	return parts
+}

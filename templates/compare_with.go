@@ -11,9 +11,6 @@ import (
 // alternative is a second side for the kernel on show. Its fields replace those of the first.
 type alternative struct{ label, fields string }
 
-// maxOtherGPUs keeps the alternatives on one line.
-const maxOtherGPUs = 2
-
 func (in *Input) alternatives() []alternative {
 	var list []alternative
 	add := func(label, name, value string) {
@@ -30,16 +27,14 @@ func (in *Input) alternatives() []alternative {
 		gpus = nil
 	}
 	for _, gpu := range gpus {
-		if gpu != current.CPU && len(list) < maxOtherGPUs {
+		if gpu != current.CPU {
 			add(gpu, "cpu", gpu)
 		}
 	}
-	prefix := "LLVM "
 	for _, release := range target.Releases {
 		if version := strconv.Itoa(release.Version); current.LLVM != 0 && release.Version != current.LLVM {
-			add(prefix+version, "llvm", version)
-			prefix = ""
+			add("LLVM "+version, "llvm", version)
 		}
 	}
-	return append(list, alternative{label: "an edit"})
+	return append([]alternative{{label: "an edit"}}, list...)
 }

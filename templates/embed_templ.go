@@ -418,7 +418,7 @@ func embeddedKernel(in *Input) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Notes(in).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = caveats(in, toldAssumptions).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -458,7 +458,7 @@ func embeddedKernel(in *Input) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if in.Selected() != nil {
+		} else if len(in.Selection) > 0 {
 			templ_7745c5c3_Err = Inspector(in).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"cmp"
+
 	"kernmap/engine"
 	"kernmap/engine/answer/decode"
 	"kernmap/engine/answer/lookup"
@@ -17,6 +19,8 @@ type Explore struct {
 	// LastGood, beside an error, is the page for the last text that had an answer. That page is Stale.
 	LastGood *Explore
 	Stale    bool
+
+	OptionChange OptionChange
 
 	Answers
 	LookupAnswer
@@ -54,4 +58,26 @@ type LookupAnswer struct {
 	LookupError *diag.Diagnostic
 	// Found is the selection that the look-up gives.
 	Found []string
+}
+
+// OptionChange is the last change of option, for as long as the text stays.
+type OptionChange struct {
+	// Shown stands for the text and the options of this answer, and Earlier for the options before the change.
+	Shown, Earlier string
+	Sentence       string
+}
+
+// The fields that carry an OptionChange.
+const (
+	ShownOptionsField   = "shown-options"
+	EarlierOptionsField = "earlier-options"
+)
+
+// names gives the name that heads the answer, and its long form.
+func (in *Input) names() (short, full string) {
+	k := in.heading()
+	if k == nil || k.Name == "" {
+		return "kernel", ""
+	}
+	return engine.ShortName(k.Name), cmp.Or(k.Demangled, k.Name)
 }

@@ -1,13 +1,18 @@
 package templates
 
 import (
+	"slices"
 	"strconv"
 
+	"kernmap/engine/layout"
 	"kernmap/templates/grid"
 )
 
 // manyRows is where a map has the browser lay out only the rows in view.
 const manyRows = 48
+
+// implicitColumn explains the gutter's second column.
+const implicitColumn = "Implicit offset: bytes from the start of the hidden block, where the implicit-argument pointer points"
 
 // MapView is a byte map with what is drawn over it.
 type MapView struct {
@@ -31,6 +36,19 @@ func (in *Input) Widths() []int {
 // GridOptions cuts the input's map at a width, with its opened folds.
 func (in *Input) GridOptions(rowBytes int) grid.Options {
 	return grid.Options{RowBytes: rowBytes, Open: in.Open}
+}
+
+// keptInView says that a field is selected and that no opened fold shows it. Keeping one that does would cut that fold in two.
+func (in *Input) keptInView(f *layout.Field) bool {
+	shows := func(fold int) bool { return fold <= f.Offset && f.End() <= fold+grid.OpenedRows*grid.Narrow }
+	return in.IsSelected(f) && !slices.ContainsFunc(in.Open, shows)
+}
+
+// isThin says that a row has only hidden or reserved bytes, and none that is known to be read or preloaded.
+func isThin(row *grid.Row) bool {
+	return len(row.Brackets) == 0 && !slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool {
+		return cell.Use == grid.Read || cell.Kind != layout.Hidden && cell.Kind != layout.Reserved
+	})
 }
 
 func (v *MapView) class() string {

@@ -86,7 +86,7 @@ func cellName(cell *grid.Cell) (name string, fits bool) {
 	}
 	// An aggregate is named in full at least once.
 	fits = cell.Size <= 4 && len(cell.Short) <= 2*room+2 && (cell.Member == nil || !cell.First)
-	for part := range strings.SplitAfterSeq(cell.Short, "_") {
+	for _, part := range wrappingParts(cell.Short) {
 		fits = fits && len(part) <= room
 	}
 	return cell.Short, fits || cell.Continued || cell.Member != nil && !cell.First && len(cell.Short) <= room

@@ -17,7 +17,11 @@ type menu struct {
 	chosen, automatic string
 	origin            engine.Origin
 	disabled          bool
-	entries           []menuEntry
+	// assumed says that nothing names the value, and that others change the answer.
+	assumed bool
+	// hasValue is false where the menu reads "Auto" or the like.
+	hasValue bool
+	entries  []menuEntry
 }
 
 // menuEntry has a hint that shows only in the open list.
@@ -49,6 +53,7 @@ func (in *Input) setting(name string) engine.Setting {
 func (in *Input) menu(name, label string, entries []menuEntry) menu {
 	setting := in.setting(name)
 	m := menu{name: name, label: label, chosen: in.Option(name), automatic: "Auto", origin: setting.Origin, entries: entries}
+	m.assumed, m.hasValue = in.assumes(name), m.chosen != "" || setting.Value != ""
 	if m.origin == engine.Fixed {
 		m.automatic = "as built"
 		// A choice that was made stays open to change, and the GPU chooses among a text's targets.
@@ -121,9 +126,9 @@ func (in *Input) preloadMenu() menu {
 	for count := range entries {
 		entries[count] = menuEntry{value: strconv.Itoa(count), label: strconv.Itoa(count)}
 	}
-	m := in.menu("preload", "Preload count", entries)
+	m := in.menu("preload", "Preload", entries)
 	if m.origin != engine.Fixed && m.origin != engine.FromRunLine {
-		m.automatic = "As inreg"
+		m.automatic = "as inreg"
 	}
 	return m
 }

@@ -15,10 +15,14 @@ const longStrip = 20
 func (in *Input) boxClass(box *grid.Box) string {
 	first := &box.Registers[0]
 	return classes("box", numbered("n", len(box.Registers)), cmp.Or(string(box.Kind), "abi"), useClass(box.Use), when(box.Maybe, "maybe"),
-		when(in.fillsLater(first.Number), "later"), when(first.Axis != "", "axes"), when(in.anySelected(boxIDs(box)), "on"))
+		when(in.fillsLater(first.Number), "later"), when(first.Axis != "", "axes"), when(in.anySelected(in.boxIDs(box)), "on"))
 }
 
-func registerIDs(register *grid.Register) []string {
+// registerIDs lists what a press on a register selects. A function's registers are not selected.
+func (in *Input) registerIDs(register *grid.Register) []string {
+	if register.Value != "" && in.Kernel != nil {
+		return []string{present.RegisterID(register.Value)}
+	}
 	var fields []*layout.Field
 	for _, part := range register.Parts {
 		if part.Field != nil {
@@ -28,11 +32,11 @@ func registerIDs(register *grid.Register) []string {
 	return valueIDs(fields)
 }
 
-func boxIDs(box *grid.Box) []string {
+func (in *Input) boxIDs(box *grid.Box) []string {
 	if box.Registers[0].Axis != "" {
 		return nil // each register holds a field of its own
 	}
-	return registerIDs(&box.Registers[0])
+	return in.registerIDs(&box.Registers[0])
 }
 
 // groupLabel keeps only the telling word of a caption that is wider than its registers.
@@ -60,19 +64,18 @@ func spokenContents(box *grid.Box, register *grid.Register) string {
 	return ": " + what
 }
 
-// stripStop is the register that Tab lands on: the first of the selection, else the first with a field.
+// stripStop is the register that Tab lands on: the first of the selection, else the first.
 func (in *Input) stripStop(strip *grid.Strip) *grid.Register {
 	var first *grid.Register
 	for _, group := range strip.Groups {
 		for _, box := range group.Boxes {
 			for i := range box.Registers {
-				for _, part := range box.Registers[i].Parts {
-					if in.IsSelected(part.Field) {
-						return &box.Registers[i]
-					}
-					if first == nil && part.Field != nil {
-						first = &box.Registers[i]
-					}
+				ids := in.registerIDs(&box.Registers[i])
+				if in.anySelected(ids) {
+					return &box.Registers[i]
+				}
+				if first == nil && ids != nil {
+					first = &box.Registers[i]
 				}
 			}
 		}

@@ -1,3 +1,5 @@
+import { startCaveats } from "./caveats";
+import { startColumn } from "./column";
 import { startCompare } from "./compare";
 import { startEditors } from "./editor/editor";
 import { startFiles } from "./files";
@@ -28,5 +30,7 @@ startLookup();
 startLearn();
 startLibrary();
 startSteps();
+startCaveats();
+startColumn();
 startHistory();
 document.documentElement.dataset.ready = "";

@@ -15,6 +15,8 @@ const (
 	shortBytes = 64
 	// memberRows is how many rows of one aggregate's members are drawn before the rest folds.
 	memberRows = 12
+	// gridDimsOffset is where the last hidden field lies that tells of the launch's shape.
+	gridDimsOffset = 64
 )
 
 // Fold stands for two or more rows that hold nothing new.
@@ -60,8 +62,10 @@ func foldable(f *layout.Field, options Options) bool {
 	if options.Keep != nil && options.Keep(f) {
 		return false
 	}
-	late := f.Kind == layout.Hidden && f.HiddenOffset != nil && *f.HiddenOffset >= hidden.PreloadableBytes
-	return f.Kind == layout.Reserved || options.FoldUnread && late && UseOf(f) != Read
+	if f.Kind != layout.Hidden || f.HiddenOffset == nil || UseOf(f) == Read {
+		return f.Kind == layout.Reserved
+	}
+	return options.FoldUnread && *f.HiddenOffset >= hidden.PreloadableBytes || options.FoldTail && *f.HiddenOffset > gridDimsOffset
 }
 
 // claimMembers extends a list that ends with the field's first row.

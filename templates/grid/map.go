@@ -24,6 +24,8 @@ type Options struct {
 	Keep func(*layout.Field) bool
 	// FoldUnread also folds the hidden fields past the preloadable ones that are not known to be read.
 	FoldUnread bool
+	// FoldTail does that only for those past grid_dims.
+	FoldTail bool
 	// Open lists the offsets of folds that the reader opened. Each gives at most OpenedRows rows.
 	Open []int
 }

@@ -92,22 +92,23 @@ func (c *comparer) compareRegisters() {
 		})
 	}
 	before, after := inputs(c.old.Layout), inputs(c.new.Layout)
+	note := retargeting{c.old.Layout, c.new.Layout}.inputNote
 	p := newPairing(len(before), len(after))
 	joinInOrder(p, func(i int) string { return before[i].Name }, func(j int) string { return after[j].Name })
 	for j, i := range p.ofNew {
 		change := &Change{Subject: Register, Label: after[j].Name, New: &Place{Registers: after[j].String()}}
 		if i == unmatched {
-			change.add(Added, RegistersChanged, "")
+			change.add(Added, RegistersChanged, note(change.Label))
 		} else if before[i] != after[j] && !c.followsUserSGPRs(before[i], after[j]) {
 			change.Old = &Place{Registers: before[i].String()}
-			change.add(Relocated, RegistersChanged, "")
+			change.add(Relocated, RegistersChanged, note(change.Label))
 		}
 		c.record(change)
 	}
 	for i, j := range p.ofOld {
 		if j == unmatched {
 			change := &Change{Subject: Register, Label: before[i].Name, Old: &Place{Registers: before[i].String()}}
-			change.add(Removed, RegistersChanged, "")
+			change.add(Removed, RegistersChanged, note(change.Label))
 			c.record(change)
 		}
 	}

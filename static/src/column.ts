@@ -1,0 +1,45 @@
+// On a narrow screen the page is one column, with the inspector over its foot.
+
+import { within } from "./dom";
+
+/** Follows a link within the page without touching the address, whose fragment may hold the route. */
+function jump(event: MouseEvent): void {
+  const link = within<HTMLAnchorElement>(event, "a.jump");
+  const pane = link && document.querySelector<HTMLElement>(link.hash);
+  if (pane) {
+    event.preventDefault();
+    pane.scrollIntoView();
+    pane.focus({ preventScroll: true });
+  }
+}
+
+/** Scrolls the page until the inspector no longer covers what was pressed. */
+function uncover(pressed: Element | null): void {
+  const inspector = document.querySelector(".inspector:not(.idle)");
+  if (!pressed?.isConnected || !inspector || getComputedStyle(inspector).position !== "sticky") {
+    return;
+  }
+  const margin = 8;
+  const box = pressed.getBoundingClientRect();
+  const covered = box.bottom + margin - inspector.getBoundingClientRect().top;
+  if (covered > 0 && box.top < innerHeight) {
+    scrollBy(0, covered);
+  }
+}
+
+export function startColumn(): void {
+  let pressed: Element | null = null;
+  document.addEventListener("click", (event) => {
+    jump(event);
+    pressed = within(event, ".cell, .register");
+  });
+  document.body.addEventListener("live:shown", () => {
+    uncover(pressed ?? document.querySelector(".cell:focus"));
+    pressed = null;
+  });
+  document.addEventListener(
+    "toggle",
+    (event) => within(event, ".expander") && uncover(document.querySelector(".cell.on, .register.on")),
+    true,
+  );
+}
