@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/source"
 	"kernmap/engine/read/source/ctype"
@@ -24,10 +25,10 @@ func Standards() []string {
 
 func (o Options) validateHost() error {
 	if o.HostABI != "" && !slices.Contains(HostABIs, o.HostABI) {
-		return badOption("host-abi", o.HostABI, "linux or windows")
+		return badOption("host-abi", o.HostABI, diag.List(HostABIs, "or"))
 	}
 	if _, known := source.FindStandard(o.Std); o.Std != "" && !known {
-		return badOption("std", o.Std, "c++11, c++14, c++17, c++20, c++23 or c++26")
+		return badOption("std", o.Std, diag.List(Standards(), "or"))
 	}
 	return nil
 }

@@ -134,15 +134,7 @@ func enabledAxes(enabled [3]bool) string {
 	if len(axes) == 1 {
 		return axes[0] + " alone"
 	}
-	return andList(axes)
-}
-
-func andList(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return diag.List(axes, "and")
 }
 
 // assumption words the alternatives to an option's value: "GPU assumed (gfx942): gfx90a would preload 5 of 8, gfx1100 none."
@@ -186,7 +178,7 @@ func gravestClauses(prefix string, others []alternative) string {
 		if i > 0 && e.verb == effects[i-1].verb {
 			verb = " "
 		}
-		clauses[i] = prefix + andList(named) + verb + e.object
+		clauses[i] = prefix + diag.List(named, "and") + verb + e.object
 	}
 	return strings.Join(clauses, ", ")
 }

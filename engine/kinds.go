@@ -2,10 +2,10 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/answer/launch"
+	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/source/ctype"
 )
@@ -156,10 +156,9 @@ func listKinds() []Kind {
 
 // kindChoices spells the values of the kind option.
 func kindChoices() string {
-	last := len(kindRows) - 1
-	names := make([]string, last)
-	for i := range names {
-		names[i] = string(kindRows[i].kind)
+	var names []string
+	for _, row := range kindRows {
+		names = append(names, string(row.kind))
 	}
-	return strings.Join(names, ", ") + " or " + string(kindRows[last].kind)
+	return diag.List(names, "or")
 }

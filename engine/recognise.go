@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
 	"kernmap/engine/read/source"
 	"kernmap/engine/read/source/ctype"
@@ -113,23 +113,19 @@ func noKernel(text string) error {
 }
 
 func marksIR(line string) bool {
-	if startsWith(line, "define ", "define\t", "declare ") {
+	if lex.StartsWithAny(line, "define ", "define\t", "declare ") {
 		return strings.Contains(line, "@") || strings.Contains(line, "_kernel")
 	}
-	return startsWith(line, "target triple", "target datalayout", "; ModuleID", "amdgpu_kernel ")
+	return lex.StartsWithAny(line, "target triple", "target datalayout", "; ModuleID", "amdgpu_kernel ")
 }
 
 func marksAssembly(line string) bool {
 	switch {
-	case startsWith(line, ".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
+	case lex.StartsWithAny(line, ".amdgcn_target", ".amdhsa_", ".amdgpu_metadata", ".amd_kernel_code_t", ".hsa_code_object",
 		".amdgpu_hsa_kernel", "amdhsa.kernels", "amdhsa.version", ".kernarg_segment_"):
 		return true
-	case startsWith(line, "-", ".", "{"): // YAML, unless it is a designated initialiser of C
+	case lex.StartsWithAny(line, "-", ".", "{"): // YAML, unless it is a designated initialiser of C
 		return strings.Contains(line, ".args:") || strings.Contains(line, ".value_kind") && !strings.Contains(line, " = ")
 	}
 	return strings.HasPrefix(line, "AMD") && strings.Contains(line, "NT_AMD") // a note, as llvm-readelf heads it
-}
-
-func startsWith(line string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
 }

@@ -4,10 +4,10 @@ import (
 	"mime"
 	"net/http"
 	"strings"
-	"unicode"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
 	"kernmap/templates"
@@ -91,10 +91,7 @@ func nothingToDraw() error {
 // download names the file after the kernel, in characters that every system takes.
 func download(w http.ResponseWriter, name string, picture []byte) {
 	const maxLength = 80
-	words := strings.FieldsFunc(name, func(r rune) bool {
-		isPlain := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		return !isPlain && r != '_'
-	})
+	words := strings.FieldsFunc(name, lex.EndsWord)
 	name = strings.Join(append([]string{"kernmap"}, words...), "-")
 	w.Header().Set("Content-Type", "image/svg+xml")
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name[:min(len(name), maxLength)] + ".svg"}))

@@ -3,9 +3,9 @@ package permalink
 import (
 	"net/url"
 	"strings"
-	"unicode"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 )
 
 // DefaultBase is the address of a server that was started with no flags.
@@ -104,10 +104,7 @@ func locateInPath(link string) (path, tail string) {
 }
 
 func leadingToken(text string) string {
-	end := strings.IndexFunc(text, func(r rune) bool {
-		isAlphanumeric := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		return !isAlphanumeric && r != '-' && r != '_'
-	})
+	end := strings.IndexFunc(text, func(r rune) bool { return lex.EndsWord(r) && r != '-' })
 	if end >= 0 {
 		text = text[:end]
 	}

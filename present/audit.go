@@ -79,7 +79,7 @@ func UnreadHeading(unread []audit.Unread) string {
 	if kernels > 0 {
 		parts = append(parts, GroupedCount(kernels, "kernel"))
 	}
-	return "Could not read " + listed(parts)
+	return "Could not read " + diag.List(parts, "and")
 }
 
 // UnreadLine gives the place and the cause.

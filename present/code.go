@@ -116,18 +116,9 @@ func Waste(l *layout.Layout) []string {
 		unread = append(unread[:mostNamed], strconv.Itoa(len(unread)-mostNamed)+" more")
 	}
 	if unread != nil {
-		sentences = slices.Insert(sentences, 0, "The code never reads "+listed(unread)+".")
+		sentences = slices.Insert(sentences, 0, "The code never reads "+diag.List(unread, "and")+".")
 	}
 	return sentences
-}
-
-// listed joins words as a sentence does: "a, b and c".
-func listed(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
 // CodeRemarks is the Waste, and what preloading would cover.

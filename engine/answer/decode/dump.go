@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
 )
 
@@ -99,8 +100,7 @@ func linesOf(text string) ([]plainLine, error) {
 
 // isChatter recognises what is copied along with a dump: prompts and comments.
 func isChatter(line string) bool {
-	return line == "" || isSectionHeading(line) || slices.ContainsFunc([]string{"(gdb)", "(rocgdb)", "(lldb)", "$ ", "#", "//"},
-		func(prefix string) bool { return strings.HasPrefix(line, prefix) })
+	return line == "" || isSectionHeading(line) || lex.StartsWithAny(line, "(gdb)", "(rocgdb)", "(lldb)", "$ ", "#", "//")
 }
 
 // byteOrder tells xxd -e from xxd -g by the text column, since the groups look alike.

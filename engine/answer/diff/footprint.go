@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/read/lex"
 )
 
 // footprint is the bytes of the segment that a kernel's code reads. The zero footprint, of a side without code, proves nothing.
@@ -70,9 +70,7 @@ func footprintOf(l *layout.Layout) footprint {
 func usedOnPurpose(l *layout.Layout) func(layout.Dword) bool {
 	deliberate := map[int]bool{}
 	for _, instruction := range l.Code.Listing {
-		isIncidental := slices.ContainsFunc([]string{"s_mov_", "v_writelane_", "v_readlane_", "v_pk_"}, func(mnemonic string) bool {
-			return strings.HasPrefix(instruction.Text, mnemonic)
-		})
+		isIncidental := lex.StartsWithAny(instruction.Text, "s_mov_", "v_writelane_", "v_readlane_", "v_pk_")
 		deliberate[instruction.Line] = deliberate[instruction.Line] || !isIncidental
 	}
 	return func(d layout.Dword) bool {

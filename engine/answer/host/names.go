@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"kernmap/engine/read/lex"
 )
 
 // maxName keeps a long symbol or type from swamping the code.
@@ -11,11 +13,7 @@ const maxName = 200
 
 // identifier keeps a name's letters, digits and underscores, and joins the parts with underscores.
 func identifier(name string) string {
-	parts := strings.FieldsFunc(name, func(r rune) bool {
-		isAlphanumeric := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		return !isAlphanumeric && r != '_'
-	})
-	name = strings.Join(parts, "_")
+	name = strings.Join(strings.FieldsFunc(name, lex.EndsWord), "_")
 	name = name[:min(len(name), maxName)]
 	if strings.Trim(name, "_") == "" {
 		return "unnamed"

@@ -157,10 +157,7 @@ func phrase(parts []string) string {
 	if len(parts) > most {
 		parts = append(parts[:most-1:most-1], fmt.Sprintf("%d more", len(parts)-most+1))
 	}
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	return diag.List(parts, "and")
 }
 
 func (r *Result) findOffset(offset int) error {

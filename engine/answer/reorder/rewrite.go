@@ -6,13 +6,14 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/llvmir"
 )
 
 // Editor puts kernels' parameters in a new order, in the text that they were read from.
 type Editor struct {
 	text       string
-	lineStarts []int
+	lineStarts lex.LineStarts
 	// ir is nil for HIP and OpenCL.
 	ir *llvmir.Rewriter
 }
@@ -28,10 +29,7 @@ type Edit struct {
 
 // NewEditor indexes the text once, so that an Edit costs no more than its kernel.
 func NewEditor(text string, isIR bool) *Editor {
-	e, at := &Editor{text: text}, 0
-	for line := range strings.Lines(text) {
-		e.lineStarts, at = append(e.lineStarts, at), at+len(line)
-	}
+	e := &Editor{text: text, lineStarts: lex.IndexLines(text)}
 	if isIR {
 		e.ir = llvmir.NewRewriter(text)
 	}
@@ -101,7 +99,7 @@ func (e *Editor) findList(f *kernel.Function, lineComment string) (*paramList, e
 	if f.Span.Line < 1 || f.Span.Line > len(e.lineStarts) {
 		return nil, refusal
 	}
-	text, list, at := e.text, &paramList{start: e.lineStarts[f.Span.Line-1]}, 0
+	text, list, at := e.text, &paramList{start: e.lineStarts.Start(f.Span.Line)}, 0
 	for i, param := range f.Params {
 		if param.Start < max(at, list.start) || param.End <= param.Start {
 			return nil, refusal

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 )
 
 // source is the text that is left to read, and the number of its first line.
@@ -85,9 +86,7 @@ func (s statement) restSpan() diag.Span {
 	return diag.Span{Line: s.line, Column: utf8.RuneCountInString(s.text[:start]) + 1, Length: utf8.RuneCountInString(s.rest)}
 }
 
-func isSymbolByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '.' || c == '$'
-}
+func isSymbolByte(c byte) bool { return lex.IsWord(c) || c == '.' || c == '$' }
 
 // leadingSymbol gives the name, number or quoted name that the text starts with.
 func leadingSymbol(text string) string {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // Builder collects the instructions of a text, in order, and cuts Programs out of them. Its zero value reads plain numbers.
@@ -141,7 +143,7 @@ func (b *Builder) labelOf(i int) string {
 // find resolves a label for the instruction at an index. "1f" and "1b" are the next and the last label 1.
 func (b *Builder) find(label string, from int32) int32 {
 	direction := byte(0)
-	if n := len(label); n > 1 && isDigit(label[0]) {
+	if n := len(label); n > 1 && lex.IsDigit(label[0]) {
 		label, direction = label[:n-1], label[n-1]
 	}
 	places := b.labels[label]
@@ -196,9 +198,9 @@ func (in *Inst) ScalarSize() int {
 	switch {
 	case !strings.HasPrefix(name, "s_"):
 		return 0
-	case contains(name, "load", "store", "atomic", "dcache", "memtime", "memrealtime", "prefetch_data", "imm32"):
+	case lex.HasAny(name, "load", "store", "atomic", "dcache", "memtime", "memrealtime", "prefetch_data", "imm32"):
 		return 8
-	case in.count > 1 && in.literal != 0 && !contains(name, "k_", "reg_"):
+	case in.count > 1 && in.literal != 0 && !lex.HasAny(name, "k_", "reg_"):
 		return 8
 	}
 	return 4

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"kernmap/engine/read/lex"
 )
 
 // class is what a mnemonic says of an instruction.
@@ -31,14 +33,6 @@ func (in *Inst) setName(name uint16) {
 func findName(name string) (uint16, bool) {
 	i, found := slices.BinarySearch(names[:], name)
 	return uint16(i), found
-}
-
-func hasPrefix(name string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-func contains(name string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
 
 func classify(name string) class {
@@ -89,23 +83,23 @@ func classifyScalar(name string) class {
 	switch {
 	case isLoad && loadSize(size) > 0:
 		return class{op: ScalarLoad, writes: 1, bytes: loadSize(size), flags: UsesWhole}
-	case hasPrefix(name, "endpgm"):
+	case lex.StartsWithAny(name, "endpgm"):
 		return class{op: End}
-	case hasPrefix(name, "setpc", "set_pc", "add_pc", "rfe", "subvector", "code_end") || contains(name, "_fork", "_join") && name[0] == 'c':
+	case lex.StartsWithAny(name, "setpc", "set_pc", "add_pc", "rfe", "subvector", "code_end") || lex.HasAny(name, "_fork", "_join") && name[0] == 'c':
 		return class{op: Jump}
-	case hasPrefix(name, "cbranch"):
+	case lex.StartsWithAny(name, "cbranch"):
 		return class{op: BranchIf}
-	case hasPrefix(name, "movrel"):
+	case lex.StartsWithAny(name, "movrel"):
 		return updates(IndexScalars)
-	case hasPrefix(name, "prefetch", "atc_probe", "dcache"):
+	case lex.StartsWithAny(name, "prefetch", "atc_probe", "dcache"):
 		return class{op: Prefetch}
-	case hasPrefix(name, "cmp"):
+	case lex.StartsWithAny(name, "cmp"):
 		return class{op: Plain, flags: UsesWhole}
-	case contains(name, "saveexec", "wrexec"):
+	case lex.HasAny(name, "saveexec", "wrexec"):
 		return class{op: Plain, writes: 1, flags: WritesExec}
-	case contains(name, "atomic") || hasPrefix(name, "cmov", "mulk", "bitset", "fmac"):
+	case lex.HasAny(name, "atomic") || lex.StartsWithAny(name, "cmov", "mulk", "bitset", "fmac"):
 		return updates(Plain)
-	case contains(name, "store") || hasPrefix(name, "bitcmp", "set", "wait", "barrier", "wakeup", "sleep", "alloc", "buffer_prefetch"):
+	case lex.HasAny(name, "store") || lex.StartsWithAny(name, "bitcmp", "set", "wait", "barrier", "wakeup", "sleep", "alloc", "buffer_prefetch"):
 		return class{op: Plain}
 	}
 	return computes(Plain)
@@ -131,19 +125,19 @@ func classifyVector(name string) class {
 		return class{op: Plain, writes: 1, flags: mayCarry}
 	}
 	switch {
-	case hasPrefix(name, "cmpx"):
+	case lex.StartsWithAny(name, "cmpx"):
 		return class{op: Plain, writes: 1, flags: compares | UsesWhole | WritesExec}
-	case hasPrefix(name, "cmp"):
+	case lex.StartsWithAny(name, "cmp"):
 		return class{op: Plain, writes: 1, flags: compares | UsesWhole}
-	case contains(name, "_co_") || hasPrefix(name, "subb", "div_scale"):
+	case lex.HasAny(name, "_co_") || lex.StartsWithAny(name, "subb", "div_scale"):
 		return class{op: Plain, writes: 1, flags: mayCarry}
-	case contains(name, "movrel", "swaprel"):
+	case lex.HasAny(name, "movrel", "swaprel"):
 		return class{op: Plain, writes: 1, flags: AnyVector}
-	case contains(name, "swap"):
+	case lex.HasAny(name, "swap"):
 		return class{op: Plain, writes: 2, flags: Updates}
-	case contains(name, "ld_scale"):
+	case lex.HasAny(name, "ld_scale"):
 		return class{op: Plain}
-	case contains(name, "mac", "wmma", "permlane") || hasPrefix(name, "dot2c", "dot4c", "dot8c", "dot2acc"):
+	case lex.HasAny(name, "mac", "wmma", "permlane") || lex.StartsWithAny(name, "dot2c", "dot4c", "dot8c", "dot2acc"):
 		return updates(Plain)
 	case strings.HasSuffix(name, "_f64"):
 		return class{op: Plain, writes: 1, flags: UsesWhole}
@@ -153,31 +147,31 @@ func classifyVector(name string) class {
 
 func classifyMemory(name string) class {
 	kind, size, isLoad := strings.Cut(name, "_load_")
-	isLoad = isLoad || hasPrefix(name, "ds_read")
+	isLoad = isLoad || lex.StartsWithAny(name, "ds_read")
 	c := updates(Plain)
 	switch {
 	case kind == "global" && loadSize(size) > 0:
 		c = class{op: VectorLoad, writes: 1, bytes: loadSize(size), flags: loadsGlobal}
 	case kind == "flat" && loadSize(size) > 0:
 		c = class{op: VectorLoad, writes: 1, bytes: loadSize(size)}
-	case contains(name, "prefetch"):
+	case lex.HasAny(name, "prefetch"):
 		c = class{op: Prefetch}
-	case hasPrefix(name, "image", "exp") || contains(name, "_block"):
+	case lex.StartsWithAny(name, "image", "exp") || lex.HasAny(name, "_block"):
 		c = class{op: Plain, flags: AnyVector}
-	case contains(name, "store", "write", "_lds"):
+	case lex.HasAny(name, "store", "write", "_lds"):
 		c = class{op: Plain}
-	case contains(name, "_load_tr"): // how much it writes depends on the size of the wave
-	case isLoad && contains(kind, "buffer"):
+	case lex.HasAny(name, "_load_tr"): // how much it writes depends on the size of the wave
+	case isLoad && lex.HasAny(kind, "buffer"):
 		c = class{op: Plain, writes: 1, flags: loadsBuffer}
 	case isLoad:
 		c = computes(Plain)
 	}
 	// Of a buffer's descriptor, the address is only a part, and a store may copy padding.
-	if hasPrefix(name, "global") {
+	if lex.StartsWithAny(name, "global") {
 		c.flags |= UsesWhole
 	}
 	// An exchange in LDS is named as a store, but returns a value.
-	if contains(name, "_rtn") {
+	if lex.HasAny(name, "_rtn") {
 		c.writes, c.flags = 1, c.flags|Updates
 	}
 	return c

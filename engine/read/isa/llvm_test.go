@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/target"
 	"kernmap/internal/toolchain"
 )
@@ -146,7 +147,7 @@ func isForeign(m Machine, text string, code []byte) bool {
 		return strings.Contains(text, "offset") && (m.generation == OldestGeneration || code[1]&0x18 != 0)
 	case strings.HasPrefix(text, "v_interp"):
 		return m.generation > 10 && binary.LittleEndian.Uint32(code[4:])&allVGPRs != allVGPRs
-	case contains(text, "wmma", "load_tr"):
+	case lex.HasAny(text, "wmma", "load_tr"):
 		return m.maskSize == 2
 	}
 	return m.generation > 9 && strings.HasPrefix(text, "v_fma_mix") && code[3] == 0xd3

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // Evaluate gives the value of an expression in assembly, if the text decides it.
@@ -20,7 +22,7 @@ type parser struct {
 // parse reads one instruction, or one half of a dual one. It also gives the last operand that has no value.
 func parse(text string, evaluate Evaluate) (in Inst, symbol string) {
 	end := 0
-	for end < len(text) && isWordByte(text[end]) {
+	for end < len(text) && lex.IsWord(text[end]) {
 		end++
 	}
 	name, extension := cutEncoding(strings.ToLower(text[:end]))
@@ -57,7 +59,7 @@ func cutEncoding(name string) (string, Flags) {
 // standIn names an instruction that uses its operands as one does that the tables know by another name, or as two.
 func standIn(name string) string {
 	switch {
-	case hasPrefix(name, "v_mfma_", "v_smfmac_", "v_wmma_"):
+	case lex.StartsWithAny(name, "v_mfma_", "v_smfmac_", "v_wmma_"):
 		return "v_mac_f32"
 	case name == "v_accvgpr_read" || name == "v_accvgpr_write":
 		return name + "_b32"
@@ -80,10 +82,6 @@ func (in *Inst) checkOperands() {
 		in.Op = Unknown
 	}
 }
-
-func isWordByte(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' }
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func (p *parser) readOperands(list string) {
 	for p.Op != Unknown {
@@ -131,7 +129,7 @@ func nextItem(list string) (item, rest string) {
 // modifier takes an item such as "glc" or "offset:16".
 func (p *parser) modifier(item string) bool {
 	end := 0
-	for end < len(item) && isWordByte(item[end]) {
+	for end < len(item) && lex.IsWord(item[end]) {
 		end++
 	}
 	name := item[:end]
@@ -148,7 +146,7 @@ func (p *parser) modifier(item string) bool {
 		p.Flags |= Scaled
 	case item == "lds" && p.Op == VectorLoad:
 		p.Op, p.writes = Plain, 0
-	case hasPrefix(name, "row_", "quad_perm", "dpp8", "wave_sh", "wave_ro") && (hasValue || strings.HasSuffix(item, "mirror")):
+	case lex.StartsWithAny(name, "row_", "quad_perm", "dpp8", "wave_sh", "wave_ro") && (hasValue || strings.HasSuffix(item, "mirror")):
 		p.Flags |= dpp
 	case hasValue && (name == "dst_sel" || name == "src0_sel" || name == "src1_sel"):
 		p.Flags |= sdwa
@@ -173,7 +171,7 @@ func (p *parser) operand(item string) Operand {
 	if o, isRegister := p.register(withoutSigns(item)); isRegister {
 		return o
 	}
-	if hasPrefix(item, "lit(", "lit64(") {
+	if lex.StartsWithAny(item, "lit(", "lit64(") {
 		item = strings.TrimSuffix(item[strings.IndexByte(item, '(')+1:], ")")
 	}
 	if item == "..." {
@@ -182,7 +180,7 @@ func (p *parser) operand(item string) Operand {
 	if n, err := strconv.ParseInt(item, 0, 64); err == nil {
 		return p.constant(n)
 	}
-	if isFloat := isDigit(strings.TrimPrefix(item+" ", "-")[0]) && strings.Contains(item, "."); isFloat {
+	if isFloat := lex.IsDigit(strings.TrimPrefix(item+" ", "-")[0]) && strings.Contains(item, "."); isFloat {
 		return Operand{First: other}
 	}
 	if n, known := p.evaluate(item); known {
@@ -196,7 +194,7 @@ func (p *parser) operand(item string) Operand {
 func withoutSigns(item string) string {
 	for {
 		item = strings.Trim(item, "-| ")
-		if !strings.HasSuffix(item, ")") || !hasPrefix(item, "abs(", "neg(", "sext(") {
+		if !strings.HasSuffix(item, ")") || !lex.StartsWithAny(item, "abs(", "neg(", "sext(") {
 			return item
 		}
 		item = item[strings.IndexByte(item, '(')+1 : len(item)-1]
@@ -214,7 +212,7 @@ func (in *Inst) constant(n int64) Operand {
 	}
 	in.literal = int32(n)
 	// A 16-bit immediate may be written without its sign.
-	if hasPrefix(in.Name(), "s_movk", "s_addk") {
+	if lex.StartsWithAny(in.Name(), "s_movk", "s_addk") {
 		in.literal = int32(int16(n))
 	}
 	return Operand{First: literal}
@@ -242,7 +240,7 @@ func (p *parser) register(item string) (Operand, bool) {
 	}
 	for _, file := range &files {
 		rest, ok := strings.CutPrefix(item, file.name)
-		if rest = strings.TrimLeft(rest, " "); !ok || rest == "" || rest[0] != '[' && !isDigit(rest[0]) {
+		if rest = strings.TrimLeft(rest, " "); !ok || rest == "" || rest[0] != '[' && !lex.IsDigit(rest[0]) {
 			continue
 		}
 		var half byte

@@ -1,11 +1,11 @@
 package listing
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"kernmap/engine/read/isa"
+	"kernmap/engine/read/lex"
 )
 
 // Line is one line of a listing, taken apart.
@@ -30,7 +30,7 @@ func startsInstruction(text string) bool {
 	word := text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz0123456789_"))]
 	rest := text[len(word):]
 	endsWord := rest == "" || strings.ContainsAny(rest[:1], " \t")
-	return endsWord && slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(word, family) })
+	return endsWord && lex.StartsWithAny(word, families...)
 }
 
 // ParseLine reads a line as llc, llvm-objdump, rocgdb, the debug agent or a lit test has it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kernmap/engine/read/isa"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
 )
 
@@ -53,10 +54,8 @@ var headings = []string{"Disassembly for function ", "Dump of assembler code for
 
 // HasHeading reports whether a tool's own words head the text, in which case any source in it is only shown beside the code.
 func HasHeading(text string) bool {
-	heads := func(text string) bool {
-		return slices.ContainsFunc(append(headings, "Disassembly of section "), func(heading string) bool { return strings.Contains(text, heading) })
-	}
-	return heads(text) && heads(paste.PlainCode(text))
+	all := append([]string{"Disassembly of section "}, headings...)
+	return lex.HasAny(text, all...) && lex.HasAny(paste.PlainCode(text), all...)
 }
 
 // Recognise reports whether a line of the text is an instruction that the GPU has.
@@ -165,13 +164,8 @@ func (l *Line) label() string {
 
 // isHeading tells a function's name from a label within one.
 func (l *Line) isHeading(name string, isBetween bool) bool {
-	for _, local := range []string{".L", "BB", "label_"} {
-		if strings.HasPrefix(name, local) {
-			return false
-		}
-	}
 	isNumbered := strings.Trim(strings.TrimPrefix(name, "L"), "0123456789") == ""
-	if isNumbered || strings.HasSuffix(name, "$local") {
+	if isNumbered || lex.StartsWithAny(name, ".L", "BB", "label_") || strings.HasSuffix(name, "$local") {
 		return false
 	}
 	saysSo := l.kind == "LABEL" || strings.Contains(l.body, " for function ")

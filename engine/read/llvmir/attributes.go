@@ -133,7 +133,7 @@ func (r *reader) readFunctionAttribute(attrs *map[string]string, without *target
 
 func (r *reader) parseGroup(g *attributeGroup) {
 	g.parsed = true
-	g.fault = catch(func() {
+	g.fault = diag.Catch(func() {
 		r.seek(g.at)
 		r.expect("{")
 		for !r.accept("}") {

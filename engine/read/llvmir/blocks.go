@@ -3,6 +3,8 @@ package llvmir
 import (
 	"slices"
 	"strings"
+
+	"kernmap/engine/diag"
 )
 
 // reach says how surely control gets to a block.
@@ -94,7 +96,7 @@ func (r *reader) readBranch(b *bodyIndex, at int) (br branch) {
 	if opcode := r.instructionAt(b, at).opcode; opcode != "br" && opcode != "switch" {
 		return br
 	}
-	_ = catch(func() {
+	_ = diag.Catch(func() {
 		switch condition := r.operand(); condition.text {
 		case "true":
 			r.operand()

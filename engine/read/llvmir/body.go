@@ -5,6 +5,7 @@ import (
 
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 )
@@ -107,7 +108,7 @@ func (r *reader) resolveMention(f *function, use globalUse) {
 func (r *reader) resolveCasts(b *bodyIndex, body *kernel.Body) {
 	for _, at := range b.casts {
 		var from types.Type
-		if catch(func() { r.seek(at); from = r.parseType() }) != nil {
+		if diag.Catch(func() { r.seek(at); from = r.parseType() }) != nil {
 			continue
 		}
 		from = scalarOf(from)
@@ -122,7 +123,7 @@ func (r *reader) resolveCasts(b *bodyIndex, body *kernel.Body) {
 func (r *reader) resolveAlloca(b *bodyIndex, at int) kernel.Alloca {
 	alloca := kernel.Alloca{Line: r.line(at)}
 	name, hasVariableCount := r.instructionAt(b, at).result, false
-	_ = catch(func() {
+	_ = diag.Catch(func() {
 		if size, err := r.sizer.Measure(r.parseType()); err == nil {
 			alloca.Bytes = size.Bytes
 		}
@@ -150,7 +151,7 @@ func (r *reader) pinsToStack(b *bodyIndex, alloca string) bool {
 				}
 			case "call":
 				var callee *entity
-				_ = catch(func() { callee = r.readCall().callee })
+				_ = diag.Catch(func() { callee = r.readCall().callee })
 				if !wasCast && callee.isRealCallee() && r.callFate(b, use) == kernel.Stays {
 					return true
 				}

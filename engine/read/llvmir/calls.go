@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 )
 
@@ -77,7 +78,7 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 	isLibraryPrintf := use.name == "printf" && (use.function == nil || !use.function.defined)
 	if isLibraryPrintf && !r.module.isOpenMP && !r.isNoBuiltin(b, use) {
 		r.module.Printf = true
-		_ = catch(func() {
+		_ = diag.Catch(func() {
 			r.instructionAt(b, use.at)
 			r.readCall()
 			if arguments := r.readArguments(); len(arguments) > 0 {
@@ -91,7 +92,7 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 // readCallAttributes reads on from a call's opcode. The site is a function that holds the call's own attributes.
 func (r *reader) readCallAttributes() (callee *entity, site *function) {
 	site = &function{}
-	_ = catch(func() {
+	_ = diag.Catch(func() {
 		callee = r.readCall().callee
 		r.readArguments()
 		for !r.startsLine() && (r.tok.kind == group || r.tok.kind == word) {
@@ -130,7 +131,7 @@ func (r *reader) matchesSignature(b *bodyIndex, use globalUse) bool {
 	if f.Fault != nil || f.Variadic {
 		return false
 	}
-	_ = catch(func() {
+	_ = diag.Catch(func() {
 		r.instructionAt(b, use.at)
 		site, arguments := r.readCall(), r.readArguments()
 		matches = site.returns == f.Return.String() && len(arguments) == len(f.Params)

@@ -29,7 +29,7 @@ func (r *reader) readFunction() int {
 		r.next()
 	}
 	var name token
-	f.Fault = catch(func() {
+	f.Fault = diag.Catch(func() {
 		name = r.readPrefix(f)
 		r.readParams(f)
 		r.readSuffix(f)

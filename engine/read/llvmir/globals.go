@@ -3,6 +3,7 @@ package llvmir
 import (
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/irtype"
 )
 
@@ -51,7 +52,7 @@ func (r *reader) variable(e *entity) *variable {
 	}
 	end := r.lineEnd(e.definition)
 	// A definition that cannot be read is of some other kind, which bears on nothing.
-	_ = catch(func() {
+	_ = diag.Catch(func() {
 		space := irtype.Generic
 		for r.seek(e.definition); r.tok.start < end; {
 			switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 )
@@ -73,7 +74,7 @@ func (t *pointerTracker) followBase(b *bodyIndex, base kernel.Base, call int) {
 		}
 		for n, at := range uses {
 			p.route.SoleUser, p.route.LastUser = len(uses) == 1, n == len(uses)-1
-			if catch(func() { t.followUse(p, at) }) != nil {
+			if diag.Catch(func() { t.followUse(p, at) }) != nil {
 				t.escape(&t.body.Escape, p, at)
 			}
 		}

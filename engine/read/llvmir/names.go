@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // unquote gives the text of a string or of a name without its sigil, with \XX escapes resolved.
@@ -36,7 +38,7 @@ func unquote(text string) string {
 // key identifies a name without its sigil: %"x" is %x, but %"0" is not %0.
 func key(name string) string {
 	isQuoted := len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"'
-	if isQuoted && !isDigit(name[1]) {
+	if isQuoted && !lex.IsDigit(name[1]) {
 		return name[1 : len(name)-1]
 	}
 	return name
@@ -61,7 +63,7 @@ func Quote(text string) string {
 // Identifier spells a name to follow a sigil, in quotes where it needs them.
 func Identifier(name string) string {
 	for i := range len(name) {
-		if !isNameByte(name[i]) || i == 0 && isDigit(name[i]) {
+		if !isNameByte(name[i]) || i == 0 && lex.IsDigit(name[i]) {
 			return Quote(name)
 		}
 	}

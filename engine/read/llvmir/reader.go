@@ -186,12 +186,7 @@ func (r *reader) entity(at int) int {
 	return r.restOfLine(at)
 }
 
-func (r *reader) restOfLine(at int) int {
-	if n := strings.IndexByte(r.src[at:], '\n'); n >= 0 {
-		return at + n + 1
-	}
-	return len(r.src)
-}
+func (r *reader) restOfLine(at int) int { return min(r.beforeNewline(at)+1, len(r.src)) }
 
 func (r *reader) keywordEntity(at int) int {
 	end := r.lineEnd(at)

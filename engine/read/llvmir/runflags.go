@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/target"
 )
 
@@ -49,7 +50,7 @@ func readPipeline(stages []stage) (run *kernel.RunLine, triple string) {
 // applySed knows the one substitution by which LLVM's tests choose a code object version.
 func applySed(run *kernel.RunLine, arguments []string) {
 	for _, word := range arguments {
-		if _, version, ok := strings.Cut(word, "s/CODE_OBJECT_VERSION/"); ok && version != "" && isDigit(version[0]) {
+		if _, version, ok := strings.Cut(word, "s/CODE_OBJECT_VERSION/"); ok && version != "" && lex.IsDigit(version[0]) {
 			run.CodeObject = int(version[0] - '0')
 			return
 		}
@@ -133,12 +134,7 @@ func applyFlags(run *kernel.RunLine, words []string) (triple string) {
 
 // mayChangeAnswer picks the flags that steer the backend or cut its pipeline.
 func mayChangeAnswer(flag string) bool {
-	for _, prefix := range []string{"amdgpu-", "disable-promote-alloca", "start-", "run-pass", "passes", "enable-new-pm"} {
-		if strings.HasPrefix(flag, prefix) {
-			return true
-		}
-	}
-	return false
+	return lex.StartsWithAny(flag, "amdgpu-", "disable-promote-alloca", "start-", "run-pass", "passes", "enable-new-pm")
 }
 
 // applyOpt records opt's flags and passes, and returns the triple that they name.

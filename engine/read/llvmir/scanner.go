@@ -1,12 +1,12 @@
 package llvmir
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 )
 
 type tokenKind uint8
@@ -34,7 +34,7 @@ func (t token) end() int { return t.start + len(t.text) }
 // scanner hands out tokens from any offset, so that only what matters is ever tokenised.
 type scanner struct {
 	src        string
-	lineStarts []int32
+	lineStarts lex.LineStarts
 
 	tok token
 	// previousEnd is where the token before tok ended.
@@ -44,27 +44,13 @@ type scanner struct {
 }
 
 func newScanner(src string) scanner {
-	starts := make([]int32, 1, strings.Count(src, "\n")+1)
-	for at := 0; ; {
-		n := strings.IndexByte(src[at:], '\n')
-		if n < 0 {
-			return scanner{src: src, lineStarts: starts, column: 1}
-		}
-		at += n + 1
-		starts = append(starts, int32(at))
-	}
+	return scanner{src: src, lineStarts: lex.IndexLines(src), column: 1}
 }
 
 func isNameByte(c byte) bool {
-	switch c {
-	case '.', '_', '$', '-':
-		return true
-	}
-	return isLetter(c) || isDigit(c)
+	isMark := c == '.' || c == '$' || c == '-'
+	return lex.IsWord(c) || isMark
 }
-
-func isLetter(c byte) bool { return c|0x20-'a' < 26 }
-func isDigit(c byte) bool  { return c-'0' < 10 }
 
 // byteAt gives 0 past the end.
 func (s *scanner) byteAt(at int) byte {
@@ -99,12 +85,7 @@ func (s *scanner) identifierEnd(at int) int {
 	return s.nameEnd(at)
 }
 
-func (s *scanner) lineEnd(at int) int {
-	if line := s.line(at); line < len(s.lineStarts) {
-		return int(s.lineStarts[line]) - 1
-	}
-	return len(s.src)
-}
+func (s *scanner) lineEnd(at int) int { return s.lineStarts.End(s.line(at), s.src) }
 
 func (s *scanner) skipBlanks(at int) int {
 	for at < len(s.src) && (s.src[at] == ' ' || s.src[at] == '\t') {
@@ -251,14 +232,11 @@ func (s *scanner) startsEntity(at int) bool {
 }
 
 // line counts from 1.
-func (s *scanner) line(at int) int {
-	line, _ := slices.BinarySearch(s.lineStarts, int32(at)+1)
-	return line
-}
+func (s *scanner) line(at int) int { return s.lineStarts.Line(at) }
 
 func (s *scanner) span(t token) diag.Span {
 	line := s.line(t.start)
-	if start := int(s.lineStarts[line-1]); s.columnOffset < start || s.columnOffset > t.start {
+	if start := s.lineStarts.Start(line); s.columnOffset < start || s.columnOffset > t.start {
 		s.columnOffset, s.column = start, 1
 	}
 	s.column += utf8.RuneCountInString(s.src[s.columnOffset:t.start])
@@ -266,10 +244,7 @@ func (s *scanner) span(t token) diag.Span {
 	return diag.Span{Line: line, Column: s.column, Length: utf8.RuneCountInString(t.text)}
 }
 
-// syntaxError unwinds the grammar code to catch.
-type syntaxError struct{ *diag.Diagnostic }
-
-func (s *scanner) fail(t token, d *diag.Diagnostic) { panic(syntaxError{d.At(s.span(t))}) }
+func (s *scanner) fail(t token, d *diag.Diagnostic) { diag.Fail(d.At(s.span(t))) }
 
 func (s *scanner) unexpected(want, hint string) {
 	if s.tok.kind == endOfText || s.tok.text == "..." {
@@ -277,19 +252,4 @@ func (s *scanner) unexpected(want, hint string) {
 			Try("Paste the whole signature and the whole of each type."))
 	}
 	s.fail(s.tok, diag.Errorf(diag.Syntax, "expected %s, but found %.40q", want, s.tok.text).Try("%s", hint))
-}
-
-// catch runs grammar code and returns its syntax error, if any. Real bugs pass through.
-func catch(parse func()) (fault *diag.Diagnostic) {
-	defer func() {
-		switch thrown := recover().(type) {
-		case nil:
-		case syntaxError:
-			fault = thrown.Diagnostic
-		default:
-			panic(thrown)
-		}
-	}()
-	parse()
-	return nil
 }

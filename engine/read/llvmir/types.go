@@ -196,7 +196,7 @@ func (r *reader) defineType(name token) {
 		delete(r.module.types, key(name.text[1:]))
 		named = r.namedType(name).(*types.StructType)
 	}
-	fault := catch(func() {
+	fault := diag.Catch(func() {
 		t := r.parseType()
 		if body, ok := t.(*types.StructType); ok && body.TypeName == "" {
 			named.Fields, named.Packed, named.Opaque = body.Fields, body.Packed, false

@@ -1,6 +1,10 @@
 package llvmir
 
-import "strconv"
+import (
+	"strconv"
+
+	"kernmap/engine/diag"
+)
 
 // operand reads a type and a value of one token, and the comma after them.
 func (r *reader) operand() token {
@@ -29,7 +33,7 @@ func (r *reader) sourcesOf(b *bodyIndex, value token) (sources []token, viaStack
 	if !ok {
 		return nil, false
 	}
-	fault := catch(func() {
+	fault := diag.Catch(func() {
 		switch in.opcode {
 		case "select":
 			r.operand()

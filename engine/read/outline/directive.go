@@ -3,6 +3,8 @@ package outline
 import (
 	"slices"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // These name what has no name of its own.
@@ -123,7 +125,7 @@ func isCode(value words) bool {
 		return false
 	}
 	text := value.String()
-	calls := slices.ContainsFunc([]string{") ;", "<< <", `( "`}, func(sign string) bool { return strings.Contains(text, sign) })
+	calls := lex.HasAny(text, ") ;", "<< <", `( "`)
 	return calls || isStatement(value) || value.has("hipLaunchKernelGGL", "reinterpret_cast")
 }
 
@@ -141,7 +143,6 @@ func withoutBodies(w words) (kept words) {
 // isStandardHeader recognises the headers of the language, of HIP and of PyTorch, whose types are the same whichever brings them.
 func isStandardHeader(spelling string) bool {
 	name, angled := strings.CutPrefix(strings.TrimSuffix(spelling, ">"), "<")
-	known := slices.ContainsFunc([]string{"std", "hip/", "cuda", "torch/", "ATen/", "c10/", "math.h", "string.h", "assert.h", "limits.h", "float.h"},
-		func(start string) bool { return strings.HasPrefix(name, start) })
+	known := lex.StartsWithAny(name, "std", "hip/", "cuda", "torch/", "ATen/", "c10/", "math.h", "string.h", "assert.h", "limits.h", "float.h")
 	return angled && (known || !strings.Contains(name, "."))
 }

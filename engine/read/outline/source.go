@@ -2,9 +2,9 @@ package outline
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
 	"kernmap/engine/read/source/token"
 )
@@ -20,7 +20,7 @@ type sourceReader struct {
 
 	stretch    paste.Stretch
 	tokens     []token.Token
-	lineStarts []int
+	lineStarts lex.LineStarts
 	at         int
 	conditions []condition
 	scopes     words
@@ -46,10 +46,7 @@ func (r *sourceReader) begin(stretch paste.Stretch) {
 	if stretch.AfterGap {
 		stretch.Text = withoutCommentTail(stretch.Text)
 	}
-	r.stretch, r.tokens, r.at, r.scopes, r.lineStarts = stretch, nil, 0, nil, []int{0}
-	for line := range strings.Lines(stretch.Text) {
-		r.lineStarts = append(r.lineStarts, r.lineStarts[len(r.lineStarts)-1]+len(line))
-	}
+	r.stretch, r.tokens, r.at, r.scopes, r.lineStarts = stretch, nil, 0, nil, lex.IndexLines(stretch.Text)
 	scanner := token.NewScanner(stretch.Text)
 	for t := scanner.Next(); t.Kind != token.End; t = scanner.Next() {
 		r.tokens = append(r.tokens, t)
@@ -75,8 +72,8 @@ func (r *sourceReader) words(from, to int) (w words) {
 // place gives a token's line in the file, from 1, and its indentation.
 func (r *sourceReader) place(at int) (line, column int) {
 	start := int(r.tokens[min(at, len(r.tokens)-1)].Start)
-	line = sort.SearchInts(r.lineStarts, start+1)
-	return r.stretch.Line + line, start - r.lineStarts[line-1]
+	line = r.lineStarts.Line(start)
+	return r.stretch.Line + line, start - r.lineStarts.Start(line)
 }
 
 func (r *sourceReader) inFirstColumn(at int) bool {

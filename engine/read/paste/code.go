@@ -1,8 +1,9 @@
 package paste
 
 import (
-	"slices"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // PlainCode blanks what C or C++ can quote another language in: comments, strings, directives and conditional branches.
@@ -91,20 +92,14 @@ func splicedLine(text string) (length int) {
 // onlyQuotes reports whether a text is C or C++ that has a mark only in its comments, strings or conditional branches.
 func onlyQuotes(text, mark string) bool {
 	before, _, found := strings.Cut(text, mark)
-	if !found || !MayQuote(before) {
+	isPatch := lex.StartsWithAny(text, "diff ", "commit ", "From ")
+	if !found || !MayQuote(before) || isPatch {
 		return false
-	}
-	for _, start := range []string{"diff ", "commit ", "From "} {
-		if strings.HasPrefix(text, start) {
-			return false
-		}
 	}
 	return !strings.Contains(PlainCode(text), mark)
 }
 
 // MayQuote is a quick test that PlainCode could blank the line after a text.
 func MayQuote(before string) bool {
-	return slices.ContainsFunc([]string{"/*", `R"`, "#if", "# if", "#  if", "\\\n"}, func(opener string) bool {
-		return strings.Contains(before, opener)
-	})
+	return lex.HasAny(before, "/*", `R"`, "#if", "# if", "#  if", "\\\n")
 }

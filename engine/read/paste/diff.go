@@ -1,6 +1,10 @@
 package paste
 
-import "strings"
+import (
+	"strings"
+
+	"kernmap/engine/read/lex"
+)
 
 // isDiff recognises a unified diff by a hunk header, or by the marks in its first column.
 func isDiff(text string) bool {
@@ -28,7 +32,7 @@ func side(text string, mark byte) string {
 		switch {
 		case strings.HasPrefix(line, "@@ -"):
 			inHunk = true
-			if startsFile(line) {
+			if lex.StartsWithAny(line, "@@ -0,", "@@ -1,", "@@ -1 ") { // nothing is left out before the first line
 				return ""
 			}
 			return Gap
@@ -43,13 +47,4 @@ func side(text string, mark byte) string {
 		}
 		return ""
 	})
-}
-
-func startsFile(hunkHeader string) bool {
-	for _, start := range []string{"@@ -0,", "@@ -1,", "@@ -1 "} {
-		if strings.HasPrefix(hunkHeader, start) {
-			return true
-		}
-	}
-	return false
 }

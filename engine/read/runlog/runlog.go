@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/lex"
 )
 
 // Launch is what a log says of one launch. Any part may be missing from it.
@@ -89,7 +90,7 @@ func Read(text string) []*Launch {
 
 // mayMatter spares most lines the patterns.
 func mayMatter(line string) bool {
-	return slices.ContainsFunc([]string{"Arg", "Name", "Launch", "grid=", "Kernarg"}, func(word string) bool { return strings.Contains(line, word) })
+	return lex.HasAny(line, "Arg", "Name", "Launch", "grid=", "Kernarg")
 }
 
 func (r *reader) threadOf(line string) *thread {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 )
 
 // Found is a name in a text.
@@ -73,7 +74,7 @@ func mangledIn(line string) []string {
 	if !strings.Contains(line, "_Z") {
 		return nil
 	}
-	words := strings.FieldsFunc(line, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) && !strings.ContainsRune("$@", r) })
+	words := strings.FieldsFunc(line, func(r rune) bool { return lex.EndsWord(r) && !strings.ContainsRune("$@", r) })
 	return slices.DeleteFunc(words, func(word string) bool { return !IsMangled(word) })
 }
 

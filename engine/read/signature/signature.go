@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"kernmap/engine/read/lex"
 )
 
 const (
@@ -131,7 +133,7 @@ func nameStart(text string, open int) int {
 	for i := open - 1; i >= 0; i-- {
 		wasOutside := n.isOutside()
 		n.pass(text[i])
-		isPart := isWordByte(text[i]) || text[i] == ':' && isScopeColon(text, i)
+		isPart := lex.IsWord(text[i]) || text[i] == ':' && isScopeColon(text, i)
 		opensAround := n.round > 0 || n.angle > 0
 		endsName := opensAround || n.isOutside() && !isPart
 		if wasOutside && endsName {
@@ -145,19 +147,13 @@ func isScopeColon(text string, i int) bool {
 	return strings.HasPrefix(text[i:], "::") || strings.HasSuffix(text[:i+1], "::")
 }
 
-func isWordByte(c byte) bool {
-	isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
-	isDigit := c >= '0' && c <= '9'
-	return isLetter || isDigit || c == '_'
-}
-
 // Unqualified drops the qualifiers that bear on no size.
 func Unqualified(spelled string) string {
 	for {
 		shorter := strings.TrimSpace(spelled)
 		for _, word := range []string{"const", "volatile", "restrict", "__restrict", "__restrict__"} {
 			rest, has := strings.CutSuffix(shorter, word)
-			if has && rest != "" && !isWordByte(rest[len(rest)-1]) {
+			if has && rest != "" && !lex.IsWord(rest[len(rest)-1]) {
 				shorter = rest
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/ctype"
 )
 
@@ -90,13 +91,6 @@ func (l *labels) add(kind, key, value string, line int) {
 	}
 }
 
-func isWordRune(r rune) bool {
-	isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-	return isLetter || r == '_' || '0' <= r && r <= '9'
-}
-
-func isNotWordRune(r rune) bool { return !isWordRune(r) }
-
 // name gives the author's spelling of a word.
 func (l labels) name(word string) string {
 	if spelling, isLabelled := l.names[word]; isLabelled {
@@ -112,7 +106,7 @@ func (l labels) respell(spelling *string) {
 	}
 	var out strings.Builder
 	for rest := *spelling; rest != ""; {
-		end := max(1, strings.IndexFunc(rest+" ", isNotWordRune))
+		end := max(1, strings.IndexFunc(rest+" ", lex.EndsWord))
 		out.WriteString(ctype.Abbreviate(l.name(rest[:end])))
 		rest = rest[end:]
 	}

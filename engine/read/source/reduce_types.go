@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/parse"
 )
@@ -57,7 +58,7 @@ func newTypeWriter(options Options, l *layout.Layout) *typeWriter {
 // newWord makes a name that nothing else has, from the letters and digits of a spelling.
 func (w *typeWriter) newWord(spelling string) string {
 	const longest = 60
-	stem := strings.Join(strings.FieldsFunc(spelling, isNotWordRune), "_")
+	stem := strings.Join(strings.FieldsFunc(spelling, lex.EndsWord), "_")
 	stem = cmp.Or(strings.TrimLeft(stem[:min(len(stem), longest)], "0123456789"), "unnamed")
 	word := stem
 	for w.taken[word] > 0 || parse.IsReserved(word, w.language) {

@@ -94,7 +94,7 @@ func (e *Evaluator) binary(lowest int) Value {
 		right := e.unless(decided, func() Value { return e.binary(precedence + 1) })
 		result, defined := apply(operator, left, right)
 		if !defined && !e.Unevaluated {
-			token.Fail(diag.Errorf(diag.BadConstant, "%d %s %d has no value", left.N, operator, right.N).At(e.Span()))
+			diag.Fail(diag.Errorf(diag.BadConstant, "%d %s %d has no value", left.N, operator, right.N).At(e.Span()))
 		}
 		left = result
 	}
@@ -205,7 +205,7 @@ func (e *Evaluator) literal() Value {
 		v, ok = Truth(t.Text == "true"), t.Text == "true" || t.Text == "false"
 	}
 	if !ok {
-		token.Fail(e.Unexpected("a whole number"))
+		diag.Fail(e.Unexpected("a whole number"))
 	}
 	e.Next()
 	v.Wide = v.Wide || e.AllWide

@@ -74,7 +74,7 @@ func (p *parser) attributeList(into *attributes, open, closer string) {
 		if p.Peek().Kind == token.Word {
 			p.attribute(into)
 		} else if !p.Take(",") {
-			token.Fail(p.Unexpected("an attribute"))
+			diag.Fail(p.Unexpected("an attribute"))
 		}
 	}
 	p.Expect(closer)
@@ -112,7 +112,7 @@ func (p *parser) attributeArguments(into *attributes, word token.Token) {
 		into.groupSize = size
 	case "mode", "ms_struct", "transparent_union", "no_unique_address", "matrix_type", "randomize_layout", "neon_vector_type",
 		"opencl_local", "opencl_private":
-		token.Fail(ctype.Unsupported("the attribute `%s`", name).At(p.span(word)))
+		diag.Fail(ctype.Unsupported("the attribute `%s`", name).At(p.span(word)))
 	}
 }
 
@@ -136,7 +136,7 @@ func (p *parser) alignment() int {
 		align = p.count(0)
 	}
 	if align&(align-1) != 0 || align > maxAlign {
-		token.Fail(diag.Errorf(diag.BadConstant, "an alignment must be a power of two up to 2^32, and %d is not", align).At(at))
+		diag.Fail(diag.Errorf(diag.BadConstant, "an alignment must be a power of two up to 2^32, and %d is not", align).At(at))
 	}
 	p.Expect(")")
 	return align

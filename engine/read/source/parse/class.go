@@ -39,7 +39,7 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 		class.fail(diag.Errorf(diag.NeedsDefinition, "the effect of the #pragma pack, options or `ms_struct` before this `%s` is not known", class.Keyword).
 			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
-	class.fail(token.Catch(func() {
+	class.fail(diag.Catch(func() {
 		defer p.enter(members)()
 		p.Expect("{")
 		for !p.Take("}") {
@@ -62,13 +62,13 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		}
 		at, start := p.Span(), p.At
 		if p.Is("virtual") {
-			token.Fail(ctype.Unsupported("a virtual base class").At(at))
+			diag.Fail(ctype.Unsupported("a virtual base class").At(at))
 		}
 		var named specifiers
 		base := p.namedType(&named)
 		p.assume(named.doubt)
 		if base.Kind != ctype.Record {
-			token.Fail(cmp.Or(base.Fault, ctype.Unsupported("a base that is not a class").At(at)))
+			diag.Fail(cmp.Or(base.Fault, ctype.Unsupported("a base that is not a class").At(at)))
 		}
 		base.Tag.Complete()
 		class.Fields = append(class.Fields, ctype.Field{Type: base, Base: true, Span: at})
@@ -81,7 +81,7 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		}
 	}
 	if !p.Is("{") {
-		token.Fail(p.Unexpected(`"{"`))
+		diag.Fail(p.Unexpected(`"{"`))
 	}
 }
 
@@ -89,7 +89,7 @@ func (p *parser) atAccess() bool { return p.Is("public") || p.Is("protected") ||
 
 func (p *parser) readMemberOrSkip(class *classBody) {
 	if p.spend(0); p.Done() || p.Peek().Kind == token.Gap {
-		token.Fail(p.Unexpected(`"}"`))
+		diag.Fail(p.Unexpected(`"}"`))
 	}
 	start := p.At
 	fault := p.attempt(func() { p.readMember(class) })
@@ -147,7 +147,7 @@ func (p *parser) seekParameters() (name token.Token, isFunction bool) {
 		before, after := p.Ahead(-1), p.Ahead(1)
 		switch {
 		case p.Is("virtual") || p.Is("override"):
-			token.Fail(ctype.Unsupported("a class with virtual functions").At(p.Span()))
+			diag.Fail(ctype.Unsupported("a class with virtual functions").At(p.Span()))
 		case p.Is("operator"):
 			name = p.Next()
 			for p.skipOne(); !p.atBoundary() && !p.Is("("); {
@@ -181,7 +181,7 @@ func (p *parser) skipMethod(class *classBody, start int, name token.Token) {
 	body := p.skipFunction()
 	if !special && (open == start+1 || misfit || name.LooksLikeMacro() && body.Stop == 0) {
 		// It is an undefined macro, which may hold members or attributes.
-		token.Fail(p.undeclared(name, name.Text))
+		diag.Fail(p.undeclared(name, name.Text))
 	}
 	holds := func(text string) bool {
 		return slices.ContainsFunc(p.Tokens[parameters.Start:parameters.Stop], func(t token.Token) bool { return t.Text == text })

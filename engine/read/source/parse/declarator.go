@@ -3,6 +3,7 @@ package parse
 import (
 	"cmp"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
@@ -40,11 +41,11 @@ func (p *parser) readDeclarator(s *specifiers) *declarator {
 func (p *parser) failOnMacro(s *specifiers, d *declarator) {
 	switch next := p.Peek(); {
 	case d.name.LooksLikeMacro() && !next.First:
-		token.Fail(p.undeclared(d.name, d.name.Text))
+		diag.Fail(p.undeclared(d.name, d.name.Text))
 	case next.LooksLikeMacro():
-		token.Fail(p.undeclared(next, next.Text))
+		diag.Fail(p.undeclared(next, next.Text))
 	case s.typ.Fault != nil && !next.First:
-		token.Fail(s.typ.Fault)
+		diag.Fail(s.typ.Fault)
 	}
 }
 
@@ -64,10 +65,10 @@ func (p *parser) declaratorPart(d *declarator) wrapper {
 	} else if p.Peek().Kind == token.Word && !p.atKernel() && !p.isTypeKeyword(p.Peek().Text) {
 		d.name = p.Next()
 	} else if p.Is("(") {
-		token.Fail(ctype.Unsupported("a declarator in brackets").At(p.Span()))
+		diag.Fail(ctype.Unsupported("a declarator in brackets").At(p.Span()))
 	}
 	if p.Is("::") {
-		token.Fail(ctype.Unsupported("a pointer to a member").At(p.Span()))
+		diag.Fail(ctype.Unsupported("a pointer to a member").At(p.Span()))
 	}
 	suffixes := p.suffixPart(d)
 	return func(t *ctype.Type) *ctype.Type { return inner(suffixes(t)) }
@@ -81,7 +82,7 @@ func (p *parser) pointerPart(d *declarator) wrapper {
 	var q ctype.Qualifiers
 	for p.readQualifier(&q) || p.readAttributes(&d.attributes) {
 		if d.space.HasSpace {
-			token.Fail(ctype.Unsupported("`address_space` after a *").At(p.Span()))
+			diag.Fail(ctype.Unsupported("`address_space` after a *").At(p.Span()))
 		}
 	}
 	rest := p.declaratorPart(d)
@@ -95,7 +96,7 @@ func (p *parser) suffixPart(d *declarator) wrapper {
 	var own ctype.Type
 	switch {
 	case p.Is("(") && d.name.LooksLikeMacro() && p.Ahead(-1) == d.name:
-		token.Fail(p.undeclared(d.name, d.name.Text))
+		diag.Fail(p.undeclared(d.name, d.name.Text))
 	case p.Is("("):
 		own.Kind = ctype.Function
 		p.skipGroup()
@@ -129,7 +130,7 @@ func (p *parser) arrayLength() int {
 func (p *parser) typeName() *ctype.Type {
 	d := p.readDeclarator(p.readSpecifiers())
 	if d.name.Kind != token.End {
-		token.Fail(cmp.Or(d.typ.Fault, p.undeclared(d.name, d.name.Text)))
+		diag.Fail(cmp.Or(d.typ.Fault, p.undeclared(d.name, d.name.Text)))
 	}
 	if d.aligned > 0 {
 		return ctype.Faulty(d.typ.String(), ctype.Unsupported("`aligned` on a type that has no name").At(p.Span()))

@@ -51,7 +51,7 @@ func (p *parser) readEnumerators(tag *ctype.Tag, scoped bool) (values []*entity)
 	previous := &entity{value: &constant.Value{N: -1}}
 	for !p.Take("}") {
 		if p.Peek().Kind != token.Word {
-			token.Fail(p.Unexpected("a name"))
+			diag.Fail(p.Unexpected("a name"))
 		}
 		p.countName()
 		name := p.Next().Text

@@ -23,7 +23,7 @@ func (p *parser) count(least int) int {
 	at := p.Peek()
 	v := p.expression(false)
 	if v.Negative() || uint64(v.N) < uint64(least) {
-		token.Fail(diag.Errorf(diag.BadConstant, "%d is too small here, where the least is %d", v.N, least).At(p.span(at)))
+		diag.Fail(diag.Errorf(diag.BadConstant, "%d is too small here, where the least is %d", v.N, least).At(p.span(at)))
 	}
 	return int(min(uint64(v.N), most))
 }
@@ -75,9 +75,9 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 	case named.typ != nil:
 		return p.convert(p.castOperand(e, named.typ))
 	case p.Is("(") && !at.LooksLikeMacro():
-		token.Fail(ctype.Unsupported("a size that comes from calling `%s`", spelling).At(p.span(at)))
+		diag.Fail(ctype.Unsupported("a size that comes from calling `%s`", spelling).At(p.span(at)))
 	case named.value == nil:
-		token.Fail(ctype.Placed(cmp.Or(named.fault, ctype.Unsupported("a size that comes from `%s`", spelling)), p.span(at)))
+		diag.Fail(ctype.Placed(cmp.Or(named.fault, ctype.Unsupported("a size that comes from `%s`", spelling)), p.span(at)))
 	}
 	return *named.value
 }
@@ -85,7 +85,7 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 // castOperand reads the brackets of a cast such as int(x).
 func (p *parser) castOperand(e *constant.Evaluator, t *ctype.Type) (constant.Value, *ctype.Type) {
 	if !p.Is("(") {
-		token.Fail(diag.Errorf(diag.Syntax, "expected a value, found the type %s", t).At(p.Span()))
+		diag.Fail(diag.Errorf(diag.Syntax, "expected a value, found the type %s", t).At(p.Span()))
 	}
 	return e.Unary(), t
 }
@@ -97,7 +97,7 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 	case integer.Class == layout.Bool:
 		return constant.Truth(v.N != 0)
 	case !t.IsInteger():
-		token.Fail(cmp.Or(t.Fault, ctype.Unsupported("a size that comes from a value of type `%s`", t.String()).At(p.Span())))
+		diag.Fail(cmp.Or(t.Fault, ctype.Unsupported("a size that comes from a value of type `%s`", t.String()).At(p.Span())))
 	}
 	return v.Convert(integer.Bytes, integer.IsUnsigned())
 }
@@ -105,7 +105,7 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 func (p *parser) measuredType() ctype.Size {
 	at := p.Peek()
 	if p.namesField(at) {
-		token.Fail(ctype.Unsupported("a size that comes from the member `%s`", ctype.Abbreviate(at.Text)).At(p.span(at)))
+		diag.Fail(ctype.Unsupported("a size that comes from the member `%s`", ctype.Abbreviate(at.Text)).At(p.span(at)))
 	}
 	t := p.typeName()
 	if t.Kind == ctype.Reference {
@@ -113,7 +113,7 @@ func (p *parser) measuredType() ctype.Size {
 	}
 	size, fault := t.Measure()
 	if fault != nil {
-		token.Fail(ctype.Placed(fault, p.span(at)))
+		diag.Fail(ctype.Placed(fault, p.span(at)))
 	}
 	return size
 }
@@ -129,7 +129,7 @@ func (p *parser) readConstant(name string, t *ctype.Type) {
 			p.Expect("}")
 		}
 		if !p.Is(",") && !p.Is(";") {
-			token.Fail(p.Unexpected(`";"`))
+			diag.Fail(p.Unexpected(`";"`))
 		}
 		if t != nil {
 			v = p.convert(v, t)

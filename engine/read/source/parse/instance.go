@@ -7,7 +7,6 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
-	"kernmap/engine/read/source/token"
 )
 
 // instance reads a template's arguments, from the "<", and gives the type that they make.
@@ -62,7 +61,7 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 	instance := &ctype.Type{Kind: ctype.Record, Tag: &ctype.Tag{Name: name, Keyword: "struct", ABI: p.file.ABI}}
 	instance.Tag.Instantiate = func() {
 		p.instantiating++
-		fault := token.Catch(func() { p.instantiate(t, b.arguments, instance) })
+		fault := diag.Catch(func() { p.instantiate(t, b.arguments, instance) })
 		instance.Tag.Fault = cmp.Or(fault, instance.Tag.Fault)
 		p.instantiating--
 	}
@@ -96,7 +95,7 @@ func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *
 		}
 	})
 	if fault != nil {
-		token.Fail(fault)
+		diag.Fail(fault)
 	}
 }
 
@@ -113,7 +112,7 @@ func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chos
 		}
 	}
 	if rivals > 1 {
-		token.Fail(ctype.Unsupported("a choice among several partial specialisations of `%s`", t.name.String()))
+		diag.Fail(ctype.Unsupported("a choice among several partial specialisations of `%s`", t.name.String()))
 	} else if rivals == 0 {
 		chosen, bodyAt = t.bind(), t.bodyAt
 		for _, argument := range arguments[:min(len(arguments), len(t.parameters))] {
@@ -127,12 +126,12 @@ func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chos
 func (p *parser) match(t *template, s specialisation, arguments []ctype.Argument) *binding {
 	pattern, deduced := p.readPattern(t, s, arguments)
 	if pattern == nil {
-		token.Fail(ctype.Unsupported("this specialisation of `%s`", t.name.String()).At(p.span(s.tokens[s.patternAt])))
+		diag.Fail(ctype.Unsupported("this specialisation of `%s`", t.name.String()).At(p.span(s.tokens[s.patternAt])))
 	}
 	for _, argument := range slices.Concat(arguments, pattern.arguments) {
 		// A type that is not known may be a typedef of any other.
 		if base := argument.Type.Innermost(ctype.Pointer, ctype.Array); base.Fault != nil {
-			token.Fail(base.Fault)
+			diag.Fail(base.Fault)
 		}
 	}
 	if argumentsKey(pattern.arguments) != argumentsKey(arguments) {

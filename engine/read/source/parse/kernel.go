@@ -185,12 +185,12 @@ func (p *parser) readParameters(k *Kernel) {
 		}
 		for more := !p.Is(")"); more; more = p.Take(",") {
 			if len(k.Parameters) == MaxParameters {
-				token.Fail(diag.Errorf(diag.TooLarge, "the kernel has more than the limit of %d parameters", MaxParameters).At(p.Span()))
+				diag.Fail(diag.Errorf(diag.TooLarge, "the kernel has more than the limit of %d parameters", MaxParameters).At(p.Span()))
 			}
 			k.Parameters = append(k.Parameters, p.readParameter(k))
 		}
 		if !p.Take(")") {
-			token.Fail(p.Unexpected(`"," or ")"`))
+			diag.Fail(p.Unexpected(`"," or ")"`))
 		}
 	})
 	if k.Fault = cmp.Or(k.Fault, fault); fault != nil {

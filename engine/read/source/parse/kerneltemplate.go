@@ -120,7 +120,7 @@ func (p *parser) readWritten(t *kernelTemplate, b *binding, own *Kernel) {
 		b.add(ctype.Argument{Type: deduced})
 	}
 	if fault := p.addDefaults(b); fault != nil {
-		token.Fail(fault)
+		diag.Fail(fault)
 	}
 }
 
@@ -211,7 +211,7 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 	if len(p.file.Template) > 0 && t.fault == nil {
 		fault = p.visit(place{tokens: p.file.Template, scope: t.scope, declaration: t.declaration}, func() {
 			if p.readArguments(b); !p.Done() {
-				token.Fail(p.Unexpected(`","`))
+				diag.Fail(p.Unexpected(`","`))
 			}
 		})
 		if fault == nil {

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
@@ -88,11 +89,11 @@ func (p *parser) readLaunchArguments(t *kernelTemplate, b *binding, d *Declarati
 	for _, parameter := range t.parameters[len(b.arguments):] {
 		// The launch's operands would decide it, whatever its default.
 		if p.namesInSignature(t.pattern, parameter.name.Text) {
-			token.Fail(p.missingArgument(t, parameter.name))
+			diag.Fail(p.missingArgument(t, parameter.name))
 		}
 	}
 	if fault := p.addDefaults(b); fault != nil {
-		token.Fail(fault)
+		diag.Fail(fault)
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 		p.addUnnamedMember(s, class)
 	}
 	if p.Is(";") && s.typedef && s.defined == nil {
-		token.Fail(p.Unexpected("a name"))
+		diag.Fail(p.Unexpected("a name"))
 	}
 	for more := !p.Is(";") && !p.lacksSemicolon(class); more; more = p.Take(",") {
 		constant := s.constexpr || s.typ.Const
@@ -74,7 +74,7 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 		case s.typedef:
 			p.declareTypedef(s, d)
 		case s.defined != nil && d.name.LooksLikeMacro() && class == nil && p.Is(";"):
-			token.Fail(p.undeclared(d.name, d.name.Text))
+			diag.Fail(p.undeclared(d.name, d.name.Text))
 		case class != nil && !s.static:
 			p.addField(s, d, class)
 		case (s.constexpr || d.typ.Const || d.typ.HasSpace) && (p.Is("=") || p.Is("{")):
@@ -111,7 +111,7 @@ func (p *parser) startsDeclaration() bool {
 
 func (p *parser) declareTypedef(s *specifiers, d *declarator) {
 	if d.name.Kind != token.Word {
-		token.Fail(p.Unexpected("a name"))
+		diag.Fail(p.Unexpected("a name"))
 	}
 	if tag := s.defined; tag != nil && tag.Text == "" && d.typ.Tag == tag {
 		// An unnamed struct takes its first typedef as its name.
@@ -150,7 +150,7 @@ func (p *parser) addUnnamedMember(s *specifiers, class *classBody) {
 	case tag != nil && tag.Text == strings.ToUpper(tag.Text) && preprocess.Hint(tag.Text).Packs:
 		p.doubtMacro(token.Token{Text: tag.Text, Start: p.Peek().Start}, "the name of the "+tag.Keyword)
 	case s.typ.Tag == nil:
-		token.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
+		diag.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
 	}
 }
 
@@ -161,7 +161,7 @@ func (p *parser) addField(s *specifiers, d *declarator, class *classBody) {
 		field.Bits = p.count(0)
 		p.readAttributes(&d.attributes)
 	case field.Name == "":
-		token.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
+		diag.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
 	}
 	if p.Is("=") || p.Is("{") {
 		class.NotPOD = true
@@ -170,7 +170,7 @@ func (p *parser) addField(s *specifiers, d *declarator, class *classBody) {
 	field.Type, field.Packed, field.Aligned = d.checkedType(), d.packed, d.aligned
 	if held := field.Type.Innermost(ctype.Array, ctype.Array); held.Kind == ctype.Pointer && !p.cPlusPlus() {
 		if _, written := held.PointeeSpace(); !written {
-			token.Fail(diag.Errorf(diag.Unsupported, "the pointer `%.80s` has no address space, so it takes 4 bytes in OpenCL 1.2 and 8 in 2.0", field.Name).
+			diag.Fail(diag.Errorf(diag.Unsupported, "the pointer `%.80s` has no address space, so it takes 4 bytes in OpenCL 1.2 and 8 in 2.0", field.Name).
 				At(field.Span).Try("Write global, private or generic before its type."))
 		}
 	}

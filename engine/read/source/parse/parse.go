@@ -155,7 +155,7 @@ func (p *parser) countName() {
 // spend is charge that unwinds once a limit is passed.
 func (p *parser) spend(work int) {
 	if p.charge(work); p.fatal != nil {
-		token.Fail(p.fatal)
+		diag.Fail(p.fatal)
 	}
 }
 
@@ -176,7 +176,7 @@ func (p *parser) moveTo(to place) {
 // visit reads at another place and comes back, whether or not that fails.
 func (p *parser) visit(to place, read func()) *diag.Diagnostic {
 	defer p.moveTo(p.here())
-	return token.Catch(func() {
+	return diag.Catch(func() {
 		p.Enter()
 		defer p.Leave()
 		p.moveTo(to)
@@ -189,7 +189,7 @@ func (p *parser) visit(to place, read func()) *diag.Diagnostic {
 // attempt reads, and on a mistake goes back to where it began.
 func (p *parser) attempt(read func()) *diag.Diagnostic {
 	start := p.At
-	fault := token.Catch(read)
+	fault := diag.Catch(read)
 	if fault != nil {
 		p.rewind(start)
 		p.charge(failureCost)

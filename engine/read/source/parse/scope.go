@@ -129,7 +129,7 @@ func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
 	for more := true; more; more = p.Ahead(1).Kind == token.Word && p.Take("::") {
 		p.Take("template")
 		if p.Peek().Kind != token.Word {
-			token.Fail(p.Unexpected("a name"))
+			diag.Fail(p.Unexpected("a name"))
 		}
 		word := p.Next()
 		e = p.member(e, word, tags && !p.Is("::") && !p.Is("<"))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
@@ -54,7 +55,7 @@ func (p *parser) readBranch(branch preprocess.Branch) {
 	}
 	for _, o := range apart.orphans {
 		var e *entity
-		_ = token.Catch(func() { e = p.lookUp(o.name, false) })
+		_ = diag.Catch(func() { e = p.lookUp(o.name, false) })
 		if e == nil || e.template == nil {
 			p.file.addRival(o.name, branch.Assumption)
 			continue
@@ -113,7 +114,7 @@ func (p *parser) addRivals(s *scope, cause *preprocess.Assumption) {
 func (p *parser) doubtSkipped(t *template, arguments []ctype.Argument) {
 	for _, s := range t.skipped {
 		fits := true
-		if _ = token.Catch(func() { fits = p.match(t, s.specialisation, arguments) != nil }); fits {
+		if _ = diag.Catch(func() { fits = p.match(t, s.specialisation, arguments) != nil }); fits {
 			p.assumeFor(t.declaration, s.Assumption)
 		}
 	}

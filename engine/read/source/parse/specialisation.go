@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
@@ -86,7 +87,7 @@ func (p *parser) addSpecialisation(t *template, s specialisation) {
 			continue
 		}
 		fits := false
-		if _ = token.Catch(func() { fits = p.match(t, s, instance.Tag.Arguments) != nil }); fits {
+		if _ = diag.Catch(func() { fits = p.match(t, s, instance.Tag.Arguments) != nil }); fits {
 			p.doubtEarlyUse(t.declaration, p.Ahead(-1))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/irtype"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
@@ -194,7 +195,7 @@ func builtinName(keywords []string) string {
 func (p *parser) namedType(s *specifiers) *ctype.Type {
 	at := p.Peek()
 	if at.Kind != token.Word && at.Text != "::" || p.atKernel() {
-		token.Fail(p.Unexpected("a type"))
+		diag.Fail(p.Unexpected("a type"))
 	}
 	if s.auto = p.Take("auto"); s.auto {
 		return ctype.Faulty("auto", ctype.Unsupported("`auto`").At(p.span(at)))
@@ -215,7 +216,7 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 	fault = ctype.Placed(fault, p.span(at))
 	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.atAccess() && p.cPlusPlus() || p.Is("(") && p.Ahead(1).Text != "*" {
 		// It is a macro, before the type or in its place.
-		token.Fail(fault)
+		diag.Fail(fault)
 	}
 	return ctype.Faulty(spelling, fault)
 }

@@ -211,7 +211,7 @@ func entityOf(argument ctype.Argument) *entity {
 // readArguments reads a list of arguments into a binding, up to a ">" or the end.
 func (p *parser) readArguments(b *binding) {
 	if b.fault != nil {
-		token.Fail(b.fault)
+		diag.Fail(b.fault)
 	}
 	for more := !p.Is(">"); more; more = p.Take(",") {
 		b.add(p.readArgument(b))
@@ -221,7 +221,7 @@ func (p *parser) readArguments(b *binding) {
 // readArgument reads what stands at the cursor as the binding's next argument.
 func (p *parser) readArgument(b *binding) ctype.Argument {
 	if b.complete() {
-		token.Fail(diag.Errorf(diag.Syntax, "the template takes only %s", diag.Count(len(b.parameters), "argument")).At(p.Span()))
+		diag.Fail(diag.Errorf(diag.Syntax, "the template takes only %s", diag.Count(len(b.parameters), "argument")).At(p.Span()))
 	}
 	parameter := b.parameters[len(b.arguments)]
 	if parameter.isType {
@@ -229,7 +229,7 @@ func (p *parser) readArgument(b *binding) ctype.Argument {
 	}
 	var t *ctype.Type
 	if fault := p.visit(b.placeAt(parameter.typeAt), func() { t = p.readDeclarator(p.readSpecifiers()).typ }); fault != nil {
-		token.Fail(fault)
+		diag.Fail(fault)
 	}
 	return ctype.Argument{Type: t.Canonical(), IsValue: true, Value: p.convert(p.expression(true), t).N}
 }

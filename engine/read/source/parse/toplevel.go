@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
@@ -42,7 +43,7 @@ func (p *parser) readTopLevel() {
 	for !p.Done() && p.fatal == nil {
 		p.readSkipped()
 		at, ended := p.At, true
-		_ = token.Catch(func() { ended = t.step() })
+		_ = diag.Catch(func() { ended = t.step() })
 		if p.At = max(p.At, at+1); ended {
 			t.head, t.begun = head{start: -1}, p.At
 		}
@@ -219,7 +220,7 @@ func (p *parser) enterNamespace(name string, inline bool) {
 	}
 	if outer.depth >= token.MaxNesting {
 		p.fatal = p.TooDeep()
-		token.Fail(p.fatal)
+		diag.Fail(p.fatal)
 	}
 	inner := &scope{
 		parent: outer, depth: outer.depth + 1, isNamespace: true, openedAt: p.visibleFrom(),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
@@ -127,7 +128,7 @@ func (p *parser) noteLoneMacro() {
 }
 
 func hasPart(word token.Token, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToUpper(word.Text), part) })
+	return lex.HasAny(strings.ToUpper(word.Text), parts...)
 }
 
 // doubtPacking marks the records that follow a sign of packing, or that come before an end of it which nothing began.

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
 )
@@ -28,7 +29,7 @@ func (p *parser) readUsingDeclarations() {
 		e, _ := p.qualifiedName(false)
 		name := p.Ahead(-1).Text
 		if p.scope.class == nil && !p.Is(",") && !p.Is(";") {
-			token.Fail(p.Unexpected(`";"`))
+			diag.Fail(p.Unexpected(`";"`))
 		}
 		// "using Base::Base" takes constructors, and declares no name.
 		repeats := slices.ContainsFunc(p.Tokens[start:p.At-1], func(t token.Token) bool { return t.Text == name })

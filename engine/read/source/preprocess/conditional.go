@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/source/constant"
 	"kernmap/engine/read/source/token"
 )
@@ -132,7 +133,7 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 		}
 		return value, ok
 	}
-	if token.Catch(func() { holds = e.Expression().N != 0 }) != nil || !cursor.Done() {
+	if diag.Catch(func() { holds = e.Expression().N != 0 }) != nil || !cursor.Done() {
 		return false, cmp.Or(assumption, &Assumption{Macro: "a condition that cannot be read", At: p.Places.Span(name)})
 	}
 	return holds, assumption

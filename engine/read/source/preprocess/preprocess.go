@@ -114,7 +114,7 @@ func Run(text string, environment Environment) (*Result, error) {
 		p.macroDoubts[name] = &Assumption{Macro: name}
 	}
 	p.HasFlags, p.ahead = environment.HasFlags, p.scanner.Next()
-	if fault := token.Catch(p.run); fault != nil {
+	if fault := diag.Catch(p.run); fault != nil {
 		return nil, fault
 	}
 	p.noteOpenComment()
@@ -176,7 +176,7 @@ func (p *preprocessor) restoreKeyword() {
 
 func (p *preprocessor) checkSize(at token.Token) {
 	if len(p.Tokens)+p.inDirectives >= MaxTokens {
-		token.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+		diag.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
 			At(p.Places.Span(at)).Try("Cut it down to the kernel and the types that it takes."))
 	}
 }

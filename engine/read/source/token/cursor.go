@@ -9,32 +9,12 @@ import (
 // MaxNesting bounds how deep declarations, expressions and macro calls may nest.
 const MaxNesting = 200
 
-// Cursor walks over tokens. A mistake unwinds, through Fail, to the nearest Catch.
+// Cursor walks over tokens. A mistake unwinds, through diag.Fail, to the nearest diag.Catch.
 type Cursor struct {
 	Tokens []Token
 	At     int
 	Places *Places
 	depth  int
-}
-
-type failure struct{ *diag.Diagnostic }
-
-// Fail unwinds to the nearest Catch.
-func Fail(d *diag.Diagnostic) { panic(failure{d}) }
-
-// Catch runs read and gives the diagnostic that it failed with, or nil. Real bugs pass through.
-func Catch(read func()) (fault *diag.Diagnostic) {
-	defer func() {
-		if r := recover(); r != nil {
-			failed, ours := r.(failure)
-			if !ours {
-				panic(r)
-			}
-			fault = failed.Diagnostic
-		}
-	}()
-	read()
-	return nil
 }
 
 // Ahead gives the token n places on, or End.
@@ -73,7 +53,7 @@ func (c *Cursor) Take(text string) bool {
 // Expect takes a token that must be spelled so.
 func (c *Cursor) Expect(text string) {
 	if !c.Take(text) {
-		Fail(c.Unexpected(strconv.Quote(text)))
+		diag.Fail(c.Unexpected(strconv.Quote(text)))
 	}
 }
 
@@ -101,7 +81,7 @@ func (c *Cursor) Unexpected(want string) *diag.Diagnostic {
 // Enter counts one level of recursion. Defer Leave after it.
 func (c *Cursor) Enter() {
 	if c.depth >= MaxNesting {
-		Fail(c.TooDeep())
+		diag.Fail(c.TooDeep())
 	}
 	c.depth++
 }

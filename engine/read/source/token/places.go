@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/lex"
 )
 
 // stride is how many bytes lie between two counts of characters. It keeps a vast line cheap.
@@ -15,41 +16,24 @@ const stride = 128
 type File struct {
 	// Name is what messages call a header.
 	Name, Text string
-	lineStarts []int32
+	lineStarts lex.LineStarts
 	characters []int32
 }
 
 // NewFile indexes a text.
 func NewFile(name, text string) *File {
-	f := &File{Name: name, Text: text, lineStarts: []int32{0}, characters: []int32{0}}
-	for i := range len(text) {
-		if text[i] == '\n' {
-			f.lineStarts = append(f.lineStarts, int32(i+1))
-		}
-		if (i+1)%stride == 0 {
-			f.characters = append(f.characters, int32(f.charactersBefore(i)+countCharacters(text[i:i+1])))
-		}
+	f := &File{Name: name, Text: text, lineStarts: lex.IndexLines(text), characters: []int32{0}}
+	for end, count := stride, 0; end <= len(text); end += stride {
+		count += countCharacters(text[end-stride : end])
+		f.characters = append(f.characters, int32(count))
 	}
 	return f
 }
 
-func (f *File) line(offset int32) int {
-	line, _ := slices.BinarySearch(f.lineStarts, offset+1)
-	return line
-}
-
-// lineEnd is the offset of a line's newline, or of the end of the text.
-func (f *File) lineEnd(line int) int {
-	if line < len(f.lineStarts) {
-		return int(f.lineStarts[line]) - 1
-	}
-	return len(f.Text)
-}
-
 func (f *File) span(start, stop int32) diag.Span {
-	line, before := f.line(start), f.charactersBefore(int(start))
-	column := before - f.charactersBefore(int(f.lineStarts[line-1])) + 1
-	return diag.Span{Line: line, Column: column, Length: f.charactersBefore(min(int(stop), f.lineEnd(line))) - before}
+	line, before := f.lineStarts.Line(int(start)), f.charactersBefore(int(start))
+	column := before - f.charactersBefore(f.lineStarts.Start(line)) + 1
+	return diag.Span{Line: line, Column: column, Length: f.charactersBefore(min(int(stop), f.lineStarts.End(line, f.Text))) - before}
 }
 
 func (f *File) charactersBefore(offset int) int {
@@ -118,7 +102,7 @@ func (p *Places) Line(t Token) int {
 	if in := p.inclusionOf(t); in != nil {
 		return in.from.Line
 	}
-	return p.own.line(t.Start)
+	return p.own.lineStarts.Line(int(t.Start))
 }
 
 // Span is the place of a token, and nowhere for one that is from no file.
@@ -131,6 +115,6 @@ func (p *Places) Span(t Token) diag.Span {
 		return p.own.span(t.Start, max(t.Start, t.Stop))
 	}
 	span, inner := in.from, in.span(t.Start-in.start, max(t.Start, t.Stop)-in.start)
-	span.Header = &diag.HeaderSpan{File: in.Name, Span: inner, Text: in.Text[in.lineStarts[inner.Line-1]:in.lineEnd(inner.Line)]}
+	span.Header = &diag.HeaderSpan{File: in.Name, Span: inner, Text: in.Text[in.lineStarts.Start(inner.Line):in.lineStarts.End(inner.Line, in.Text)]}
 	return span
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
 )
 
@@ -95,16 +96,12 @@ func lineLength(text string) int {
 	}
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func inWord(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || isDigit(c) || c == '$' || c >= utf8.RuneSelf
-}
+func inWord(c byte) bool { return lex.IsWord(c) || c == '$' || c >= utf8.RuneSelf }
 
 func measure(text string) (Kind, int) {
 	n := 1
 	switch c := text[0]; {
-	case isDigit(c):
+	case lex.IsDigit(c):
 		for n < len(text) && (inWord(text[n]) || text[n] == '.' || text[n] == '\'' && n+1 < len(text) && inWord(text[n+1])) {
 			n++
 		}
