@@ -16,15 +16,17 @@ import (
 
 func diffCommand() command {
 	return command{
-		name: "diff", operands: "OLD [NEW]",
+		name: "diff", operands: "OLD [NEW] [PATH...]",
 		summary: "say whether a change moved an argument, cost an SGPR or broke the host code",
 		details: "OLD and NEW are inputs of any kinds, a host struct among them; /dev/null stands for a file that was added or deleted. " +
+			"Two folders, or two commits with --git, are compared kernel by kernel, within the PATHs if there are any. " +
 			"A lone operand is a unified diff, a comparison's permalink, or one input to compare under --old- and --new- options. " +
 			"The exit code is 0 where nothing that could move an argument has changed, 1 if layout or registers have or may have, and 2 for an error.",
 		examples: []string{
 			"kernmap diff before.ll after.ll",
 			"kernmap diff --old-cpu gfx90a --new-cpu gfx942 kernel.ll",
 			"kernmap diff launch_args.h kernel.hsaco",
+			"kernmap diff --git origin/main...HEAD",
 			"git diff -U9999 kernel.ll | kernmap diff --markdown -",
 		},
 		setup: setupDiff,
@@ -34,11 +36,18 @@ func diffCommand() command {
 func setupDiff(c *call) action {
 	write := c.comparisonFormats()
 	failOn := c.flags.String("fail-on", "change", "exit 1 on `WHAT`: host (host code must or may have to change, or the code reads more), change (any known one) or doubt (also what is not compared)")
+	trees := c.treeFlags()
 	both := c.optionFlags("", layoutOptions()...)
 	sides := [2][]choices{{both, c.sideFlags("old")}, {both, c.sideFlags("new")}}
 	return func(operands []string) error {
 		threshold, err := failingVerdict(*failOn)
 		if err != nil {
+			return err
+		}
+		if trees.applyTo(operands) {
+			return trees.compare(operands, sides, threshold)
+		}
+		if err := trees.checkUnused(operands); err != nil {
 			return err
 		}
 		inputs, view, err := c.openPair(operands, sides)
@@ -152,19 +161,14 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 
 // comparisonFormats declares the flags that choose how a comparison is written.
 func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
-	names := []string{"json", "markdown", "svg", "link"}
 	for i, help := range []string{"print JSON", markdownHelp, svgHelp, "print a permalink to the comparison"} {
-		c.flags.Bool(names[i], false, help)
+		c.flags.Bool(comparisonFormatNames[i], false, help)
 	}
 	links := c.linkFlags()
 	return func(comparison *engine.Comparison, view url.Values) error {
-		format := ""
-		for _, name := range names {
-			if on, _ := c.flags.GetBool(name); on && format != "" {
-				return diag.Errorf(usageCode, "--%s and --%s cannot be combined", format, name)
-			} else if on {
-				format = name
-			}
+		format, err := c.comparisonFormat()
+		if err != nil {
+			return err
 		}
 		focus := comparison.Focus(view.Get(permalink.FocusKey))
 		offer := func(base string) (permalink.Offers, error) {
@@ -185,4 +189,20 @@ func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
 		c.out.Comparison(comparison)
 		return nil
 	}
+}
+
+var comparisonFormatNames = [...]string{"json", "markdown", "svg", "link"}
+
+// comparisonFormat is empty for text.
+func (c *call) comparisonFormat() (format string, err error) {
+	for _, name := range comparisonFormatNames {
+		on, _ := c.flags.GetBool(name) // comparisonFormats declares them all
+		if on && format != "" {
+			return "", diag.Errorf(usageCode, "--%s and --%s cannot be combined", format, name)
+		}
+		if on {
+			format = name
+		}
+	}
+	return format, nil
 }

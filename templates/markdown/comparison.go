@@ -80,15 +80,7 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 		c.verdict(k.Outcome)
 		c.block(k.Subject() + " " + code(k.Title()) + ". " + prose(k.Context()))
 	}
-	if len(k.Changes) > 0 {
-		c.table([]string{"No.", "Change", "Field", "Offset", "SGPR", "Note"}, len(k.Changes), func(i int) []string {
-			change := k.Changes[i]
-			return []string{
-				strconv.Itoa(change.Number), change.Title(), code(change.Label),
-				change.Offsets().String(), code(change.Registers().String()), prose(change.Note),
-			}
-		})
-	}
+	c.changeTable(k.Changes)
 	var items []string
 	for _, column := range k.Columns() {
 		if column.Totals != nil {
@@ -96,4 +88,16 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 		}
 	}
 	c.list(append(items, k.Warnings()...))
+}
+
+func (c *comment) changeTable(changes []*diff.Change) {
+	if len(changes) > 0 {
+		c.table([]string{"No.", "Change", "Field", "Offset", "SGPR", "Note"}, len(changes), func(i int) []string {
+			change := changes[i]
+			return []string{
+				strconv.Itoa(change.Number), change.Title(), code(change.Label),
+				change.Offsets().String(), code(change.Registers().String()), prose(change.Note),
+			}
+		})
+	}
 }

@@ -65,18 +65,8 @@ func (p *Printer) changes(k *diff.Kernel) {
 	for _, warning := range k.Warnings() {
 		p.Item(Caution.Of("warning:"), Plain.Of(warning))
 	}
-	rows := make([][]Text, len(k.Changes))
-	for i, change := range k.Changes {
-		rows[i] = []Text{
-			Bold.Of(strconv.Itoa(change.Number)), Plain.Of(change.Title()), subjectStyle(change.Subject).Of(change.Label),
-			Plain.Of(change.Offsets().String()), Register.Of(change.Registers().String()), Plain.Of(change.Note),
-		}
-	}
-	if len(rows) > 0 {
-		p.newline()
-		p.Table([]Column{{Right: true}, {Title: "change"}, {Title: "field"}, {Title: "offset"}, {Title: "SGPR"}, {Title: "note"}}, rows)
-	}
-	rows = nil
+	p.changeTable(k.Changes)
+	var rows [][]Text
 	for _, column := range k.Columns() {
 		if column.Totals != nil {
 			rows = append(rows, []Text{Faint.Of(column.Title), Plain.Of(present.Totals(column.Totals, column.Before))})
@@ -85,6 +75,20 @@ func (p *Printer) changes(k *diff.Kernel) {
 	if len(rows) > 0 {
 		p.newline()
 		p.Table(make([]Column, 2), rows)
+	}
+}
+
+func (p *Printer) changeTable(changes []*diff.Change) {
+	rows := make([][]Text, len(changes))
+	for i, change := range changes {
+		rows[i] = []Text{
+			Bold.Of(strconv.Itoa(change.Number)), Plain.Of(change.Title()), subjectStyle(change.Subject).Of(change.Label),
+			Plain.Of(change.Offsets().String()), Register.Of(change.Registers().String()), Plain.Of(change.Note),
+		}
+	}
+	if len(rows) > 0 {
+		p.newline()
+		p.Table([]Column{{Right: true}, {Title: "change"}, {Title: "field"}, {Title: "offset"}, {Title: "SGPR"}, {Title: "note"}}, rows)
 	}
 }
 

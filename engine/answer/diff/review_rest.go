@@ -151,17 +151,16 @@ func (r *Review) isRedefined(name string) bool {
 // reachesFurther reports whether a whole file's declaration can bear on more than the signatures that name it:
 // a macro on a header below it, or a type on an instance of a template.
 func (r *Review) reachesFurther(name string) bool {
-	defined, isType := false, false
+	defined, namesType := false, false
 	for i := range r.Files[1].Declarations {
 		switch d := &r.Files[1].Declarations[i]; {
 		case d.Name == name && d.Role != outline.Kernel:
-			defined = true
-			isType = slices.ContainsFunc(d.Uses, func(word string) bool { return slices.Contains(typeKeywords, word) })
+			defined, namesType = true, isType(d)
 		case d.Role == outline.Import && defined && strings.Contains(d.Text, "include"):
 			return true
 		}
 	}
-	return isType && slices.ContainsFunc(r.Files[1].Declarations, func(d outline.Declaration) bool { return d.Template && dependsOnTemplate(&d) })
+	return namesType && slices.ContainsFunc(r.Files[1].Declarations, func(d outline.Declaration) bool { return d.Template && dependsOnTemplate(&d) })
 }
 
 var typeKeywords = []string{"struct", "class", "union", "enum", "typedef", "using"}

@@ -1,0 +1,259 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"kernmap/internal/toolchain"
+	"kernmap/templates/markdown"
+)
+
+// files has each file's content by its path. In a change, gone deletes a file.
+type files map[string]string
+
+const gone = "(gone)"
+
+func (f files) with(change files) files {
+	changed := maps.Clone(f)
+	maps.Copy(changed, change)
+	maps.DeleteFunc(changed, func(_, content string) bool { return content == gone })
+	return changed
+}
+
+func (f files) save(t *testing.T, folder string) string {
+	t.Helper()
+	for name, content := range f {
+		name = filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+// repository is a scratch git repository, which is the working folder.
+type repository struct{ *testing.T }
+
+func newRepository(t *testing.T, commits ...files) repository {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	r := repository{t}
+	r.git("init", "-q", "-b", "main")
+	for _, content := range commits {
+		r.commit(content)
+	}
+	return r
+}
+
+func (r repository) git(args ...string) {
+	r.Helper()
+	toolchain.Run(r.T, nil, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
+}
+
+func (r repository) commit(content files) {
+	r.Helper()
+	r.git("rm", "-rqf", "--ignore-unmatch", ".")
+	content.save(r.T, ".")
+	r.git("add", "-A")
+	r.git("commit", "-q", "--allow-empty", "-m", "change")
+}
+
+// verdicts runs diff --json, and spells each group that differs: "host a@a.hip b@b.hip; added c@c.ll".
+func verdicts(t *testing.T, args ...string) string {
+	t.Helper()
+	got := run(t, "", append([]string{"diff", "--json"}, args...)...)
+	var reply struct {
+		Verdict string
+		Kernels []struct {
+			Verdict string
+			Members []struct{ Name, File string }
+		}
+	}
+	if err := json.Unmarshal([]byte(got.stdout), &reply); err != nil {
+		t.Fatalf("%v\n%s", err, got.stderr)
+	}
+	passes := func(verdict string) bool { return verdict == "same" || verdict == "no_known_change" }
+	if passes(reply.Verdict) != (got.code == exitOK) {
+		t.Errorf("the verdict %s exits %d", reply.Verdict, got.code)
+	}
+	var groups []string
+	for _, group := range reply.Kernels {
+		text := group.Verdict
+		for _, m := range group.Members {
+			text += " " + m.Name + "@" + m.File
+		}
+		if !passes(group.Verdict) {
+			groups = append(groups, text)
+		}
+	}
+	return strings.Join(groups, "; ")
+}
+
+func irKernel(name, parameters string) string {
+	return "define amdgpu_kernel void @" + name + "(" + parameters + ") {\n  ret void\n}\n"
+}
+
+const (
+	narrowArgs = "#pragma once\nstruct Args { int n; float* out; };\n"
+	wideArgs   = "#pragma once\nstruct Args { int n; float* out; int stride; };\n"
+)
+
+func sampleProject() files {
+	return files{
+		settingsName:         "define: WIDTH=2\n",
+		"Makefile":           "FLAGS = -DWIDTH=2 -DQUIET\n",
+		"src/rows.hip":       "struct Row { int v[WIDTH]; };\n__global__ void rows(Row r) {}\n",
+		"README.md":          "A `__global__` word.",
+		"include/args.h":     narrowArgs,
+		"include/common.h":   "#include \"args.h\"\n",
+		"include/fill.cuh":   "#pragma once\n__global__ void fill(float* p, int n) {}\n",
+		"src/a.hip":          "#include \"common.h\"\n#include \"fill.cuh\"\n__global__ void a(Args args) {}\n",
+		"src/b.hip":          "#include \"common.h\"\n#include \"fill.cuh\"\n__global__ void b(Args args) {}\n",
+		"src/opaque.hip":     "#include <vendor/tensor.h>\n#include \"far/shape.h\"\n__global__ void opaque(Tensor t, Shape s) {}\n",
+		"src/generic.hip":    "#include \"traits.h\"\ntemplate <class T> __global__ void generic(T t) {}\nvoid go(Traits t) { launch(generic<decltype(t)>, t); }\n",
+		"src/traits.h":       "struct Traits { int n; };\n",
+		"other/far/shape.h":  "#include \"extent.h\"\nstruct Shape { Extent rows; };\n",
+		"other/far/extent.h": "typedef int Extent;\n",
+		"ir/k.ll":            irKernel("k", "i32 %n, ptr addrspace(1) %p") + irKernel("l", "i32 %n"),
+		"ir/m.ll":            irKernel("m", "i32 %n"),
+	}
+}
+
+func TestDiffOfFoldersAndCommits(t *testing.T) {
+	base := sampleProject()
+	for name, test := range map[string]struct {
+		change files
+		want   string
+	}{
+		"files without kernels": {files{"README.md": "", "tool.py": "print()", "data.bin": "\x00\x01", "src/host.cpp": "int main() {}", "empty.h": ""}, ""},
+		"a header, two deep":    {files{"include/args.h": wideArgs}, "host a@src/a.hip b@src/b.hip"},
+		"a header's other type": {files{"include/args.h": narrowArgs + "struct Unused { int n; };\n"}, ""},
+		"a header's kernel":     {files{"include/fill.cuh": "__global__ void fill(float* p, long n) {}\n"}, "host fill@include/fill.cuh"},
+		"a dropped include":     {files{"src/a.hip": "#include \"common.h\"\n__global__ void a(Args args) {}\n"}, ""},
+		"a header off the path": {files{"other/far/extent.h": "typedef long Extent;\n"}, "undecided opaque@src/opaque.hip"},
+		"a template's argument": {files{"src/traits.h": "struct Traits { long n; };\n"}, "undecided generic@src/generic.hip"},
+		"moved files": {files{
+			"ir/k.ll": gone, "ir/new/j.ll": base["ir/k.ll"], "src/opaque.hip": gone, "lib/o.hip": base["src/opaque.hip"],
+		}, ""},
+		"a moved kernel": {files{"ir/k.ll": irKernel("k", "i32 %n, ptr addrspace(1) %p"), "ir/m.ll": base["ir/m.ll"] + irKernel("l", "i32 %n")}, ""},
+		"a kernel moved to a header": {files{
+			"src/a.hip": "#include \"a.cuh\"\n", "src/a.cuh": "#include \"common.h\"\n__global__ void a(Args args) {}\n",
+		}, ""},
+		"moved and changed":            {files{"ir/m.ll": gone, "ir/n.ll": irKernel("m", "i64 %n")}, "host m@ir/n.ll"},
+		"removed and added":            {files{"ir/m.ll": gone, "ir/n.ll": irKernel("n", "i32 %n")}, "host m@ir/m.ll; added n@ir/n.ll"},
+		"a broken file":                {files{"ir/m.ll": "\x00"}, "undecided @ir/m.ll"},
+		"a new stand-in":               {files{"k.co": "version https://git-lfs.example/spec/v1\n"}, "added @k.co"},
+		"a macro in the settings":      {files{settingsName: "define: WIDTH=4\n"}, "host rows@src/rows.hip"},
+		"a macro of the build":         {files{"Makefile": "FLAGS = -DWIDTH=4 -DQUIET\n"}, "undecided rows@src/rows.hip"},
+		"an idle macro of the build":   {files{"Makefile": "FLAGS = -DWIDTH=2\n"}, ""},
+		"the packing of the build":     {files{"Makefile": "FLAGS = -DWIDTH=2 -DQUIET -fpack-struct\n"}, "undecided @Makefile"},
+		"a change that ignores itself": {files{settingsName: "define: WIDTH=2\nignore: ir\n", "ir/m.ll": gone}, "host m@ir/m.ll"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			changed := base.with(test.change)
+			if got := verdicts(t, base.save(t, t.TempDir()), changed.save(t, t.TempDir())); got != test.want {
+				t.Errorf("folders: got %q, want %q", got, test.want)
+			}
+			newRepository(t, base, changed)
+			if got := verdicts(t, "--git", "HEAD~..HEAD"); got != test.want {
+				t.Errorf("commits: got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestDiffOfCommitsTakesRangesAndPaths(t *testing.T) {
+	base := sampleProject()
+	r := newRepository(t, base)
+	r.git("checkout", "-qb", "topic")
+	r.commit(base.with(files{"include/args.h": wideArgs, "ir/m.ll": gone, "moved/m.ll": base["ir/m.ll"]}))
+	r.git("checkout", "-q", "main")
+	r.commit(base.with(files{"ir/late.ll": irKernel("late", "i32 %n")}))
+	t.Chdir("src")
+	const both = "host a@src/a.hip b@src/b.hip"
+	for operands, want := range map[string]string{
+		"main..topic":             "host late@ir/late.ll; " + both,
+		"main...topic":            both,
+		"...topic a.hip":          "host a@src/a.hip",
+		"main...topic ../include": both,
+		"main...topic ../ir/*.ll": "",
+	} {
+		if got := verdicts(t, append([]string{"--git"}, strings.Fields(operands)...)...); got != want {
+			t.Errorf("%s: got %q, want %q", operands, got, want)
+		}
+	}
+	for operands, want := range map[string]string{
+		"main": "no range", "main..none": `no commit "none"`, "main..topic typo": "src/typo", "main..topic --svg": "does not apply",
+	} {
+		got := run(t, "", append([]string{"diff", "--git"}, strings.Fields(operands)...)...)
+		if got.code != exitError || !strings.Contains(got.stderr, want) {
+			t.Errorf("%s: exit %d, %s", operands, got.code, got.stderr)
+		}
+	}
+}
+
+func TestDiffOfCommitsFollowsLinksAndDoubtsSubmodules(t *testing.T) {
+	r := newRepository(t)
+	files{"real/types.h": narrowArgs, "a.hip": "#include \"args.h\"\n__global__ void a(Args args) {}\n"}.save(t, ".")
+	if err := os.Symlink("real/types.h", "args.h"); err != nil {
+		t.Skip(err)
+	}
+	for _, digit := range []string{"1", "2"} {
+		r.git("add", "a.hip", "args.h", "real")
+		r.git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat(digit, 40)+",vendor")
+		r.git("commit", "-qm", "change")
+		files{"real/types.h": wideArgs}.save(t, ".")
+	}
+	if got, want := verdicts(t, "--git", "HEAD~.."), "host a@a.hip; undecided @vendor"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got, want := verdicts(t, "--git", "HEAD~..", "--settings", tempFile(t, "s.yml", "ignore: [vendor]")), "host a@a.hip"; got != want {
+		t.Errorf("with the submodule ignored: got %q, want %q", got, want)
+	}
+}
+
+func TestLaunchersAreCheckedInEveryComparison(t *testing.T) {
+	const pairing = "launchers:\n  - {file: launch.cpp, struct: Packed, kernels: 'ir/*.ll', name: k}\n"
+	base := sampleProject().with(files{settingsName: pairing, "launch.cpp": "struct Packed { int n; float* p; };\nstruct Other { char c; };\n"})
+	for name, test := range map[string]struct {
+		change files
+		want   string
+	}{
+		"a match":          {nil, ""},
+		"a mismatch":       {files{"launch.cpp": "struct Packed { float* p; int n; };\n"}, "host k@ir/k.ll"},
+		"a renamed struct": {files{"launch.cpp": "struct Renamed { int n; float* p; };\n"}, "undecided @launch.cpp"},
+		"no launcher":      {files{"launch.cpp": gone}, "undecided @launch.cpp"},
+		"no kernel":        {files{"ir/k.ll": gone}, "undecided @launch.cpp"},
+	} {
+		folder := base.with(test.change).save(t, t.TempDir())
+		if got := verdicts(t, folder, folder); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+	folder := files{settingsName: "launcher: []\n"}.save(t, t.TempDir())
+	wantContains(t, run(t, "", "diff", folder, folder).stderr, settingsName, "launcher not found")
+}
+
+func TestMarkdownOfFoldersFitsAComment(t *testing.T) {
+	before, after := files{}, files{}
+	for n := range 600 {
+		name := fmt.Sprintf("k%d", n)
+		before["all.ll"] += irKernel(name, "i32 %n")
+		after["all.ll"] += irKernel(name, "i64 %"+name+", i32 %n")
+	}
+	got := run(t, "", "diff", "--markdown", before.save(t, t.TempDir()), after.save(t, t.TempDir())).stdout
+	if len(got) > markdown.MaxLength || !slices.ContainsFunc(strings.Split(got, "\n"), func(line string) bool { return strings.HasPrefix(line, "Left out") }) {
+		t.Errorf("%d bytes, which end in %q", len(got), got[max(0, len(got)-200):])
+	}
+	wantContains(t, got, "600 kernels")
+}

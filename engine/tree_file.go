@@ -1,0 +1,287 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"kernmap/engine/answer/diff"
+	"kernmap/engine/diag"
+	"kernmap/engine/read/outline"
+)
+
+// finding is the verdict on one kernel or file of a tree.
+type finding struct {
+	*diff.Kernel
+	// at is zero for a side that lacks the kernel.
+	at [2]site
+	// launcher is set where the verdict is on a launcher's struct.
+	launcher *LauncherPlace
+}
+
+// site is where one side has a kernel. opened is the file that was read, and file the one that defines the kernel.
+type site struct {
+	symbol, cpu, opened, file string
+	line                      int
+}
+
+// latest is the new site, unless the kernel is gone.
+func (f *finding) latest() site { return cmp.Or(f.at[New], f.at[Old]) }
+
+// filePair is the two versions of a file while they are compared.
+type filePair struct {
+	*treeComparer
+	versions [2]*version
+	// review is nil where there are no two texts.
+	review *diff.Review
+}
+
+// compareFile takes the old and the new path.
+func (c *treeComparer) compareFile(names [2]string) []*finding {
+	if names[Old] == names[New] && !c.mayDiffer(names[New]) {
+		return nil
+	}
+	p := &filePair{treeComparer: c}
+	for side, name := range names {
+		p.versions[side] = c.Sides[side].open(name)
+		defer p.versions[side].close()
+	}
+	if unreadable := p.unreadable(); unreadable != nil {
+		return []*finding{unreadable}
+	}
+	if c.outline(p.versions) {
+		p.review = diff.NewReview(p.versions[Old].whole, p.versions[New].whole)
+	}
+	findings := p.compareEntries()
+	if p.review != nil && !p.isListedWhole() {
+		findings = append(findings, p.compareRest()...)
+	}
+	return findings
+}
+
+// isListedWhole reports whether the readers have seen every kernel. Only source has branches that they pass over.
+func (p *filePair) isListedWhole() bool {
+	return !slices.ContainsFunc(p.versions[:], func(v *version) bool { return v.exists && (v.document == nil || v.language == outline.Source) })
+}
+
+// mayDiffer spares source that has no kernel, and source whose headers have only a namesake that changed.
+func (c *treeComparer) mayDiffer(name string) bool {
+	if c.changed[name] || !isIncludable(name) {
+		return true
+	}
+	differs, hasKernel := c.optionsDiffer, false
+	for _, graph := range c.includes {
+		for _, each := range append(graph.headers(name, nil), name) {
+			s := graph.scan(each)
+			differs = differs || c.touched[each] || s.computed
+			hasKernel = hasKernel || s.mentionsKernel || s.computed
+		}
+	}
+	return differs && hasKernel
+}
+
+// unreadable gives the verdict on a file that one side cannot read, or nil.
+func (p *filePair) unreadable() *finding {
+	for _, side := range []int{New, Old} {
+		v := p.versions[side]
+		if v.unreadable == nil {
+			continue
+		}
+		f := fileFinding(v.Name, "On the "+SideName(side)+" side, "+causeOf(v.unreadable)+".")
+		if p.versions[Old].exists {
+			f.Doubt("it may hold kernels, and cannot be read")
+		} else {
+			f.Verdict, f.Headline, f.Summary = diff.KernelAdded, "File added", "it may hold kernels, and cannot be read"
+		}
+		return f
+	}
+	return nil
+}
+
+func causeOf(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return diag.From(err).Message
+}
+
+// fileFinding stands for a file whose kernels are not compared.
+func fileFinding(name, cause string) *finding {
+	k := diff.Unread(name, cause)
+	k.IsFile, k.Gaps[0].What = true, "its kernels"
+	return &finding{Kernel: k, at: [2]site{New: {opened: name, file: name}}}
+}
+
+// compareEntries compares the kernels that the readers list.
+func (p *filePair) compareEntries() (findings []*finding) {
+	c := &Comparison{Documents: [2]*Document{p.versions[Old].document, p.versions[New].document}}
+	adoptOptions(c.Documents)
+	for _, entries := range c.matchKernels([2][]int{p.versions[Old].kernels(), p.versions[New].kernels()}, false) {
+		k, _ := c.compare(entries) // the verdict has the cause
+		f := &finding{Kernel: k}
+		var declared [2]string
+		for side, i := range entries {
+			if i >= 0 {
+				f.at[side], declared[side] = p.locate(side, i)
+			}
+		}
+		p.judge(f, [2]string{cmp.Or(declared[Old], declared[New]), cmp.Or(declared[New], declared[Old])})
+		if !p.isOnlyIncludedOrNot(f) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// locate gives an entry's site, and its name in the outline.
+func (p *filePair) locate(side, i int) (at site, declared string) {
+	v := p.versions[side]
+	entry := v.document.Entries[i]
+	at = site{symbol: entry.Name, cpu: entry.CPU, opened: v.Name, file: cmp.Or(entry.Header, v.Name), line: entry.Line}
+	if p.review == nil {
+		return at, entry.Name
+	}
+	declared = v.document.declaredName(i, v.whole)
+	if entry.Header != "" {
+		at.line = kernelLine(p.headerOutline(side, entry.Header, outline.Source), declared)
+	}
+	return at, declared
+}
+
+// kernelLine is 0 where an outline has no such kernel.
+func kernelLine(f *outline.File, name string) int {
+	if found := f.Named(name, outline.Kernel); len(found) > 0 {
+		return found[0].Line
+	}
+	return 0
+}
+
+// judge completes a verdict from the texts.
+func (p *filePair) judge(f *finding, names [2]string) {
+	for side, v := range p.versions {
+		if f.Presence() != "" && v.textFault != nil {
+			f.Kernel = diff.Unread(f.Name, "On the "+SideName(side)+" side, "+causeOf(v.textFault)+".")
+			f.Doubt("one side of its file cannot be read")
+		}
+	}
+	if p.review == nil {
+		if f.IsUnread() {
+			f.Doubt("it cannot be laid out, and its file has changed")
+		}
+		return
+	}
+	p.review.Judge(f.Kernel, names)
+	p.review.JudgeInstances(f.Kernel, names[New], func() []string { return p.wordsAround(names[New]) })
+	p.doubtMacros(f, names[New])
+	p.review.Note(names, f.Verdict)
+	if f.IsUnread() && p.Sides[Old].Options.Template != p.Sides[New].Options.Template {
+		f.Doubt("it cannot be laid out, and the two sides have other template arguments")
+	}
+}
+
+// wordsAround gives the names in those of the new side's file and its headers that mention a kernel.
+func (p *filePair) wordsAround(kernel string) (words []string) {
+	v := p.versions[New]
+	for _, name := range append([]string{v.Name}, v.headers...) {
+		if own := p.wordsOf(name); own[kernel] {
+			for word := range own {
+				words = append(words, word)
+			}
+		}
+	}
+	slices.Sort(words)
+	return words
+}
+
+func (c *treeComparer) wordsOf(name string) map[string]bool {
+	once, _ := c.words.LoadOrStore(name, sync.OnceValue(func() map[string]bool {
+		text, _ := c.Sides[New].text(name) // headerOutline answers for what cannot be read
+		words := map[string]bool{}
+		for word := range identifiers(text) {
+			words[word] = true
+		}
+		return words
+	}))
+	return once.(func() map[string]bool)()
+}
+
+func identifiers(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// isOnlyIncludedOrNot recognises a header's kernel that came or went with an #include. The header itself tells whether it exists.
+func (p *filePair) isOnlyIncludedOrNot(f *finding) bool {
+	at := f.latest()
+	if f.Presence() == "" || at.file == at.opened {
+		return false
+	}
+	lacking := slices.Index(f.at[:], site{})
+	if slices.Contains(p.versions[lacking].headers, at.file) {
+		return false
+	}
+	return kernelLine(p.headerOutline(lacking, at.file, outline.Source), bareName(at.symbol)) > 0
+}
+
+// compareRest gives the verdicts on what only the file's own outline has.
+func (p *filePair) compareRest() (findings []*finding) {
+	pattern := cmp.Or(p.Sides[New].Options.Kernel, "*")
+	for _, k := range p.review.Kernels() {
+		f := &finding{Kernel: k}
+		for side, v := range p.versions {
+			if own := v.own.Named(k.Name, outline.Kernel); len(own) > 0 {
+				f.at[side] = site{symbol: k.Name, opened: v.Name, file: v.Name, line: own[0].Line}
+			}
+		}
+		if f.at != [2]site{} && fits(newPattern(pattern), k.Name) {
+			k.Name = FunctionName(k.Name)
+			findings = append(findings, f)
+		}
+	}
+	if f := p.compareDeclarations(); f != nil {
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// compareDeclarations covers text that no kernel answers for. Source needs none of that, since its users are opened.
+func (p *filePair) compareDeclarations() *finding {
+	before, after := p.versions[Old], p.versions[New]
+	isRead := before.document != nil || after.document != nil
+	if isRead || after.whole.Language == outline.Source {
+		return nil
+	}
+	k := p.review.Declarations()
+	if k == nil {
+		return nil
+	}
+	if after.whole.Language == outline.Other {
+		return p.compareScript()
+	}
+	f := fileFinding(after.Name, "No kernel of it can be laid out. Compare what the build makes.")
+	f.Doubt(k.Summary)
+	return f
+}
+
+// compareScript gives the verdict on a file of the build, or one with Triton's kernels. doubtMacros answers for its -D flags.
+func (p *filePair) compareScript() *finding {
+	name := p.versions[New].Name
+	var packing [2][]string
+	for side, tree := range p.Sides {
+		packing[side] = slices.DeleteFunc(tree.flagsIn(name), func(flag string) bool { return !strings.HasPrefix(flag, "-f") })
+	}
+	f := fileFinding(name, "Compare what the build makes.")
+	switch {
+	case !slices.Equal(packing[Old], packing[New]):
+		f.Doubt("a flag of the compiler that changes sizes differs")
+	case len(p.versions[New].own.Names(outline.Switch)) == 0:
+		return nil
+	default:
+		f.Summary = "a Triton function has another signature, which only its callers in Python must follow"
+	}
+	return f
+}
