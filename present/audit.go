@@ -229,7 +229,8 @@ func Chips(p *audit.Profile) []Chip {
 		add(audit.Warned, "warning: "+strings.ReplaceAll(string(warning.Code), "_", " "), warning.Prose().Sentence().Text)
 	}
 	for _, doubt := range p.Doubts {
-		if doubt.Certainty == layout.Estimated && doubt.Topic != layout.TopicArguments {
+		// The marks on the figures say what is estimated.
+		if doubt.Certainty == layout.Estimated {
 			add(audit.InDoubt, string(doubt.Certainty), doubt.Cause)
 		} else if audit.Bears(doubt) {
 			add(audit.InDoubt, DoubtName(doubt), doubt.Cause)

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"kernmap/engine/layout"
 	"kernmap/engine/read/isa"
 )
@@ -69,18 +71,25 @@ func (f *Flow) touches(in *isa.Inst) bool {
 }
 
 func (f *Flow) noteUses(in *isa.Inst) {
-	isCopy := in.Op == isa.Move || in.Op == isa.WriteLane
 	for _, o := range in.Reads() {
 		if !f.live.overlaps(o) {
 			continue
 		}
-		firm := !isCopy && !o.First.IsVector() && (o.Count == 1 || in.Flags&isa.UsesWhole != 0)
+		isWhole := o.Count == 1 || in.Flags&isa.UsesWhole != 0
+		firm := isWhole && !o.First.IsVector() && !takesGarbage(in)
 		for r := o.First; r < o.End(); r++ {
 			if set := f.values[r].origins; set != 0 {
 				f.record(event{kind: uses, value: value{origins: set}, firm: firm})
 			}
 		}
 	}
+}
+
+// takesGarbage reports whether compilers give the instruction registers that hold nothing yet:
+// a copy, or the merge of a lane mask with EXEC, as in LLVM's SILowerI1Copies.
+func takesGarbage(in *isa.Inst) bool {
+	isExec := func(o isa.Operand) bool { return o.First == isa.Exec }
+	return in.Op == isa.Move || in.Op == isa.WriteLane || slices.ContainsFunc(in.Reads(), isExec)
 }
 
 // control follows what an instruction does beyond its operands, and reports whether the next can come after it.

@@ -214,3 +214,11 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestMergingALaneMaskIsAUseButNoComputation(t *testing.T) {
+	for use, computedOn := range map[string]int{"s_or_b32 s9, s9, exec_lo": 0, "s_andn2_b32 s9, s9, exec_lo": 0, "s_or_b32 s9, s9, s8": 2} {
+		if d := follow(load + "; " + use + "; s_endpgm").Loads[0].Dwords[0]; d.Unused || d.ComputedOn != computedOn {
+			t.Errorf("%s: %+v", use, d)
+		}
+	}
+}
