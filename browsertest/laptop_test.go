@@ -191,7 +191,8 @@ func TestPhoneInspectorLeavesTheSelectedCellInView(t *testing.T) {
 	p := Start(t, Site{})
 	p.Resize(390, 700)
 	p.Go("/")
-	p.Click(".hints button")
+	p.Middle(".cell.on")
+	expectInView(p, ".cell.on")
 	for _, id := range []string{"group_size_z", "grid_dims"} {
 		p.Click(".cell[data-f=" + id + "]")
 		expectWhole(p, ".cell.on")

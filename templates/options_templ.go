@@ -74,7 +74,7 @@ func Options(in *Input) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = otherOptions(in, in.otherMenus()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = otherOptions(in, in.otherMenus(), false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -299,7 +299,7 @@ func OptionRow(in *Input) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = otherOptions(in, others).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = otherOptions(in, others, in.Options.Infer).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -312,7 +312,7 @@ func OptionRow(in *Input) templ.Component {
 }
 
 // otherOptions is the More menu, which begins with the children, and the fields that only some texts ask for.
-func otherOptions(in *Input, menus []menu) templ.Component {
+func otherOptions(in *Input, menus []menu, childChosen bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -351,7 +351,7 @@ func otherOptions(in *Input, menus []menu) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var17 = []any{"more", templ.KV("chosen", anyChosen(menus) || in.Options.Infer)}
+			var templ_7745c5c3_Var17 = []any{"more", templ.KV("chosen", childChosen || anyChosen(menus))}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var17...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,6 +1,6 @@
 // On a narrow screen the page is one column, with the inspector over its foot.
 
-import { within } from "./dom";
+import { all, within } from "./dom";
 
 /** Follows a link within the page without touching the address, whose fragment may hold the route. */
 function jump(event: MouseEvent): void {
@@ -27,12 +27,32 @@ function uncover(pressed: Element | null): void {
   }
 }
 
+/** A link's selection must not scroll the heading away. So where it would be covered, the inspector waits below the map. */
+function spareSelection(): void {
+  const bench = document.querySelector(".workbench");
+  const cell = all(".cell.on").find((candidate) => candidate.checkVisibility());
+  const inspector = document.querySelector(".inspector");
+  if (cell && inspector && cell.getBoundingClientRect().bottom > inspector.getBoundingClientRect().top) {
+    bench?.classList.add("untouched");
+  }
+}
+
+function showInspector(): void {
+  document.querySelector(".untouched")?.classList.remove("untouched");
+}
+
 export function startColumn(): void {
   let pressed: Element | null = null;
   document.addEventListener("click", (event) => {
     jump(event);
     pressed = within(event, ".cell, .register");
+    if (pressed) {
+      showInspector();
+      uncover(pressed); // a press on the selected cell brings no reply
+    }
   });
+  document.addEventListener("selection:change", showInspector);
+  spareSelection();
   document.body.addEventListener("live:shown", () => {
     uncover(pressed ?? document.querySelector(".cell:focus"));
     pressed = null;
