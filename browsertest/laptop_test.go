@@ -144,7 +144,7 @@ func TestEveryRegisterHasAReason(t *testing.T) {
 		}
 	}
 	// llc 22 gives this kernel 13 user SGPRs on gfx1100, of which its inputs fill 8.
-	p.Click(".register[data-f=reg-unused]")
+	p.Fill("#lookup-query", "s9")
 	p.Expect(".inspector", "s[8:12]", "16 SGPRs", "wave32")
 }
 
@@ -184,6 +184,18 @@ func TestPhoneHasTheEditorOnePressAway(t *testing.T) {
 	expectInView(p, "#kernel-name")
 	if now := Eval[string](p, currentRoute); now != route {
 		t.Errorf("the address became %s", now)
+	}
+}
+
+func TestPhoneTabOpensBelowItsRow(t *testing.T) {
+	p := Start(t, Site{})
+	p.Resize(360, 700)
+	p.Go("/")
+	p.Middle(".editor-foot")
+	openTab(p, "table")
+	expectInView(p, "#tab-table")
+	if height := heightOf(p, ".tab-row"); height > 48 {
+		t.Errorf("the row of tabs takes %d px", height)
 	}
 }
 

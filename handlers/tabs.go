@@ -9,6 +9,7 @@ import (
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -17,7 +18,8 @@ func lookUp(l *layout.Layout, question string) templates.LookupAnswer {
 	if err != nil {
 		return templates.LookupAnswer{LookupError: diag.From(err)}
 	}
-	return templates.LookupAnswer{Lookup: result, Found: knownIDs(result.Fields(), l)}
+	found := append(knownIDs(result.Fields(), l), present.RegisterIDsAt(l, strings.TrimSpace(question))...)
+	return templates.LookupAnswer{Lookup: result, Found: found}
 }
 
 // tabAnswers works out the hint chip and the tab on show.

@@ -18,6 +18,21 @@ func EntryRegisters(l *layout.Layout) []layout.Register {
 // RegisterID stands for one of the EntryRegisters in a selection.
 func RegisterID(name string) string { return "reg-" + name }
 
+// RegisterIDsAt lists the IDs of the EntryRegisters that take up a register such as "s3" or "s[0:1]".
+func RegisterIDsAt(l *layout.Layout, name string) []string {
+	var ids []string
+	for _, r := range EntryRegisters(l) {
+		names := []string{layout.RegisterRange(r.File, r.First, r.Count)}
+		for n := range r.Count {
+			names = append(names, layout.RegisterRange(r.File, r.First+n, 1))
+		}
+		if slices.Contains(names, name) {
+			ids = append(ids, RegisterID(r.Name))
+		}
+	}
+	return ids
+}
+
 // RegisterClass says which sort of register it is.
 func RegisterClass(l *layout.Layout, r layout.Register) string {
 	switch {
