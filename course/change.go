@@ -2,6 +2,7 @@ package course
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,23 +17,45 @@ type Change struct {
 	// Add holds parameters in IR, each with its name last. They go at the end, or with AtFront at the start.
 	Add     []string
 	AtFront bool
-	// Drop is an attribute to take away.
-	Drop string
-	CPU  string
+	Rewrite Rewrite
 	// Items is the work-items of another launch.
 	Items string
+}
+
+// Rewrite replaces the first match of the regular expression Find.
+type Rewrite struct {
+	Find, With string
+	// Needs says what Find looks for, and Words what the change is.
+	Needs string
+	Words Prose
+}
+
+// dropping takes an attribute away.
+func dropping(attribute string) Change {
+	return Change{Rewrite: Rewrite{
+		Find: regexp.QuoteMeta(strconv.Quote(attribute)) + `\s*`, Needs: "the attribute " + attribute,
+		Words: Prose("Suppose you delete `" + attribute + "` from the kernel in the editor. "),
+	}}
+}
+
+func (r *Rewrite) apply(scene Scene) (Scene, Prose, error) {
+	pattern := regexp.MustCompile(r.Find)
+	match := pattern.FindStringSubmatchIndex(scene.Text)
+	if match == nil {
+		return scene, "", unanswerable("the question needs a text with " + r.Needs)
+	}
+	scene.Text = scene.Text[:match[0]] + string(pattern.ExpandString(nil, r.With, scene.Text, match)) + scene.Text[match[1]:]
+	return scene, r.Words, nil
 }
 
 // apply gives the changed kernel, and the change in words.
 func (c *Change) apply(d *engine.Document, i int) (Scene, Prose, error) {
 	scene := Scene{Text: d.Text, Options: d.Options}
 	switch {
-	case c.Drop != "":
-		scene.Text = strings.ReplaceAll(d.Text, strconv.Quote(c.Drop), "")
-		return scene, Prose("Suppose you delete `" + c.Drop + "` from the kernel in the editor. "), nil
-	case c.CPU != "":
-		scene.Options.CPU = c.CPU
-		return scene, Prose("Suppose the kernel in the editor is built for `" + c.CPU + "`, with the other options as they stand. "), nil
+	case c.Rewrite.Find != "":
+		return c.Rewrite.apply(scene)
+	case !d.Has(engine.IsIR):
+		return scene, "", unanswerable("the question is about a kernel in LLVM IR")
 	case c.Items != "":
 		scene.Options.Grid, scene.Options.GridUnit = c.Items, string(launch.OpenCL)
 		scene.Options.Group = cmp.Or(d.Options.Group, launchGroup)

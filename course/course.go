@@ -13,11 +13,22 @@ import (
 type Lesson struct {
 	// Name is the last part of its address.
 	Name, Title, Summary string
+	Bench                Bench
 	// Registers, Options and Launch say what the page shows beside the editor and the map.
 	Registers, Options, Launch bool
 	Parts                      []Part
 	Question                   Question
 }
+
+// Bench is what a lesson draws under its editor. The usual one is the map of the segment.
+type Bench string
+
+// The other benches.
+const (
+	GridBench     Bench = "grid"     // the workgroups and work-items of the text's launch
+	CodeBench     Bench = "code"     // the map, under an editor with room for instructions
+	LauncherBench Bench = "launcher" // the map of the text's struct above that of its kernel
+)
 
 // Part is a paragraph about a scene.
 type Part struct {
@@ -32,6 +43,9 @@ type Part struct {
 type Scene struct {
 	Text    string
 	Options engine.Options
+	// Source is the same kernel in HIP, where the text is in another language.
+	Source string
+	Spot   Spot
 	// Selection holds the IDs of the selected fields, with spaces between them.
 	Selection string
 	// Stepping shows the step-through in place of the inspector.
@@ -41,8 +55,8 @@ type Scene struct {
 // Lessons lists the course in order.
 var Lessons = sync.OnceValue(func() []*Lesson {
 	return []*Lesson{
-		segmentLesson(), structsLesson(), hiddenLesson(), launchLesson(),
-		registersLesson(), preloadingLesson(), stopsLesson(), targetsLesson(),
+		kernelLesson(), segmentLesson(), structsLesson(), hiddenLesson(), launchLesson(),
+		registersLesson(), loadsLesson(), preloadingLesson(), stopsLesson(), targetsLesson(), bugLesson(),
 	}
 })
 
@@ -70,13 +84,33 @@ func openFirst(data []byte, options engine.Options) (*engine.Document, *engine.K
 	return d, k, err
 }
 
-// Paragraph gives the part's text with the numbers of its own scene, whatever the learner has since edited.
-func (p *Part) Paragraph() ([]Run, error) {
-	k, err := p.Scene.Kernel()
-	if err != nil {
-		return nil, err
+// Launcher answers for the struct in the scene's text, as the host lays it out.
+func (s Scene) Launcher() (*engine.Document, *engine.Kernel, error) {
+	return openFirst([]byte(s.Text), engine.Options{Kind: engine.Host})
+}
+
+// Paragraphs gives each part's text with the numbers of its own scene, whatever the learner has since edited.
+// A term from an earlier lesson leads to its definition where it is first used, since a learner may start here.
+func (l *Lesson) Paragraphs() ([][]Run, error) {
+	var unused []int
+	for i, term := range Glossary {
+		if FindLesson(term.Lesson) < FindLesson(l.Name) {
+			unused = append(unused, i)
+		}
 	}
-	return p.Text.Runs(k)
+	all := make([][]Run, len(l.Parts))
+	for i, part := range l.Parts {
+		k, err := part.Scene.Kernel()
+		if err != nil {
+			return nil, err
+		}
+		runs, err := part.Text.Runs(facts{part.Scene, k})
+		if err != nil {
+			return nil, err
+		}
+		all[i], unused = withTerms(runs, unused)
+	}
+	return all, nil
 }
 
 func (s Scene) selecting(ids string) Scene {
@@ -90,4 +124,6 @@ func (s Scene) steppingFrom(id string) Scene {
 }
 
 // inferred runs the attributor first, as an optimising clang does, so that a kernel needs no list of attributes.
-func inferred(text string) Scene { return Scene{Text: text, Options: engine.Options{Infer: true}} }
+func inferred(text, source string) Scene {
+	return Scene{Text: text, Source: source, Options: engine.Options{Infer: true}}
+}

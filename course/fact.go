@@ -1,6 +1,7 @@
 package course
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,33 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 )
+
+const dwordSize = 4
+
+// facts is a scene with its answer.
+type facts struct {
+	scene  Scene
+	kernel *engine.Kernel
+}
+
+// find is Fact, and also knows the scene's launch, as in "grid items", and its struct, as in "launcher offset n".
+func (of facts) find(name string) (string, bool) {
+	switch about, rest, _ := strings.Cut(name, " "); about {
+	case "grid":
+		if grid, err := ReadGrid(of.scene.Text); err == nil {
+			return grid.fact(rest)
+		}
+	case "launcher":
+		if _, launcher, err := of.scene.Launcher(); err == nil {
+			return Fact(launcher, rest)
+		}
+	case "items":
+		return of.scene.Options.Grid, true
+	default:
+		return Fact(of.kernel, name)
+	}
+	return "", false
+}
 
 // Fact looks one thing up in a kernel's answer: "size" of the segment, "offset out" of a field, "register dispatch_ptr".
 // A field is named by its label, or counted back from the last explicit argument, which is -1.
@@ -50,7 +78,15 @@ func kernelFact(l *layout.Layout, what string) string {
 	case "preloaded":
 		return strconv.Itoa(l.Summary().PreloadedArguments)
 	case "first-preloaded":
-		return layout.RegisterRange("s", l.Preload.FirstSGPR, 1)
+		return strconv.Itoa(l.Preload.FirstSGPR)
+	case "preloaded-dwords":
+		return strconv.Itoa(l.Preload.Length)
+	case "unavailable":
+		return strconv.Itoa(l.MaxUserSGPRs - l.Preload.Budget)
+	case "user-sgpr-sum":
+		return userSGPRSum(l)
+	case "dword-size":
+		return strconv.Itoa(dwordSize)
 	case "stop":
 		return strconv.Itoa(l.Preload.End())
 	case "stop-reason":
@@ -61,6 +97,24 @@ func kernelFact(l *layout.Layout, what string) string {
 		return strconv.Itoa(l.Target.LLVM)
 	}
 	return ""
+}
+
+// userSGPRSum gives "2 for queue_ptr + 2 for kernarg_segment_ptr = 4".
+func userSGPRSum(l *layout.Layout) string {
+	var terms []string
+	rest := l.UserSGPRCount
+	for _, input := range layout.UserInputs {
+		if register, ok := l.UserSGPR(input.Name); ok {
+			terms, rest = append(terms, fmt.Sprintf("%d for %s", register.Count, register.Name)), rest-register.Count
+		}
+	}
+	if rest > 0 {
+		terms = append(terms, fmt.Sprintf("%d more", rest))
+	}
+	if len(terms) < 2 {
+		return strconv.Itoa(l.UserSGPRCount)
+	}
+	return fmt.Sprintf("%s = %d", strings.Join(terms, " + "), l.UserSGPRCount)
 }
 
 func registerFact(l *layout.Layout, what, name string) string {
@@ -102,7 +156,15 @@ func fieldFact(k *engine.Kernel, what string, f *layout.Field) string {
 	case "align":
 		return strconv.Itoa(f.Align)
 	case "padding":
-		return strconv.Itoa(f.Placement.Padding)
+		return strconv.Itoa(paddingBefore(k.Layout, f))
+	case "dword":
+		return strconv.Itoa(f.Offset / dwordSize)
+	case "distance":
+		if f.HiddenOffset != nil {
+			return strconv.Itoa(*f.HiddenOffset)
+		}
+	case "loaded-into", "load-hex", "load-start", "load-first", "load-step":
+		return loadFact(k.Layout, what, f)
 	case "inner-padding":
 		return strconv.Itoa(innerPadding(f))
 	case "relative":
@@ -113,6 +175,10 @@ func fieldFact(k *engine.Kernel, what string, f *layout.Field) string {
 		if f.Preloaded() {
 			return f.Location
 		}
+	case "first-sgpr":
+		if f.Preloaded() {
+			return strconv.Itoa(f.SGPRs[0])
+		}
 	case "address":
 		return f.Fetch.Address
 	case "cost":
@@ -121,8 +187,6 @@ func fieldFact(k *engine.Kernel, what string, f *layout.Field) string {
 		return strconv.Itoa(f.Preloading.Wasted)
 	case "left":
 		return strconv.Itoa(f.Preloading.Left)
-	case "why-here":
-		return f.Placement.Text
 	case "why-preloaded":
 		return f.Preloading.Text
 	case "value":
@@ -131,6 +195,38 @@ func fieldFact(k *engine.Kernel, what string, f *layout.Field) string {
 		return cell.Hex
 	}
 	return ""
+}
+
+// loadFact is about the last scalar load that reads a field.
+func loadFact(l *layout.Layout, what string, f *layout.Field) string {
+	if len(f.LoadedBy) == 0 {
+		return ""
+	}
+	loaded := f.LoadedBy[len(f.LoadedBy)-1]
+	at := slices.IndexFunc(l.Code.Loads, func(load layout.Load) bool { return load.Line == loaded.Line && len(load.SGPRs) > 0 })
+	if at < 0 {
+		return ""
+	}
+	switch load := l.Code.Loads[at]; what {
+	case "load-hex":
+		return fmt.Sprintf("%#x", load.Offset)
+	case "load-start":
+		return strconv.Itoa(load.Offset)
+	case "load-first":
+		return strconv.Itoa(load.SGPRs[0])
+	case "load-step":
+		return strconv.Itoa((f.Offset - load.Offset) / dwordSize)
+	}
+	return loaded.Registers
+}
+
+func paddingBefore(l *layout.Layout, f *layout.Field) int {
+	for _, gap := range l.OfKind(layout.Padding) {
+		if gap.End() == f.Offset {
+			return gap.Size
+		}
+	}
+	return 0
 }
 
 func innerPadding(f *layout.Field) int {

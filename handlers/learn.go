@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"kernmap/course"
+	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/handlers/request"
 	"kernmap/templates"
@@ -38,7 +40,11 @@ func (h *Handlers) lessons(w http.ResponseWriter, r *http.Request) {
 // lessonState is all that a lesson's page depends on, beside the lesson.
 type lessonState struct {
 	editor editor
+	source string
+	spot   course.Spot
 	guess  string
+	// missed and changed are as in templates.MissedField and templates.ChangedField.
+	missed, changed string
 	// asked and revealed are the fingerprints of the kernel that was asked about, and of the guess that was handed in.
 	asked, revealed string
 	// checked says that Check was pressed. entered says that no button was, as with Enter where there is no script.
@@ -58,6 +64,8 @@ func (h *Handlers) readLesson(r *http.Request, lesson *course.Lesson) (lessonSta
 	s := lessonState{
 		editor: postedEditor(f, ""), guess: f.Get(templates.GuessField), live: f.live(),
 		asked: f.Get(templates.AskedField), revealed: f.Get(templates.RevealField),
+		missed: f.Get(templates.MissedField), changed: f.Get(templates.ChangedField),
+		source: f.text(templates.SourceField), spot: course.Spot(f.Get(templates.SpotField)),
 	}
 	s.editor.Stepping = f.Get("tab") == templates.StepsTab
 	s.checked = s.revealed == templates.RevealNow
@@ -82,7 +90,7 @@ func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
 	if index < 0 {
 		return nil, diag.Errorf(request.NotFound, "there is no lesson of that name").Try("Choose one under Learn.")
 	}
-	texts, err := paragraphs()
+	texts, err := paragraphs()[index]()
 	if err != nil {
 		return nil, err
 	}
@@ -93,29 +101,43 @@ func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
 	}
 	a := s.editor.answer()
 	v := &templates.Lesson{
-		Lesson: lesson, Index: index, Paragraphs: texts[index], Page: h.page(templates.LearnSection, lesson.Title, lesson.Summary),
-		Input: a.view(), Quiz: s.quiz(lesson, a), Live: s.live,
+		Lesson: lesson, Index: index, Paragraphs: texts, Page: h.page(templates.LearnSection, lesson.Title, lesson.Summary),
+		Input: a.view(), Source: s.source, Spot: s.spot, Quiz: s.quiz(lesson, a), Live: s.live,
 	}
 	if good, ok := a.lastGood(); ok {
-		v.LastGood = good.view()
+		a, v.LastGood = good, good.view()
+	}
+	if lesson.Bench == course.LauncherBench && a.Kernel != nil {
+		v.Launcher = launcherOf(r.Context(), a.Document)
 	}
 	return v, nil
 }
 
-// paragraphs works every lesson's text out once, since an edit does not change it.
-var paragraphs = sync.OnceValues(func() ([][][]course.Run, error) {
-	all := make([][][]course.Run, len(course.Lessons()))
-	for i, lesson := range course.Lessons() {
-		for _, part := range lesson.Parts {
-			runs, err := part.Paragraph()
-			if err != nil {
-				return nil, err
-			}
-			all[i] = append(all[i], runs)
-		}
+// paragraphs works each lesson's text out once, since an edit does not change it.
+var paragraphs = sync.OnceValue(func() (all []func() ([][]course.Run, error)) {
+	for _, lesson := range course.Lessons() {
+		all = append(all, sync.OnceValues(lesson.Paragraphs))
 	}
-	return all, nil
+	return all
 })
+
+// launcherOf holds the struct in a text against the kernel in it.
+func launcherOf(ctx context.Context, kernel *engine.Document) templates.Launcher {
+	host, _, err := course.Scene{Text: kernel.Text}.Launcher()
+	if err != nil {
+		return templates.Launcher{Error: diag.From(err)}
+	}
+	comparison, err := engine.Compare(ctx, host, kernel)
+	if err != nil {
+		return templates.Launcher{Error: diag.From(err)}
+	}
+	compared := comparison.Kernels[0]
+	members, err := comparison.Documents[engine.Old].Kernel(max(0, compared.Entries[engine.Old]))
+	if err != nil {
+		return templates.Launcher{Error: diag.From(err)}
+	}
+	return templates.Launcher{Struct: members, Outcome: compared.Outcome}
+}
 
 // quiz asks the lesson's question of the kernel in the editor, and marks the guess once that is handed in.
 // The form keeps a fingerprint of what was handed in, so that any edit hides the answer again.
@@ -125,19 +147,45 @@ func (s lessonState) quiz(lesson *course.Lesson, a answered) templates.Quiz {
 		q.NoQuestion = diag.Errorf(diag.NoQuestion, "the question waits until the editor holds a kernel")
 		return q
 	}
-	posed, err := lesson.Question.Pose(a.Document, a.Index)
+	scene := course.Scene{Text: a.Text, Options: a.Options}
+	var err error
+	q.Done = s.changed == sceneFingerprint(scene)
+	if q.Done {
+		q.Posed, err = lesson.Question.Answer(scene)
+	} else {
+		q.Posed, err = lesson.Question.Pose(a.Document, a.Index)
+	}
 	if err != nil {
-		q.NoQuestion = diag.From(err)
+		return templates.Quiz{Guess: s.guess, NoQuestion: diag.From(err)}
+	}
+	q.Asked, q.Changed = sceneFingerprint(scene), sceneFingerprint(q.Posed.Scene)
+	if q.Done {
 		return q
 	}
+	return s.marked(q)
+}
+
+// marked judges a guess that has been handed in. The first wrong one gets the hint, and the second the answer.
+func (s lessonState) marked(q templates.Quiz) templates.Quiz {
 	guess := strings.TrimSpace(s.guess)
-	q.Posed, q.Asked = posed, fingerprint(a.Options.Query().Encode()+a.Text)
+	this := fingerprint(q.Asked + " " + guess)
 	enteredGuess := s.entered && guess != "" && s.asked == q.Asked
 	q.HandedIn = s.checked || enteredGuess
-	if this := fingerprint(q.Asked + " " + guess); q.HandedIn || s.revealed == this {
-		q.Revealed, q.Mark = this, posed.Mark(guess)
+	if q.HandedIn || s.revealed == this {
+		q.Revealed, q.Mark = this, q.Posed.Mark(guess)
 	}
+	thisMiss := q.Asked + " " + this
+	if strings.HasPrefix(s.missed, q.Asked+" ") {
+		q.Missed = s.missed
+	} else if q.Mark == course.Wrong {
+		q.Missed = thisMiss
+	}
+	q.Hinting = q.Missed == thisMiss || q.Missed != "" && q.Mark == ""
 	return q
+}
+
+func sceneFingerprint(scene course.Scene) string {
+	return fingerprint(scene.Options.Query().Encode() + scene.Text)
 }
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(text))) }

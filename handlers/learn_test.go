@@ -108,6 +108,29 @@ func TestAnswerShowsOnlyForWhatWasHandedIn(t *testing.T) {
 	hides("for another GPU")
 }
 
+func TestAWrongGuessGetsAHintAndASecondTry(t *testing.T) {
+	h := site("")
+	form := url.Values{"source": {"define amdgpu_kernel void @k(i64 %a, i64 %b, i64 %c, i64 %d, i8 %e)"}, "live": {"16"}}
+	post := func(guess, reveal, want string) {
+		t.Helper()
+		form.Set("guess", guess)
+		form.Set("reveal", reveal)
+		reply := postLesson(h, "segment", form)
+		form.Set("missed", regexp.MustCompile(`name="missed" value="([^"]*)"`).FindStringSubmatch(reply)[1])
+		if wantParts(t, reply, want); strings.Contains(reply, "= 40") != strings.Contains(want, "40") {
+			t.Errorf("%q: the sum should show with the answer, and only then", guess)
+		}
+	}
+	post("soon", "now", "does not read as one answer")
+	post("36", "now", "Try once more")
+	post("36", "now", "Try once more")
+	post("4", "", "Hint:")
+	post("44", "now", "Not quite: it is 40")
+	form.Set("cpu", "gfx90a")
+	post("44", "now", "Try once more")
+	post("", "now", "It is 40")
+}
+
 func TestEnterWithoutTheScriptChecksTheGuess(t *testing.T) {
 	h := site("")
 	form := url.Values{"source": {"define amdgpu_kernel void @k(i64 %a, i64 %b, i64 %c, i64 %d, i8 %e)"}}

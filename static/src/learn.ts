@@ -4,31 +4,31 @@ import { all, within } from "./dom";
 
 export function startLearn(): void {
   let moved: HTMLElement | null = null;
-  let checked = false;
+  let pressed: HTMLElement | null = null;
   document.addEventListener("click", (event) => {
     moved = within(event, ".scene, .step-buttons button");
-    checked = within(event, "#check") !== null;
+    pressed = within(event, "#question button:not(.term)");
   });
   for (const form of document.forms) {
     form.addEventListener("live:shown", () => {
       if (moved) {
         form.querySelector(".lesson .picture")?.scrollTo({ top: 0 });
-        all(".cell.on", form)
+        all(".cell.on, .workgroup .on", form)
           .find((cell) => cell.checkVisibility())
           ?.scrollIntoView({ block: "nearest" });
       }
-      // "Make the change" is gone once pressed, and the keyboard must not lose its place.
-      if (moved?.isConnected === false) {
+      // The question's buttons are gone once pressed, and the keyboard must not lose its place.
+      if (pressed?.isConnected === false) {
         form.querySelector<HTMLElement>("#marking")?.focus({ preventScroll: true });
       }
-      if (checked) {
+      if (pressed) {
         form.querySelector("#marking")?.scrollIntoView({ block: "nearest" });
       }
-      [moved, checked] = [null, false];
+      [moved, pressed] = [null, null];
     });
   }
-  document.getElementById("guess")?.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing) {
+  document.addEventListener("keydown", (event) => {
+    if (within(event, "#guess") && event.key === "Enter" && !event.isComposing) {
       event.preventDefault();
       document.getElementById("check")?.click();
     }
