@@ -6,11 +6,12 @@ require (
 	github.com/a-h/templ v0.3.1118
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/coder/websocket v1.8.17
 	github.com/go-chi/chi/v5 v5.5.0
 	github.com/gofrs/flock v0.13.2
+	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 	github.com/ianlancetaylor/demangle v0.0.0-20260724033716-83e58baca724
 	github.com/klauspost/compress v1.20.5
-	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 	github.com/llir/llvm v0.3.6
 	github.com/spf13/pflag v1.1.0
 	github.com/tinylib/msgp v1.6.5

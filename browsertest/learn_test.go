@@ -21,9 +21,9 @@ func inView(p *Page, selector string) bool {
 	})(`+visible+`[0])`, selector)
 }
 
-func TestWholeCourseOnADesktopAndAPhone(t *testing.T) {
-	answers := []string{"24", "40", "88", "2", "s6", "s12", "56", "4"}
-	for _, size := range [][2]int64{{1440, 900}, {390, 844}} {
+func TestWholeCourseOnALaptopAndAPhone(t *testing.T) {
+	answers := []string{"39", "offset 24 in memory", "40", "88", "2", "s6", "s10", "s12", "56", "5", "20"}
+	for _, size := range [][2]int64{{1366, 650}, {390, 844}} {
 		p := Start(t, Site{SubPath: "/tools"})
 		p.Resize(size[0], size[1])
 		p.Go("/learn")
@@ -33,7 +33,7 @@ func TestWholeCourseOnADesktopAndAPhone(t *testing.T) {
 			for j, part := range lesson.Parts {
 				p.Click(scene(j + 1))
 				p.Expect(".parts .current h2", part.Heading)
-				if Eval[bool](p, `(notes => notes.scrollHeight > notes.clientHeight)(document.querySelector(".notes"))`) {
+				if Eval[bool](p, `(notes => notes?.scrollHeight > notes?.clientHeight)(document.querySelector(".notes"))`) {
 					t.Errorf("%s at %d px: the notes are cut off", part.Heading, size[0])
 				}
 				if part.Scene.Selection != "" && !inView(p, ".cell.on") {
@@ -45,6 +45,11 @@ func TestWholeCourseOnADesktopAndAPhone(t *testing.T) {
 			p.Expect("#marking", "Right")
 			if !inView(p, "#marking b") {
 				t.Errorf("%s at %d px: the mark is out of view", lesson.Name, size[0])
+			}
+			p.Click("#show-change")
+			p.Expect("#question", "The change is made")
+			if p.Count("#ask, #guess") != 0 {
+				t.Errorf("%s asks again after the change", lesson.Name)
 			}
 			p.Follow("[rel=next]")
 		}
@@ -58,22 +63,81 @@ func TestQuestionIsMarkedAgainstTheEditedKernel(t *testing.T) {
 	p.Expect(".map", "wide", "flag")
 	p.Fill("#guess", "24")
 	p.Press(kb.Enter)
-	p.Expect("#marking", "Not quite: it is 40.", "count goes to 36")
+	p.Expect("#marking", "Try once more", "Find where the last argument ends")
 	p.Audit()
+	p.Fill("#guess", "36")
+	p.Press(kb.Enter)
+	p.Expect("#marking", "Not quite: it is 40.", "36 + 4 + 0 = 40")
 	p.Fill("#guess", "0x28")
-	if got := p.Text("#marking"); got != "" {
+	if got := p.Text("#marking"); !strings.HasPrefix(got, "Hint:") {
 		t.Errorf("a new guess is marked before it is handed in: %q", got)
 	}
 	p.Press(kb.Enter)
 	p.Expect("#marking", "Right")
 	p.Click("#show-change")
 	p.Expect(".inspector", "scale", "bytes 40 to 47")
-	p.Expect("#ask", "%scale2")
+	p.Expect(".lesson-source", "before the edit")
+	p.Click(scene(1))
+	p.Expect(".lesson-source", "The same kernel in HIP", "short *out")
+	p.Fill("#guess", "1")
+	p.Press(kb.Enter)
+	p.Click("#give-up")
+	p.Expect("#marking", "It is 24.")
 
 	p.Paste("", "define amdgpu_kernel void @mine(%nope %x)")
 	p.Expect(".failure", "%nope", "stale")
 	p.Expect("#ask", "waits")
 	p.Audit()
+}
+
+func TestPictureOfTheGridFollowsTheButtonsAndTheLaunch(t *testing.T) {
+	p := openLaptop(t, "/learn/kernel")
+	for i, want := range []int{0, 12, 4, 1, 2} {
+		if p.Click(scene(i + 1)); p.Count(".workgroup .on") != want {
+			t.Errorf("button %d lights %d work-items, want %d", i+1, p.Count(".workgroup .on"), want)
+		}
+	}
+	p.Expect(".workgroup .on", "i=10", "i=11")
+	p.Paste("", "__global__ void k(int n) {}\nvoid run() { k<<<2, 7>>>(9); }")
+	p.Expect(".launch-grid", "2 workgroups of 7 work-items, 14 in all")
+	p.Paste("", "__global__ void k(int n) {}\nvoid run() { k<<<4096, 256>>>(9); }")
+	p.Expect(".picture", "has room for")
+}
+
+func TestDefinitionOpensBesideItsTerm(t *testing.T) {
+	p := openLaptop(t, "/learn/registers")
+	p.Click(scene(3))
+	p.Expect(".strip", "workgroup")
+	for _, term := range []string{".parts [popovertarget=term-wave]", ".parts [popovertarget=term-work-item]", ".counts .term"} {
+		_, y := p.Middle(term)
+		p.Click(term)
+		if _, below := p.Middle(".definition b"); !inView(p, ".definition p") || below < y || below > y+60 {
+			t.Errorf("%s is at %v, and its definition at %v", term, y, below)
+		}
+		p.Press(kb.Escape)
+		if p.Count(".definition") != 0 {
+			t.Errorf("Esc leaves the definition of %s open", term)
+		}
+	}
+}
+
+func TestLoadsAreAnnotatedBesideTheirMap(t *testing.T) {
+	p := openLaptop(t, "/learn/loads")
+	p.Click(scene(4))
+	p.Expect(".inspector", "group_size_x", "Loaded on line 3")
+	p.Wait(InEditor("") + `.textContent.includes("group_size_x")`)
+}
+
+func TestBugShowsOnBothMapsUntilItIsMended(t *testing.T) {
+	p := openLaptop(t, "/learn/bug")
+	p.Click(scene(2))
+	if got := p.Text(".cell.on > b"); got != "factor factor" {
+		t.Errorf("the selected fields are %q", got)
+	}
+	broken := p.Count(".verdict[data-verdict=host]")
+	if p.Click(scene(4)); broken != 1 || p.Count(".verdict[data-verdict=host]") != 0 {
+		t.Errorf("the verdict should be a mismatch only before the fix, and is now %q", p.Text(".verdict"))
+	}
 }
 
 func TestLessonKeepsEditsThroughHistoryAndHandsThemToExplore(t *testing.T) {
@@ -98,7 +162,7 @@ func TestLessonKeepsEditsThroughHistoryAndHandsThemToExplore(t *testing.T) {
 	p.Wait(`document.querySelector(".current h2")?.textContent.includes("hardware")`)
 	Eval[bool](p, `(history.back(), true)`)
 	kept("by Back after Forward")
-	p.Follow(".parts a")
+	p.Follow(".parts p a")
 	p.Expect(":target h2", "GPUs")
 	Eval[bool](p, `(history.back(), true)`)
 	kept("by a visit to the reference")
