@@ -124,7 +124,7 @@ func TestDefinitionOpensBesideItsTerm(t *testing.T) {
 func TestLoadsAreAnnotatedBesideTheirMap(t *testing.T) {
 	p := openLaptop(t, "/learn/loads")
 	p.Click(scene(4))
-	p.Expect(".inspector", "group_size_x", "Loaded on line 3")
+	p.Expect(".inspector", "group_size_x", "by line 3")
 	p.Wait(InEditor("") + `.textContent.includes("group_size_x")`)
 }
 
