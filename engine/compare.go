@@ -28,7 +28,9 @@ type Comparison struct {
 
 	// verifying says that the new side was compiled from the old.
 	verifying bool
-	excerpts  [2]bool
+	// skipsAssumptions leaves out what other defaults would do to each side, which no verdict rests on.
+	skipsAssumptions bool
+	excerpts         [2]bool
 	// templates is set where source is held against a build.
 	templates *templates
 }

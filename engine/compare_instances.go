@@ -68,6 +68,9 @@ func templateArguments(symbol string) string {
 // layout lays out one side of a pair: for a template, the instance that the other side has.
 func (c *Comparison) layout(side int, entries [2]int) (*layout.Layout, error) {
 	d, _, i := c.Documents[side].origin(entries[side])
+	if c.skipsAssumptions {
+		return d.Layout(i)
+	}
 	l, err := d.comparedLayout(i)
 	if !c.templates.areOn(side) || entries[1-side] < 0 || d.Options.Template != "" {
 		return l, err

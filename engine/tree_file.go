@@ -38,7 +38,8 @@ type filePair struct {
 	*treeComparer
 	versions [2]*version
 	// review is nil where there are no two texts.
-	review *diff.Review
+	review       *diff.Review
+	changedTypes func() []string
 }
 
 // compareFile takes the old and the new path.
@@ -56,6 +57,7 @@ func (c *treeComparer) compareFile(names [2]string) []*finding {
 	}
 	if c.outline(p.versions) {
 		p.review = diff.NewReview(p.versions[Old].whole, p.versions[New].whole)
+		p.changedTypes = sync.OnceValue(p.review.ChangedTypes)
 	}
 	findings := p.compareEntries()
 	if p.review != nil && !p.isListedWhole() {
@@ -78,8 +80,8 @@ func (c *treeComparer) mayDiffer(name string) bool {
 	for _, graph := range c.includes {
 		for _, each := range append(graph.headers(name, nil), name) {
 			s := graph.scan(each)
-			differs = differs || c.touched[each] || s.computed
-			hasKernel = hasKernel || s.mentionsKernel || s.computed
+			differs = differs || c.touched[each] || graph.includesAnything(s)
+			hasKernel = hasKernel || s.mentionsKernel || graph.includesAnything(s)
 		}
 	}
 	return differs && hasKernel
@@ -122,7 +124,13 @@ func (p *filePair) compareEntries() (findings []*finding) {
 	c := &Comparison{Documents: [2]*Document{p.versions[Old].document, p.versions[New].document}}
 	adoptOptions(c.Documents)
 	for _, entries := range c.matchKernels([2][]int{p.versions[Old].kernels(), p.versions[New].kernels()}, false) {
+		// Assumptions take further readings of the source, and are shown only beside a change.
+		c.skipsAssumptions = true
 		k, _ := c.compare(entries) // the verdict has the cause
+		if k.Verdict.Differs() && k.Presence() == "" {
+			c.skipsAssumptions = false
+			k, _ = c.compare(entries)
+		}
 		f := &finding{Kernel: k}
 		var declared [2]string
 		for side, i := range entries {
@@ -176,7 +184,10 @@ func (p *filePair) judge(f *finding, names [2]string) {
 		return
 	}
 	p.review.Judge(f.Kernel, names)
-	p.review.JudgeInstances(f.Kernel, names[New], func() []string { return p.wordsAround(names[New]) })
+	if !f.Verdict.AtLeast(diff.Undecided) {
+		p.review.JudgeBranches(f.Kernel, names)
+		p.review.JudgeInstances(f.Kernel, names[New], func() []string { return p.typesAround(names[New]) })
+	}
 	p.doubtMacros(f, names[New])
 	p.review.Note(names, f.Verdict)
 	if f.IsUnread() && p.Sides[Old].Options.Template != p.Sides[New].Options.Template {
@@ -184,9 +195,13 @@ func (p *filePair) judge(f *finding, names [2]string) {
 	}
 }
 
-// wordsAround gives the names in those of the new side's file and its headers that mention a kernel.
-func (p *filePair) wordsAround(kernel string) (words []string) {
+// typesAround gives the changed types that the files which mention a kernel can name, and so pass to it.
+func (p *filePair) typesAround(kernel string) []string {
+	if len(p.changedTypes()) == 0 {
+		return nil
+	}
 	v := p.versions[New]
+	var words []string
 	for _, name := range append([]string{v.Name}, v.headers...) {
 		if own := p.wordsOf(name); own[kernel] {
 			for word := range own {
@@ -194,8 +209,8 @@ func (p *filePair) wordsAround(kernel string) (words []string) {
 			}
 		}
 	}
-	slices.Sort(words)
-	return words
+	reached := v.whole.Basis([]*outline.Declaration{{Uses: words}})
+	return slices.DeleteFunc(slices.Clone(p.changedTypes()), func(name string) bool { return !slices.Contains(reached, name) })
 }
 
 func (c *treeComparer) wordsOf(name string) map[string]bool {

@@ -22,13 +22,16 @@ type includeGraph struct {
 	byBase map[string][]string
 	// scans holds a func() scan for each digest, and is shared with the other side.
 	scans *sync.Map
+	// defined gives the macros that any file or option defines.
+	defined func() map[string]bool
 }
 
 // scan is what the graph keeps of a file.
 type scan struct {
 	includes []string
-	// computed says that a macro names an included file, or that the file cannot be read.
-	computed bool
+	// computed lists the macros that name an included file, and defined all that the file defines.
+	computed, defined []string
+	unreadable        bool
 	// mentionsKernel says that a kernel's marker may be in it.
 	mentionsKernel bool
 }
@@ -38,7 +41,26 @@ func newIncludeGraph(tree Tree, scans *sync.Map) *includeGraph {
 	for _, name := range slices.Sorted(maps.Keys(tree.Digests)) {
 		g.byBase[path.Base(name)] = append(g.byBase[path.Base(name)], name)
 	}
+	g.defined = sync.OnceValue(g.findDefined)
 	return g
+}
+
+func (g *includeGraph) findDefined() map[string]bool {
+	defined := map[string]bool{}
+	for word := range identifiers(strings.ReplaceAll(g.tree.Options.Define, "-D", " ")) {
+		defined[word] = true
+	}
+	for _, name := range g.tree.includable() {
+		for _, macro := range g.scan(name).defined {
+			defined[macro] = true
+		}
+	}
+	return defined
+}
+
+// includesAnything reports whether a file's lines do not tell what it includes. A macro that nothing defines names no file of the tree.
+func (g *includeGraph) includesAnything(s scan) bool {
+	return s.unreadable || slices.ContainsFunc(s.computed, func(macro string) bool { return macro == "" || g.defined()[macro] })
 }
 
 func isIncludable(name string) bool {
@@ -51,21 +73,24 @@ func (t Tree) includable() []string {
 }
 
 var includeLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?(?:#\s*include(?:_next)?|\.include)\b\s*(?:["<]([^">]+)[">])?`)
+	return regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?(?:#\s*include(?:_next)?|\.include)\b\s*(?:["<]([^">]+)[">]|(\w*))`)
 })
 
 func (g *includeGraph) scan(name string) scan {
 	once, _ := g.scans.LoadOrStore(g.tree.Digests[name], sync.OnceValue(func() scan {
 		text, err := g.tree.text(name)
-		s := scan{computed: err != nil, mentionsKernel: err != nil || mentionsKernel(text)}
+		s := scan{unreadable: err != nil, mentionsKernel: err != nil || mentionsKernel(text)}
 		for line := range strings.Lines(text) {
+			if strings.Contains(line, "define") {
+				s.defined = append(s.defined, definedIn(line)...)
+			}
 			if !strings.Contains(line, "include") {
 				continue
 			}
 			switch match := includeLine().FindStringSubmatch(line); {
 			case match == nil:
 			case match[1] == "":
-				s.computed = true
+				s.computed = append(s.computed, match[2])
 			default:
 				s.includes = append(s.includes, strings.ReplaceAll(match[1], `\`, "/"))
 			}
@@ -73,6 +98,15 @@ func (g *includeGraph) scan(name string) scan {
 		return s
 	}))
 	return once.(func() scan)()
+}
+
+// definedIn gives the macro of a #define line, and none for another line.
+func definedIn(line string) []string {
+	words := slices.Collect(identifiers(line))
+	if len(words) < 2 || words[0] != "define" {
+		return nil
+	}
+	return []string{strings.Clone(words[1])}
 }
 
 func mentionsKernel(text string) bool {
@@ -109,7 +143,7 @@ func (g *includeGraph) includers(names []string) []string {
 		for _, included := range s.includes {
 			users[path.Base(included)] = append(users[path.Base(included)], files[i])
 		}
-		if s.computed {
+		if g.includesAnything(s) {
 			queue = append(queue, files[i])
 		}
 	}

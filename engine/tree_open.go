@@ -177,13 +177,29 @@ func (c *treeComparer) outline(versions [2]*version) bool {
 		if v.document != nil {
 			read = v.document.Headers()
 		}
-		graph := c.includes[side]
-		v.headers = graph.headers(v.Name, read)
-		headers := make([]*outline.File, len(v.headers))
-		for i, name := range v.headers {
-			headers[i] = c.headerOutline(side, name, language)
+		v.headers = c.includes[side].headers(v.Name, read)
+	}
+	only := [2][]string{c.sameHeadersOnlyOf(before, after), c.sameHeadersOnlyOf(after, before)}
+	for side, v := range versions {
+		var lent []*outline.File
+		if len(only[side]) == 0 && v.exists {
+			lent = c.headerOutlines(side, only[1-side], language)
 		}
-		v.whole.Include(headers, func(name string) bool { return len(graph.candidates(".", name)) > 0 })
+		isFound := func(name string) bool { return len(c.includes[side].candidates(".", name)) > 0 }
+		v.whole.Include(c.headerOutlines(side, v.headers, language), lent, isFound)
 	}
 	return true
+}
+
+// sameHeadersOnlyOf lists the unchanged headers that one version includes and the other does not.
+func (c *treeComparer) sameHeadersOnlyOf(v, other *version) []string {
+	return slices.DeleteFunc(slices.Clone(v.headers), func(name string) bool { return c.changed[name] || slices.Contains(other.headers, name) })
+}
+
+func (c *treeComparer) headerOutlines(side int, names []string, language outline.Language) []*outline.File {
+	outlines := make([]*outline.File, len(names))
+	for i, name := range names {
+		outlines[i] = c.headerOutline(side, name, language)
+	}
+	return outlines
 }

@@ -7,7 +7,12 @@ import (
 
 // Include adds what a file's headers declare. An #include of a name that isFound no longer counts, since the header's
 // own declarations now stand for it. Of the other imports, each counts once.
-func (f *File) Include(headers []*File, isFound func(name string) bool) {
+//
+// The lent headers are those that only the file's other version includes. What merely comes or goes with them
+// redefines nothing, so it is added too: all but the packing, and the macros that this version knows of.
+func (f *File) Include(headers, lent []*File, isFound func(name string) bool) {
+	headers = append(slices.Clone(headers), f.harmlessPart(headers, lent)...)
+	slices.SortFunc(headers, func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
 	for _, header := range headers {
 		for _, d := range header.Declarations {
 			d.Line, d.LastLine = 0, -1 // no line of this file
@@ -25,4 +30,27 @@ func (f *File) Include(headers []*File, isFound func(name string) bool) {
 		return repeated || isInclude && isFound(strings.Trim(name, `"<>`))
 	})
 	f.index()
+}
+
+func (f *File) harmlessPart(headers, lent []*File) (parts []*File) {
+	if len(lent) == 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, file := range append(slices.Clone(headers), f) {
+		for _, d := range file.Declarations {
+			known[d.Name] = true
+			for _, name := range d.Uses {
+				known[name] = true
+			}
+		}
+	}
+	for _, header := range lent {
+		harmless := slices.DeleteFunc(slices.Clone(header.Declarations), func(d Declaration) bool {
+			isMacro := strings.HasPrefix(d.Text, "define ") || strings.HasPrefix(d.Text, "undef ")
+			return d.Role == Kernel || d.Role == Setting || isMacro && known[d.Name]
+		})
+		parts = append(parts, &File{Name: header.Name, Declarations: harmless})
+	}
+	return parts
 }
