@@ -64,7 +64,7 @@ tasks:
     cmd: '{{.WITH_JUDGES}} go test ./... {{.CLI_ARGS}}'
 
   lint:
-    desc: Check the Go module, the Go code, the TypeScript, the Python and the manual's workflow
+    desc: Check the Go module, the Go code, the TypeScript, the Python and the workflows
     deps: [node-modules, python-linters]
     cmds:
       - go mod tidy -diff
@@ -72,6 +72,14 @@ tasks:
       - GOOS=js GOARCH=wasm go vet ./web/staticsite/wasm
       - golangci-lint run
       - sed -n '/^```yaml/,/^```/{/^```/!p;}' docs/static-site.md | actionlint -
+      - sed -n '/^name:/,/^```/{/^```/!p;}' docs/pull-requests.md | sed 's|OWNER/kernmap@main|./|' | actionlint -stdin-filename action.yml -
+      # actionlint checks only a workflow's steps, so the action's are put into one.
+      - |
+        { printf 'on:\n  workflow_call:\n    inputs:\n'
+          sed -n '/^inputs:/,/^runs:/s/^  \([a-z-]*\):$/      \1: {type: string}/p' action.yml
+          printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n    steps:\n'
+          sed '1,/^  steps:/d' action.yml
+        } | actionlint -
       - npm --prefix static run --silent lint
       - npm --prefix static run --silent check
       - bin/tools/python/bin/ruff check

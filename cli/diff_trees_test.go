@@ -124,8 +124,16 @@ func sampleProject() files {
 		"src/traits.h":       "struct Traits { int n; };\n",
 		"other/far/shape.h":  "#include \"extent.h\"\nstruct Shape { Extent rows; };\n",
 		"other/far/extent.h": "typedef int Extent;\n",
-		"ir/k.ll":            irKernel("k", "i32 %n, ptr addrspace(1) %p") + irKernel("l", "i32 %n"),
-		"ir/m.ll":            irKernel("m", "i32 %n"),
+		"src/index.h":        "typedef int Index;\nstruct Tally { int n; };\n",
+		"src/count.hip": "#include \"index.h\"\ntemplate <class I> __global__ void count(I n) { Tally t; t.n = n - 1; }\n" +
+			"template <class I> void go(I n) { launch(count<I>, n); }\nvoid run(Index n) { go(n); }\n",
+		"src/other.h":  "namespace other { typedef char Extent; }\n",
+		"src/wave.h":   "#ifdef __gfx1100__\ntypedef short Mask;\n#else\ntypedef int Mask;\n#endif\n",
+		"src/wave.hip": "#include \"wave.h\"\n__global__ void wave(Mask m) {}\n",
+		"src/picked.h": "typedef int Picked;\n",
+		"src/pick.hip": "#define CHOICE \"picked.h\"\n#include CHOICE\n__global__ void pick(Picked p) {}\n",
+		"ir/k.ll":      irKernel("k", "i32 %n, ptr addrspace(1) %p") + irKernel("l", "i32 %n"),
+		"ir/m.ll":      irKernel("m", "i32 %n"),
 	}
 }
 
@@ -135,13 +143,18 @@ func TestDiffOfFoldersAndCommits(t *testing.T) {
 		change files
 		want   string
 	}{
-		"files without kernels": {files{"README.md": "", "tool.py": "print()", "data.bin": "\x00\x01", "src/host.cpp": "int main() {}", "empty.h": ""}, ""},
-		"a header, two deep":    {files{"include/args.h": wideArgs}, "host a@src/a.hip b@src/b.hip"},
-		"a header's other type": {files{"include/args.h": narrowArgs + "struct Unused { int n; };\n"}, ""},
-		"a header's kernel":     {files{"include/fill.cuh": "__global__ void fill(float* p, long n) {}\n"}, "host fill@include/fill.cuh"},
-		"a dropped include":     {files{"src/a.hip": "#include \"common.h\"\n__global__ void a(Args args) {}\n"}, ""},
-		"a header off the path": {files{"other/far/extent.h": "typedef long Extent;\n"}, "undecided opaque@src/opaque.hip"},
-		"a template's argument": {files{"src/traits.h": "struct Traits { long n; };\n"}, "undecided generic@src/generic.hip"},
+		"files without kernels":    {files{"README.md": "", "tool.py": "print()", "data.bin": "\x00\x01", "src/host.cpp": "int main() {}", "empty.h": ""}, ""},
+		"a header, two deep":       {files{"include/args.h": wideArgs}, "host a@src/a.hip b@src/b.hip"},
+		"a header's other type":    {files{"include/args.h": narrowArgs + "struct Unused { int n; };\n"}, ""},
+		"a header's kernel":        {files{"include/fill.cuh": "__global__ void fill(float* p, long n) {}\n"}, "host fill@include/fill.cuh"},
+		"a dropped include":        {files{"src/a.hip": "#include \"common.h\"\n__global__ void a(Args args) {}\n"}, ""},
+		"a header off the path":    {files{"other/far/extent.h": "typedef long Extent;\n"}, "undecided opaque@src/opaque.hip"},
+		"a template's argument":    {files{"src/traits.h": "struct Traits { long n; };\n"}, "undecided generic@src/generic.hip"},
+		"a template's number":      {files{"src/index.h": "typedef long Index;\nstruct Tally { int n; };\n"}, "undecided count@src/count.hip"},
+		"no template's number":     {files{"src/index.h": "typedef int Index;\nstruct Tally { long n; };\n"}, ""},
+		"a header that only comes": {files{"src/opaque.hip": "#include \"other.h\"\n" + base["src/opaque.hip"]}, ""},
+		"another GPU's branch":     {files{"src/wave.h": strings.Replace(base["src/wave.h"], "short", "long", 1)}, "undecided wave@src/wave.hip"},
+		"an include by a macro":    {files{"src/picked.h": "typedef long Picked;\n"}, "host pick@src/pick.hip"},
 		"moved files": {files{
 			"ir/k.ll": gone, "ir/new/j.ll": base["ir/k.ll"], "src/opaque.hip": gone, "lib/o.hip": base["src/opaque.hip"],
 		}, ""},

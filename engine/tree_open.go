@@ -114,16 +114,21 @@ func (v *version) readBinary(content io.Reader, head []byte, size int64, options
 }
 
 func (v *version) readText(project *Project, options Options) {
+	options.home = project.homeOf(v.Name)
 	switch v.language = languageOf(v.File); v.language {
 	case outline.IR:
 		options.Kind = IR
 	case outline.Assembly:
 		options.Kind = Assembly
 	case outline.Source:
+		// To recognise the language would take a second pass through the preprocessor.
+		options.Kind = options.home.kindByName()
+		if options.Kind == "" && IsSourceFile(v.Name) && strings.Contains(v.Text, "__global__") {
+			options.Kind = HIP
+		}
 	default:
 		return
 	}
-	options.home = project.homeOf(v.Name)
 	d, err := openText(v.Text, options)
 	switch {
 	case err == nil && !d.Has(HostSide|Partial):

@@ -16,13 +16,29 @@ func (r *Review) ChangedTypes() []string {
 
 // JudgeInstances doubts a template that takes a parameter's type by value. passable gives the changed types that its users can name.
 func (r *Review) JudgeInstances(k *Kernel, name string, passable func() []string) {
+	own := r.Files[1].Named(name, outline.Kernel)
 	takesAnyType := func(d *outline.Declaration) bool { return d.Template && dependsOnTemplate(d) }
-	if !k.IsUnread() || !slices.ContainsFunc(r.Files[1].Named(name, outline.Kernel), takesAnyType) {
+	if !k.IsUnread() || !slices.ContainsFunc(own, takesAnyType) {
 		return
 	}
-	if types := passable(); len(types) > 0 {
-		k.adopt(undecided("its template arguments may rest on %s, whose declaration differs", types[0]))
+	takesRecords := slices.ContainsFunc(own, func(d *outline.Declaration) bool { return takesAnyType(withoutNumbers(d)) })
+	for _, changed := range passable() {
+		if takesRecords || slices.ContainsFunc(r.Files[1].Named(changed, outline.Definition), canNameNumber) {
+			k.adopt(undecided("its template arguments may rest on %s, whose declaration differs", changed))
+			return
+		}
 	}
+}
+
+func withoutNumbers(d *outline.Declaration) *outline.Declaration {
+	rest := *d
+	rest.Parameters = slices.DeleteFunc(slices.Clone(d.Parameters), func(p outline.Parameter) bool { return slices.Contains(d.Numbers, p.Type) })
+	return &rest
+}
+
+// canNameNumber passes an alias, an enum, and a record that holds one.
+func canNameNumber(d *outline.Declaration) bool {
+	return slices.ContainsFunc(d.Uses, func(word string) bool { return word == "using" || word == "typedef" || word == "enum" })
 }
 
 // JudgeBranches doubts a kernel whose layouts agree, where one of several alternatives that it rests on has changed:

@@ -38,6 +38,8 @@ type Declaration struct {
 	Text, Condition string
 	// Uses lists the names that its layout can rest on.
 	Uses []string
+	// Numbers lists the types of a template's parameters that its body computes with.
+	Numbers []string
 	// Cut says that a diff leaves some of it out, and Hunk counts the gaps before it.
 	Cut  bool
 	Hunk int

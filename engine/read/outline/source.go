@@ -254,7 +254,11 @@ func (r *sourceReader) declare(it item) {
 	d.LastLine, _ = r.place(it.last)
 	open, outer := parameterList(w), withoutTemplateHead(w).outer()
 	if open >= 0 && r.isKernel(w[:open]) {
-		r.addUnderConditions(r.kernel(d, w, open))
+		d = r.kernel(d, w, open)
+		if d.Template && it.last < r.at {
+			d.Numbers = numberTypes(d.Parameters, r.words(it.last, r.at))
+		}
+		r.addUnderConditions(d)
 		return
 	}
 	if open >= 0 {
