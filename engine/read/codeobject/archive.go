@@ -35,6 +35,9 @@ func (f *File) scanArchive(r region) error {
 		}
 		at += headerSize + size + size%2
 	}
+	if len(f.objects)+len(f.Skipped) == 0 {
+		return diag.Errorf(diag.NotAMDGPU, "no member of this static library holds AMD GPU code").Try("Give the library that has the kernels.")
+	}
 	return nil
 }
 

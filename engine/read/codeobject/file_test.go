@@ -195,6 +195,7 @@ func TestRefusalsNameTheCauseAndByte(t *testing.T) {
 		{patched(object, 4, 1), "not_amdgpu", 4},
 		{[]byte("BC\xc0\xde\x35\x14"), "bitcode", 0},
 		{plainBundle([]byte("BC\xc0\xde")), "bitcode", 1024},
+		{[]byte("!<arch>\nshort"), "cut_short", 8},
 		{[]byte("!<thin>\n"), "archive", 0},
 		{[]byte("define void @f()"), "not_object", 0},
 		{patched(object, note, 0xc1), "damaged", note},
