@@ -26,12 +26,12 @@ func copied(p *Page, button string) string {
 	return p.Clipboard()
 }
 
-func downloaded(p *Page, name string) string {
+func downloaded(p *Page, button, name string) string {
 	p.T.Helper()
 	folder := p.T.TempDir()
 	_, err := chromedp.CallBrowser(p.Context, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
 	p.check(err)
-	p.Click("#share-picture")
+	p.Click(button)
 	var data []byte
 	for start := time.Now(); len(data) == 0 && time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {
 		data, err = os.ReadFile(filepath.Join(folder, name))
@@ -57,7 +57,7 @@ func TestShareSheet(t *testing.T) {
 		if comment = p.Value("#share-markdown"); !strings.Contains(comment, "("+reduced+")") {
 			t.Errorf("the Markdown lacks the layout-only link:\n%s", comment)
 		}
-		if picture := downloaded(p, page.file); !strings.HasPrefix(picture, "<svg") || !strings.Contains(picture, ">pitch<") {
+		if picture := downloaded(p, "#share-picture", page.file); !strings.HasPrefix(picture, "<svg") || !strings.Contains(picture, ">pitch<") {
 			t.Errorf("the picture is %.200s", picture)
 		}
 		for _, link := range []string{full, reduced} {

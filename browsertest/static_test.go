@@ -96,7 +96,7 @@ func TestNoRequestHoldsTheKernel(t *testing.T) {
 			p.Reload()
 			p.Expect(".counts", "11 of 16")
 			p.Click("#share-button")
-			downloaded(p, "kernmap-axpy.svg")
+			downloaded(p, "#share-picture", "kernmap-axpy.svg")
 			p.Go(permalink.EmbedPath + axpyState().Path())
 			p.Click(".cell[value=arg1]")
 			if p.Count(`[href*="/k/"]`) == 0 || p.Count(`[href*="/k/"]:not([href*="#/k/"])`) != 0 {

@@ -14,6 +14,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/internal/jsonout"
 	"kernmap/present"
+	"kernmap/templates"
 	"kernmap/templates/markdown"
 	"kernmap/templates/sheet"
 )
@@ -42,7 +43,9 @@ func auditCommand() command {
 	}
 }
 
-func (c *call) auditFormats() []auditFormat {
+// auditFormats may use the library once it has been read.
+func (c *call) auditFormats(library *audit.Library) []auditFormat {
+	c.flags.Bool(layoutOnlyFlag, false, "leave the kernels' code out of the HTML page")
 	return []auditFormat{
 		{"json", "print JSON, with an entry for each kernel and GPU", true, c.auditJSON},
 		{"csv", "print CSV, with a line for each kernel and GPU", true, func(result *audit.Result, rows int) error {
@@ -55,11 +58,16 @@ func (c *call) auditFormats() []auditFormat {
 			_, err := c.stdout.WriteString(markdown.Audit(result, rows))
 			return err
 		}},
+		{"html", htmlHelp, true, func(result *audit.Result, rows int) error {
+			_, err := c.stdout.Write(templates.FileOfAudit(c.ctx, library, result, rows, c.codeOmission()))
+			return err
+		}},
 	}
 }
 
 func setupAudit(c *call) action {
-	formats := c.auditFormats()
+	library := &audit.Library{}
+	formats := c.auditFormats(library)
 	for _, f := range formats {
 		c.flags.Bool(f.name, false, f.help)
 	}
@@ -69,7 +77,7 @@ func setupAudit(c *call) action {
 	only := c.flags.StringSlice("only", nil, "keep the kernels under any of these `TOPICS`: "+audit.Spell(audit.Topics))
 	c.flags.StringVar(&query.Search, "search", "", "keep the kernels with all these `WORDS` in their name or path")
 	c.flags.BoolVar(&query.Unfolded, "unfold", false, "give each instance and GPU a row of its own")
-	top := c.flags.Uint("top", 20, "show `N` rows, or with 0 all; JSON and CSV have all unless this is given")
+	top := c.flags.Uint("top", 20, "show `N` rows, or with 0 all; JSON, CSV and HTML have all unless this is given")
 	chosen := c.auditOptionFlags()
 	return func(operands []string) error {
 		formats = slices.DeleteFunc(formats, func(f auditFormat) bool { return c.flags.Lookup(f.name).Value.String() != "true" })
@@ -87,10 +95,11 @@ func setupAudit(c *call) action {
 		if err != nil {
 			return err
 		}
-		library, err := c.readLibrary(paths, chosen)
+		read, err := c.readLibrary(paths, chosen)
 		if err != nil {
 			return err
 		}
+		*library = *read
 		result := library.Ask(query)
 		rows := len(result.Rows)
 		if *top > 0 && (!format.isData || c.flags.Changed("top")) {

@@ -77,6 +77,11 @@ func (c *call) json(value any) error {
 // warn writes an error or a diagnostic to the standard error, after what has been printed so far.
 func (c *call) warn(err error) {
 	_ = c.stdout.Flush() // a failure stays in the buffer, and Run reports it
+	c.tell(err)
+}
+
+// tell is warn for a goroutine, which must leave the standard output alone.
+func (c *call) tell(err error) {
 	var name, text string
 	if placed, ok := errors.AsType[*inputError](err); ok {
 		name, text = placed.name, placed.text

@@ -37,7 +37,7 @@ type action func(operands []string) error
 func commands() []command {
 	return []command{
 		explainCommand(), listCommand(), auditCommand(), diffCommand(), verifyCommand(), reorderCommand(),
-		hostCommand(), lookupCommand(), decodeCommand(), linkCommand(), serveCommand(),
+		hostCommand(), lookupCommand(), decodeCommand(), linkCommand(), openCommand(), serveCommand(),
 	}
 }
 

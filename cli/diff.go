@@ -10,6 +10,7 @@ import (
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/templates"
 	"kernmap/templates/markdown"
 	"kernmap/templates/svg"
 )
@@ -161,16 +162,16 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 
 // comparisonFormats declares the flags that choose how a comparison is written.
 func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
-	for i, help := range []string{"print JSON", markdownHelp, svgHelp, "print a permalink to the comparison"} {
+	for i, help := range []string{"print JSON", markdownHelp, svgHelp, htmlHelp, "print a permalink to the comparison"} {
 		c.flags.Bool(comparisonFormatNames[i], false, help)
 	}
 	links := c.linkFlags()
-	return func(comparison *engine.Comparison, view url.Values) error {
+	return func(whole *engine.Comparison, view url.Values) error {
 		format, err := c.comparisonFormat()
 		if err != nil {
 			return err
 		}
-		focus := comparison.Focus(view.Get(permalink.FocusKey))
+		comparison, focus, view := links.reduceComparison(whole, view, format)
 		offer := func(base string) (permalink.Offers, error) {
 			return permalink.OfferComparison(base, comparison, focus, view), nil
 		}
@@ -180,6 +181,9 @@ func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
 		case "svg":
 			c.warnOfOthers(focus.Name, len(comparison.Kernels))
 			_, err := c.stdout.Write(svg.Comparison(comparison, focus))
+			return err
+		case "html":
+			_, err := c.stdout.Write(templates.FileOfComparison(c.ctx, comparison, focus))
 			return err
 		case "markdown":
 			return links.writeMarkdown(offer, func(links markdown.Links) (string, error) { return markdown.Comparison(comparison, links), nil })
@@ -191,7 +195,7 @@ func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
 	}
 }
 
-var comparisonFormatNames = [...]string{"json", "markdown", "svg", "link"}
+var comparisonFormatNames = [...]string{"json", "markdown", "svg", "html", "link"}
 
 // comparisonFormat is empty for text.
 func (c *call) comparisonFormat() (format string, err error) {

@@ -11,6 +11,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
+	"kernmap/templates"
 	"kernmap/templates/markdown"
 	"kernmap/templates/workflow"
 )
@@ -72,7 +73,7 @@ func (t treeDiff) refuse(what string, flags ...string) error {
 }
 
 func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.Verdict) error {
-	if err := t.refuse("folders or commits", "svg", "link", "kind", "old-kind", "new-kind", "compile-commands"); err != nil {
+	if err := t.refuse("folders or commits", "svg", "link", "no-names", "kind", "old-kind", "new-kind", "compile-commands"); err != nil {
 		return err
 	}
 	format, err := t.comparisonFormat()
@@ -95,7 +96,7 @@ func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.V
 	if err != nil {
 		return err
 	}
-	if err := t.write(comparison, format, failing); err != nil {
+	if err := t.write(trees, comparison, format, failing); err != nil {
 		return err
 	}
 	if comparison.Verdict.AtLeast(failing) {
@@ -104,10 +105,12 @@ func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.V
 	return nil
 }
 
-func (t treeDiff) write(comparison *engine.TreeComparison, format string, failing diff.Verdict) (err error) {
+func (t treeDiff) write(trees engine.Trees, comparison *engine.TreeComparison, format string, failing diff.Verdict) (err error) {
 	switch format {
 	case "json":
 		err = t.json(comparison)
+	case "html":
+		_, err = t.stdout.Write(templates.FileOfTrees(t.ctx, trees, comparison, t.codeOmission()))
 	case "markdown":
 		_, err = t.stdout.WriteString(markdown.TreeComparison(comparison))
 	default:

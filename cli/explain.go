@@ -18,7 +18,7 @@ const (
 // format is a way to write explain's answer, chosen by the flag of its name.
 type format struct {
 	name, help string
-	// kernels is the most that it draws.
+	// kernels is the most that write is given.
 	kernels int
 	write   func(in *input, report *engine.Report) error
 }
@@ -32,6 +32,7 @@ func explainCommand() command {
 			"kernmap explain --cpu gfx90a --preload 16 kernel.ll",
 			"kernmap explain --show lowered,metadata kernel.ll",
 			"kernmap explain -I include -DBLOCK=256 kernel.hip",
+			"kernmap explain --html --no-names kernel.ll > kernel.html",
 			"kernmap explain --json --kernel 'gemm*' library.so",
 		},
 		setup: setupExplain,
@@ -40,7 +41,8 @@ func explainCommand() command {
 
 func setupExplain(c *call) action {
 	show := c.flags.StringSlice(showFlag, nil, "draw only these `SECTIONS`, separated by commas, or all")
-	formats := append([]format{{name: "json", help: "print JSON"}}, shareFormats(c)...)
+	links := c.linkFlags()
+	formats := append([]format{{name: "json", help: "print JSON"}}, links.shareFormats()...)
 	for _, f := range formats {
 		c.flags.Bool(f.name, false, f.help)
 	}
@@ -61,6 +63,9 @@ func setupExplain(c *call) action {
 			in, err = c.openCompiled(operands[0], clang, chosen)
 		} else {
 			in, err = c.open(operands[0], chosen)
+		}
+		if err == nil {
+			in, err = links.reduce(in, append(formats, format{})[0].name)
 		}
 		if err != nil {
 			return err
@@ -94,6 +99,9 @@ func (c *call) streamText(in *input, sections []string) error {
 func (c *call) writeLeading(in *input, f format) error {
 	report, err := in.Leading(c.ctx, f.kernels)
 	if err != nil {
+		return in.fault(err)
+	}
+	if _, err := report.Layouts(); err != nil {
 		return in.fault(err)
 	}
 	if err := f.write(in, report); err != nil {

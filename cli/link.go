@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"net/url"
-	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -28,32 +26,26 @@ func linkCommand() command {
 }
 
 func setupLink(c *call) action {
-	base := c.flags.String("base", permalink.DefaultBase, "the `URL` of the server, or of a static site with # at its end")
-	layoutOnly := c.flags.Bool("layout-only", false, "leave the kernel's code out, for a short link that shares no code")
+	links := c.linkFlags()
 	chosen := c.optionFlags("")
 	return func(operands []string) error {
-		if err := checkBase(*base); err != nil {
+		base, _, err := links.site()
+		if err != nil {
 			return err
 		}
 		in, err := c.open(operands[0], chosen)
+		if err == nil {
+			in, err = links.reduce(in, "link")
+		}
 		if err != nil {
 			return err
 		}
-		state, err := stateOf(in, *layoutOnly)
+		state, err := stateOf(in, links.withoutCode())
 		if err != nil {
 			return in.fault(err)
 		}
-		return c.printLink(permalink.Offer(*base, state), *layoutOnly)
+		return c.printLink(permalink.Offer(base, state), links.withoutCode())
 	}
-}
-
-func checkBase(base string) error {
-	parsed, err := url.Parse(base)
-	namesServer := err == nil && permalink.IsLink(base) && parsed.Host != ""
-	if !namesServer || parsed.RawQuery != "" || strings.Trim(parsed.Fragment, "/") != "" {
-		return diag.Errorf(usageCode, "base cannot be %q", base).Try("Give a server's address, such as %s.", permalink.DefaultBase)
-	}
-	return nil
 }
 
 // stateOf refuses an input whose link would open on an error.

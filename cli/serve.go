@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"net"
 	"os"
 	"os/signal"
 	"syscall"
@@ -45,11 +47,35 @@ func setupServe(c *call) action {
 		if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
 		config.StoreCap = max(int64(*storeCap)*mebibyte, 1) // 0 would mean the default
-		return web.Serve(ctx, config)
+		return c.serve(config, func(context.Context, *net.TCPAddr) {})
 	}
+}
+
+// serve runs a server until it is told to stop.
+func (c *call) serve(config web.Config, listening func(context.Context, *net.TCPAddr)) (err error) {
+	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if config.BaseURL == "" {
+		if config.LinkBase, err = configuredBase(); err != nil {
+			return err
+		}
+	}
+	// The port is given up only once open no longer leads there.
+	serving, release := context.WithCancel(context.WithoutCancel(ctx))
+	defer release()
+	config.Listening = func(addr *net.TCPAddr) {
+		withdraw := func() {}
+		if config.BaseURL == "" {
+			withdraw = announce(addr)
+		}
+		context.AfterFunc(ctx, func() {
+			withdraw()
+			release()
+		})
+		listening(ctx, addr)
+	}
+	return web.Serve(serving, config)
 }
 
 func (c *call) servedLibrary(config web.Config, operands []string, chosen choices) (*audit.Library, error) {

@@ -1,38 +1,43 @@
 package cli
 
 import (
+	"cmp"
+	"net/url"
+
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/permalink"
+	"kernmap/templates"
 	"kernmap/templates/markdown"
 	"kernmap/templates/svg"
 )
 
 const (
-	markdownHelp = "print Markdown for a review comment"
-	svgHelp      = "print a self-contained SVG picture"
+	markdownHelp   = "print Markdown for a review comment"
+	svgHelp        = "print a self-contained SVG picture"
+	htmlHelp       = "print one HTML page that opens from disk, with no server or network"
+	layoutOnlyFlag = "layout-only"
 )
 
 // shareFormats are explain's formats for pasting elsewhere.
-func shareFormats(c *call) []format {
-	links := c.linkFlags()
+func (l linker) shareFormats() []format {
 	return []format{
-		{"markdown", markdownHelp, markdown.MaxKernels, func(in *input, report *engine.Report) error {
-			if _, err := report.Layouts(); err != nil {
-				return in.fault(err)
-			}
-			return links.writeMarkdown(func(base string) (permalink.Offers, error) {
+		{"markdown", markdownHelp, markdown.MaxKernels, func(in *input, _ *engine.Report) error {
+			return l.writeMarkdown(func(base string) (permalink.Offers, error) {
 				side, err := permalink.SideOf(in.Document)
 				return permalink.Offer(base, permalink.State{Sides: []permalink.Side{side}, View: in.view}), err
 			}, func(links markdown.Links) (string, error) { return markdown.Document(in.Document, links) })
 		}},
 		{"svg", svgHelp, 1, func(in *input, report *engine.Report) error {
-			layouts, err := report.Layouts()
-			if err != nil {
-				return in.fault(err)
+			l.warnOfOthers(engine.FunctionName(report.Kernels[0].Name), 1+report.Omitted+in.LeftOut)
+			_, err := l.stdout.Write(svg.Kernel(report.Kernels[0].Layout))
+			return err
+		}},
+		{"html", htmlHelp, 1, func(in *input, _ *engine.Report) error {
+			chosen, err := in.Select()
+			if err == nil {
+				_, err = l.stdout.Write(templates.FileOfKernels(l.ctx, in.Document, chosen))
 			}
-			c.warnOfOthers(engine.FunctionName(layouts[0].Name), 1+report.Omitted)
-			_, err = c.stdout.Write(svg.Kernel(layouts[0]))
 			return err
 		}},
 	}
@@ -44,55 +49,115 @@ func (c *call) warnOfOthers(drawn string, kernels int) {
 	}
 }
 
-// linker holds the flags that decide which link goes into the output.
+// linker holds the flags that decide what is shared, and where its link leads.
 type linker struct {
 	*call
-	base       *string
-	layoutOnly *bool
+	base                *string
+	layoutOnly, noNames *bool
 }
 
 func (c *call) linkFlags() linker {
 	return linker{
-		call:       c,
-		base:       c.flags.String("base", permalink.DefaultBase, "the `URL` of the server that links lead to, or of a static site with # at its end; empty for Markdown without a link"),
-		layoutOnly: c.flags.Bool("layout-only", false, "leave the kernel's code out of the link"),
+		call: c,
+		base: c.flags.String("base", "", "the `URL` of the server that links lead to, or of a static site with # at its end (default: "+
+			baseVariable+", or base in "+settingsName+"); empty for Markdown without a link"),
+		layoutOnly: c.flags.Bool(layoutOnlyFlag, false, "leave the kernel's code out of a link or an HTML page"),
+		noNames:    c.flags.Bool("no-names", false, "leave out the code and every name: of kernels, arguments, members, types, files and callees"),
 	}
 }
+
+// omission is what a format leaves out of the answer itself.
+func (l linker) omission(format string) engine.Omission {
+	switch {
+	case *l.noNames:
+		return engine.OmitNames
+	case format == "html":
+		return l.codeOmission()
+	}
+	return engine.OmitNothing
+}
+
+// codeOmission is what --layout-only leaves out of an HTML page.
+func (c *call) codeOmission() engine.Omission {
+	if on, _ := c.flags.GetBool(layoutOnlyFlag); on {
+		return engine.OmitCode
+	}
+	return engine.OmitNothing
+}
+
+// reduce makes a format's omission. A link's view goes too, since it can hold the user's text.
+func (l linker) reduce(in *input, format string) (*input, error) {
+	omit := l.omission(format)
+	if omit == engine.OmitNothing {
+		return in, nil
+	}
+	chosen, err := in.Select()
+	if err != nil {
+		return nil, in.fault(err)
+	}
+	d, err := in.Without(omit, chosen)
+	if err != nil {
+		return nil, in.fault(err)
+	}
+	if d.LeftOut > 0 {
+		l.warn(diag.Warnf(diag.LeftOut, "the answer leaves out %s", diag.Count(d.LeftOut, "kernel")).Try("Choose some with --kernel."))
+	}
+	return &input{Document: d, name: in.name}, nil
+}
+
+// reduceComparison is reduce for a comparison, and also gives the kernel in view.
+func (l linker) reduceComparison(whole *engine.Comparison, view url.Values, format string) (*engine.Comparison, *engine.ComparedKernel, url.Values) {
+	comparison, focus := whole.Without(l.ctx, l.omission(format), whole.Focus(view.Get(permalink.FocusKey)))
+	if comparison != whole {
+		view = nil
+	}
+	return comparison, focus, view
+}
+
+// site gives the base of links. Where none is set, that is the usual local server.
+func (l linker) site() (base string, isLocal bool, err error) {
+	if l.flags.Changed("base") {
+		return *l.base, false, checkBase(*l.base)
+	}
+	base, err = configuredBase()
+	return cmp.Or(base, permalink.DefaultBase), base == "", err
+}
+
+func (l linker) withoutCode() bool { return *l.layoutOnly || *l.noNames }
 
 type offerer func(base string) (permalink.Offers, error)
 
-func (l linker) offers(offer offerer) (permalink.Offers, error) {
-	if err := checkBase(*l.base); err != nil {
-		return permalink.Offers{}, err
+func (l linker) links(offer offerer) (links markdown.Links, err error) {
+	if links.Base, links.Local, err = l.site(); err != nil {
+		return links, err
 	}
-	offers, err := offer(*l.base)
-	if *l.layoutOnly {
+	offers, err := offer(links.Base)
+	if l.withoutCode() {
 		offers.Full, offers.URL = offers.LayoutOnly, offers.LayoutOnly.URL
 	}
-	return offers, err
+	links.Offers, links.Chosen = offers, offers.URL
+	return links, err
 }
 
 func (l linker) writeLink(offer offerer) error {
-	offers, err := l.offers(offer)
+	links, err := l.links(offer)
 	if err != nil {
 		return err
 	}
-	return l.printLink(offers, *l.layoutOnly)
+	return l.printLink(links.Offers, l.withoutCode())
 }
 
-func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (string, error)) error {
-	var offers permalink.Offers
-	var err error
-	if *l.base != "" {
-		offers, err = l.offers(offer)
-		if err != nil {
+func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (string, error)) (err error) {
+	var links markdown.Links
+	if *l.base != "" || !l.flags.Changed("base") {
+		if links, err = l.links(offer); err != nil {
 			return err
 		}
-		if offers.URL == "" {
-			l.warn(diag.Warnf(diag.NoLink, "the comment has no link").Try("%s", offers.Full.Note))
+		if links.Chosen == "" {
+			l.warn(diag.Warnf(diag.NoLink, "the comment has no link").Try("%s", links.Offers.Full.Note))
 		}
 	}
-	text, err := comment(markdown.Links{Base: *l.base, Offers: offers, Chosen: offers.URL})
+	text, err := comment(links)
 	if err != nil {
 		return err
 	}

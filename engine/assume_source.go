@@ -90,18 +90,18 @@ func (k *Kernel) assumeAsAuthor(carried []layout.Assumption) {
 	}
 }
 
-// authorsLines spells what the reader of a source's layout-only text could not work out again:
+// authorsAssumptions gives what the reader of a source's layout-only text could not work out again:
 // the host that it was made for, and what other defaults would do to the full source.
-func (d *Document) authorsLines(i int) string {
+func (d *Document) authorsAssumptions(i int) []layout.Assumption {
 	if d.reading == nil {
-		return ""
+		return nil
 	}
 	if carried := d.reading.Authors(); carried != nil {
-		return source.AuthorsLines(carried)
+		return carried
 	}
 	k, err := d.reader.kernel(i)
 	if err != nil {
-		return ""
+		return nil
 	}
 	if byMacros := d.underGPUMacros(i, k); byMacros != nil {
 		k.Assume(k.assumedGPU(byMacros))
@@ -110,5 +110,5 @@ func (d *Document) authorsLines(i int) string {
 	if abi := k.setting("host-abi"); abi.Value != "" && !slices.Contains(k.Assumed, abi.Name) {
 		k.Assumptions = append(k.Assumptions, layout.Assumption{Option: abi.Name, Value: abi.Value})
 	}
-	return source.AuthorsLines(k.Assumptions)
+	return k.Assumptions
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/assembly"
 	"kernmap/engine/read/isa"
 	"kernmap/engine/read/stated"
@@ -38,7 +39,7 @@ func readCode(facts *stated.Kernel, l *layout.Layout, keep func(isa.Excerpt)) {
 }
 
 // write spells one kernel as assembly, with its symbols resolved. withCode keeps the instructions of a binary that give the same answer.
-func (c *compiled) write(i int, withCode bool) (string, Options, error) {
+func (c *compiled) write(i int, withCode bool, names *alias.Table) (string, Options, error) {
 	facts, err := c.facts(c.indices[i])
 	if err != nil {
 		return "", Options{}, err
@@ -49,9 +50,11 @@ func (c *compiled) write(i int, withCode bool) (string, Options, error) {
 	l := facts.Layout(c.options.CPU)
 	readCode(facts, l, func(excerpt isa.Excerpt) { code = excerpt.Append(nil) })
 	if !withCode || code == nil {
-		return assembly.Write(facts.WithPaddingOf(l), ""), options, nil
+		return assembly.Write(facts.WithPaddingOf(l).Renamed(l, names), ""), options, nil
 	}
 	return assembly.Write(facts, string(code)), options, nil
 }
 
-func (c *compiled) layoutOnly(i int) (string, Options, error) { return c.write(i, false) }
+func (c *compiled) layoutOnly(i int, names *alias.Table) (string, Options, error) {
+	return c.write(i, false, names)
+}

@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/paste"
 	"kernmap/engine/read/source"
 )
@@ -38,6 +39,9 @@ type Document struct {
 	Text string
 	// MaxFields, unless 0, bounds the fields and members of an answer for several kernels. A server sets it.
 	MaxFields int
+	// IsReduced says that it comes from Without, and LeftOut counts the chosen kernels that it lacks.
+	IsReduced bool
+	LeftOut   int
 
 	reader reader
 	// The opener also sets those of these that its kind has, and leaves the others nil.
@@ -60,7 +64,7 @@ type reader interface {
 	// assume records on k, which is d.Entries[i], the defaults that decide its answer.
 	assume(d *Document, i int, k *Kernel)
 	// layoutOnly writes a short text that has no code, and the options under which it gives the same layout.
-	layoutOnly(i int) (string, Options, error)
+	layoutOnly(i int, names *alias.Table) (string, Options, error)
 }
 
 // Open reads an input that is in memory.
@@ -152,13 +156,19 @@ func (d *Document) Layout(i int) (*layout.Layout, error) {
 
 // LayoutOnly gives a short text without the kernel's code, and the options
 // under which it has the same layout as Entries[i].
-func (d *Document) LayoutOnly(i int) (string, Options, error) {
+func (d *Document) LayoutOnly(i int) (string, Options, error) { return d.layoutOnly(i, nil) }
+
+func (d *Document) layoutOnly(i int, names *alias.Table) (string, Options, error) {
 	d, _, i = d.origin(i)
-	text, options, err := d.reader.layoutOnly(i)
+	text, options, err := d.reader.layoutOnly(i, names)
 	// Their effect is in the text, and they can hold what the layout does not show.
 	options.Define, options.Template, options.home = "", "", nil
 	options.GridUnit = d.explicitGridUnit()
-	return text + d.authorsLines(i), options, err
+	if names != nil { // nothing may be added that has not been through the table
+		options.Values = ""
+		return text + source.AuthorsLines(withoutEffects(d.authorsAssumptions(i))), options, err
+	}
+	return text + source.AuthorsLines(d.authorsAssumptions(i)), options, err
 }
 
 // Shareable gives the text and options that stand for Entries[i] in the editor
@@ -166,7 +176,7 @@ func (d *Document) LayoutOnly(i int) (string, Options, error) {
 // and for source that needs its headers only the declarations that the layout rests on.
 func (d *Document) Shareable(i int) (string, Options, error) {
 	if d.Has(Binary) {
-		return d.compiled.write(i, true)
+		return d.compiled.write(i, true, nil)
 	}
 	if d.needsProject(i) {
 		return d.LayoutOnly(i)

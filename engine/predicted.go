@@ -6,6 +6,7 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/abi"
 	"kernmap/engine/predict/infer"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/llvmir"
 	"kernmap/engine/target"
 )
@@ -122,13 +123,13 @@ func (p *predicted) kernel(i int) (*Kernel, error) {
 	return k, nil
 }
 
-func (p *predicted) layoutOnly(i int) (string, Options, error) {
+func (p *predicted) layoutOnly(i int, names *alias.Table) (string, Options, error) {
 	s, _, err := p.prepare(i)
 	if err != nil {
 		return "", Options{}, err
 	}
 	options := p.options
 	// The text has only the RUN line that applies.
-	options.Kind, options.Kernel, options.Run = "", s.written.Name, nil
-	return llvmir.Skeleton(s.module, s.written, s.target.Release, infer.Matters), options, nil
+	options.Kind, options.Kernel, options.Run = "", names.Kernel(s.written.Name), nil
+	return llvmir.Skeleton(s.module, s.written, s.target.Release, infer.Matters, names), options, nil
 }

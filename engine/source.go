@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/source"
 	"kernmap/engine/read/source/builtin"
 	"kernmap/engine/read/source/ctype"
@@ -92,14 +93,14 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	return k, nil
 }
 
-func (r *sourceReader) layoutOnly(i int) (string, Options, error) {
+func (r *sourceReader) layoutOnly(i int, names *alias.Table) (string, Options, error) {
 	k, err := r.kernel(i)
 	if err != nil {
 		return "", Options{}, err
 	}
 	options := r.options
 	options.Kind, options.Kernel = "", ""
-	return r.kernels.LayoutOnly(i, k.Layout), options, nil
+	return r.kernels.LayoutOnly(i, k.Layout, names), options, nil
 }
 
 // hostReader answers for the one struct that is chosen of a host's code.
@@ -168,12 +169,12 @@ func (r *hostReader) kernel(int) (*Kernel, error) {
 	return k, nil
 }
 
-func (r *hostReader) layoutOnly(int) (string, Options, error) {
+func (r *hostReader) layoutOnly(_ int, names *alias.Table) (string, Options, error) {
 	l, err := r.host.Layout(r.chosen)
 	if err != nil {
 		return "", Options{}, err
 	}
 	options := r.options
-	options.Kind, options.Kernel = "", l.Name
-	return r.host.LayoutOnly(r.chosen, l), options, nil
+	options.Kind, options.Kernel = "", names.Kernel(l.Name)
+	return r.host.LayoutOnly(r.chosen, l, names), options, nil
 }

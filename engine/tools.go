@@ -9,6 +9,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/partial"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/signature"
 	"kernmap/engine/read/source/ctype"
 )
@@ -137,6 +138,21 @@ func (r *toolReader) standIn(kind Kind) Options {
 	return options
 }
 
+// renamed spells a kernel's name under aliases, with its parameter types if it has them.
+func (r *toolReader) renamed(name string, names *alias.Table) string {
+	s := signature.Parse(name)
+	if names == nil || !s.HasTypes {
+		return names.Kernel(name)
+	}
+	for i, spelled := range s.Types {
+		// A value that can be measured has a type of the language or of its headers, whose name decides its size.
+		if signature.IsAddress(spelled) || r.measure(spelled, ctype.HIP).Size == 0 {
+			s.Types[i] = names.Spelling(spelled)
+		}
+	}
+	return "void " + names.Kernel(name) + "(" + strings.Join(s.Types, ", ") + ")"
+}
+
 const noDescriptor = "Only the kernel descriptor says which registers are set up, and the input has none."
 
 // nameReader answers for kernels' names, as profilers and crash messages give them.
@@ -182,6 +198,6 @@ func (r *nameReader) kernel(i int) (*Kernel, error) {
 	return r.answer(facts, noDescriptor), nil
 }
 
-func (r *nameReader) layoutOnly(i int) (string, Options, error) {
-	return r.names[i].Name + "\n", r.standIn(Name), nil
+func (r *nameReader) layoutOnly(i int, names *alias.Table) (string, Options, error) {
+	return r.renamed(r.names[i].Name, names) + "\n", r.standIn(Name), nil
 }

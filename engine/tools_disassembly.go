@@ -7,6 +7,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/listing"
 	"kernmap/engine/read/signature"
 	"kernmap/engine/target"
@@ -122,6 +123,6 @@ func (r *disassemblyReader) sayPointer(first int, code *layout.Code) string {
 }
 
 // layoutOnly has the name alone, since all else is code.
-func (r *disassemblyReader) layoutOnly(i int) (string, Options, error) {
-	return cmp.Or(r.functions[i].Name, unnamedKernel) + "\n", r.standIn(Name), nil
+func (r *disassemblyReader) layoutOnly(i int, names *alias.Table) (string, Options, error) {
+	return r.renamed(cmp.Or(r.functions[i].Name, unnamedKernel), names) + "\n", r.standIn(Name), nil
 }

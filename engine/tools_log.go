@@ -7,6 +7,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/partial"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/runlog"
 	"kernmap/engine/read/signature"
 	"kernmap/engine/read/source/ctype"
@@ -109,8 +110,13 @@ func (r *logReader) addLogged(facts *partial.Kernel, logged *runlog.Launch) [][]
 	return values
 }
 
-func (r *logReader) layoutOnly(i int) (string, Options, error) {
+func (r *logReader) layoutOnly(i int, names *alias.Table) (string, Options, error) {
 	logged := *r.launches[i]
-	logged.Kernel = nameOf(&logged)
+	logged.Kernel, logged.Arguments = r.renamed(nameOf(&logged), names), nil
+	for _, a := range r.launches[i].Arguments {
+		renamed := *a
+		renamed.Name, renamed.Type = names.Argument(a.Name), names.Spelling(a.Type)
+		logged.Arguments = append(logged.Arguments, &renamed)
+	}
 	return logged.WithoutValues(), r.standIn(Log), nil
 }

@@ -17,6 +17,9 @@ type Group struct {
 	Members []Member `json:"members"`
 	// Launcher is set where the kernels are held against a launcher's struct, and not against their old selves.
 	Launcher *LauncherPlace `json:"launcher,omitempty"`
+
+	// at is where the first of them is.
+	at [2]site
 }
 
 // Member is one kernel of a Group. It has no name where the verdict is on a whole file.
@@ -70,7 +73,7 @@ func summariseTree(findings []*finding, changedFiles int) *TreeComparison {
 		change := f.change()
 		g := byChange[change]
 		if g == nil {
-			g = &Group{Kernel: f.Kernel, Launcher: f.launcher}
+			g = &Group{Kernel: f.Kernel, Launcher: f.launcher, at: f.at}
 			c.Groups, byChange[change] = append(c.Groups, g), g
 		}
 		g.Count, g.Members = g.Count+1, append(g.Members, f.member())

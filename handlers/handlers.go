@@ -49,6 +49,7 @@ func (h *Handlers) Pages(r chi.Router) {
 	r.Get(permalink.KernelPath+"*", h.withLink(h.exploreLinked))
 	r.Post(templates.ExplorePath, h.withForm(h.openInExplore))
 	r.Post(templates.KernelPicture, h.withForm(h.kernelPicture))
+	r.Post(templates.KernelFile, h.withForm(h.kernelFile))
 	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides, templates.ReorderTab))
 	r.Post(templates.CheckStructPath, h.fromExplore(structSides, templates.HostTab))
 
@@ -56,6 +57,7 @@ func (h *Handlers) Pages(r chi.Router) {
 	r.Post(string(templates.CompareSection), h.withForm(h.comparePosted))
 	r.Get(permalink.ComparePath+"*", h.withLink(h.compareLinked))
 	r.Post(templates.ComparisonPicture, h.withForm(h.comparisonPicture))
+	r.Post(templates.ComparisonFile, h.withForm(h.comparisonFile))
 
 	for _, path := range []string{permalink.KernelPath, permalink.ComparePath} {
 		r.Get(permalink.EmbedPath+path+"*", h.withLink(h.embedded))

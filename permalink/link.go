@@ -33,13 +33,16 @@ func (s State) Path() string {
 }
 
 // URL gives the state's link on the site at base, which may have a sub-path.
-func (s State) URL(base string) string {
+func (s State) URL(base string) string { return Root(base) + s.Path() }
+
+// Root spells a base so that a link's path can follow it.
+func Root(base string) string {
 	folder, static := strings.CutSuffix(strings.TrimRight(base, "/"), InFragment)
 	folder = strings.TrimRight(folder, "/")
 	if static || servesOnlyFiles(folder) {
-		return folder + "/" + InFragment + s.Path()
+		return folder + "/" + InFragment
 	}
-	return folder + s.Path()
+	return folder
 }
 
 // servesOnlyFiles knows the hosts that can run no server, where a forgotten # would send them the kernel.

@@ -416,7 +416,7 @@ func ByteMap(v *MapView) templ.Component {
 			}
 		}
 		tabStop := v.tabStop()
-		for i := range v.Map.Rows {
+		for i := range drawnRows(ctx, v.Map) {
 			templ_7745c5c3_Err = mapRow(v, &v.Map.Rows[i], tabStop).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -11,6 +11,9 @@ import (
 const (
 	ShareField        = "share"
 	WithoutCodeField  = "share-without-code"
+	WithoutNamesField = "share-without-names"
+	KernelFile        = "/kernel.html"
+	ComparisonFile    = "/compare.html"
 	KernelPicture     = "/kernel.svg"
 	ComparisonPicture = "/compare.svg"
 )
@@ -18,21 +21,23 @@ const (
 // Sharing is what the Share sheet offers. Most of it is filled only when Asked.
 type Sharing struct {
 	Asked bool
-	// Site is the server's public address.
-	Site  string
-	Links permalink.Offers
+	// Site is what links start with. IsLocal says that it is only the user's own machine.
+	Site    string
+	IsLocal bool
+	Links   permalink.Offers
 	// Whole is the full link however long it is, which a short link is made from.
 	Whole string
-	// WithoutCode puts the layout-only link in the Markdown and the embed code.
-	WithoutCode bool
-	Markdown    string
-	// Picture is where the form is posted for the SVG. It is empty where there is nothing to draw.
-	Picture string
+	// WithoutCode puts the layout-only link in the Markdown and the embed code, and leaves the code out of the file.
+	// WithoutNames does that too, and drops every name from those, the link and the picture.
+	WithoutCode, WithoutNames bool
+	Markdown                  string
+	// Picture and File are where the form is posted for the SVG and the HTML. They are empty where there is nothing to draw.
+	Picture, File string
 }
 
 // Chosen is the link that goes into the Markdown and the embed code.
 func (s *Sharing) Chosen() string {
-	if s.WithoutCode {
+	if s.WithoutCode || s.WithoutNames {
 		return s.Links.LayoutOnly.URL
 	}
 	return s.Links.URL
@@ -58,6 +63,9 @@ func (s *Sharing) links() []offered {
 		return nil
 	case !s.Asked:
 		return []offered{full}
+	case s.WithoutNames:
+		reduced.holds = "holds no code and no names"
+		return []offered{reduced}
 	case s.Links.Best == permalink.LayoutOnly:
 		full.label = "Full link"
 		return []offered{reduced, full}

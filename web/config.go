@@ -3,6 +3,7 @@ package web
 
 import (
 	"io"
+	"net"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -21,13 +22,19 @@ type Config struct {
 	DataDir string
 	// BaseURL is the public address behind a proxy, and may have a sub-path.
 	BaseURL string
+	// LinkBase is the site that shared links lead to, where there is no BaseURL.
+	LinkBase string
 	// TrustedProxies lists the addresses or CIDR ranges whose X-Forwarded headers count.
 	TrustedProxies []string
 	// StoreCap bounds the file of short links, in bytes. 0 means store.DefaultCap.
 	StoreCap int64
 	// Library, unless nil, holds local files for the Library page. The server then answers only on loopback.
 	Library *audit.Library
+	// Held has, by id, the paths behind short links that are only kept in memory.
+	Held    map[string]string
 	Version string
+	// Listening, unless nil, is called once the port is this server's.
+	Listening func(*net.TCPAddr)
 	// Stdout is told the URL. Log gets one JSON line for each request.
 	Stdout, Log io.Writer
 }

@@ -52,6 +52,9 @@ func Serve(ctx context.Context, config Config) error {
 	if config.Stdout != nil {
 		_, _ = fmt.Fprintln(config.Stdout, s.site.greeting(listener.Addr().(*net.TCPAddr))+s.firstPage())
 	}
+	if config.Listening != nil {
+		config.Listening(listener.Addr().(*net.TCPAddr))
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -101,6 +104,8 @@ func (s site) greeting(addr *net.TCPAddr) string {
 	}
 	if s.base.Host != "" {
 		line += "\nIts links start with " + s.base.String()
+	} else if s.linkBase != "" {
+		line += "\nThe links that it shares start with " + s.linkBase
 	}
 	return line
 }

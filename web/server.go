@@ -51,8 +51,8 @@ func New(config Config) (*Server, error) {
 	}
 	s := &Server{
 		isLocal: config.Library != nil,
-		site:    site{base: base, proxies: proxies},
-		store:   store.New(config.DataDir, config.StoreCap),
+		site:    site{base: base, proxies: proxies, linkBase: config.LinkBase},
+		store:   holding{store.New(config.DataDir, config.StoreCap), config.Held},
 		origins: http.NewCrossOriginProtection(),
 		gate:    newGate(),
 		memory:  &budget{limit: memoryBudget},

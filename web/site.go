@@ -17,13 +17,19 @@ type site struct {
 	// base has no host where none was configured.
 	base    *url.URL
 	proxies []netip.Prefix
+	// linkBase is another site, to which shared links lead, or "".
+	linkBase string
 }
 
 // enter attaches the facts to a request, and takes the sub-path off where the proxy has not.
 func (s site) enter(r *http.Request) *http.Request {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := peer.Addr().Unmap().WithZone("")
-	r = request.WithFacts(r, request.Facts{Base: s.baseFor(r, s.trusts(address)), Client: s.client(r, address)})
+	facts := request.Facts{Base: s.baseFor(r, s.trusts(address)), Client: s.client(r, address)}
+	if s.base.Host == "" {
+		facts.LinkBase, facts.IsLocal = s.linkBase, s.linkBase == "" && isLoopback(strings.TrimPrefix(facts.Base, "http://"))
+	}
+	r = request.WithFacts(r, facts)
 	if s.base.Path != "" && strings.HasPrefix(r.URL.Path+"/", s.base.Path+"/") {
 		r.URL = &url.URL{Path: cmp.Or(strings.TrimPrefix(r.URL.Path, s.base.Path), "/"), RawQuery: r.URL.RawQuery}
 	}

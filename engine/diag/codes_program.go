@@ -8,6 +8,7 @@ const (
 	CompilerFailed Code = "compiler_failed"
 	LeftOut        Code = "left_out"
 	LongLink       Code = "long_link"
+	NoBrowser      Code = "no_browser"
 	NoClang        Code = "no_clang"
 	NoFolder       Code = "no_folder"
 	NoLLC          Code = "no_llc"

@@ -44,7 +44,7 @@ func offerLinks(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return permalink.Offer(request.Base(c.request), state), nil
+	return permalink.Offer(request.LinkBase(c.request), state), nil
 }
 
 func (a *API) createShort(c *call) (any, error) {

@@ -4,6 +4,7 @@ package request
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -21,6 +22,9 @@ const MaxBody = MaxUpload + 1<<20
 type Facts struct {
 	// Base is the server's public address with its sub-path, and no final slash.
 	Base string
+	// LinkBase, unless empty, takes its place in links that are shared. IsLocal says that nobody set either, and that Base is loopback.
+	LinkBase string
+	IsLocal  bool
 	// Client is the sender's IP address, or for IPv6 its /64.
 	Client string
 }
@@ -34,6 +38,12 @@ func WithFacts(r *http.Request, facts Facts) *http.Request {
 
 // Base gives the address that an absolute link starts with.
 func Base(r *http.Request) string { return factsOf(r).Base }
+
+// LinkBase gives the address that a shared link starts with.
+func LinkBase(r *http.Request) string { return cmp.Or(factsOf(r).LinkBase, Base(r)) }
+
+// IsLocal reports that a shared link opens only on the sender's machine.
+func IsLocal(r *http.Request) bool { return factsOf(r).IsLocal }
 
 // Client gives the key under which the sender is rate-limited.
 func Client(r *http.Request) string { return factsOf(r).Client }

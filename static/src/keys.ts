@@ -3,7 +3,7 @@
 import { all, isTyping, within } from "./dom";
 import { pick, select } from "./selection";
 
-function keepOneStop(): void {
+export function keepOneStop(): void {
   for (const group of all("[data-roving]")) {
     const buttons = all("button", group);
     const stop =
@@ -34,7 +34,7 @@ function across(from: HTMLButtonElement, by: 1 | -1): HTMLButtonElement | undefi
     : undefined;
 }
 
-function destination(group: HTMLElement, from: HTMLButtonElement, key: string): HTMLButtonElement | undefined {
+export function destination(group: HTMLElement, from: HTMLButtonElement, key: string): HTMLButtonElement | undefined {
   const buttons = all<HTMLButtonElement>("button", group);
   const by = key === "ArrowRight" || key === "ArrowDown" ? 1 : -1;
   switch (key) {

@@ -9,7 +9,7 @@ function scopeOf(element: Element): string {
   return element.closest<HTMLElement>("[data-scope]")?.dataset.scope ?? "";
 }
 
-function light(form: HTMLFormElement, prefix: string, ids: string[], className: string): void {
+export function light(form: HTMLFormElement, prefix: string, ids: string[], className: string): void {
   const inScope = (element: Element): boolean => scopeOf(element) === prefix;
   for (const element of all(`[data-f].${className}`, form).filter(inScope)) {
     element.classList.remove(className);
@@ -72,7 +72,7 @@ export function revealSelection(form: HTMLFormElement, prefix: string): void {
   }
 }
 
-function preview(form: HTMLFormElement, element: HTMLElement | null): void {
+export function preview(form: HTMLFormElement, element: HTMLElement | null): void {
   for (const lit of all(".hover", form)) {
     lit.classList.remove("hover");
   }

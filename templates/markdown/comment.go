@@ -25,14 +25,17 @@ type Links struct {
 	Offers permalink.Offers
 	// Chosen is the URL of one of the Offers, or empty.
 	Chosen string
+	// Local says that Base is only the author's own machine. The comment then has the command that opens each link.
+	Local bool
 }
 
 // comment collects blocks, each set off by an empty line, for as long as they fit.
 type comment struct {
 	strings.Builder
 	// link is waiting for the end of what it opens, and has its room already.
-	link string
-	cut  bool
+	link  string
+	cut   bool
+	links Links
 }
 
 func (c *comment) room() int { return MaxLength - noticeRoom - c.Len() - len(c.link) }
@@ -91,7 +94,7 @@ func (c *comment) table(heads []string, count int, row func(i int) []string) {
 	c.lines(head, c.room()*3/4, count, "row", func(i int) string { return line(row(i)) })
 }
 
-func linkTo(label, url string) string {
+func (c *comment) linkTo(label, url string) string {
 	if url == "" {
 		return ""
 	}
@@ -99,12 +102,16 @@ func linkTo(label, url string) string {
 	if len(label)+len(url) > maxLink {
 		return "Left out: the link, which is too long for a comment."
 	}
+	if c.links.Local {
+		// Without the first slash, which Git Bash would take for a drive.
+		return label + ":\n\n```sh\nkernmap open " + strings.TrimPrefix(url, permalink.Root(c.links.Base)+"/") + "\n```"
+	}
 	return "[" + label + "](" + url + ")"
 }
 
 // linked writes a body, and then the link that opens all of it.
 func (c *comment) linked(url string, body func()) {
-	c.link = linkTo("Open in kernmap", url)
+	c.link = c.linkTo("Open in kernmap", url)
 	body()
 	if c.link != "" {
 		c.write(c.link)
@@ -113,7 +120,7 @@ func (c *comment) linked(url string, body func()) {
 
 // section writes one kernel of several, and its own link if there is one. It reports false where there is no room.
 func (c *comment) section(name string, own permalink.Link, body func()) bool {
-	link := linkTo("Open "+code(name)+" in kernmap", own.URL)
+	link := c.linkTo("Open "+code(name)+" in kernmap", own.URL)
 	if own.URL == "" {
 		link = prose(own.Note)
 	}

@@ -20,7 +20,7 @@ func Comparison(comparison *engine.Comparison, links Links) string {
 			return permalink.ComparedAlone(links.Base, comparison, k)
 		}
 	}
-	var c comment
+	c := comment{links: links}
 	c.linked(shared, func() {
 		if kernels := comparison.Kernels; len(kernels) == 1 {
 			c.changes(kernels[0].Kernel, "")

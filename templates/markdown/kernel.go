@@ -14,9 +14,9 @@ import (
 )
 
 // Kernel gives a layout's summary and table, and then the link, which may be empty.
-func Kernel(l *layout.Layout, link string) string {
-	var c comment
-	c.linked(link, func() { c.kernel(l) })
+func Kernel(l *layout.Layout, links Links) string {
+	c := comment{links: links}
+	c.linked(links.Chosen, func() { c.kernel(l) })
 	return c.String()
 }
 
@@ -34,7 +34,7 @@ func Document(d *engine.Document, links Links) (string, error) {
 	if !opensAll && links.Base != "" {
 		shared, own = "", func(i int) permalink.Link { return permalink.EntryAlone(links.Base, d, i) }
 	}
-	var c comment
+	c := comment{links: links}
 	c.linked(shared, func() { c.kernels(d, chosen, own) })
 	return c.String(), nil
 }
@@ -55,7 +55,7 @@ func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permal
 	if refused > 0 {
 		c.leftOut(diag.Count(refused, "kernel") + " that cannot be laid out")
 	}
-	if left := len(chosen) - shown - refused; left > 0 {
+	if left := d.LeftOut + len(chosen) - shown - refused; left > 0 {
 		c.leftOut(present.More(left, "kernel"))
 	}
 }

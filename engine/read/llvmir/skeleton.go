@@ -10,6 +10,7 @@ import (
 	"github.com/llir/llvm/ir/types"
 
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/target"
 )
 
@@ -21,6 +22,7 @@ type skeleton struct {
 	workItems int
 	// matters picks the intrinsics that bear on an answer.
 	matters func(intrinsic string) bool
+	aliases *alias.Table
 
 	out strings.Builder
 	// names gives each callee a neutral name. pending lists those still to be written.
@@ -34,10 +36,10 @@ type skeleton struct {
 
 // Skeleton writes one function as IR that has its signature and attributes, and in place of
 // its body and callees only the uses that decide the answer. Reading it gives the same layout.
-func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release, matters func(intrinsic string) bool) string {
+func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release, matters func(intrinsic string) bool, aliases *alias.Table) string {
 	s := &skeleton{
-		module: module, release: release, matters: matters, workItems: f.MostWorkItems(),
-		names: map[*kernel.Function]string{f: Identifier(f.Name)}, seen: map[any]bool{},
+		module: module, release: release, matters: matters, aliases: aliases, workItems: f.MostWorkItems(),
+		names: map[*kernel.Function]string{f: Identifier(aliases.Kernel(f.Name))}, seen: map[any]bool{},
 	}
 	s.writeFunction(f, true)
 	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
@@ -47,7 +49,7 @@ func Skeleton(module *kernel.Module, f *kernel.Function, release target.Release,
 
 	top := []string{"; Layout only: the body is reduced to the uses that decide the answer."}
 	if module.RunLine != nil {
-		top = append(top, spellRunLine(module.RunLine))
+		top = append(top, s.runLine())
 	}
 	if module.PointerBits != nil {
 		top = append(top, `target datalayout = "`+spellDataLayout(module.PointerBits)+`"`)
@@ -81,10 +83,10 @@ func (s *skeleton) spell(t types.Type) string {
 			s.spell(field)
 		}
 		if t.TypeName != "" {
-			s.need(t.String() + " = type " + t.LLString())
+			s.need(s.renameStructs(t.String() + " = type " + t.LLString()))
 		}
 	}
-	return t.String()
+	return s.renameStructs(t.String())
 }
 
 func (s *skeleton) name(callee *kernel.Function) string {
@@ -112,7 +114,7 @@ func (s *skeleton) writeFunction(f *kernel.Function, isRoot bool) {
 	words = append(words, returns, "@"+s.names[f]+"("+params+")")
 	words = append(words, s.attributes(f)...)
 	if isRoot {
-		words = append(words, attachments(f)...)
+		words = append(words, s.attachments(f)...)
 	}
 	s.out.WriteString(strings.Join(words, " "))
 	if f.Body == nil {
@@ -122,7 +124,7 @@ func (s *skeleton) writeFunction(f *kernel.Function, isRoot bool) {
 	s.out.WriteString(" {\n")
 	for i := range f.Params {
 		if p := &f.Params[i]; isRoot && len(p.UsedOn) > 0 {
-			s.keep(p.Type.String(), paramName(p))
+			s.keep(s.spell(p.Type), s.paramName(p))
 		}
 	}
 	s.writeBody(f)
@@ -134,13 +136,6 @@ func (s *skeleton) writeFunction(f *kernel.Function, isRoot bool) {
 	default:
 		s.printf("  ret %s poison\n}\n", returns)
 	}
-}
-
-func paramName(p *kernel.Param) string {
-	if p.Name == "" {
-		return "%" + strconv.Itoa(p.Number)
-	}
-	return "%" + Identifier(p.Name)
 }
 
 func (s *skeleton) params(f *kernel.Function) string {
@@ -166,7 +161,7 @@ func (s *skeleton) params(f *kernel.Function) string {
 		if p.Range != nil {
 			words = append(words, fmt.Sprintf("range(%s %d, %d)", scalarOf(p.Type), p.Range.Low, p.Range.High))
 		}
-		list = append(list, strings.Join(append(words, paramName(p)), " "))
+		list = append(list, strings.Join(append(words, s.paramName(p)), " "))
 	}
 	if f.Variadic {
 		list = append(list, "...")
@@ -219,7 +214,7 @@ func bearsOnAnswer(attribute string) bool {
 	return strings.HasPrefix(attribute, "amdgpu-no-")
 }
 
-func attachments(f *kernel.Function) []string {
+func (s *skeleton) attachments(f *kernel.Function) []string {
 	var words []string
 	if size := f.RequiredGroupSize; size != nil {
 		words = append(words, fmt.Sprintf("%s !{i32 %d, i32 %d, i32 %d}", kernel.RequiredGroupSize, size[0], size[1], size[2]))
@@ -227,7 +222,7 @@ func attachments(f *kernel.Function) []string {
 	for _, column := range openCLColumns {
 		values, isEmpty := make([]string, len(f.Params)), true
 		for i := range f.Params {
-			value := *column.field(&f.Params[i].OpenCL)
+			value := *column.field(s.openCL(f.Params[i].OpenCL))
 			values[i], isEmpty = "!"+Quote(value), isEmpty && value == ""
 		}
 		if !isEmpty {

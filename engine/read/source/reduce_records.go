@@ -12,7 +12,7 @@ import (
 func (w *typeWriter) record(tag *ctype.Tag, spelling string) string {
 	word := w.records[tag]
 	if word == "" {
-		word = w.newWord(spelling)
+		word = w.newWord(w.names.Type(spelling))
 		w.records[tag] = word
 		w.define(tag, word)
 	}
@@ -77,8 +77,9 @@ func packLine(pack int) string {
 func (w *typeWriter) member(f *ctype.Field) string {
 	name := f.Name
 	switch {
-	case name == "" || w.shownMembers[name]:
-	case w.language == ctype.Host && isFiller(f):
+	case name == "" || name == ctype.ValueMember:
+	case w.shownMembers[name], w.language == ctype.Host && isFiller(f):
+		name = w.names.Member(name)
 	default:
 		name = w.newWord("member")
 	}

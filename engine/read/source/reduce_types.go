@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/layout"
+	"kernmap/engine/read/alias"
 	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/parse"
@@ -15,6 +16,7 @@ import (
 // typeWriter declares types anew, for layout-only text. A name that the layout does not show gets a neutral one.
 type typeWriter struct {
 	language ctype.Language
+	names    *alias.Table
 	// shown holds the spellings of types that the layout shows, and shownMembers the names of members.
 	shown, shownMembers map[string]bool
 
@@ -38,9 +40,9 @@ type view struct {
 	shown, pointee bool
 }
 
-func newTypeWriter(options Options, l *layout.Layout) *typeWriter {
+func newTypeWriter(options Options, l *layout.Layout, names *alias.Table) *typeWriter {
 	w := &typeWriter{
-		language: options.Language, shown: map[string]bool{}, shownMembers: map[string]bool{ctype.ValueMember: true},
+		language: options.Language, names: names, shown: map[string]bool{}, shownMembers: map[string]bool{},
 		words: map[meaning]string{}, records: map[*ctype.Tag]string{}, taken: map[string]int{},
 	}
 	for _, field := range l.OfKind(layout.Explicit) {
@@ -186,7 +188,7 @@ func (w *typeWriter) declaredWord(t *ctype.Type, spelling string, pointee bool) 
 }
 
 func (w *typeWriter) declareWord(t *ctype.Type, means meaning) string {
-	word, aliased := w.wordFor(means.spelling, means.spelling), t.Aliased()
+	word, aliased := w.wordFor(w.names.Type(means.spelling), means.spelling), t.Aliased()
 	switch {
 	case means.opaque:
 		return w.declareOpaque(t, word, means.Align)
