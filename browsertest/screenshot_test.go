@@ -19,7 +19,7 @@ func TestOpeningPageShowsTheWholeExample(t *testing.T) {
 		t.Error("the map's last row is out of view at 1440 by 900")
 	}
 	if *retake {
-		p.Do(chromedp.EmulateViewport(1440, 900, chromedp.EmulateScale(1.5)))
+		p.Do(chromedp.EmulateViewport(1366, 680, chromedp.EmulateScale(1.5)))
 		p.Screenshot("../docs/screenshot.png")
 	}
 }

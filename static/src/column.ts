@@ -13,6 +13,10 @@ function jump(event: MouseEvent): void {
   }
 }
 
+function selectedCell(): Element | null {
+  return all(".cell.on").find((cell) => cell.checkVisibility()) ?? document.querySelector(".register.on");
+}
+
 /** Scrolls the page until the inspector no longer covers what was pressed. */
 function uncover(pressed: Element | null): void {
   const inspector = document.querySelector(".inspector:not(.idle)");
@@ -30,7 +34,7 @@ function uncover(pressed: Element | null): void {
 /** A link's selection must not scroll the heading away. So where it would be covered, the inspector waits below the map. */
 function spareSelection(): void {
   const bench = document.querySelector(".workbench");
-  const cell = all(".cell.on").find((candidate) => candidate.checkVisibility());
+  const cell = selectedCell();
   const inspector = document.querySelector(".inspector");
   if (cell && inspector && cell.getBoundingClientRect().bottom > inspector.getBoundingClientRect().top) {
     bench?.classList.add("untouched");
@@ -57,9 +61,5 @@ export function startColumn(): void {
     uncover(pressed ?? document.querySelector(".cell:focus"));
     pressed = null;
   });
-  document.addEventListener(
-    "toggle",
-    (event) => within(event, ".expander") && uncover(document.querySelector(".cell.on, .register.on")),
-    true,
-  );
+  document.addEventListener("toggle", (event) => within(event, ".expander") && uncover(selectedCell()), true);
 }
