@@ -36,6 +36,9 @@ func TestWholeCourseOnALaptopAndAPhone(t *testing.T) {
 				if Eval[bool](p, `(notes => notes?.scrollHeight > notes?.clientHeight)(document.querySelector(".notes"))`) {
 					t.Errorf("%s at %d px: the notes are cut off", part.Heading, size[0])
 				}
+				if i < course.FindLesson("registers") && strings.Contains(p.Text(".answer"), "s[") {
+					t.Errorf("%s names a register before the lesson on them", part.Heading)
+				}
 				if part.Scene.Selection != "" && !inView(p, ".cell.on") {
 					t.Errorf("%s at %d px: the selected field is out of view", part.Heading, size[0])
 				}

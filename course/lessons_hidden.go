@@ -19,7 +19,7 @@ const shape = `define amdgpu_kernel void @shape(
   ret void
 }`
 
-const shapeSource = `// Gives 1, 2 or 3.
+const shapeSource = `// Reads grid_dims.
 __device__ int dimensions();
 
 __global__ void shape(
