@@ -153,9 +153,9 @@ func (s *lister) follow(dwords []layout.Dword) []Held {
 func FieldsOf(l *layout.Layout, d *layout.Dword) []*layout.Field {
 	var arguments []*layout.Field
 	var gap *layout.Field
-	first := sort.Search(len(l.Fields), func(i int) bool { return l.Fields[i].End() > d.Offset })
-	for i := first; i < len(l.Fields) && l.Fields[i].Offset < d.Offset+d.Size; i++ {
-		if f := &l.Fields[i]; !IsGap(f) {
+	fields := l.FieldsIn(d.Offset, d.Offset+d.Size)
+	for i := range fields {
+		if f := &fields[i]; !IsGap(f) {
 			arguments = append(arguments, f)
 		} else if gap == nil {
 			gap = f

@@ -13,15 +13,28 @@ const Separator = " · "
 
 // The headings and remarks that several faces share.
 const (
-	SegmentHeading   = "Kernarg segment"
-	RegistersHeading = "Registers at entry"
-	NoRegisters      = "The input says nothing of registers."
-	ReadLegend       = "read by kernel"
-	WithoutBytes     = "Without bytes:"
-	Continued        = "continued"
-	Wasted           = "wasted"
-	notRead          = "not read"
+	SegmentHeading    = "Kernarg segment"
+	RegistersHeading  = "Registers at entry"
+	ReadsHeading      = "Hidden reads"
+	InputsHeading     = "Inputs"
+	LoweredHeading    = "Lowered IR"
+	MetadataHeading   = "Metadata"
+	DescriptorHeading = "Kernel descriptor"
+	ValuesHeading     = "Preloaded values"
+	ArgumentsHeading  = "Arguments"
+	LaunchHeading     = "Launch"
+	OpenLink          = "Open in kernmap"
+	NoInputs          = "The kernel has no user SGPR and no hidden block."
+	NoRegisters       = "The input says nothing of registers."
+	ReadLegend        = "read by kernel"
+	WithoutBytes      = "Without bytes:"
+	Continued         = "continued"
+	Wasted            = "wasted"
+	notRead           = "not read"
 )
+
+// ChangeColumns title a table of changes, after the column that names each change.
+var ChangeColumns = []string{"Field", "Offset", "SGPR", "Note"}
 
 // Tone says how much weight a face should give to some words.
 type Tone int

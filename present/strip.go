@@ -8,18 +8,23 @@ import (
 	"kernmap/engine/predict/callable"
 )
 
+// Caption heads a run of registers. Short, if there is one, stands in where Label is wider than they are.
+type Caption struct{ Label, Short string }
+
 // The captions of the registers that hold no argument.
-const (
-	ABIGroup    = "ABI"
-	SystemGroup = "system SGPRs"
+var (
+	ABIGroup    = Caption{Label: "ABI"}
+	UnusedGroup = Caption{Label: layout.UnusedSGPRs}
+	SystemGroup = Caption{"system SGPRs", "system"}
+	VGPRGroup   = Caption{Label: "VGPR"}
 )
 
 // PreloadedGroup is the caption of the registers that hold arguments of one kind.
-func PreloadedGroup(count int, kind layout.Kind) string {
+func PreloadedGroup(count int, kind layout.Kind) Caption {
 	if count == 0 {
-		return "preloaded"
+		return Caption{Label: "preloaded"}
 	}
-	return diag.Count(count, string(kind)+" argument")
+	return Caption{diag.Count(count, string(kind)+" argument"), string(kind)}
 }
 
 // GapName labels a register that gets no argument. The gap is nil outside the segment.
@@ -46,13 +51,13 @@ func ShortInput(name string, registers int) string {
 	return name
 }
 
-// RoleLabel is the caption of a callable function's registers.
-func RoleLabel(role callable.Role) string {
+// RoleGroup is the caption of a callable function's registers.
+func RoleGroup(role callable.Role) Caption {
 	switch role {
 	case callable.SpecialInput:
-		return "special inputs"
+		return Caption{"special inputs", "special"}
 	case callable.InRegValue:
-		return "inreg"
+		return Caption{Label: "inreg"}
 	}
-	return string(role)
+	return Caption{Label: string(role)}
 }

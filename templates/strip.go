@@ -39,14 +39,13 @@ func (in *Input) boxIDs(box *grid.Box) []string {
 	return in.registerIDs(&box.Registers[0])
 }
 
-// groupLabel keeps only the telling word of a caption that is wider than its registers.
+// groupLabel is the caption in the form that fits above its registers.
 func groupLabel(group *grid.Group) string {
 	const charsPerRegister = 8
-	if group.Loaded || len(group.Label) <= charsPerRegister*group.Count() {
+	if len(group.Label) <= charsPerRegister*group.Count() {
 		return group.Label
 	}
-	words := strings.Fields(group.Label)
-	return words[max(0, len(words)-2)]
+	return cmp.Or(group.Short, group.Label)
 }
 
 // spokenContents follows the name of a register.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
+	"kernmap/present"
 
 	"github.com/a-h/templ"
 )
@@ -29,14 +30,14 @@ func AllTabs() []Tab {
 	hasRegisters := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.HasRegisters }
 	return []Tab{
 		{ID: "table", Label: "Table", Body: func(v *Explore) templ.Component { return FieldTable(v.Input) }},
-		{ID: "lowered", Group: "Passes", Label: "Lowered IR", Shown: predicted, Body: loweredTab},
-		{ID: "reads", Group: "Passes", Label: "Hidden reads", Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
-		{ID: "metadata", Group: "Passes", Label: "Metadata", Fields: []string{proposalField}, Body: metadataTab},
-		{ID: "inputs", Group: "Passes", Label: "Inputs", Shown: predicted, Body: inputsTab},
+		{ID: "lowered", Group: "Passes", Label: present.LoweredHeading, Shown: predicted, Body: loweredTab},
+		{ID: "reads", Group: "Passes", Label: present.ReadsHeading, Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
+		{ID: "metadata", Group: "Passes", Label: present.MetadataHeading, Fields: []string{proposalField}, Body: metadataTab},
+		{ID: "inputs", Group: "Passes", Label: present.InputsHeading, Shown: predicted, Body: inputsTab},
 		{ID: "values", Group: "Passes", Label: "Registers", Shown: hasRegisters, Body: valuesTab},
 		{ID: StepsTab, Label: "Steps", Body: stepsPanel},
-		{ID: "launch", Group: "Launch", Label: "Fill in a launch", Fields: []string{"grid", "group", "grid-unit", "dynamic-lds", "values"}, Body: launchTab},
-		{ID: DecodeTab, Group: "Launch", Label: "Decode a dump", Fields: []string{"dump"}, Body: decodeTab},
+		{ID: "launch", Group: present.LaunchHeading, Label: "Fill in a launch", Fields: []string{"grid", "group", "grid-unit", "dynamic-lds", "values"}, Body: launchTab},
+		{ID: DecodeTab, Group: present.LaunchHeading, Label: "Decode a dump", Fields: []string{"dump"}, Body: decodeTab},
 		{ID: HostTab, Label: "Host struct", Fields: []string{"lang", "hidden-block"}, Body: hostTab},
 		{ID: ReorderTab, Label: "Reorder", Fields: []string{"pin", "must"}, Body: reorderTab},
 	}

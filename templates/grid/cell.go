@@ -35,9 +35,7 @@ type Cell struct {
 	present.Cell
 	// Column and Size are in bytes of the row.
 	Column, Size int
-	// Continues says that the same value goes on in the row below.
-	Continues bool
-	Use       Use
+	Use          Use
 }
 
 // piece is a field, or a run of an aggregate's members that share bytes.
@@ -55,7 +53,7 @@ type cutter struct {
 }
 
 func (c *cutter) cells(start, end int) []Cell {
-	fields := fieldsIn(c.layout, start, end)
+	fields := c.layout.FieldsIn(start, end)
 	cells := make([]Cell, 0, len(fields))
 	for i := range fields {
 		f := &fields[i]
@@ -110,7 +108,7 @@ func (c *cutter) cut(p piece, start, end int) Cell {
 	}
 	cell := Cell{
 		Cell: present.Cell{Field: f, Kind: present.KindOf(f), Offset: start, First: start == f.Offset, Continued: start > p.start, Wrong: wrong},
-		Size: end - start, Continues: end < p.end, Use: UseOf(f),
+		Size: end - start, Use: UseOf(f),
 	}
 	if !wrong && f.NamedAsPadding() && present.IsWrong(c.faults, f.Offset, f.End()) {
 		cell.Use = Unread // only its wrong bytes are read

@@ -107,7 +107,7 @@ func plan(claimed []int, total, width int, open []int) []run {
 }
 
 func fold(l *layout.Layout, start, end, width int) *Fold {
-	fields := fieldsIn(l, start, end)
+	fields := l.FieldsIn(start, end)
 	rows := (end - start + width - 1) / width
 	return &Fold{Rows: rows, End: end, Field: &fields[0], Label: present.Folded(l, fields, rows, end)}
 }

@@ -15,7 +15,7 @@ func FunctionStrip(abi *callable.ABI) *Strip {
 		for ; len(runs) > 0 && runs[0].Role == role; runs = runs[1:] {
 			group = append(group, runs[0].Register)
 		}
-		s.Add(present.RoleLabel(role), group)
+		s.Add(present.RoleGroup(role), group)
 		if boxes := s.Groups[len(s.Groups)-1].Boxes; role == callable.InRegValue {
 			for i := range boxes {
 				boxes[i].Kind = layout.Explicit
@@ -29,6 +29,6 @@ func FunctionStrip(abi *callable.ABI) *Strip {
 			ids = append(ids, register)
 		}
 	}
-	s.Add("VGPR", ids)
+	s.Add(present.VGPRGroup, ids)
 	return s
 }

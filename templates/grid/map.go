@@ -4,7 +4,6 @@ package grid
 
 import (
 	"math"
-	"sort"
 
 	"kernmap/engine/layout"
 	"kernmap/present"
@@ -117,16 +116,6 @@ func extent(l *layout.Layout) int {
 
 func rowCount(l *layout.Layout, width int) int { return (extent(l) + width - 1) / width }
 
-// fieldsIn gives the run of fields that have bytes from start to end, with any empty ones between them.
-func fieldsIn(l *layout.Layout, start, end int) []layout.Field {
-	first := sort.Search(len(l.Fields), func(i int) bool { return l.Fields[i].End() > start })
-	last := first
-	for last < len(l.Fields) && l.Fields[last].Offset < end {
-		last++
-	}
-	return l.Fields[first:last]
-}
-
 func build(l *layout.Layout, width int, runs []run) *Map {
 	m := &Map{Layout: l, RowBytes: width, Rows: make([]Row, 0, len(runs))}
 	loads := loadsOf(l)
@@ -170,7 +159,7 @@ func brackets(l *layout.Layout, loads loads, start, end int) []Bracket {
 			continue
 		}
 		bracket.Column = offset - start
-		fields := fieldsIn(l, offset, offset+4)
+		fields := l.FieldsIn(offset, offset+4)
 		for i := range fields {
 			bracket.Fields = append(bracket.Fields, &fields[i])
 			bracket.Wasted = bracket.Wasted && present.IsGap(&fields[i])

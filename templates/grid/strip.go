@@ -20,7 +20,7 @@ type Strip struct {
 
 // Group is a run of boxes under one caption: "ABI", "6 explicit arguments", "system SGPRs".
 type Group struct {
-	Label string
+	present.Caption
 	Boxes []Box
 	// Loaded says that instructions fill these registers, after the entry.
 	Loaded bool
@@ -87,13 +87,13 @@ func NewStrip(l *layout.Layout) *Strip {
 	}
 	s.Add(present.ABIGroup, inputs)
 	s.addPreloaded(l)
-	s.Add(layout.UnusedSGPRs, unused)
+	s.Add(present.UnusedGroup, unused)
 	s.Add(present.SystemGroup, l.SystemSGPRs)
 	return s
 }
 
 // Add appends a group of the ABI's own values. Neighbours in one register share a box.
-func (s *Strip) Add(label string, values []layout.Register) {
+func (s *Strip) Add(caption present.Caption, values []layout.Register) {
 	var boxes []Box
 	for i, value := range values {
 		if i > 0 && value.File == values[i-1].File && value.First == values[i-1].First {
@@ -112,12 +112,12 @@ func (s *Strip) Add(label string, values []layout.Register) {
 			})
 		}
 	}
-	s.addGroup(label, boxes)
+	s.addGroup(caption, boxes)
 }
 
-func (s *Strip) addGroup(label string, boxes []Box) {
+func (s *Strip) addGroup(caption present.Caption, boxes []Box) {
 	if len(boxes) > 0 {
-		s.Groups = append(s.Groups, Group{Label: label, Boxes: joinAxes(boxes)})
+		s.Groups = append(s.Groups, Group{Caption: caption, Boxes: joinAxes(boxes)})
 	}
 }
 
@@ -155,7 +155,7 @@ func appendRegister(boxes []Box, own Box, register Register, sameValue bool) []B
 // dwordBox describes a register that gets up to four bytes of the segment. The owner is its field, where it has only one.
 func dwordBox(l *layout.Layout, start, size int) (register Register, box Box, owner *layout.Field) {
 	box = Box{Kind: layout.Padding, Use: Unread}
-	fields, covered, values := fieldsIn(l, start, start+size), 0, 0
+	fields, covered, values := l.FieldsIn(start, start+size), 0, 0
 	var riders []string
 	for i := range fields {
 		f := &fields[i]

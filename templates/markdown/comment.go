@@ -111,7 +111,7 @@ func (c *comment) linkTo(label, url string) string {
 
 // linked writes a body, and then the link that opens all of it.
 func (c *comment) linked(url string, body func()) {
-	c.link = c.linkTo("Open in kernmap", url)
+	c.link = c.linkTo(present.OpenLink, url)
 	body()
 	if c.link != "" {
 		c.write(c.link)

@@ -92,7 +92,7 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 
 func (c *comment) changeTable(changes []*diff.Change) {
 	if len(changes) > 0 {
-		c.table([]string{"No.", "Change", "Field", "Offset", "SGPR", "Note"}, len(changes), func(i int) []string {
+		c.table(append([]string{"No.", "Change"}, present.ChangeColumns...), len(changes), func(i int) []string {
 			change := changes[i]
 			return []string{
 				strconv.Itoa(change.Number), change.Title(), code(change.Label),

@@ -67,7 +67,7 @@ func (c *canvas) changes(list []*diff.Change) {
 	}
 	c.y += 8
 	head := font{size: 11, colour: muted}
-	line([5]font{head, head, head, head, head}, diag.Count(len(list), "change"), "Field", "Offset", "SGPR", "Note")
+	line([5]font{head, head, head, head, head}, append([]string{diag.Count(len(list), "change")}, present.ChangeColumns...)...)
 	for _, change := range list[:min(len(list), maxChanges)] {
 		value := font{size: 12, colour: ink, mono: true}
 		name := font{size: 12, colour: swatchOf(layout.Kind(change.Subject), grid.Read).text, mono: true, bold: true}

@@ -46,13 +46,15 @@ func (p *Printer) Fault(name, text string, d *diag.Diagnostic) {
 // Notes writes the messages that go with an answer.
 func (p *Printer) Notes(notes []*diag.Diagnostic) {
 	for _, note := range notes {
-		label := severityStyle(note.Severity).Of(string(note.Severity) + ":")
-		text := note.Error()
-		if note.Hint != "" {
-			text = strings.TrimSuffix(text, ".") + ". " + note.Hint
-		}
-		p.Item(label, Plain.Of(text))
+		p.Item(severityStyle(note.Severity).Of(string(note.Severity)+":"), Plain.Of(withHint(note)))
 	}
+}
+
+func withHint(note *diag.Diagnostic) string {
+	if note.Hint == "" {
+		return note.Error()
+	}
+	return strings.TrimSuffix(note.Error(), ".") + ". " + note.Hint
 }
 
 func severityStyle(severity diag.Severity) Style {

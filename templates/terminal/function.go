@@ -19,11 +19,11 @@ func (p *Printer) function(f *engine.Function, named []string) {
 		p.remarks(f.Remarks)
 	}
 	if shows(valuesSection) {
-		p.Heading("Preloaded values")
+		p.Heading(present.ValuesHeading)
 		p.values(f.Values)
 	}
 	if all := f.ArgumentsAndResult(); shows("fields") && len(all) > 0 {
-		p.Heading("Arguments")
+		p.Heading(present.ArgumentsHeading)
 		rows := make([][]Text, len(all))
 		for i, argument := range all {
 			rows[i] = []Text{Explicit.Of(argument.Name), Plain.Of(argument.Type), Register.Of(argument.Location), Faint.Of(argument.Note)}

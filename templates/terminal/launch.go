@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"kernmap/engine"
+	"kernmap/present"
 )
 
 func (p *Printer) launch(k *engine.Kernel, asked bool) {
 	if k.Launch == nil && !asked {
 		return
 	}
-	p.Heading("Launch")
+	p.Heading(present.LaunchHeading)
 	if k.Launch == nil {
 		p.Paragraph(Faint.Of("No launch is given. Add --grid and --group."))
 		return

@@ -35,7 +35,7 @@ func (p *Printer) kernelReads(k *engine.Kernel, asked bool) {
 	if k.Reads != nil {
 		p.reads(k.Reads, present.Qualifier(k.Layout, layout.TopicRegisters), asked)
 	} else if asked {
-		p.needsIR("Hidden reads")
+		p.needsIR(present.ReadsHeading)
 	}
 }
 
@@ -44,7 +44,7 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 	if len(view.Reads) == 0 && !asked {
 		return
 	}
-	p.Heading("Hidden reads" + qualifier)
+	p.Heading(present.ReadsHeading + qualifier)
 	if len(view.Reads) == 0 {
 		p.Paragraph(Plain.Of("The text shows no load through the implicit-argument or dispatch pointer."))
 	}
@@ -75,12 +75,12 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 
 func (p *Printer) inputs(k *engine.Kernel, _ bool) {
 	if k.Lowered == nil {
-		p.needsIR("Inputs")
+		p.needsIR(present.InputsHeading)
 		return
 	}
-	p.Heading("Inputs" + present.Qualifier(k.Layout, layout.TopicRegisters))
+	p.Heading(present.InputsHeading + present.Qualifier(k.Layout, layout.TopicRegisters))
 	if len(k.Inputs) == 0 {
-		p.Paragraph(Plain.Of("The kernel has no user SGPR and no hidden block."))
+		p.Paragraph(Plain.Of(present.NoInputs))
 	}
 	var rows [][]Text
 	for _, input := range k.Inputs {
@@ -97,10 +97,10 @@ func (p *Printer) inputs(k *engine.Kernel, _ bool) {
 
 func (p *Printer) lowered(k *engine.Kernel, _ bool) {
 	if k.Lowered == nil {
-		p.needsIR("Lowered IR")
+		p.needsIR(present.LoweredHeading)
 		return
 	}
-	p.Heading("Lowered IR" + present.Qualifier(k.Layout, layout.TopicArguments))
+	p.Heading(present.LoweredHeading + present.Qualifier(k.Layout, layout.TopicArguments))
 	p.Code(k.Lowered.IR)
 	rows := make([][]Text, len(k.Lowered.Arguments))
 	for i, argument := range k.Lowered.Arguments {
@@ -114,14 +114,14 @@ func (p *Printer) lowered(k *engine.Kernel, _ bool) {
 }
 
 func (p *Printer) metadata(k *engine.Kernel, _ bool) {
-	view, heading := k.Metadata, "Metadata"
+	view, heading := k.Metadata, present.MetadataHeading
 	if view.Proposal {
 		heading += " with the proposed .preload_registers"
 	}
 	p.Heading(heading + present.Qualifier(k.Layout, layout.TopicArguments, layout.TopicHidden))
 	p.Code(view.YAML)
 	if view.Directives != "" {
-		p.Heading("Kernel descriptor" + present.Qualifier(k.Layout, layout.TopicRegisters, layout.TopicWorkItems))
+		p.Heading(present.DescriptorHeading + present.Qualifier(k.Layout, layout.TopicRegisters, layout.TopicWorkItems))
 		p.Code(view.Directives)
 	}
 	p.remarks(view.Notes)
@@ -131,7 +131,7 @@ func (p *Printer) metadata(k *engine.Kernel, _ bool) {
 }
 
 func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
-	p.Heading("Preloaded values" + present.Qualifier(k.Layout, layout.TopicRegisters))
+	p.Heading(present.ValuesHeading + present.Qualifier(k.Layout, layout.TopicRegisters))
 	if !k.HasRegisters {
 		p.Paragraph(Plain.Of(present.NoRegisters))
 	}

@@ -108,3 +108,16 @@ func TestMissingMetadataIsNotShownAsNone(t *testing.T) {
 		}
 	}
 }
+
+func TestADoubtAndItsWarningAreSaidOnce(t *testing.T) {
+	report, err := engine.Explain([]byte("#include \"arch.h\"\n#ifdef __gfx9__\ntypedef long word;\n#else\ntypedef int word;\n#endif\n__global__ void k(word w) {}\n"), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { p.Report(report, nil) })), " ")
+	for _, want := range []string{"arguments estimated: line 2", "signature depends on __gfx9__", "-U__gfx9__"} {
+		if strings.Count(text, want) != 1 {
+			t.Errorf("%q is not said once in %s", want, text)
+		}
+	}
+}

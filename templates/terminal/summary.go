@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -25,11 +26,18 @@ func (p *Printer) title(k *engine.Kernel) {
 			p.Item(Caution.Of(opening+":"), Plain.Of(rest))
 		}
 	}
+	notes := slices.Clone(k.Notes)
 	for _, doubt := range k.Doubts {
-		cause := diag.Diagnostic{Message: doubt.Cause, Span: diag.Span{Line: doubt.Line}}
-		p.Item(Caution.Of(present.DoubtName(doubt)+":"), Plain.Of(cause.Error()))
+		cause := &diag.Diagnostic{Message: doubt.Cause, Span: diag.Span{Line: doubt.Line}}
+		// A warning that gave the doubt its cause takes its place, since it has the advice too.
+		saysCause := func(note *diag.Diagnostic) bool { return note.Prose().Sentence().Text == doubt.Cause }
+		if i := slices.IndexFunc(notes, saysCause); i >= 0 {
+			cause = notes[i]
+			notes = slices.Delete(notes, i, i+1)
+		}
+		p.Item(Caution.Of(present.DoubtName(doubt)+":"), Plain.Of(withHint(cause)))
 	}
-	p.Notes(k.Notes)
+	p.Notes(notes)
 	p.codeWarnings(k.Layout)
 }
 

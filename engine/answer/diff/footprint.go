@@ -139,15 +139,9 @@ func (s spans) cover(bytes span) bool {
 	return len(rest) > 0 && rest[0].start <= bytes.start && bytes.end <= rest[0].end
 }
 
-// fieldsIn gives the fields that have some of the bytes.
-func fieldsIn(l *layout.Layout, bytes span) []layout.Field {
-	fields := l.Fields[sort.Search(len(l.Fields), func(i int) bool { return l.Fields[i].End() > bytes.start }):]
-	return fields[:sort.Search(len(fields), func(i int) bool { return fields[i].Offset >= bytes.end })]
-}
-
 // fieldAt gives nil outside the segment.
 func fieldAt(l *layout.Layout, offset int) *layout.Field {
-	if fields := fieldsIn(l, span{offset, offset + 1}); len(fields) > 0 {
+	if fields := l.FieldsIn(offset, offset+1); len(fields) > 0 {
 		return &fields[0]
 	}
 	return nil
@@ -158,5 +152,5 @@ func isRealArgument(f layout.Field) bool {
 }
 
 func holdsArgument(l *layout.Layout, bytes span) bool {
-	return slices.ContainsFunc(fieldsIn(l, bytes), isRealArgument)
+	return slices.ContainsFunc(l.FieldsIn(bytes.start, bytes.end), isRealArgument)
 }

@@ -90,14 +90,14 @@ func hidesArguments(gap Gap) bool {
 func skipsSomething(gap Gap) bool { return gap.Topic == GapKernel || gap.Topic == GapLines }
 
 // allGaps adds what the arguments left open to the doubts of the two sides.
-func (c *comparer) allGaps(nameless string) []Gap {
+func (c *comparer) allGaps(nameless, matched string) []Gap {
 	if c.new.Dialect == Built {
 		return c.gaps
 	}
 	var gaps []Gap
 	if c.nameless > 0 {
 		gaps = append(gaps, Gap{Topic: GapNames, What: "the order of " + diag.Count(c.nameless, nameless),
-			Cause: "They are matched by position, so a swap of two that have one type cannot be seen."})
+			Cause: "They are " + matched + ", so a swap of two that have one type cannot be seen."})
 	}
 	if c.typeless > 0 {
 		gaps = append(gaps, Gap{Topic: GapTypes, What: "the type of " + diag.Count(c.typeless, "argument"),

@@ -207,7 +207,7 @@ func (h *hostCheck) judge() Outcome {
 	if code := h.kernel.Code; code != nil && !code.Complete {
 		h.gaps = append(h.gaps, escapeGap(code, "in the kernel"))
 	}
-	gaps := h.allGaps("differently named or nameless argument")
+	gaps := h.allGaps("differently named or nameless argument", "matched by position")
 	first := slices.IndexFunc(h.changes, func(change *Change) bool { return change.Impact.Differs() })
 	if first < 0 {
 		switch {

@@ -135,7 +135,7 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 }
 
 func (c *comparer) judge() Outcome {
-	gaps := c.allGaps("nameless argument")
+	gaps := c.allGaps("nameless argument", "aligned by the smallest edit")
 	headline, advice := wording(c.impact(), gaps, c.new.Dialect == Built)
 	summary := c.summary()
 	if c.impact() == ReadsOther {

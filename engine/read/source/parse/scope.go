@@ -43,8 +43,6 @@ type scope struct {
 	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
 	dependentBases []*scope
 	isNamespace    bool
-	// openedAt is the index of the token after its first brace.
-	openedAt int
 	// library says that a name which is missing here may be a header's, spelled after prefix.
 	library bool
 	prefix  string

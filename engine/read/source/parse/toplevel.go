@@ -223,7 +223,7 @@ func (p *parser) enterNamespace(name string, inline bool) {
 		diag.Fail(p.fatal)
 	}
 	inner := &scope{
-		parent: outer, depth: outer.depth + 1, isNamespace: true, openedAt: p.visibleFrom(),
+		parent: outer, depth: outer.depth + 1, isNamespace: true,
 		name: &ctype.Name{Parent: outer.enclosingName(), Text: name, Namespace: true},
 	}
 	if name == "std" && outer == p.global {
