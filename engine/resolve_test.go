@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -109,18 +108,14 @@ func TestASideTakesWhatItOnlyAssumes(t *testing.T) {
 		}
 		return c.Kernels[0]
 	}
-	if k := compare(eightInReg, stated, Options{}); len(k.Changes) > 0 || k.Old.Target != k.New.Target || k.Warnings() != nil {
-		t.Errorf("against a text that states its target: %s for %v, with %v", k.Verdict, k.Old.Target, k.Warnings())
+	if k := compare(eightInReg, stated, Options{}); len(k.Changes) > 0 || k.Old.Target != k.New.Target {
+		t.Errorf("against a text that states its target: %s for %v", k.Verdict, k.Old.Target)
 	}
 	if k := compare("__global__ void k(int n) {}", stated, Options{}); k.Old.Target != k.New.Target {
 		t.Errorf("source is for %v, and the other side for %v", k.Old.Target, k.New.Target)
 	}
 	if k := compare(eightInReg, eightInReg, Options{CPU: "gfx90a"}); k.Old.Target.CPU != "gfx942" {
 		t.Errorf("a choice for one side reached the other, which is for %s", k.Old.Target.CPU)
-	}
-	want := []string{"Both sides: GPU assumed (gfx942): gfx90a would preload 5 of 8, gfx1100 none."}
-	if k := compare(eightInReg, eightInReg, Options{}); !slices.Equal(k.Warnings(), want) {
-		t.Errorf("where both sides assume the GPU: %q", k.Warnings())
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -88,7 +89,7 @@ func compare(ctx context.Context, editors [2]editor) (*engine.Comparison, [2]ans
 	var sides [2]answered
 	for side, e := range editors {
 		a := e.open()
-		a.Label, a.picker = [...]string{"Before", "After"}[side], a.withAllKernels()
+		a.Label, a.picker = present.SideTitles[side], a.withAllKernels()
 		// The comparison says whether a kernel that is not there leaves nothing to show.
 		if a.Document != nil || engine.IsAbsent([]byte(a.Text)) {
 			a.Error = nil

@@ -11,6 +11,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/permalink"
+	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
 )
@@ -49,7 +50,7 @@ type Compare struct {
 func DescribeComparison(c *engine.Comparison) (title, summary string) {
 	title, parts := c.Headline, []string{c.Summary + ".", c.NotCompared()}
 	if len(c.Kernels) == 1 {
-		title, parts = title+": "+plain.Clip(c.Kernels[0].Name, 80), append(parts, c.Kernels[0].Targets())
+		title, parts = title+": "+plain.Clip(c.Kernels[0].Name, 80), append(parts, present.Targets(c.Kernels[0].Kernel))
 	}
 	return title, plain.Clip(strings.Join(strings.Fields(strings.Join(parts, " ")), " "), 400)
 }

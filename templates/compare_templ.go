@@ -460,7 +460,7 @@ func sideHead(v *Compare, side int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			column := v.Focus.Columns()[side]
+			column := present.Columns(v.Focus.Kernel)[side]
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<h2>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -196,7 +196,7 @@ func findings(v *Compare) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = underVerdict(v.Focus.Outcome, v.Focus.Context(), v.Focus.Kernel).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = underVerdict(v.Focus.Outcome, present.Context(v.Focus.Kernel), v.Focus.Kernel).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -237,12 +237,12 @@ func findings(v *Compare) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = underVerdict(v.Focus.Outcome, v.Focus.Targets(), v.Focus.Kernel).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = underVerdict(v.Focus.Outcome, present.Targets(v.Focus.Kernel), v.Focus.Kernel).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, warning := range v.Focus.Warnings() {
+			for _, warning := range present.Warnings(v.Focus.Kernel) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p class=\"message\" data-severity=\"warning\"><b>Warning</b><span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

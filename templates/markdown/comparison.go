@@ -75,19 +75,19 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 	if heading != "" {
 		c.block(heading + code(k.Title()))
 		c.verdict(k.Outcome)
-		c.paragraph(k.Targets())
+		c.paragraph(present.Targets(k))
 	} else {
 		c.verdict(k.Outcome)
-		c.block(k.Subject() + " " + code(k.Title()) + ". " + prose(k.Context()))
+		c.block(k.Subject() + " " + code(k.Title()) + ". " + prose(present.Context(k)))
 	}
 	c.changeTable(k.Changes)
 	var items []string
-	for _, column := range k.Columns() {
+	for _, column := range present.Columns(k) {
 		if column.Totals != nil {
 			items = append(items, column.Title+": "+present.Totals(column.Totals, column.Before))
 		}
 	}
-	c.list(append(items, k.Warnings()...))
+	c.list(append(items, present.Warnings(k)...))
 }
 
 func (c *comment) changeTable(changes []*diff.Change) {

@@ -63,7 +63,7 @@ func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permal
 func (c *comment) kernel(l *layout.Layout) {
 	totals := diff.TotalsOf(l)
 	line := "**Kernel** " + code(engine.FunctionName(l.Name)) + ": " + prose(present.Totals(totals, nil)) + "."
-	if target := totals.TargetText(); target != "" {
+	if target := present.TargetText(totals); target != "" {
 		line += " " + prose(target) + "."
 	}
 	c.block(line)

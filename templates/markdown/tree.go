@@ -39,5 +39,5 @@ func (c *comment) group(g *engine.Group) {
 		c.leftOut("the names of " + present.More(g.Count-maxMembers, "kernel"))
 	}
 	c.changeTable(present.GroupChanges(g))
-	c.list(append(present.GroupCauses(g), g.Warnings()...))
+	c.list(append(present.GroupCauses(g), present.Warnings(g.Kernel)...))
 }

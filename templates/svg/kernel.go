@@ -23,7 +23,7 @@ func Kernel(l *layout.Layout) []byte {
 	name, totals := engine.FunctionName(l.Name), diff.TotalsOf(l)
 	c.paragraph(font{size: 20, colour: ink, mono: true, bold: true}, name)
 	c.paragraph(font{size: 14, colour: ink}, present.Totals(totals, nil))
-	c.paragraph(font{size: 13, colour: muted}, totals.TargetText())
+	c.paragraph(font{size: 13, colour: muted}, present.TargetText(totals))
 	faults := present.FaultSentences(l)
 	for _, text := range faults[:min(len(faults), maxCaveats)] {
 		c.paragraph(font{size: 12, colour: wrong}, text)
@@ -39,7 +39,7 @@ func Kernel(l *layout.Layout) []byte {
 	c.paragraph(font{size: 12, colour: muted}, p.emptyArguments())
 	c.paragraph(font{size: 12, colour: muted}, strings.Join(present.CodeRemarks(l), " "))
 	c.legend(false, p)
-	return c.finish("Kernarg segment of "+name, present.Totals(totals, nil)+".", totals.TargetText())
+	return c.finish("Kernarg segment of "+name, present.Totals(totals, nil)+".", present.TargetText(totals))
 }
 
 // maxCaveats bounds the warnings of a file that contradicts itself throughout.

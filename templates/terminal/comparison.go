@@ -61,13 +61,13 @@ func (p *Printer) verdict(outcome diff.Outcome, context string) {
 }
 
 func (p *Printer) changes(k *diff.Kernel) {
-	p.verdict(k.Outcome, k.Subject()+" "+k.Title()+". "+k.Context())
-	for _, warning := range k.Warnings() {
+	p.verdict(k.Outcome, k.Subject()+" "+k.Title()+". "+present.Context(k))
+	for _, warning := range present.Warnings(k) {
 		p.Item(Caution.Of("warning:"), Plain.Of(warning))
 	}
 	p.changeTable(k.Changes)
 	var rows [][]Text
-	for _, column := range k.Columns() {
+	for _, column := range present.Columns(k) {
 		if column.Totals != nil {
 			rows = append(rows, []Text{Faint.Of(column.Title), Plain.Of(present.Totals(column.Totals, column.Before))})
 		}

@@ -115,7 +115,7 @@ func TestADoubtAndItsWarningAreSaidOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { p.Report(report, nil) })), " ")
-	for _, want := range []string{"arguments estimated: line 2", "signature depends on __gfx9__", "-U__gfx9__"} {
+	for _, want := range []string{"arguments estimated: line 2", "signature depends on __gfx9__", "If your build defines it"} {
 		if strings.Count(text, want) != 1 {
 			t.Errorf("%q is not said once in %s", want, text)
 		}

@@ -31,7 +31,7 @@ func (p *Printer) TreeComparison(c *engine.TreeComparison) {
 		for _, cause := range present.GroupCauses(g) {
 			p.Item(Caution.Of("Not compared:"), Plain.Of(cause))
 		}
-		for _, warning := range g.Warnings() {
+		for _, warning := range present.Warnings(g.Kernel) {
 			p.Item(Caution.Of("warning:"), Plain.Of(warning))
 		}
 		p.changeTable(present.GroupChanges(g))

@@ -11,6 +11,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/internal/toolchain"
+	"kernmap/present"
 )
 
 // filler keeps declarations further apart than a diff's context.
@@ -273,8 +274,8 @@ func TestTheStructThatHoldsTheArgumentsIsTakenAndNamed(t *testing.T) {
 		"struct k_args { void* p; double x; };\nstruct other_args { int n; };\n" + hash: "k_args",
 		"struct Packed { void* p; double x; };\nstruct Config { int n; };\n" + hash:     "Packed",
 	} {
-		if c := compare(t, host, kernel("ptr %p, double %x")); c.Verdict != diff.Same || !strings.Contains(c.Kernels[0].Context(), "Host struct: "+want+".") {
-			t.Errorf("got %s. %s", c.Sentence(), c.Kernels[0].Context())
+		if c := compare(t, host, kernel("ptr %p, double %x")); c.Verdict != diff.Same || !strings.Contains(present.Context(c.Kernels[0].Kernel), "Host struct: "+want+".") {
+			t.Errorf("got %s. %s", c.Sentence(), present.Context(c.Kernels[0].Kernel))
 		}
 	}
 	if got := listed(compare(t, "struct A { int n; float x; };", kernel("i32 %n, double %x"))); !strings.HasPrefix(got, "Resized, moved x") {

@@ -60,7 +60,7 @@ func Summarise(kernels []*Kernel) Outcome {
 	impact, built := Same, false
 	counts := map[string]int{}
 	for _, k := range kernels {
-		impact, built = worse(impact, k.Verdict), built || k.New != nil && k.New.built
+		impact, built = worse(impact, k.Verdict), built || k.New != nil && k.New.Built
 		counts[k.Status()]++
 	}
 	var phrases []string
