@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -49,15 +50,9 @@ type Defaults struct {
 
 // Resolved fills in today's defaults.
 func (d Defaults) Resolved() Defaults {
-	if d.CPU == "" {
-		d.CPU = "gfx942"
-	}
-	if d.LLVM == 0 {
-		d.LLVM = target.Newest().Version
-	}
-	if d.OS == "" {
-		d.OS = "amdhsa"
-	}
+	d.CPU = cmp.Or(d.CPU, "gfx942")
+	d.LLVM = cmp.Or(d.LLVM, target.Newest().Version)
+	d.OS = cmp.Or(d.OS, "amdhsa")
 	return d
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -28,11 +29,8 @@ func (s *scenario) resolveRelease(o Options, cpu Setting) (Setting, error) {
 
 // nearestRelease gives the modelled release that is nearest to a version, among those that know the GPU if any does.
 func nearestRelease(version int, cpu string) int {
-	oldest, newest := target.Releases[0].Version, target.Newest().Version
 	gpu, _ := target.FindGPU(cpu)
-	if gpu.Until != 0 {
-		newest = gpu.Until
-	}
+	oldest, newest := target.Releases[0].Version, cmp.Or(gpu.Until, target.Newest().Version)
 	return min(max(version, oldest, gpu.Since), newest)
 }
 

@@ -19,13 +19,7 @@ func (d *Document) Survey(i int) (*layout.Layout, error) {
 			return facts, err
 		})
 	}
-	k, err := d.layOut(i)
-	if err != nil {
-		return nil, err
-	}
-	d, _, i = d.origin(i)
-	d.reader.assume(d, i, k)
-	return k.Layout, nil
+	return d.comparedLayout(i)
 }
 
 // Split cuts rising indices of Entries into runs that can be laid out at once, each through a Fork of its own. Only a binary has several.

@@ -104,3 +104,11 @@ func IsDSPointer(t types.Type) bool { return IsPointerTo(t, Local) || IsPointerT
 
 // IsAggregate reports whether t is a struct or an array.
 func IsAggregate(t types.Type) bool { return types.IsStruct(t) || types.IsArray(t) }
+
+// Scalar is the element of a vector, or the type itself.
+func Scalar(t types.Type) types.Type {
+	if vector, ok := t.(*types.VectorType); ok {
+		return vector.ElemType
+	}
+	return t
+}

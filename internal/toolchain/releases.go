@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -10,10 +11,7 @@ import (
 // EachRelease runs a subtest for LLVM 19, 22 and 24, or for those that KERNMAP_TEST_LLVM lists, as in "20,21".
 func EachRelease(t *testing.T, test func(t *testing.T, release int)) {
 	t.Helper()
-	list := os.Getenv("KERNMAP_TEST_LLVM")
-	if list == "" {
-		list = "19,22,24"
-	}
+	list := cmp.Or(os.Getenv("KERNMAP_TEST_LLVM"), "19,22,24")
 	for item := range strings.SplitSeq(list, ",") {
 		release, err := strconv.Atoi(item)
 		if err != nil {

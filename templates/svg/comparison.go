@@ -24,8 +24,8 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 		c.paragraph(font{size: 13, colour: muted}, "All kernels. "+comparison.Sentence()+". "+comparison.NotCompared())
 	}
 	c.paragraph(font{size: 20, colour: ink, bold: true}, k.Sentence())
-	c.paragraph(font{size: 13, colour: muted}, "Kernel "+k.Name+". "+present.Context(k))
-	c.caveats(append([]string{k.NotCompared()}, present.Warnings(k)...))
+	c.paragraph(font{size: 13, colour: muted}, "Kernel "+k.Name+". "+present.Context(k.Kernel))
+	c.caveats(append([]string{k.NotCompared()}, present.Warnings(k.Kernel)...))
 	c.changes(k.Changes)
 
 	c.y += 16
@@ -33,7 +33,7 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 	c.y += 28
 	maps := grid.Compared(k.Kernel, comparison.Layouts(k), grid.Options{})
 	var panes [2]pane
-	for side, column := range present.Columns(k) {
+	for side, column := range present.Columns(k.Kernel) {
 		panes[side] = pane{
 			Map: maps[side], x: margin + side*(paneWidth+margin), byteWidth: compareByteWidth,
 			marks: k.Marks(side), after: side == engine.New,
@@ -50,7 +50,7 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 	c.y += 12
 	c.maps(panes[:]...)
 	c.legend(len(k.Changes) > 0, panes[:]...)
-	return c.finish(k.Sentence(), "Kernel "+k.Name+".", present.Context(k), k.NotCompared())
+	return c.finish(k.Sentence(), "Kernel "+k.Name+".", present.Context(k.Kernel), k.NotCompared())
 }
 
 func (c *canvas) changes(list []*diff.Change) {

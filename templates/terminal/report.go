@@ -35,15 +35,6 @@ func Sections() []Section {
 	}
 }
 
-// Report draws the named sections of each kernel, or the default ones where none is named.
-func (p *Printer) Report(report *engine.Report, named []string) {
-	drawing := p.StartReport(report.Notes, named)
-	for _, k := range report.Kernels {
-		drawing.Kernel(k)
-	}
-	drawing.Finish(report.Functions)
-}
-
 // Drawing is a report that is drawn as its kernels arrive, so that none need be kept.
 type Drawing struct {
 	printer *Printer

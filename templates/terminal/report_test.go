@@ -23,7 +23,7 @@ func explained(t *testing.T, parameters string) *engine.Report {
 // llc 22 puts a at 0 in s2, p at 8 in s[4:5], and n at 16 in memory.
 func TestMapAndStripOfASmallKernel(t *testing.T) {
 	report := explained(t, "i16 inreg %a, ptr inreg %p, i32 %n")
-	got := printed(false, 80, func(p *Printer) { p.Report(report, []string{"registers", "map"}) })
+	got := printed(false, 80, func(p *Printer) { drawReport(p, report, []string{"registers", "map"}) })
 	const want = `
 Registers at entry
    ABI                     2 explicit arguments    system SGPRs
@@ -59,7 +59,7 @@ func TestPicturesKeepTheirShapeAtEveryWidth(t *testing.T) {
 			parameters = append(parameters, fmt.Sprintf(`%s inreg %%"%s%d"`, types[random.IntN(len(types))], names[random.IntN(len(names))], i))
 		}
 		report, width := explained(t, strings.Join(parameters, ", ")), 44+random.IntN(100)
-		draw := func(p *Printer) { p.Report(report, nil) }
+		draw := func(p *Printer) { drawReport(p, report, nil) }
 		plain := printed(false, width, draw)
 		if coloured := printed(true, width, draw); coloured == plain || escapes.ReplaceAllString(coloured, "") != plain {
 			t.Fatalf("colour changes more than colour:\n%s", coloured)
@@ -89,7 +89,7 @@ func frameFault(text string, width int) string {
 
 func TestVastArgumentFolds(t *testing.T) {
 	report := explained(t, "[100000000 x i32] %table, i32 %n")
-	text := printed(false, 100, func(p *Printer) { p.Report(report, nil) })
+	text := printed(false, 100, func(p *Printer) { drawReport(p, report, nil) })
 	if lines := strings.Count(text, "\n"); lines > 60 || !strings.Contains(text, "400000000 │ n") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
@@ -101,7 +101,7 @@ func TestMissingMetadataIsNotShownAsNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { p.Report(report, nil) })), " ")
+	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { drawReport(p, report, nil) })), " ")
 	for _, want := range []string{"explicit undetermined hidden undetermined", "Kernarg segment (arguments undetermined"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from %s", want, text)
@@ -114,10 +114,18 @@ func TestADoubtAndItsWarningAreSaidOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { p.Report(report, nil) })), " ")
+	text := strings.Join(strings.Fields(printed(false, 100, func(p *Printer) { drawReport(p, report, nil) })), " ")
 	for _, want := range []string{"arguments estimated: line 2", "signature depends on __gfx9__", "If your build defines it"} {
 		if strings.Count(text, want) != 1 {
 			t.Errorf("%q is not said once in %s", want, text)
 		}
 	}
+}
+
+func drawReport(p *Printer, report *engine.Report, named []string) {
+	drawing := p.StartReport(report.Notes, named)
+	for _, k := range report.Kernels {
+		drawing.Kernel(k)
+	}
+	drawing.Finish(report.Functions)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/outline"
 )
@@ -132,7 +133,7 @@ func (r *Review) redefined(names []string) finding {
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], "others")
 	}
-	return undecided("the declarations of %s and %s differ", strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
+	return undecided("the declarations of %s differ", diag.List(names, "and"))
 }
 
 // isRedefined passes a name that is only new or only gone: no kernel that builds on both sides uses it, but in an #if.

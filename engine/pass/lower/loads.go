@@ -115,7 +115,7 @@ func (b *lowerer) attachMetadata(load *ir.InstLoad, param *kernel.Param) {
 	}
 	if low, high, ok := bounds(param); ok && keepsValueAttributes {
 		attach("range", low, high)
-		if !low.typ.Equal(scalarType(load.ElemType)) {
+		if !low.typ.Equal(irtype.Scalar(load.ElemType)) {
 			b.note("The " + low.typ.String() + " range lands on an i32 load. That is invalid IR, and llc aborts on it.")
 		}
 	}

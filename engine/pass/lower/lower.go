@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/llir/llvm/ir"
-	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
 	"kernmap/engine/irtype"
@@ -193,12 +192,4 @@ func (b *lowerer) print() string {
 		out.WriteString("\ndeclare " + b.segment.Typ.String() + " " + b.segment.Callee.Ident() + "()\n")
 	}
 	return spell(out.String())
-}
-
-// scalarType is the element of a vector, or the type itself.
-func scalarType(t types.Type) types.Type {
-	if vector, ok := t.(*types.VectorType); ok {
-		return vector.ElemType
-	}
-	return t
 }

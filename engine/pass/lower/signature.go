@@ -7,6 +7,7 @@ import (
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 )
 
@@ -81,7 +82,7 @@ func (b *lowerer) attributes(param *kernel.Param, inReg bool) []ir.ParamAttribut
 
 // bounds gives the two ends of a parameter's range attribute.
 func bounds(param *kernel.Param) (low, high integer, ok bool) {
-	element, ok := scalarType(param.Type).(*types.IntType)
+	element, ok := irtype.Scalar(param.Type).(*types.IntType)
 	if !ok || param.Range == nil {
 		return low, high, false
 	}

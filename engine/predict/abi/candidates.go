@@ -15,7 +15,6 @@ type hiddenLoad struct {
 	number int
 	// index is the load's place in the kernel's Body.Loads, or -1 in an inlined function.
 	index int
-	line  int
 }
 
 // hiddenLoads lists the loads that tryAllocHiddenArgPreloadSGPRs finds once llc's clean-up passes have run.
@@ -36,7 +35,7 @@ func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
 			if !survives {
 				continue
 			}
-			candidate := hiddenLoad{slot: hidden.Preloadable()[number], number: number, index: i, line: load.Line}
+			candidate := hiddenLoad{slot: hidden.Preloadable()[number], number: number, index: i}
 			if function != p.function {
 				candidate.index = -1
 			}

@@ -13,8 +13,7 @@ import (
 
 // Prediction is a layout, with the steps towards it that other views show.
 type Prediction struct {
-	Layout     *layout.Layout
-	Descriptor layout.Descriptor
+	Layout *layout.Layout
 	// Params matches the function's parameters, followed by one for each of Appended.
 	Params []Param
 	// Appended lists the hidden arguments that become parameters, and Replaced the
@@ -123,7 +122,7 @@ func Predict(module *kernel.Module, function *kernel.Function, t target.Target) 
 	l.Fill(fields)
 
 	return &Prediction{
-		Layout: l, Descriptor: plan.descriptor, Params: plan.params, Appended: plan.appended, Replaced: plan.replaced,
+		Layout: l, Params: plan.params, Appended: plan.appended, Replaced: plan.replaced,
 		LoadSegmentSize: p.segmentSize(p.loadEnd), LoadMaxAlign: p.loadAlign,
 	}, nil
 }

@@ -83,23 +83,23 @@ func classifyScalar(name string) class {
 	switch {
 	case isLoad && loadSize(size) > 0:
 		return class{op: ScalarLoad, writes: 1, bytes: loadSize(size), flags: UsesWhole}
-	case lex.StartsWithAny(name, "endpgm"):
+	case strings.HasPrefix(name, "endpgm"):
 		return class{op: End}
 	case lex.StartsWithAny(name, "setpc", "set_pc", "add_pc", "rfe", "subvector", "code_end") || lex.HasAny(name, "_fork", "_join") && name[0] == 'c':
 		return class{op: Jump}
-	case lex.StartsWithAny(name, "cbranch"):
+	case strings.HasPrefix(name, "cbranch"):
 		return class{op: BranchIf}
-	case lex.StartsWithAny(name, "movrel"):
+	case strings.HasPrefix(name, "movrel"):
 		return updates(IndexScalars)
 	case lex.StartsWithAny(name, "prefetch", "atc_probe", "dcache"):
 		return class{op: Prefetch}
-	case lex.StartsWithAny(name, "cmp"):
+	case strings.HasPrefix(name, "cmp"):
 		return class{op: Plain, flags: UsesWhole}
 	case lex.HasAny(name, "saveexec", "wrexec"):
 		return class{op: Plain, writes: 1, flags: WritesExec}
-	case lex.HasAny(name, "atomic") || lex.StartsWithAny(name, "cmov", "mulk", "bitset", "fmac"):
+	case strings.Contains(name, "atomic") || lex.StartsWithAny(name, "cmov", "mulk", "bitset", "fmac"):
 		return updates(Plain)
-	case lex.HasAny(name, "store") || lex.StartsWithAny(name, "bitcmp", "set", "wait", "barrier", "wakeup", "sleep", "alloc", "buffer_prefetch"):
+	case strings.Contains(name, "store") || lex.StartsWithAny(name, "bitcmp", "set", "wait", "barrier", "wakeup", "sleep", "alloc", "buffer_prefetch"):
 		return class{op: Plain}
 	}
 	return computes(Plain)
@@ -125,17 +125,17 @@ func classifyVector(name string) class {
 		return class{op: Plain, writes: 1, flags: mayCarry}
 	}
 	switch {
-	case lex.StartsWithAny(name, "cmpx"):
+	case strings.HasPrefix(name, "cmpx"):
 		return class{op: Plain, writes: 1, flags: compares | UsesWhole | WritesExec}
-	case lex.StartsWithAny(name, "cmp"):
+	case strings.HasPrefix(name, "cmp"):
 		return class{op: Plain, writes: 1, flags: compares | UsesWhole}
-	case lex.HasAny(name, "_co_") || lex.StartsWithAny(name, "subb", "div_scale"):
+	case strings.Contains(name, "_co_") || lex.StartsWithAny(name, "subb", "div_scale"):
 		return class{op: Plain, writes: 1, flags: mayCarry}
 	case lex.HasAny(name, "movrel", "swaprel"):
 		return class{op: Plain, writes: 1, flags: AnyVector}
-	case lex.HasAny(name, "swap"):
+	case strings.Contains(name, "swap"):
 		return class{op: Plain, writes: 2, flags: Updates}
-	case lex.HasAny(name, "ld_scale"):
+	case strings.Contains(name, "ld_scale"):
 		return class{op: Plain}
 	case lex.HasAny(name, "mac", "wmma", "permlane") || lex.StartsWithAny(name, "dot2c", "dot4c", "dot8c", "dot2acc"):
 		return updates(Plain)
@@ -147,31 +147,31 @@ func classifyVector(name string) class {
 
 func classifyMemory(name string) class {
 	kind, size, isLoad := strings.Cut(name, "_load_")
-	isLoad = isLoad || lex.StartsWithAny(name, "ds_read")
+	isLoad = isLoad || strings.HasPrefix(name, "ds_read")
 	c := updates(Plain)
 	switch {
 	case kind == "global" && loadSize(size) > 0:
 		c = class{op: VectorLoad, writes: 1, bytes: loadSize(size), flags: loadsGlobal}
 	case kind == "flat" && loadSize(size) > 0:
 		c = class{op: VectorLoad, writes: 1, bytes: loadSize(size)}
-	case lex.HasAny(name, "prefetch"):
+	case strings.Contains(name, "prefetch"):
 		c = class{op: Prefetch}
-	case lex.StartsWithAny(name, "image", "exp") || lex.HasAny(name, "_block"):
+	case lex.StartsWithAny(name, "image", "exp") || strings.Contains(name, "_block"):
 		c = class{op: Plain, flags: AnyVector}
 	case lex.HasAny(name, "store", "write", "_lds"):
 		c = class{op: Plain}
-	case lex.HasAny(name, "_load_tr"): // how much it writes depends on the size of the wave
-	case isLoad && lex.HasAny(kind, "buffer"):
+	case strings.Contains(name, "_load_tr"): // how much it writes depends on the size of the wave
+	case isLoad && strings.Contains(kind, "buffer"):
 		c = class{op: Plain, writes: 1, flags: loadsBuffer}
 	case isLoad:
 		c = computes(Plain)
 	}
 	// Of a buffer's descriptor, the address is only a part, and a store may copy padding.
-	if lex.StartsWithAny(name, "global") {
+	if strings.HasPrefix(name, "global") {
 		c.flags |= UsesWhole
 	}
 	// An exchange in LDS is named as a store, but returns a value.
-	if lex.HasAny(name, "_rtn") {
+	if strings.Contains(name, "_rtn") {
 		c.writes, c.flags = 1, c.flags|Updates
 	}
 	return c

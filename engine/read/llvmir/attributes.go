@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"maps"
 	"math/bits"
 	"strconv"
@@ -156,9 +157,7 @@ func (r *reader) resolveAttributes(f *function) {
 		if !g.parsed {
 			r.parseGroup(g)
 		}
-		if f.Fault == nil {
-			f.Fault = g.fault
-		}
+		f.Fault = cmp.Or(f.Fault, g.fault)
 		f.Without |= g.without
 		if f.Attrs == nil {
 			f.Attrs = g.attrs

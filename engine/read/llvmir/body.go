@@ -111,7 +111,7 @@ func (r *reader) resolveCasts(b *bodyIndex, body *kernel.Body) {
 		if diag.Catch(func() { r.seek(at); from = r.parseType() }) != nil {
 			continue
 		}
-		from = scalarOf(from)
+		from = irtype.Scalar(from)
 		if irtype.IsPointerTo(from, irtype.Private) && body.PrivateCast == 0 {
 			body.PrivateCast = r.line(at)
 		} else if irtype.IsPointerTo(from, irtype.Local) && body.LocalCast == 0 {

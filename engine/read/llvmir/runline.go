@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -129,9 +130,7 @@ func (l *runLines) forAMDGPU(moduleHasTriple bool) []*kernel.RunLine {
 			continue
 		}
 		run.OS = os
-		if run.CPU == "" {
-			run.CPU = cpu
-		}
+		run.CPU = cmp.Or(run.CPU, cpu)
 		runs = append(runs, run)
 	}
 	return runs

@@ -9,6 +9,7 @@ import (
 
 	"github.com/llir/llvm/ir/types"
 
+	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 	"kernmap/engine/read/alias"
 	"kernmap/engine/target"
@@ -159,7 +160,7 @@ func (s *skeleton) params(f *kernel.Function) string {
 			}
 		}
 		if p.Range != nil {
-			words = append(words, fmt.Sprintf("range(%s %d, %d)", scalarOf(p.Type), p.Range.Low, p.Range.High))
+			words = append(words, fmt.Sprintf("range(%s %d, %d)", irtype.Scalar(p.Type), p.Range.Low, p.Range.High))
 		}
 		list = append(list, strings.Join(append(words, s.paramName(p)), " "))
 	}
@@ -167,13 +168,6 @@ func (s *skeleton) params(f *kernel.Function) string {
 		list = append(list, "...")
 	}
 	return strings.Join(list, ",")
-}
-
-func scalarOf(t types.Type) types.Type {
-	if vector, ok := t.(*types.VectorType); ok {
-		return vector.ElemType
-	}
-	return t
 }
 
 func (s *skeleton) attributes(f *kernel.Function) []string {

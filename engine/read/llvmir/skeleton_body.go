@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 	"kernmap/engine/target"
 )
@@ -242,7 +243,7 @@ func (s *skeleton) writeLoad(load *kernel.Load, base string) {
 		kind = "volatile "
 	}
 	if load.Range != nil {
-		bounds = fmt.Sprintf(", !range !{%s %d, %[1]s %[3]d}", scalarOf(load.Type), load.Range.Low, load.Range.High)
+		bounds = fmt.Sprintf(", !range !{%s %d, %[1]s %[3]d}", irtype.Scalar(load.Type), load.Range.Low, load.Range.High)
 	}
 	switch loaded := s.value("load %s%s, %s %s%s", kind, spelling, space, address, bounds); {
 	case load.Uses > 0 && load.Dead:

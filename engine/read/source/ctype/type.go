@@ -2,6 +2,7 @@
 package ctype
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -111,9 +112,7 @@ func (t *Type) Qualify(q Qualifiers) *Type {
 	if q.HasSpace {
 		u.HasSpace, u.Space = true, q.Space
 	}
-	if q.Access != "" {
-		u.Access = q.Access
-	}
+	u.Access = cmp.Or(q.Access, u.Access)
 	return &u
 }
 

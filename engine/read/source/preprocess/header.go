@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/token"
 )
 
@@ -64,17 +65,14 @@ func IsBuiltIn(name string) bool {
 
 // mayBeBuiltIn reports whether the compiler, or a header that is built in, could define a macro.
 func mayBeBuiltIn(macro string) bool {
-	starts := func(prefix string) bool { return strings.HasPrefix(macro, prefix) }
 	isLimit := strings.HasSuffix(macro, "_MAX") || strings.HasSuffix(macro, "_MIN") || strings.HasSuffix(macro, "_BIT")
-	return isLimit || slices.ContainsFunc([]string{"_", "HIP", "hip", "ROC", "CU", "NCCL", "THRUST", "CL_", "cl_"}, starts)
+	return isLimit || lex.StartsWithAny(macro, "_", "HIP", "hip", "ROC", "CU", "NCCL", "THRUST", "CL_", "cl_")
 }
 
 // isStandardHeader knows those of C, C++ and the GPU runtimes, which make no macro of a word that code would use as a name.
 func isStandardHeader(name string) bool {
-	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return IsBuiltIn(name) || slices.ContainsFunc([]string{
-		"cublas", "cub/", "hipblas", "hipcub/", "rocblas", "rocprim/", "rocwmma/", "rccl/", "thrust/",
-	}, starts)
+	return IsBuiltIn(name) || lex.StartsWithAny(name,
+		"cublas", "cub/", "hipblas", "hipcub/", "rocblas", "rocprim/", "rocwmma/", "rccl/", "thrust/")
 }
 
 // NameHint is what the name of a header or a macro suggests that it does.
