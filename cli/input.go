@@ -2,9 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -160,10 +158,7 @@ func (c *call) content(operand string) (*io.SectionReader, error) {
 	if err == nil {
 		return content, nil
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return nil, &inputError{name: displayName(operand), err: err}
+	return nil, &inputError{name: displayName(operand), err: diag.WithoutPath(err)}
 }
 
 func (c *call) contentOf(operand string) (*io.SectionReader, error) {

@@ -17,7 +17,7 @@ func (d *Document) readIR(clean string) error {
 	if err := d.useRunLine(modules); err != nil {
 		return err
 	}
-	if _, err := d.predictFrom(clean, modules...); err != nil {
+	if _, err := d.predictFrom(modules...); err != nil {
 		return err
 	}
 	d.noteRunLines()

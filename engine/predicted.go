@@ -37,9 +37,7 @@ type predicted struct {
 	functions []*kernel.Function
 	modules   []*kernel.Module
 	options   Options
-	// clean is the text that the functions' byte offsets refer to.
-	clean    string
-	analyses analyses
+	analyses  analyses
 	// testedGPUs are those that a source's macros tell apart.
 	testedGPUs []string
 }
@@ -59,11 +57,11 @@ func (s *scenario) analysisFor(t target.Target) *infer.Analysis {
 }
 
 // predictFrom lists the modules' definitions as the Document's entries.
-func (d *Document) predictFrom(clean string, modules ...*kernel.Module) (*predicted, error) {
+func (d *Document) predictFrom(modules ...*kernel.Module) (*predicted, error) {
 	if _, known := target.FindGPU(d.Options.CPU); !known && d.Options.CPU != "" {
 		return nil, badOption("cpu", d.Options.CPU, "a GPU that llc knows, such as gfx90a, gfx942 or gfx1100")
 	}
-	p := &predicted{options: d.Options, clean: clean, analyses: analyses{}}
+	p := &predicted{options: d.Options, analyses: analyses{}}
 	d.Notes = append(d.Notes, p.collect(modules)...)
 	hasKernel := false
 	for _, f := range p.functions {

@@ -32,7 +32,7 @@ func (d *Document) readSource(clean string, language ctype.Language) error {
 	if err != nil {
 		return err
 	}
-	predicted, err := d.predictFrom(clean, kernels.Module)
+	predicted, err := d.predictFrom(kernels.Module)
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -105,12 +103,7 @@ func (p *filePair) unreadable() *finding {
 	return nil
 }
 
-func causeOf(err error) string {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return diag.From(err).Message
-}
+func causeOf(err error) string { return diag.From(diag.WithoutPath(err)).Message }
 
 // fileFinding stands for a file whose kernels are not compared.
 func fileFinding(name, cause string) *finding {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
 )
@@ -110,8 +111,7 @@ func definedIn(line string) []string {
 }
 
 func mentionsKernel(text string) bool {
-	markers := []string{"__global", "__kernel", "kernel void", "kernel __attribute__", "(global)", "KERNEL", "GLOBAL", "amdhsa", "amdgpu_"}
-	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
+	return lex.HasAny(text, "__global", "__kernel", "kernel void", "kernel __attribute__", "(global)", "KERNEL", "GLOBAL", "amdhsa", "amdgpu_")
 }
 
 // text reads a file that is no binary.

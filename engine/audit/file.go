@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"io/fs"
 	"path"
@@ -44,7 +43,7 @@ func filesOf(paths []Path) (files []*file, err error) {
 		info, err := fs.Stat(p.Project.Files, p.Name)
 		switch {
 		case err != nil:
-			return nil, diag.Errorf(diag.Unreadable, "%s: %v", p.Shown, withoutPath(err))
+			return nil, diag.Errorf(diag.Unreadable, "%s: %v", p.Shown, diag.WithoutPath(err))
 		case info.Mode().IsRegular():
 			add(&file{Path: p, size: info.Size(), named: true})
 			continue
@@ -66,15 +65,8 @@ func filesOf(paths []Path) (files []*file, err error) {
 	return files, nil
 }
 
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
-}
-
 func (f *file) refuse(kernel string, err error) {
-	f.unread = append(f.unread, Unread{f.Shown, kernel, diag.From(withoutPath(err))})
+	f.unread = append(f.unread, Unread{f.Shown, kernel, diag.From(diag.WithoutPath(err))})
 }
 
 // use hands over the file's Document, unless it holds no kernel.
@@ -162,5 +154,5 @@ func (l *Library) Open(k *Kernel, use func(d *engine.Document, entry int) error)
 	if err == nil && !found {
 		return diag.Errorf(diag.NoSuchKernel, "%s has changed since it was read", k.from.Shown).Try("Open the library again.")
 	}
-	return withoutPath(err)
+	return diag.WithoutPath(err)
 }

@@ -5,6 +5,7 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 )
 
@@ -158,4 +159,12 @@ func From(err error) *Diagnostic {
 		return d
 	}
 	return Errorf(Failed, "%v", err)
+}
+
+// WithoutPath drops the operation and path of a file's error, for a message that names the file itself.
+func WithoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
 }

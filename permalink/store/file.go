@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -124,10 +123,7 @@ func (s *Store) explain(verb string, err error) error {
 		return diag.Errorf(permalink.StoreLocked, "the store of short links is locked by another program").
 			Try("Try again in a moment. %s", otherLinksHint)
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return diag.Errorf(permalink.StoreUnavailable, "the store of short links cannot be %s: %v", verb, err).
+	return diag.Errorf(permalink.StoreUnavailable, "the store of short links cannot be %s: %v", verb, diag.WithoutPath(err)).
 		Try("%s Whoever runs the server can choose another folder with `--data`.", otherLinksHint)
 }
 
