@@ -7,16 +7,49 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+
+	"kernmap/engine"
+	"kernmap/templates"
+	"kernmap/templates/grid"
 )
 
 // openFile downloads the page as one file, and opens that from disk.
 func openFile(p *Page, name string) (content string) {
 	p.T.Helper()
 	content = downloaded(p, "#share-file", name)
-	path := filepath.Join(p.T.TempDir(), name)
+	openFromDisk(p, content)
+	return content
+}
+
+func openFromDisk(p *Page, content string) {
+	p.T.Helper()
+	path := filepath.Join(p.T.TempDir(), "page.html")
 	p.check(os.WriteFile(path, []byte(content), 0o600))
 	p.Go("file://" + filepath.ToSlash(path))
-	return content
+}
+
+func TestFileOfSeveralKernels(t *testing.T) {
+	d, err := engine.Open([]byte(defineKernel("first", "i32 %n")+defineKernel("second", "[600 x i32] %table")), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := Start(t, Site{})
+	p.Resize(1366, 650)
+	openFromDisk(p, string(templates.FileOfKernels(t.Context(), d, []int{0, 1})))
+	p.Click(`[data-sheet="1"]`)
+	p.Expect("h1", "second")
+	rows := p.Count(".row")
+	p.Click(".fold")
+	p.Click(".fold")
+	if p.Count(".row") <= rows+grid.OpenedRows {
+		t.Error("the rest of a long fold does not open")
+	}
+	p.Click(".cell[value=arg0]")
+	p.Expect(".inspector .chip", "table")
+	p.Click(`[data-sheet="0"]`)
+	p.Click(".register[value]")
+	p.Expect("h1", "first")
+	p.Audit()
 }
 
 func TestFileWorksFromDisk(t *testing.T) {

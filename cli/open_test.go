@@ -68,9 +68,11 @@ func pageAt(t *testing.T, address string) (host, page string) {
 
 func TestOpenStartsAServerAndThenUsesIt(t *testing.T) {
 	next := fakeBrowser(t)
+	t.Setenv(baseVariable, "https://team.invalid")
 	keepOpen(t, scalePath)
 	first, page := pageAt(t, next())
-	wantContains(t, page, "<title>scale on ")
+	wantContains(t, page, "<title>scale on ", `value="https://team.invalid/k/`)
+	t.Setenv(baseVariable, "")
 
 	comment := succeed(t, kernelOf("other", "i32 %n"), "explain", "--markdown", "-")
 	foreign := succeed(t, kernelOf("other", "i32 %n"), "link", "--base", "https://elsewhere.invalid/#", "-")

@@ -183,6 +183,9 @@ func TestFileCanLeaveTheCodeOut(t *testing.T) {
 		if !strings.Contains(whole, "%secret") || strings.Contains(reduced, "%secret") || !strings.Contains(reduced, "<b>rows</b>") {
 			t.Errorf("%s: the code is not in just one of the pages", command[0])
 		}
+		if strings.Contains(whole, " href=") || strings.Contains(whole, " src=") {
+			t.Errorf("%s: the page refers to something else", command[0])
+		}
 	}
 }
 

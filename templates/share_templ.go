@@ -341,7 +341,7 @@ func shareChoices(s *Sharing) templ.Component {
 			}
 		}
 		if s.File != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<div class=\"share-row\"><span><b>HTML file</b> opens from disk, with no server or network</span> <button id=\"share-file\" class=\"button\" formaction=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<div class=\"share-row\"><span><b>HTML file</b> opens from disk, with no server</span> <button id=\"share-file\" class=\"button\" formaction=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

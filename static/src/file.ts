@@ -77,9 +77,6 @@ function prepare(): void {
     link.disabled = !lineOf(link);
     link.classList.toggle("led", !link.disabled);
   }
-  for (const link of all("a", sheet)) {
-    link.replaceWith(...link.childNodes);
-  }
   keepOneStop();
 }
 
