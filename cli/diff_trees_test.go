@@ -103,6 +103,11 @@ func irKernel(name, parameters string) string {
 	return "define amdgpu_kernel void @" + name + "(" + parameters + ") {\n  ret void\n}\n"
 }
 
+// tile is a template that is launched with two lists of arguments.
+func tile(parameters, first, second, signature string) string {
+	return fmt.Sprintf("template <%s> __global__ void tile(%s) {}\nvoid go() { tile<%s><<<1, 1>>>(0); tile<%s><<<1, 1>>>(0); }\n", parameters, signature, first, second)
+}
+
 const (
 	narrowArgs = "#pragma once\nstruct Args { int n; float* out; };\n"
 	wideArgs   = "#pragma once\nstruct Args { int n; float* out; int stride; };\n"
@@ -132,6 +137,8 @@ func sampleProject() files {
 		"src/wave.hip": "#include \"wave.h\"\n__global__ void wave(Mask m) {}\n",
 		"src/picked.h": "typedef int Picked;\n",
 		"src/pick.hip": "#define CHOICE \"picked.h\"\n#include CHOICE\n__global__ void pick(Picked p) {}\n",
+		"src/tile.hip": tile("int N", "1", "2", "int n"),
+		"gen.py":       "print(\"\"\"\n__global__ void made(T t) { one; }\n\"\"\")\n",
 		"ir/k.ll":      irKernel("k", "i32 %n, ptr addrspace(1) %p") + irKernel("l", "i32 %n"),
 		"ir/m.ll":      irKernel("m", "i32 %n"),
 	}
@@ -143,18 +150,22 @@ func TestDiffOfFoldersAndCommits(t *testing.T) {
 		change files
 		want   string
 	}{
-		"files without kernels":    {files{"README.md": "", "tool.py": "print()", "data.bin": "\x00\x01", "src/host.cpp": "int main() {}", "empty.h": ""}, ""},
-		"a header, two deep":       {files{"include/args.h": wideArgs}, "host a@src/a.hip b@src/b.hip"},
-		"a header's other type":    {files{"include/args.h": narrowArgs + "struct Unused { int n; };\n"}, ""},
-		"a header's kernel":        {files{"include/fill.cuh": "__global__ void fill(float* p, long n) {}\n"}, "host fill@include/fill.cuh"},
-		"a dropped include":        {files{"src/a.hip": "#include \"common.h\"\n__global__ void a(Args args) {}\n"}, ""},
-		"a header off the path":    {files{"other/far/extent.h": "typedef long Extent;\n"}, "undecided opaque@src/opaque.hip"},
-		"a template's argument":    {files{"src/traits.h": "struct Traits { long n; };\n"}, "undecided generic@src/generic.hip"},
-		"a template's number":      {files{"src/index.h": "typedef long Index;\nstruct Tally { int n; };\n"}, "undecided count@src/count.hip"},
-		"no template's number":     {files{"src/index.h": "typedef int Index;\nstruct Tally { long n; };\n"}, ""},
-		"a header that only comes": {files{"src/opaque.hip": "#include \"other.h\"\n" + base["src/opaque.hip"]}, ""},
-		"another GPU's branch":     {files{"src/wave.h": strings.Replace(base["src/wave.h"], "short", "long", 1)}, "undecided wave@src/wave.hip"},
-		"an include by a macro":    {files{"src/picked.h": "typedef long Picked;\n"}, "host pick@src/pick.hip"},
+		"files without kernels":        {files{"README.md": "", "tool.py": "print()", "data.bin": "\x00\x01", "src/host.cpp": "int main() {}", "empty.h": ""}, ""},
+		"a header, two deep":           {files{"include/args.h": wideArgs}, "host a@src/a.hip b@src/b.hip"},
+		"a header's other type":        {files{"include/args.h": narrowArgs + "struct Unused { int n; };\n"}, ""},
+		"a header's kernel":            {files{"include/fill.cuh": "__global__ void fill(float* p, long n) {}\n"}, "host fill@include/fill.cuh"},
+		"a dropped include":            {files{"src/a.hip": "#include \"common.h\"\n__global__ void a(Args args) {}\n"}, ""},
+		"a header off the path":        {files{"other/far/extent.h": "typedef long Extent;\n"}, "undecided opaque@src/opaque.hip"},
+		"a template's argument":        {files{"src/traits.h": "struct Traits { long n; };\n"}, "undecided generic@src/generic.hip"},
+		"a template's number":          {files{"src/index.h": "typedef long Index;\nstruct Tally { int n; };\n"}, "undecided count@src/count.hip"},
+		"no template's number":         {files{"src/index.h": "typedef int Index;\nstruct Tally { long n; };\n"}, ""},
+		"a header that only comes":     {files{"src/opaque.hip": "#include \"other.h\"\n" + base["src/opaque.hip"]}, ""},
+		"another GPU's branch":         {files{"src/wave.h": strings.Replace(base["src/wave.h"], "short", "long", 1)}, "undecided wave@src/wave.hip"},
+		"an include by a macro":        {files{"src/picked.h": "typedef long Picked;\n"}, "host pick@src/pick.hip"},
+		"a template's new parameter":   {files{"src/tile.hip": tile("int N, bool B", "1, true", "2, true", "int n")}, ""},
+		"and its new argument":         {files{"src/tile.hip": tile("int N, bool B", "1, true", "2, true", "long n")}, "host tile<1>@src/tile.hip tile<2>@src/tile.hip"},
+		"a repeated declaration":       {files{"src/opaque.hip": base["src/opaque.hip"] + "#if A\n__global__ void opaque(Tensor t, Shape s);\n#endif\n"}, ""},
+		"a script that writes kernels": {files{"gen.py": strings.Replace(base["gen.py"], "one", "two", 1)}, ""},
 		"moved files": {files{
 			"ir/k.ll": gone, "ir/new/j.ll": base["ir/k.ll"], "src/opaque.hip": gone, "lib/o.hip": base["src/opaque.hip"],
 		}, ""},

@@ -116,6 +116,7 @@ func fileFinding(name, cause string) *finding {
 func (p *filePair) compareEntries() (findings []*finding) {
 	c := &Comparison{Documents: [2]*Document{p.versions[Old].document, p.versions[New].document}}
 	adoptOptions(c.Documents)
+	forms := [2]instanceForms{p.versions[Old].instanceForms(), p.versions[New].instanceForms()}
 	for _, entries := range c.matchKernels([2][]int{p.versions[Old].kernels(), p.versions[New].kernels()}, false) {
 		// Assumptions take further readings of the source, and are shown only beside a change.
 		c.skipsAssumptions = true
@@ -130,6 +131,12 @@ func (p *filePair) compareEntries() (findings []*finding) {
 			if i >= 0 {
 				f.at[side], declared[side] = p.locate(side, i)
 			}
+		}
+		if isReformed(f, forms) {
+			if entries[Old] < 0 {
+				continue
+			}
+			f.asReformed()
 		}
 		p.judge(f, [2]string{cmp.Or(declared[Old], declared[New]), cmp.Or(declared[New], declared[Old])})
 		if !p.isOnlyIncludedOrNot(f) {
@@ -229,10 +236,10 @@ func (p *filePair) isOnlyIncludedOrNot(f *finding) bool {
 		return false
 	}
 	lacking := slices.Index(f.at[:], site{})
-	if slices.Contains(p.versions[lacking].headers, at.file) {
-		return false
-	}
-	return kernelLine(p.headerOutline(lacking, at.file, outline.Source), bareName(at.symbol)) > 0
+	isIncluded := slices.Contains(p.versions[lacking].headers, at.file)
+	declared := p.headerOutline(lacking, at.file, outline.Source).Named(bareName(at.symbol), outline.Kernel)
+	// Where the header may still be included, the file's macros or launches may have decided.
+	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool { return !isIncluded || d.Condition == "" && !d.Template })
 }
 
 // compareRest gives the verdicts on what only the file's own outline has.

@@ -67,6 +67,8 @@ func (v *version) read(t Tree) error {
 		return diag.Errorf(diag.NotObject, "Git LFS holds its content")
 	case isBuildProduct(v.Name):
 		return diag.Errorf(diag.NotObject, "it is no code object")
+	case path.Ext(v.Name) == ".mlir" && strings.Contains(v.Text, "kernel"):
+		return diag.Errorf(diag.NotIR, "it is MLIR, which is read only as a single file")
 	case err == nil && strings.IndexByte(v.Text, 0) >= 0:
 		err = diag.Errorf(diag.NotText, "it is neither text nor a code object")
 	}
@@ -121,9 +123,12 @@ func (v *version) readText(project *Project, options Options) {
 	case outline.Assembly:
 		options.Kind = Assembly
 	case outline.Source:
+		if !isIncludable(v.Name) {
+			return // a script that writes kernels has only their outline
+		}
 		// To recognise the language would take a second pass through the preprocessor.
 		options.Kind = options.home.kindByName()
-		if options.Kind == "" && IsSourceFile(v.Name) && strings.Contains(v.Text, "__global__") {
+		if options.Kind == "" && strings.Contains(v.Text, "__global__") {
 			options.Kind = HIP
 		}
 	default:

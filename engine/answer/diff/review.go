@@ -115,8 +115,12 @@ func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	return found
 }
 
+// hasOwnTypes passes over a template's parameter that stands for a number.
 func hasOwnTypes(d *outline.Declaration) bool {
-	return slices.ContainsFunc(d.Parameters, func(p outline.Parameter) bool { return !p.Basic })
+	return slices.ContainsFunc(d.Parameters, func(p outline.Parameter) bool {
+		isNumber := slices.Contains(d.Numbers, p.Type) && slices.Contains(strings.Fields(d.Text), p.Type)
+		return !p.Basic && !isNumber
+	})
 }
 
 func (r *Review) compareDefinitions(names []string) finding {

@@ -17,7 +17,7 @@ func (r *Review) ChangedTypes() []string {
 // JudgeInstances doubts a template that takes a parameter's type by value. passable gives the changed types that its users can name.
 func (r *Review) JudgeInstances(k *Kernel, name string, passable func() []string) {
 	own := r.Files[1].Named(name, outline.Kernel)
-	takesAnyType := func(d *outline.Declaration) bool { return d.Template && dependsOnTemplate(d) }
+	takesAnyType := func(d *outline.Declaration) bool { return hasTypeParameter(d) && dependsOnTemplate(d) }
 	if !k.IsUnread() || !slices.ContainsFunc(own, takesAnyType) {
 		return
 	}
@@ -28,6 +28,10 @@ func (r *Review) JudgeInstances(k *Kernel, name string, passable func() []string
 			return
 		}
 	}
+}
+
+func hasTypeParameter(d *outline.Declaration) bool {
+	return strings.Contains(d.Text, "typename") || strings.Contains(d.Text, "class")
 }
 
 func withoutNumbers(d *outline.Declaration) *outline.Declaration {

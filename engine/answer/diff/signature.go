@@ -32,7 +32,7 @@ func (f finding) or(other finding) finding {
 func compareSignatures(before, after []*outline.Declaration) finding {
 	crossesGap := !slices.Equal(hunksOfParameters(before), hunksOfParameters(after))
 	before, after = joinCut(before), joinCut(after)
-	alternatives := len(before) > 1 || len(after) > 1
+	alternatives := hasAlternatives(before) || hasAlternatives(after)
 	spell := func(d *outline.Declaration) string {
 		if alternatives {
 			return fmt.Sprint(d.Text, d.Parameters, d.Condition)
@@ -72,6 +72,13 @@ func hunksOfParameters(declarations []*outline.Declaration) (hunks []int) {
 		}
 	}
 	return hunks
+}
+
+// hasAlternatives reports whether an #if has signatures to choose from. A declaration that repeats the definition is none.
+func hasAlternatives(declarations []*outline.Declaration) bool {
+	return slices.ContainsFunc(declarations, func(d *outline.Declaration) bool {
+		return !slices.Equal(d.Parameters, declarations[0].Parameters) || d.Text != declarations[0].Text
+	})
 }
 
 // joinCut makes one signature of the parts that several hunks show.

@@ -7,7 +7,7 @@ import (
 
 func isAttribute(word string) bool {
 	switch word {
-	case "__attribute__", "__launch_bounds__", "alignas", "_Alignas", "__align__", "__declspec", "decltype", "sizeof", "__maxnreg__":
+	case "__attribute__", "__launch_bounds__", "alignas", "_Alignas", "__align__", "__declspec", "decltype", "sizeof", "__maxnreg__", "__cluster_dims__":
 		return true
 	}
 	return false
@@ -58,7 +58,7 @@ func (r *sourceReader) kernel(d Declaration, w words, open int) Declaration {
 	open = min(open, len(w)-1)
 	head, end := w[:open], w.closing(open)
 	d.Role, d.Name, d.Cut, d.Template = Kernel, functionName(w, open), end == len(w), head.has("template")
-	d.Uses = slices.DeleteFunc(head.names(), func(word string) bool { return !r.markers[word] })
+	d.Uses = slices.DeleteFunc(head.names(), func(word string) bool { return !r.markers[word] || word == "__global__" })
 	d.Text = ""
 	if r.markers[d.Name] {
 		d.Name, d.Indirect = d.Name+"("+w.at(open+1)+")", true
@@ -92,7 +92,9 @@ func (d *Declaration) setParameters(list words) {
 		p := parameterOf(w)
 		d.Indirect = d.Indirect || p.Name == "" && isMacroName(w[0])
 		d.Parameters = append(d.Parameters, p)
-		d.Uses = append(d.Uses, words(strings.Fields(p.Type)).names()...)
+		if !p.Basic {
+			d.Uses = append(d.Uses, words(strings.Fields(p.Type)).names()...)
+		}
 	}
 }
 
@@ -107,8 +109,7 @@ func parameterOf(w words) (p Parameter) {
 		w[len(w)-1], w[max(0, len(w)-2)] = w[max(0, len(w)-2)], "*"
 		outer = w.outer()
 	}
-	_, isBasic := basicType(w.last())
-	if len(w) > 1 && isName(w.last()) && !isBasic && w[len(w)-2] != "::" {
+	if len(w) > 1 && isName(w.last()) && !isBasicType(w.last()) && w[len(w)-2] != "::" {
 		p.Name, w = w.last(), w[:len(w)-1]
 	}
 	switch {
@@ -148,6 +149,11 @@ func basicType(spelling string) (string, bool) {
 		return "uint8_t", true
 	}
 	return spelling, spelling == "float" || spelling == "double" || spelling == "bool"
+}
+
+func isBasicType(word string) bool {
+	_, isBasic := basicType(word)
+	return isBasic
 }
 
 // looksLikeParameters tells "int n, float* p)" from the operands of a call.

@@ -268,7 +268,7 @@ func (r *sourceReader) declare(it item) {
 	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
 		return
 	case isMacroUse(w):
-		d.Name, d.Also = w[0]+"("+w.at(2)+")", w[2:].names()
+		d.Name, d.Also = w[0]+"("+w.at(2)+")", slices.DeleteFunc(w[2:].names(), isBasicType)
 	case w.has("static_assert"), open >= 0 && !w.has("constexpr", "consteval"):
 		return
 	case open >= 0:
