@@ -44,7 +44,8 @@ func repositoryBase() (base, from string, err error) {
 		folders = append(folders, last)
 	}
 	for _, folder := range folders {
-		if from = filepath.Join(folder, settingsName); exists(from) {
+		from = filepath.Join(folder, settingsName)
+		if exists(from) {
 			s, err := readSettings(os.DirFS(folder))
 			return strings.TrimSpace(s.Base), from, err
 		}

@@ -125,11 +125,13 @@ func parameterList(text string, line int) (start, end int, ok bool) {
 		case c == '@':
 			named = true
 		case c == '(' && named:
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				start = at + 1
 			}
 		case c == ')' && named:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return start, end, true
 			}
 		}

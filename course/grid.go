@@ -53,7 +53,8 @@ func ReadGrid(text string) (Grid, error) {
 	if g.Groups > maxGroups || g.GroupSize > maxGroupSize {
 		return Grid{}, diag.Errorf(diag.NoQuestion, "the picture has room for %d workgroups of %d work-items, although a real launch can be far larger", maxGroups, maxGroupSize)
 	}
-	if g.N = g.Items(); match[3] != "" {
+	g.N = g.Items()
+	if match[3] != "" {
 		g.N, _ = strconv.Atoi(match[3])
 	}
 	return g, nil

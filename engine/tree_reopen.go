@@ -13,7 +13,8 @@ func (t Trees) Reopen(g *Group, use func(*Comparison)) {
 		}
 		v := t.Sides[side].open(at.opened)
 		defer v.close()
-		if c.Documents[side] = v.document; v.document != nil {
+		c.Documents[side] = v.document
+		if v.document != nil {
 			k.Entries[side] = slices.IndexFunc(v.document.Entries, func(e Entry) bool { return e.Name == at.symbol && e.CPU == at.cpu })
 		}
 	}

@@ -33,7 +33,8 @@ func (h *Handlers) library(w http.ResponseWriter, r *http.Request, f form) {
 		fields = url.Values{"library": {id}}
 	}
 	held, gone := h.findLibrary(fields.Get("library"))
-	if err = cmp.Or(err, gone); err != nil {
+	err = cmp.Or(err, gone)
+	if err != nil {
 		v.Error = diag.From(err)
 	}
 	if held != nil {

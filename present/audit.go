@@ -212,7 +212,8 @@ func Chips(p *audit.Profile) []Chip {
 			chips, counts = append(chips, Chip{topic, text, detail}), append(counts, 1)
 			return
 		}
-		if counts[at]++; counts[at] <= mostSentences {
+		counts[at]++
+		if counts[at] <= mostSentences {
 			chips[at].Detail += " " + detail
 		}
 	}

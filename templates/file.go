@@ -56,7 +56,8 @@ func (f *file) add(ctx context.Context, s sheet) int {
 	}
 	room := MaxFileOfOne - frameRoom - len(static.Inline().Style) - len(static.Inline().Script)
 	drawn := s.fitted(ctx, room)
-	if room -= len(drawn); f.several {
+	room -= len(drawn)
+	if f.several {
 		room = min(room, sharedListing)
 	}
 	for n, in := range s.inputs {
@@ -197,7 +198,8 @@ func FileOfAudit(ctx context.Context, library *audit.Library, r *audit.Result, r
 	f := &file{title: present.AuditHeadline(r.Totals), several: true}
 	sheets := make([]int, min(rows, maxAuditRows))
 	for n := range sheets {
-		if sheets[n] = -1; f.isFull() {
+		sheets[n] = -1
+		if f.isFull() {
 			continue
 		}
 		// A kernel that no longer opens keeps its row, and is counted below.

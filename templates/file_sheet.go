@@ -126,7 +126,8 @@ func excerptOf(in *Input, room int) excerpt {
 		e, left := excerpt{start: start, total: len(lines)}, room-heading
 		for _, line := range lines[start-1:] {
 			line = plain.Clip(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "), longestLine)
-			if left -= len(html.EscapeString(line)) + markup; left < 0 {
+			left -= len(html.EscapeString(line)) + markup
+			if left < 0 {
 				break
 			}
 			e.lines = append(e.lines, line)

@@ -144,7 +144,8 @@ func pixels(bytes float64) string { return strconv.FormatFloat(bytes*barScale, '
 func barOf(p *audit.Profile) (boxes []box) {
 	const gap = 0.5
 	add := func(class string, start, end int) {
-		if start, end = max(start, 0), min(end, barBytes); start < end {
+		start, end = max(start, 0), min(end, barBytes)
+		if start < end {
 			boxes = append(boxes, box{class, pixels(float64(start)), pixels(float64(end-start) - gap)})
 		}
 	}

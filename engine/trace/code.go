@@ -143,7 +143,8 @@ func (r *report) addUses() {
 			if d == nil {
 				continue // what looked like a load on the first visit has turned out to be an escape
 			}
-			if d.Unused = false; e.kind == loses {
+			d.Unused = false
+			if e.kind == loses {
 				continue
 			}
 			isBelow := e.inst > r.loadedAt[origin]

@@ -61,7 +61,8 @@ func (f *Flow) read(in *isa.Inst, o isa.Operand) (p pair) {
 		return pair{{kind: constant, n: n}, {kind: constant, n: n >> 31}}
 	}
 	for i := range isa.Register(min(o.Count, 2)) {
-		if p[i] = f.values[o.First+i].content(); f.spillsPointer(o.First + i) {
+		p[i] = f.values[o.First+i].content()
+		if f.spillsPointer(o.First + i) {
 			p[i] = value{kind: perhapsLow}
 		}
 	}
@@ -79,7 +80,8 @@ func (f *Flow) need(in *isa.Inst, o isa.Operand) (int32, bool) {
 }
 
 func (f *Flow) want(o isa.Operand) {
-	if o.Count = min(o.Count, 1); o.Count > 0 && !f.wanted.overlaps(o) {
+	o.Count = min(o.Count, 1)
+	if o.Count > 0 && !f.wanted.overlaps(o) {
 		f.wanted.add(o.First)
 		f.wantsAny, f.wantedMore = true, true
 	}

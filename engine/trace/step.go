@@ -102,7 +102,8 @@ func (f *Flow) control(in *isa.Inst) bool {
 	case isa.End:
 		f.kept[f.at] = true
 	case isa.Branch, isa.BranchIf:
-		if f.kept[f.at] = true; in.Target == isa.NoTarget {
+		f.kept[f.at] = true
+		if in.Target == isa.NoTarget {
 			f.halt(layout.EscapeJump)
 		} else {
 			f.flowTo(in.Target)

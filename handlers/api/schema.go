@@ -69,7 +69,8 @@ func (s *schemas) addFields(schema object, t reflect.Type) {
 			embedded = append(embedded, inner)
 			continue
 		}
-		if name = cmp.Or(name, field.Name); name == "-" || !field.IsExported() || properties[name] != nil {
+		name = cmp.Or(name, field.Name)
+		if name == "-" || !field.IsExported() || properties[name] != nil {
 			continue
 		}
 		property := s.of(field.Type)

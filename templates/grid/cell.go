@@ -87,7 +87,8 @@ func appendPieces(pieces []piece, f *layout.Field) []piece {
 		for i++; i < len(f.Members) && f.Members[i].Offset < end; i++ {
 			end = max(end, f.Members[i].Offset+f.Members[i].Size)
 		}
-		if end = min(f.Offset+end, f.End()); end > at {
+		end = min(f.Offset+end, f.End())
+		if end > at {
 			pieces = append(pieces, piece{at, end, f.Members[first:i]})
 			at = end
 		}

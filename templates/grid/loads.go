@@ -83,7 +83,8 @@ func (s *Strip) AddLoaded(l *layout.Layout, limit int) bool {
 		if load.SGPRs == nil {
 			continue
 		}
-		if room -= len(load.Dwords); room < 0 {
+		room -= len(load.Dwords)
+		if room < 0 {
 			return false
 		}
 		group.Boxes, lines = append(group.Boxes, loadedBoxes(l, load, faults)...), append(lines, load.Line)

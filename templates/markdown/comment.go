@@ -130,7 +130,8 @@ func (c *comment) section(name string, own permalink.Link, body func()) bool {
 	shared := c.link
 	c.link += link
 	body()
-	if c.link = shared; link != "" {
+	c.link = shared
+	if link != "" {
 		c.write(link)
 	}
 	return true

@@ -76,7 +76,8 @@ func Clip(text string, limit int) string {
 // Prefix gives as much of safe text as fits in limit columns.
 func Prefix(text string, limit int) string {
 	for i, r := range text {
-		if limit -= runeColumns(r); limit < 0 {
+		limit -= runeColumns(r)
+		if limit < 0 {
 			return text[:i]
 		}
 	}

@@ -63,7 +63,8 @@ func (m mapFrame) draw(rows []grid.Row) {
 		m.rule(above, below, stopAbove, row.Brackets)
 		m.row(row)
 		anyLoaded = anyLoaded || slices.ContainsFunc(row.Brackets, func(b grid.Bracket) bool { return b.Loaded })
-		if above, stopAbove = below, row.Stop; row.Stop != nil {
+		above, stopAbove = below, row.Stop
+		if row.Stop != nil {
 			stop = row.Stop
 		}
 	}
@@ -208,7 +209,8 @@ func cellLines(cell *grid.Cell, room int) []Text {
 	}
 	if filler != " " {
 		for _, label := range [...]string{cell.Label, cell.Short} {
-			if label = " " + plain.Safe(label) + " "; plain.Columns(label) <= room {
+			label = " " + plain.Safe(label) + " "
+			if plain.Columns(label) <= room {
 				return []Text{style.Of(plain.Fill(label, room, filler))}
 			}
 		}
@@ -223,7 +225,8 @@ func cellLines(cell *grid.Cell, room int) []Text {
 	}
 	var lines []Text
 	add := func(style Style, text string) {
-		if text = plain.Clip(text, room); plain.Columns(text) < room {
+		text = plain.Clip(text, room)
+		if plain.Columns(text) < room {
 			text = " " + text
 		}
 		lines = append(lines, style.Of(plain.Fill(text, room, " ")))

@@ -70,7 +70,8 @@ func severityStyle(severity diag.Severity) Style {
 
 func lineOf(text string, number int) (string, bool) {
 	for line := range strings.Lines(text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return strings.TrimRight(line, "\n"), true
 		}
 	}

@@ -94,7 +94,8 @@ func (p *Printer) hanging(margin int, label, text Text) {
 // Code writes lines of code, indented and never wrapped.
 func (p *Printer) Code(code string) {
 	for line := range strings.Lines(code) {
-		if line = strings.TrimRight(line, " \n"); line != "" {
+		line = strings.TrimRight(line, " \n")
+		if line != "" {
 			p.space(indent)
 			p.write(Plain, plain.Safe(strings.ReplaceAll(line, "\t", "  ")))
 		}

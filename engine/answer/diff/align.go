@@ -39,7 +39,8 @@ func align(p pairing, alike func(i, j int) bool) {
 	for i := rows; i >= 0; i-- {
 		edits[i] = make([]int, columns+1)
 		for j := columns; j >= 0; j-- {
-			if edits[i][j] = rows - i + columns - j; i < rows && j < columns {
+			edits[i][j] = rows - i + columns - j
+			if i < rows && j < columns {
 				edits[i][j] = min(edits[i+1][j+1]+replacing(i, j), edits[i+1][j]+1, edits[i][j+1]+1)
 			}
 		}

@@ -101,14 +101,16 @@ func (r *Result) findLoad(line string) error {
 
 func (r *Result) describeLoad(ld load) error {
 	end := ld.offset + ld.size
-	if r.addBytes(ld.offset, end); len(r.Matches) == 0 {
+	r.addBytes(ld.offset, end)
+	if len(r.Matches) == 0 {
 		return r.findOffset(ld.offset)
 	}
 	parts := make([]string, len(r.Matches))
 	for i := range r.Matches {
 		match := &r.Matches[i]
 		from, to := max(match.Offset, ld.offset), min(match.Offset+match.Size, end)
-		if parts[i] = match.Label; match.isFiller() {
+		parts[i] = match.Label
+		if match.isFiller() {
 			continue
 		}
 		if to-from < match.Size {

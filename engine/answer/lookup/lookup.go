@@ -161,7 +161,8 @@ func phrase(parts []string) string {
 }
 
 func (r *Result) findOffset(offset int) error {
-	if r.addBytes(offset, offset+1); len(r.Matches) == 0 {
+	r.addBytes(offset, offset+1)
+	if len(r.Matches) == 0 {
 		return notFound("offset %d (%#x) is past the end of the segment, which has %s", offset, offset, diag.Count(r.searched.Segment.Size, "byte")).
 			Try("Check that the code and the signature are of the same kernel and build.")
 	}

@@ -64,7 +64,8 @@ func Leaves(l *layout.Layout, start, end int) []Place {
 	visit = func(fields []layout.Field) {
 		for i := range fields {
 			field := &fields[i]
-			if visit(field.Overlapping); len(field.Members)+len(field.Overlapping) == 0 {
+			visit(field.Overlapping)
+			if len(field.Members)+len(field.Overlapping) == 0 {
 				add(Place{Field: field})
 			}
 			for j := range field.Members {

@@ -20,7 +20,8 @@ type registers struct {
 func parseRegisters(text string) (r registers, ok bool) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "$"), " ", "")
 	rest := strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz")
-	if r.File = strings.TrimSuffix(text[:len(text)-len(rest)], "gpr"); r.File != "s" && r.File != "v" && r.File != "ttmp" {
+	r.File = strings.TrimSuffix(text[:len(text)-len(rest)], "gpr")
+	if r.File != "s" && r.File != "v" && r.File != "ttmp" {
 		return r, false
 	}
 	single, bracket, hasBracket := strings.Cut(rest, "[")
@@ -41,7 +42,8 @@ func parseRegisters(text string) (r registers, ok bool) {
 	} else {
 		r.First, r.Count = number(single), 1
 	}
-	if r.endByte = 4 * r.Count; single != "" && hasBracket {
+	r.endByte = 4 * r.Count
+	if single != "" && hasBracket {
 		r.firstByte, r.endByte = number(right)/8, number(left)/8+1
 	}
 	return r, ok && r.firstByte < r.endByte && r.endByte <= 4*r.Count

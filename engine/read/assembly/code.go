@@ -80,7 +80,8 @@ func (c *code) afterPrologue(from start) (int, bool) {
 		for _, f := range c.fillers[i][skipped:] {
 			size = (size + f.size + f.align - 1) / f.align * f.align
 		}
-		if skipped = 0; size >= isa.PrologueSize {
+		skipped = 0
+		if size >= isa.PrologueSize {
 			return i, size == isa.PrologueSize
 		}
 		if c.Inst(i).ScalarSize() == 0 {
@@ -97,7 +98,8 @@ func (r *reader) label(name string, line int) {
 		c.EndFunction(name+":", line)
 	}
 	c.Label(name)
-	if name = unquote(name); !c.names[name] {
+	name = unquote(name)
+	if !c.names[name] {
 		return
 	}
 	for len(c.starts) < len(r.units) {
@@ -114,7 +116,8 @@ func (r *reader) instruction(s statement) {
 	switch {
 	case s.word == "" && s.rest == "":
 	case strings.HasPrefix(s.word, "#"):
-		if c.Aliases = true; s.word == "#include" && !c.inData {
+		c.Aliases = true
+		if s.word == "#include" && !c.inData {
 			r.addInstruction(s)
 		}
 	case strings.HasPrefix(s.word, ".") && !s.isGap():

@@ -61,7 +61,8 @@ func (r *reader) enterArm(condition value) {
 	b.skipped = b.settled || condition.known() && condition.n == 0
 	b.settled = b.settled || condition.known() && condition.n != 0
 	b.undecided = cmp.Or(b.undecided, condition.dependsOn)
-	if b.dependsOn, b.undecidedAt = outer.dependsOn, outer.undecidedAt; b.undecided != "" {
+	b.dependsOn, b.undecidedAt = outer.dependsOn, outer.undecidedAt
+	if b.undecided != "" {
 		b.dependsOn, b.undecidedAt = b.undecided, len(r.branches)-1
 	}
 }

@@ -29,7 +29,8 @@ func valueAllowance(textSize int) allowance {
 }
 
 func (a *allowance) spend(n int, at diag.Span) error {
-	if a.used += n; a.used > a.limit {
+	a.used += n
+	if a.used > a.limit {
 		return diag.Errorf(diag.TooLarge, "the text is past the limit of %d %s", a.limit, a.what).At(at).
 			Try("Cut it down, or give the code object.")
 	}

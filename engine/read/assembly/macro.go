@@ -94,7 +94,8 @@ func (src *source) body(start statement, openers, closers []string) (source, err
 		case slices.Contains(openers, word):
 			depth++
 		case slices.Contains(closers, word):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				body.text = body.text[:len(body.text)-left]
 				return body, nil
 			}

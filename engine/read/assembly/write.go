@@ -108,7 +108,8 @@ func spellKeys(keys []stated.Key) []string {
 				text = "true"
 			}
 		case *stated.Value:
-			if text = field.DependsOn; field.Known {
+			text = field.DependsOn
+			if field.Known {
 				text = strconv.Itoa(field.N)
 			}
 		case *[]int:

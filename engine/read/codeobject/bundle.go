@@ -43,7 +43,8 @@ func (r region) afterZeros() (region, error) {
 			return r, err
 		}
 		rest := bytes.TrimLeft(chunk, "\x00")
-		if r = r.from(uint64(len(chunk) - len(rest))); len(rest) > 0 {
+		r = r.from(uint64(len(chunk) - len(rest)))
+		if len(rest) > 0 {
 			break
 		}
 	}
@@ -78,7 +79,8 @@ func (f *File) scanBundle(r region) (uint64, error) {
 		if err != nil {
 			return 0, err
 		}
-		if end, total = max(end, entry.Offset+entry.Size), total+entry.Size; total > end {
+		end, total = max(end, entry.Offset+entry.Size), total+entry.Size
+		if total > end {
 			return 0, r.damaged(at, "the bundle's entries overlap")
 		}
 		if err := f.scanEntry(id, image); err != nil {

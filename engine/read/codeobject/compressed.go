@@ -137,7 +137,8 @@ func (in *inflater) verify(b *compressedBundle) error {
 		return err
 	}
 	sum := md5.Sum(in.plain) //nolint:gosec // The format's own checksum.
-	if b.verified = bytes.HasPrefix(sum[:], b.checksum); !b.verified {
+	b.verified = bytes.HasPrefix(sum[:], b.checksum)
+	if !b.verified {
 		return b.stream.damaged(0, "the compressed bundle does not match its checksum")
 	}
 	return nil
@@ -206,7 +207,8 @@ func zstdFrameSize(r region) (uint64, error) {
 		}
 		size += uint64(step)
 		bits := int(block[0]) | int(block[1])<<8 | int(block[2])<<16
-		if last, step = bits&1 == 1, 3+bits>>3; bits>>1&3 == runLengthBlock {
+		last, step = bits&1 == 1, 3+bits>>3
+		if bits>>1&3 == runLengthBlock {
 			step = 3 + 1
 		}
 	}

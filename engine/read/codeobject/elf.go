@@ -146,7 +146,8 @@ func (f *elfFile) eachSymbol(visit func(name []byte, kind elf.SymType, s symbol)
 			continue
 		}
 		name, _, ended := bytes.Cut(names[min(start, len(names)):], []byte{0})
-		if budget -= len(name); !ended || budget < 0 {
+		budget -= len(name)
+		if !ended || budget < 0 {
 			return f.damaged(section.Off+uint64(at), "a symbol's name runs out of its table")
 		}
 		visit(name, kind, symbol{section: index, address: littleEndian.Uint64(entry[8:])})

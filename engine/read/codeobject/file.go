@@ -142,7 +142,8 @@ func (f *File) scanHost(host *elfFile) error {
 		if err != nil {
 			return err
 		}
-		if total += section.Size; total > host.size {
+		total += section.Size
+		if total > host.size {
 			return host.damaged(section.Off, "the sections with GPU code overlap")
 		}
 		if err := scan(contents); err != nil {

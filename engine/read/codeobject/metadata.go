@@ -27,10 +27,12 @@ func (f *elfFile) metadataNotes() ([]cursor, error) {
 		if err != nil {
 			return nil, err
 		}
-		if total += section.Size; total > f.size {
+		total += section.Size
+		if total > f.size {
 			return nil, f.damaged(section.Off, "the note sections overlap")
 		}
-		if notes, err = appendNotes(notes, data, f.from(section.Off)); err != nil {
+		notes, err = appendNotes(notes, data, f.from(section.Off))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -126,7 +126,8 @@ func (o *object) kernel(i int) (*stated.Kernel, error) {
 	indexed := o.kernels[i]
 	k := &stated.Kernel{Symbol: indexed.symbol, TargetID: o.targetID, CodeObject: o.version}
 	if c := &indexed.metadata; indexed.document != nil {
-		if k.Metadata = c.kernel(true); c.fault != nil {
+		k.Metadata = c.kernel(true)
+		if c.fault != nil {
 			return nil, c.fault
 		}
 		k.Metadata.Document = *indexed.document

@@ -86,7 +86,8 @@ func (in *Inst) checkOperands() {
 func (p *parser) readOperands(list string) {
 	for p.Op != Unknown {
 		var item string
-		if item, list = nextItem(list); item == "" {
+		item, list = nextItem(list)
+		if item == "" {
 			return
 		}
 		if p.modifier(item) {
@@ -137,7 +138,8 @@ func (p *parser) modifier(item string) bool {
 	switch {
 	case name == "offset" && hasValue && p.isLoad():
 		offset, known := p.evaluate(value)
-		if p.Offset = int32(offset); !known {
+		p.Offset = int32(offset)
+		if !known {
 			p.undefined()
 		}
 	case item == "a16": // also an AGPR
@@ -240,7 +242,8 @@ func (p *parser) register(item string) (Operand, bool) {
 	}
 	for _, file := range &files {
 		rest, ok := strings.CutPrefix(item, file.name)
-		if rest = strings.TrimLeft(rest, " "); !ok || rest == "" || rest[0] != '[' && !lex.IsDigit(rest[0]) {
+		rest = strings.TrimLeft(rest, " ")
+		if !ok || rest == "" || rest[0] != '[' && !lex.IsDigit(rest[0]) {
 			continue
 		}
 		var half byte

@@ -118,7 +118,8 @@ func (o Operand) appendNumbered(text []byte) []byte {
 			text = strconv.AppendInt(append(text, '['), first, 10)
 			return append(strconv.AppendInt(append(text, ':'), first+int64(o.Count)-1, 10), ']')
 		}
-		if text = strconv.AppendInt(text, first, 10); o.half != 0 {
+		text = strconv.AppendInt(text, first, 10)
+		if o.half != 0 {
 			text = append(text, '.', o.half)
 		}
 		return text

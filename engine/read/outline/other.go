@@ -59,7 +59,8 @@ func readTriton(f *File, stretch paste.Stretch) {
 	}
 	for line := range strings.Lines(stretch.Text) {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "def ") && decorated {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "def ") && decorated {
 			current = name(line)
 		}
 		decorated = strings.HasPrefix(line, "@") && strings.Contains(line, ".jit")

@@ -159,7 +159,8 @@ func (m *hostMembers) addBitFields(run []*ctype.Field, base int) {
 	start, _ := run[0].Extent()
 	offset, bytes := run[len(run)-1].Extent()
 	field := layout.Argument(m.count, "", base+start, offset+bytes-start)
-	if field.Span = run[0].Span; len(run) == 1 {
+	field.Span = run[0].Span
+	if len(run) == 1 {
 		field.Name, field.Label = run[0].Name, run[0].Name
 	}
 	m.add(field, 0, layout.Content{Type: "bit-fields", Class: layout.Aggregate}, ctype.BitFields(run, start, field.Size))

@@ -47,7 +47,8 @@ func ReadKernels(text string, options Options) (*Kernels, error) {
 	taken := map[string]int{}
 	for _, k := range file.Kernels {
 		name := s.labels.name(symbol(k))
-		if taken[name]++; taken[name] > 1 {
+		taken[name]++
+		if taken[name] > 1 {
 			name += " (" + strconv.Itoa(taken[name]) + ")"
 		}
 		s.Module.Functions = append(s.Module.Functions, &kernel.Function{
@@ -96,7 +97,8 @@ func leftOut(file *parse.File) (warnings []*diag.Diagnostic) {
 
 func noKernel(file *parse.File) error {
 	if causes := append(leftOut(file), file.Notes...); len(causes) > 0 {
-		if causes[0].Severity = diag.Error; file.Unread.Kind == token.End && len(file.Suspects) > 0 {
+		causes[0].Severity = diag.Error
+		if file.Unread.Kind == token.End && len(file.Suspects) > 0 {
 			causes[0].Code = diag.NoKernel
 			causes[0].Prefix("the text holds no kernel: ")
 		}
@@ -115,7 +117,8 @@ func (s *Kernels) Complete(i int) {
 	f.Params = make([]kernel.Param, len(k.Parameters))
 	var opener ctype.Opener
 	for j, parameter := range k.Parameters {
-		if f.Params[j], f.Fault = s.pass(parameter, &opener); f.Fault != nil {
+		f.Params[j], f.Fault = s.pass(parameter, &opener)
+		if f.Fault != nil {
 			f.Fault = s.blame(f.Fault, parameter, j)
 			return
 		}
@@ -167,7 +170,8 @@ func (s *Kernels) locate(f *kernel.Function, k *parse.Kernel) {
 		s.usedOn[k.Body] = s.findUses(k)
 	}
 	for j, parameter := range k.Parameters {
-		if f.Params[j].UsedOn = s.usedOn[k.Body][parameter.Name.Text]; apart {
+		f.Params[j].UsedOn = s.usedOn[k.Body][parameter.Name.Text]
+		if apart {
 			f.Params[j].Start, f.Params[j].End = int(tokens[parameter.Start].Start), int(tokens[parameter.Stop-1].Stop)
 		}
 	}

@@ -22,7 +22,8 @@ func (s *Kernels) pass(parameter parse.Parameter, opener *ctype.Opener) (kernel.
 	param := kernel.Param{Name: parameter.Name.Text, Span: s.file.Places.Span(parameter.Name), Flags: kernel.NoUndef}
 	// A typedef's alignment does not reach a parameter.
 	size, fault := declared.Canonical().Measure()
-	if fault = cmp.Or(fault, s.checkSpace(declared)); fault != nil {
+	fault = cmp.Or(fault, s.checkSpace(declared))
+	if fault != nil {
 		return param, fault
 	}
 	param.Declared = &kernel.Declared{Content: declared.Content(), Members: opener.Members(declared)}
@@ -92,7 +93,8 @@ func describeForOpenCL(param *kernel.Param, t *ctype.Type) {
 	var qualifiers []string
 	switch t.Kind {
 	case ctype.Handle:
-		if info.BaseType = t.Name; t.Name != "sampler_t" && t.Name != "queue_t" {
+		info.BaseType = t.Name
+		if t.Name != "sampler_t" && t.Name != "queue_t" {
 			info.Access = cmp.Or(t.Access, "read_only")
 		}
 		if t.Elem != nil {

@@ -119,7 +119,8 @@ func survey(text string) sightings {
 		case "{":
 			seen.record = seen.record || inRecordHead
 		}
-		if before, word = word, after; word.Kind == token.End {
+		before, word = word, after
+		if word.Kind == token.End {
 			break
 		}
 	}

@@ -172,7 +172,8 @@ func (j *join) setSegment(arguments []layout.Field) {
 	if firstHidden != nil {
 		// A list may skip the block's first fields, but the block cannot start among the explicit arguments.
 		slot, _ := hidden.Find(j.slotVersion, firstHidden.Name)
-		if segment.HiddenBase = firstHidden.Offset - slot.Offset; segment.HiddenBase < segment.ExplicitEnd {
+		segment.HiddenBase = firstHidden.Offset - slot.Offset
+		if segment.HiddenBase < segment.ExplicitEnd {
 			segment.HiddenBase = firstHidden.Offset
 		}
 		segment.HiddenSize = max(segment.Size, firstHidden.End()) - segment.HiddenBase

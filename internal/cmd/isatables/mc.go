@@ -79,7 +79,8 @@ func writeGroup(out *bytes.Buffer, words ...uint32) {
 func parseReading(f *format, text string) reading {
 	line, _, _ := strings.Cut(strings.TrimSpace(strings.Replace(text, "\t.text\n", "", 1)), "\n")
 	if first, second, isDual := strings.Cut(line, " :: "); isDual {
-		if line = first; f.special == "secondHalf" {
+		line = first
+		if f.special == "secondHalf" {
 			line = second
 		}
 	}

@@ -60,7 +60,8 @@ func pointerName(c *token.Cursor) string {
 		n++
 	}
 	name := c.Ahead(n)
-	if n++; c.Ahead(n).Text == "[" {
+	n++
+	if c.Ahead(n).Text == "[" {
 		n += 2
 		if c.Ahead(n).Text == "]" {
 			n++

@@ -140,7 +140,8 @@ func (f *function) scan(file *parse.File, named map[string]*function, indirect m
 				continue
 			}
 			if callee := named[c.Peek().Text]; callee != nil && (len(callee.callers) == 0 || callee.callers[len(callee.callers)-1] != f) {
-				if callee.callers = append(callee.callers, f); !callee.reached {
+				callee.callers = append(callee.callers, f)
+				if !callee.reached {
 					callee.reached, reached = true, append(reached, callee)
 				}
 			}

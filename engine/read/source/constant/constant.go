@@ -87,7 +87,8 @@ func (e *Evaluator) binary(lowest int) Value {
 		if precedence < lowest {
 			return left
 		}
-		if e.Next(); operator == ">>" {
+		e.Next()
+		if operator == ">>" {
 			e.Next()
 		}
 		decided := operator == "&&" && left.N == 0 || operator == "||" && left.N != 0

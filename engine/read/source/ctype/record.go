@@ -101,7 +101,8 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 	p.holdsEmpty = p.holdsEmpty || inner.holdsEmpty
 	p.notPOD = p.notPOD || inner.notPOD || f.Base || f.Type.Kind == Reference
 	p.empty = p.empty && (f.Base && inner.empty || f.BitField && f.Bits == 0)
-	if p.depth = max(p.depth, inner.depth+f.Type.depth+1); p.depth > irtype.MaxDepth {
+	p.depth = max(p.depth, inner.depth+f.Type.depth+1)
+	if p.depth > irtype.MaxDepth {
 		return tooDeep(irtype.MaxDepth)
 	}
 	if p.end/8 > layout.MaxSegment {
@@ -172,7 +173,8 @@ func (p *placer) sole() *Type {
 			t = t.Tag.Sole
 		}
 		second := !p.noData
-		if p.noData = false; second || t == nil || t.Kind == Array {
+		p.noData = false
+		if second || t == nil || t.Kind == Array {
 			return nil
 		}
 		found = t

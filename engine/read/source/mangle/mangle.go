@@ -72,7 +72,8 @@ func (m *mangler) lastName(name *ctype.Name, static bool) {
 	if text == "" && name.Namespace {
 		text = "_GLOBAL__N_1"
 	}
-	if m.unsound = m.gaveUp() || text == "" || name.Library || len(text) > maxSymbol; m.unsound {
+	m.unsound = m.gaveUp() || text == "" || name.Library || len(text) > maxSymbol
+	if m.unsound {
 		return
 	}
 	if name.Template == nil || !m.refer(name.Template) {

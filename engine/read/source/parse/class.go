@@ -35,7 +35,8 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 			p.skipOne()
 		}
 	}
-	if class.Pack = int(p.Peek().Pack); class.Pack == token.UnknownPack {
+	class.Pack = int(p.Peek().Pack)
+	if class.Pack == token.UnknownPack {
 		class.fail(diag.Errorf(diag.NeedsDefinition, "the effect of the #pragma pack, options or `ms_struct` before this `%s` is not known", class.Keyword).
 			At(class.Span).Try("Use #pragma pack with 1, 2, 4, 8 or 16, or define the macro that it names."))
 	}
@@ -88,12 +89,14 @@ func (p *parser) readBases(class *classBody, members *scope) {
 func (p *parser) atAccess() bool { return p.Is("public") || p.Is("protected") || p.Is("private") }
 
 func (p *parser) readMemberOrSkip(class *classBody) {
-	if p.spend(0); p.Done() || p.Peek().Kind == token.Gap {
+	p.spend(0)
+	if p.Done() || p.Peek().Kind == token.Gap {
 		diag.Fail(p.Unexpected(`"}"`))
 	}
 	start := p.At
 	fault := p.attempt(func() { p.readMember(class) })
-	if class.fail(fault); fault != nil {
+	class.fail(fault)
+	if fault != nil {
 		if p.inText() && hasPart(p.Peek(), "PACK") && p.Peek().LooksLikeMacro() {
 			p.noteLoneMacro()
 		}
@@ -116,7 +119,8 @@ func (p *parser) readMember(class *classBody) {
 		p.omit(Range{h.start, p.At})
 		return
 	case word == "template":
-		if h.header = p.readTemplateHead(); p.Is("using") || p.atTagDeclaration() {
+		h.header = p.readTemplateHead()
+		if p.Is("using") || p.atTagDeclaration() {
 			p.readTypeTemplate(h.header)
 			return
 		}

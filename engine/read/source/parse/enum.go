@@ -13,7 +13,8 @@ import (
 func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 	if p.Take(":") {
 		written := p.readSpecifiers().typ
-		if tag.Underlying = written.Underlying().Unqualified().Canonical(); !written.IsInteger() {
+		tag.Underlying = written.Underlying().Unqualified().Canonical()
+		if !written.IsInteger() {
 			tag.Fault = cmp.Or(tag.Fault, written.Fault, ctype.Unsupported("an enum that is not an integer").At(tag.Span))
 		}
 		if next := p.Peek(); next.Kind == token.Word && p.Ahead(1).Text == "{" {
@@ -36,7 +37,8 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 		tag.DependsOnABI = p.file.Language == ctype.Host && tag.Underlying.Bytes != p.builtin("int").Bytes
 		tag.Fault = cmp.Or(tag.Fault, fault)
 	}
-	if tag.Fault = cmp.Or(tag.Fault, a.fault); a.aligned > 0 {
+	tag.Fault = cmp.Or(tag.Fault, a.fault)
+	if a.aligned > 0 {
 		tag.Fault = ctype.Unsupported("an enum with an alignment").At(tag.Span)
 	}
 	tag.Size, _ = tag.Underlying.Measure()
@@ -57,7 +59,8 @@ func (p *parser) readEnumerators(tag *ctype.Tag, scoped bool) (values []*entity)
 		name := p.Next().Text
 		p.readAttributes(&attributes{})
 		previous = p.declare(name, p.enumerator(tag, previous))
-		if values = append(values, previous); !scoped {
+		values = append(values, previous)
+		if !scoped {
 			outer.names = addTo(outer.names, name, previous)
 		}
 		if !p.Is("}") {
@@ -109,7 +112,8 @@ func (p *parser) fitEnum(tag *ctype.Tag, values []*entity, packed bool) {
 		names[len(names)-1] += " long"
 	}
 	for i, name := range names {
-		if tag.Underlying = p.builtin(name); width <= 8<<i && (packed || i >= 2) {
+		tag.Underlying = p.builtin(name)
+		if width <= 8<<i && (packed || i >= 2) {
 			return
 		}
 	}

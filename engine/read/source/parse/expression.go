@@ -44,7 +44,8 @@ func (p *parser) operand(e *constant.Evaluator) (constant.Value, bool) {
 		p.Expect("<")
 		return p.cast(e, ">"), true
 	case "(":
-		if p.Next(); p.atType() {
+		p.Next()
+		if p.atType() {
 			return p.cast(e, ")"), true
 		}
 		p.At--

@@ -59,7 +59,8 @@ func (p *parser) namesField(word token.Token) bool {
 		if s.class == nil {
 			continue
 		}
-		if p.spend(len(s.class.Fields) / 16); slices.ContainsFunc(s.class.Fields, func(f ctype.Field) bool { return f.Name == word.Text }) {
+		p.spend(len(s.class.Fields) / 16)
+		if slices.ContainsFunc(s.class.Fields, func(f ctype.Field) bool { return f.Name == word.Text }) {
 			return true
 		}
 	}

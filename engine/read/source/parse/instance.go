@@ -161,7 +161,8 @@ func (p *parser) readPattern(t *template, s specialisation, arguments []ctype.Ar
 				pattern.add(p.readArgument(pattern))
 				continue
 			}
-			if p.Next(); deduced[i].Type == nil {
+			p.Next()
+			if deduced[i].Type == nil {
 				deduced[i] = arguments[len(pattern.arguments)]
 			}
 			// A type for what looked like a value: the parameter is constrained by a concept.

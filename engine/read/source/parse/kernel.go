@@ -84,7 +84,8 @@ func (p *parser) readGroupSize(k *Kernel, start int) {
 			p.attribute(&a)
 		}
 	}
-	if p.At = stop; a.groupSize != nil {
+	p.At = stop
+	if a.groupSize != nil {
 		k.GroupSize = a.groupSize
 	}
 }
@@ -158,11 +159,13 @@ func (p *parser) readKernelEnd(k *Kernel) {
 		k.Unsure = k.Unsure || !p.Is("->") && !p.Is("void")
 	}
 	for isDecoration(p.Peek().Text) && !isIgnoredSpecifier(p.Peek().Text) || p.Peek().LooksLikeMacro() && !p.Peek().First && !p.atKernel() {
-		if p.Next(); p.Is("(") {
+		p.Next()
+		if p.Is("(") {
 			p.skipGroup()
 		}
 	}
-	if p.readGroupSize(k, start); !p.Is("{") {
+	p.readGroupSize(k, start)
+	if !p.Is("{") {
 		p.Take(";")
 		return
 	}
@@ -193,7 +196,8 @@ func (p *parser) readParameters(k *Kernel) {
 			diag.Fail(p.Unexpected(`"," or ")"`))
 		}
 	})
-	if k.Fault = cmp.Or(k.Fault, fault); fault != nil {
+	k.Fault = cmp.Or(k.Fault, fault)
+	if fault != nil {
 		p.skipGroup()
 	}
 }

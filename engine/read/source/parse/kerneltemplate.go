@@ -85,7 +85,8 @@ func (p *parser) addInstance(own *Kernel, argumentsAt int) {
 			continue
 		}
 		if k := p.kernelInstance(t, b); k.Fault == nil && own.Fault == nil && parametersKey(k.Parameters) == parametersKey(own.Parameters) {
-			if k.Declaration = own.Declaration; own.Body.Stop > 0 {
+			k.Declaration = own.Declaration
+			if own.Body.Stop > 0 {
 				k.NameToken, k.Body, k.Whole = own.NameToken, own.Body, own.Whole
 				borrowNames(k, own)
 			}
@@ -93,7 +94,8 @@ func (p *parser) addInstance(own *Kernel, argumentsAt int) {
 			return
 		}
 	}
-	if own.Unsure = true; len(candidates) != 1 {
+	own.Unsure = true
+	if len(candidates) != 1 {
 		p.addKernel(own)
 		return
 	}
@@ -166,7 +168,8 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 		default:
 			e = &entity{fault: p.missingArgument(t, parameter.name)}
 		}
-		if e.dependent = true; e.typ != nil {
+		e.dependent = true
+		if e.typ != nil {
 			e.typ = new(*e.typ)
 			e.typ.Parameter = i + 1
 		}
@@ -176,7 +179,8 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 		p.readParameters(k)
 		p.doubtParameterNames(k)
 	})
-	if k.Fault = cmp.Or(fault, k.Fault); k.Fault != nil && t.fault != nil {
+	k.Fault = cmp.Or(fault, k.Fault)
+	if k.Fault != nil && t.fault != nil {
 		k.Fault = diag.Errorf(diag.Unsupported, "the parameters of `%s` come from a pack or a template template parameter", k.Name).
 			At(t.fault.Span).Try("Add an explicit instantiation: `template __global__ void %s<…>(its parameter types);` Or ask your compiler with `kernmap explain --compile`.", k.Name)
 	}
@@ -210,7 +214,8 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 	var fault *diag.Diagnostic
 	if len(p.file.Template) > 0 && t.fault == nil {
 		fault = p.visit(place{tokens: p.file.Template, scope: t.scope, declaration: t.declaration}, func() {
-			if p.readArguments(b); !p.Done() {
+			p.readArguments(b)
+			if !p.Done() {
 				diag.Fail(p.Unexpected(`","`))
 			}
 		})
@@ -224,7 +229,8 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 		_ = p.addDefaults(b)
 		k := p.kernelInstance(t, b)
 		k.Unused = len(p.file.Template) == 0 || fault != nil
-		if k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0; fault != nil {
+		k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0
+		if fault != nil {
 			k.Fault = p.missingArgument(t, t.pattern.NameToken)
 			k.Fault.Reword(diag.Prosef("the template arguments do not fit `%s`: ", t.pattern.Name.String()).Then(fault.Prose()))
 		}

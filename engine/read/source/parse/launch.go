@@ -37,7 +37,8 @@ func (p *parser) readLaunches(function Range) {
 // atChevrons reports whether "<<<" follows a name and any template arguments.
 func (p *parser) atChevrons() bool {
 	defer p.rewind(p.At)
-	if p.Next(); p.Is("<") {
+	p.Next()
+	if p.Is("<") {
 		p.skipAngles()
 	}
 	return p.Is("<<") && p.Ahead(1).Text == "<"
@@ -113,7 +114,8 @@ func (p *parser) addLaunched(t *kernelTemplate) {
 		if seen[key] {
 			continue
 		}
-		if seen[key] = true; len(seen) > MaxKernels+1 {
+		seen[key] = true
+		if len(seen) > MaxKernels+1 {
 			// That is enough for addKernel to refuse the text.
 			return
 		}

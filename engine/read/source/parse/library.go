@@ -56,7 +56,8 @@ func libraryDeclaration(prefix, name string, language ctype.Language) string {
 	case strings.HasPrefix(name, "cl_"):
 		meaning = openCLHostType(name[len("cl_"):])
 	default:
-		if meaning = hipAlias(name); meaning == "" {
+		meaning = hipAlias(name)
+		if meaning == "" {
 			return hipRecord(name)
 		}
 	}
@@ -123,7 +124,8 @@ func standardLibrary(name string) string {
 // splitVector cuts a name such as uint4 into the type of its elements and their number.
 func splitVector(name string, lengths ...string) (element, length string) {
 	element = strings.TrimRight(name, "0123456789")
-	if length = name[len(element):]; slices.Contains(lengths, length) {
+	length = name[len(element):]
+	if slices.Contains(lengths, length) {
 		switch element {
 		case "char", "short", "int", "long", "float", "double", "half", "uchar", "ushort", "uint", "ulong":
 			return element, length

@@ -50,7 +50,8 @@ func (p *parser) lookUp(name string, tags bool) *entity {
 			case d.namespace == nil:
 				unseen = d.doubt
 			case e == nil && p.encloses(s, d.namespace):
-				if e = p.search(d.namespace, q); e != nil {
+				e = p.search(d.namespace, q)
+				if e != nil {
 					doubt = cmp.Or(doubt, d.doubt)
 				}
 			}
@@ -95,10 +96,12 @@ func (p *parser) addDirectives(found []directive, s *scope, q query) []directive
 		found = p.addDirectives(found, inlined, q)
 	}
 	for _, d := range s.directives {
-		if p.spend(1); d.at > q.upTo {
+		p.spend(1)
+		if d.at > q.upTo {
 			break
 		}
-		if found = append(found, d); d.namespace != nil {
+		found = append(found, d)
+		if d.namespace != nil {
 			found = p.addDirectives(found, d.namespace, q)
 		}
 	}

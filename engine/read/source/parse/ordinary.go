@@ -135,7 +135,8 @@ func (p *parser) aliasedType(name string) *ctype.Type {
 	if fault != nil {
 		p.skipStatement()
 	}
-	if fault = cmp.Or(fault, a.fault); fault != nil {
+	fault = cmp.Or(fault, a.fault)
+	if fault != nil {
 		return ctype.Faulty(name, fault)
 	}
 	t = t.Named(name)

@@ -138,14 +138,16 @@ func (p *parser) span(t token.Token) diag.Span { return p.Places.Span(t) }
 func (p *parser) inText() bool { return len(p.Tokens) > 0 && &p.Tokens[0] == &p.file.Tokens[0] }
 
 func (p *parser) charge(work int) {
-	if p.work += work; p.work > MaxWork+4*len(p.file.Tokens) && p.fatal == nil {
+	p.work += work
+	if p.work > MaxWork+4*len(p.file.Tokens) && p.fatal == nil {
 		p.fatal = diag.Errorf(diag.TooLarge, "the templates and scopes take more than the limit of %d steps to resolve", MaxWork).
 			At(p.Span()).Try("Cut the source down to the kernel and the types that it takes.")
 	}
 }
 
 func (p *parser) countName() {
-	if p.names++; p.names > MaxNames && p.fatal == nil {
+	p.names++
+	if p.names > MaxNames && p.fatal == nil {
 		p.fatal = diag.Errorf(diag.TooLarge, "the source declares more than the limit of %d names", MaxNames).
 			At(p.Span()).Try("Cut it down to the kernel and the types that it takes.")
 	}
@@ -154,7 +156,8 @@ func (p *parser) countName() {
 
 // spend is charge that unwinds once a limit is passed.
 func (p *parser) spend(work int) {
-	if p.charge(work); p.fatal != nil {
+	p.charge(work)
+	if p.fatal != nil {
 		diag.Fail(p.fatal)
 	}
 }

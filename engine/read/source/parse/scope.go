@@ -140,7 +140,8 @@ func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
 		}
 	}
 	const mostSpelled = 64
-	if spelling = p.Tokens[start].Text; p.At > start+1 {
+	spelling = p.Tokens[start].Text
+	if p.At > start+1 {
 		spelling = ctype.Abbreviate(token.Join(p.Tokens[start:min(p.At, start+mostSpelled)]))
 	}
 	if e.isUndeclared() {

@@ -42,7 +42,8 @@ func nesting(t token.Token) int {
 // It gives up at a gap or at a kernel, so that a fragment does not hide what follows.
 func (p *parser) skipGroup() bool {
 	for depth := 0; !p.Done() && p.Peek().Kind != token.Gap && !p.atKernel(); {
-		if depth += nesting(p.Next()); depth <= 0 {
+		depth += nesting(p.Next())
+		if depth <= 0 {
 			return true
 		}
 	}
@@ -67,7 +68,8 @@ func (p *parser) skipAngles() {
 		case ">":
 			depth--
 		}
-		if p.skipOne(); depth == 0 {
+		p.skipOne()
+		if depth == 0 {
 			return
 		}
 	}

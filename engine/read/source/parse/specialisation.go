@@ -23,7 +23,8 @@ func (p *parser) readMemberSpecialisation() bool {
 	}
 	name, valueAt := p.Ahead(-1), p.At
 	isMember := nameAt > 0 && p.Ahead(-2).Text == "::" && !p.atBoundary()
-	if p.rewind(start); !isMember {
+	p.rewind(start)
+	if !isMember {
 		return false
 	}
 	// Without its last "::" and name, the qualified name is the class's.
@@ -83,7 +84,8 @@ func (p *parser) addSpecialisation(t *template, s specialisation) {
 		candidates = map[string]*ctype.Type{key: t.instances[key]}
 	}
 	for _, instance := range candidates {
-		if p.spend(1); instance == nil || instance.Tag == nil || !instance.Tag.Defined {
+		p.spend(1)
+		if instance == nil || instance.Tag == nil || !instance.Tag.Defined {
 			continue
 		}
 		fits := false

@@ -121,11 +121,13 @@ func (p *parser) readSpecifiers() *specifiers {
 	}
 	if s.typ == nil {
 		name := builtinName(keywords)
-		if s.typ = p.writtenBuiltin(name); s.typ == nil {
+		s.typ = p.writtenBuiltin(name)
+		if s.typ == nil {
 			s.typ = ctype.Faulty(name, ctype.Unsupported("the type `%s`", name).At(p.span(first)))
 		}
 	}
-	if s.typ = s.shape(s.typ); s.pipe {
+	s.typ = s.shape(s.typ)
+	if s.pipe {
 		pipe := s.typ.Derive(ctype.Handle, 0)
 		pipe.Name, s.typ = "pipe", pipe
 	}
@@ -197,7 +199,8 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 	if at.Kind != token.Word && at.Text != "::" || p.atKernel() {
 		diag.Fail(p.Unexpected("a type"))
 	}
-	if s.auto = p.Take("auto"); s.auto {
+	s.auto = p.Take("auto")
+	if s.auto {
 		return ctype.Faulty("auto", ctype.Unsupported("`auto`").At(p.span(at)))
 	}
 	p.typeDoubt = nil

@@ -87,7 +87,8 @@ func (t *topLevel) noteSuspect() {
 
 func (p *parser) bodyAsksForIndex() bool {
 	defer func(at int) { p.At = at }(p.At)
-	if p.skipGroup(); !p.Is("{") {
+	p.skipGroup()
+	if !p.Is("{") {
 		return false
 	}
 	start := p.At

@@ -33,7 +33,8 @@ func (p *parser) atTagDeclaration() bool {
 		case p.Is("::") || isEnum && p.atTagKeyword() || isDecoration(p.Peek().Text):
 			p.Next()
 		case p.Peek().Kind == token.Word && !p.atTagKeyword():
-			if p.Next(); !p.Is("::") && !p.Is("(") {
+			p.Next()
+			if !p.Is("::") && !p.Is("(") {
 				words++
 			}
 		default:
@@ -55,13 +56,15 @@ func (p *parser) readTag(s *specifiers) *ctype.Type {
 	}
 	t := p.declareTag(keyword, p.tagName(&a))
 	tag := t.Tag
-	if tag.Fault = cmp.Or(tag.Fault, a.fault); p.Is(";") && !scoped {
+	tag.Fault = cmp.Or(tag.Fault, a.fault)
+	if p.Is(";") && !scoped {
 		if a.packed || a.aligned > 0 {
 			tag.Fault = ctype.Unsupported("an attribute on a forward declaration").At(tag.Span)
 		}
 		return t
 	}
-	if s.defined = tag; keyword.Text == "enum" {
+	s.defined = tag
+	if keyword.Text == "enum" {
 		p.defineEnum(tag, scoped, a)
 	} else {
 		p.defineRecord(t, a)
@@ -74,7 +77,8 @@ func (p *parser) tagName(a *attributes) (name token.Token) {
 	for p.Peek().Kind == token.Word && !p.Take("final") {
 		switch word := p.Next(); {
 		case p.Is("(") || name.Kind == token.Word && word.LooksLikeMacro() && !name.LooksLikeMacro():
-			if a.fault = cmp.Or(a.fault, p.undeclared(word, word.Text)); p.Is("(") {
+			a.fault = cmp.Or(a.fault, p.undeclared(word, word.Text))
+			if p.Is("(") {
 				p.skipGroup()
 			}
 		case p.Take("::"):
@@ -134,7 +138,8 @@ func (p *parser) declareTag(keyword, name token.Token) *ctype.Type {
 			// It has no text of its own, and leads to the definition when that comes.
 			e.declaration = p.newDeclaration(p.At)
 		}
-		if p.scope.tags = addTo(p.scope.tags, name.Text, e); ordinary != nil && !p.cPlusPlus() {
+		p.scope.tags = addTo(p.scope.tags, name.Text, e)
+		if ordinary != nil && !p.cPlusPlus() {
 			p.scope.names[name.Text] = ordinary
 		}
 	}

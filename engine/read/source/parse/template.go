@@ -84,7 +84,8 @@ func (p *parser) skipConstraint() {
 		p.skipGroup()
 	}
 	for more := true; more; more = p.Take("::") {
-		if p.skipOne(); p.Is("<") {
+		p.skipOne()
+		if p.Is("<") {
 			p.skipAngles()
 		}
 	}
@@ -103,7 +104,8 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 			owner = p.member(nil, p.Peek(), false)
 		}
 		if word := p.Peek(); word.Kind == token.Word && !isDecoration(word.Text) && p.Ahead(1).Text != "(" {
-			if name = word.Text; alias {
+			name = word.Text
+			if alias {
 				bodyAt = p.At + 1
 			}
 		}
@@ -143,7 +145,8 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 func (p *parser) skipTemplateBody(class string) {
 	body := Range{Start: p.At}
 	p.skipStatement()
-	if body.Stop = p.At; !p.inText() || p.instantiating > 0 {
+	body.Stop = p.At
+	if !p.inText() || p.instantiating > 0 {
 		return
 	}
 	p.file.Functions = append(p.file.Functions, Function{class, body})

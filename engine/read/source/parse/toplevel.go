@@ -44,7 +44,8 @@ func (p *parser) readTopLevel() {
 		p.readSkipped()
 		at, ended := p.At, true
 		_ = diag.Catch(func() { ended = t.step() })
-		if p.At = max(p.At, at+1); ended {
+		p.At = max(p.At, at+1)
+		if ended {
 			t.head, t.begun = head{start: -1}, p.At
 		}
 	}
@@ -165,7 +166,8 @@ func (t *topLevel) braces() {
 	default:
 		body := Range{Start: t.At}
 		t.skipGroup()
-		if body.Stop = t.At; t.name != "" && (t.device || t.macro || !t.cPlusPlus()) {
+		body.Stop = t.At
+		if t.name != "" && (t.device || t.macro || !t.cPlusPlus()) {
 			t.file.Functions = append(t.file.Functions, Function{t.name, body})
 		}
 		t.readLaunches(Range{t.begun, body.Stop})
@@ -237,12 +239,14 @@ func (p *parser) enterNamespace(name string, inline bool) {
 }
 
 func (t *topLevel) templateDeclaration() (ended bool) {
-	if t.note(); t.Ahead(1).Text != "<" {
+	t.note()
+	if t.Ahead(1).Text != "<" {
 		defer t.begin(t.start)()
 		t.readInstantiation()
 		return true
 	}
-	if t.header = t.readTemplateHead(); !t.Is("using") && !t.atTagDeclaration() {
+	t.header = t.readTemplateHead()
+	if !t.Is("using") && !t.atTagDeclaration() {
 		if len(t.header.parameters) > 0 {
 			return false
 		}

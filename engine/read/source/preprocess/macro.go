@@ -108,7 +108,8 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 }
 
 func (p *preprocessor) expandAll(tokens []token.Token) []token.Token {
-	if p.depth++; p.depth > token.MaxNesting {
+	p.depth++
+	if p.depth > token.MaxNesting {
 		diag.Fail(diag.Errorf(diag.TooLarge, "macro calls nest more than %d deep", token.MaxNesting).At(p.Places.Span(p.ahead)))
 	}
 	p.spend(len(tokens), p.ahead)
@@ -204,7 +205,8 @@ func (p *preprocessor) piece(m *macro, arguments [][]token.Token, body *token.Cu
 }
 
 func (p *preprocessor) spend(tokens int, use token.Token) {
-	if p.expanded += tokens; p.expanded > MaxExpansion {
+	p.expanded += tokens
+	if p.expanded > MaxExpansion {
 		diag.Fail(diag.Errorf(diag.TooLarge, "the macros expand to more than the limit of %d tokens", MaxExpansion).
 			At(p.Places.Span(use)).Try("Leave out the macros that the kernel's signature does not need."))
 	}

@@ -101,7 +101,8 @@ func (p *preprocessor) setPack(words []token.Token) {
 	}
 	if last := words[len(words)-1]; last.Kind == token.Number || len(words) > 2 {
 		n, err := strconv.ParseUint(last.Text, 0, 8)
-		if p.pack = uint8(n); err != nil || n > 16 || n&(n-1) != 0 {
+		p.pack = uint8(n)
+		if err != nil || n > 16 || n&(n-1) != 0 {
 			p.pack = token.UnknownPack
 		}
 	}

@@ -157,7 +157,8 @@ func (p *preprocessor) run() {
 		p.restoreKeyword()
 	}
 	p.using = nil
-	if p.Template = p.expandAll(p.environment.Template); p.using != nil {
+	p.Template = p.expandAll(p.environment.Template)
+	if p.using != nil {
 		p.TemplateAssumes = []*Assumption{p.using}
 	}
 }
@@ -216,7 +217,8 @@ func (p *preprocessor) nextOfText() token.Token {
 func (p *preprocessor) directive(line []token.Token) (unread bool) {
 	switch name, rest := line[0], line[1:]; name.Text {
 	case "include", "include_next":
-		if unread = !p.follow(line); unread {
+		unread = !p.follow(line)
+		if unread {
 			p.include(line)
 		}
 	case "if", "ifdef", "ifndef":
