@@ -277,3 +277,10 @@ func BenchmarkCompare(b *testing.B) {
 		}
 	}
 }
+
+func TestNamelessArgumentsAreSaidToBeAligned(t *testing.T) {
+	gaps := compare(t, kernel("i32 %0, i32 %1"), kernel("i32 %0, i32 %1")).Kernels[0].Gaps
+	if len(gaps) == 0 || !strings.HasPrefix(gaps[0].Cause, "They are aligned by the smallest edit") {
+		t.Errorf("the gaps are %v", gaps)
+	}
+}
