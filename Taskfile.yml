@@ -149,4 +149,4 @@ tasks:
       - task: wheel
         vars: { CLI_ARGS: "-version v0.0.0-test -platforms {{OS}}/{{ARCH}}" }
       - defer: rm -f dist/kernmap-0.0.0+test-*.whl
-      - python/tests/run dist/kernmap-0.0.0+test-*.whl
+      - '{{.WITH_JUDGES}} python/tests/run dist/kernmap-0.0.0+test-*.whl'

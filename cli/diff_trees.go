@@ -47,7 +47,12 @@ func (c *call) treeFlags() treeDiff {
 }
 
 func (t treeDiff) applyTo(operands []string) bool {
-	return *t.git || len(operands) > 1 && (isFolder(operands[0]) || isFolder(operands[1]))
+	return *t.git || len(operands) > 1 && (isTree(operands[0]) || isTree(operands[1]))
+}
+
+// isTree is false for a folder of Triton's cache, which is one kernel.
+func isTree(name string) bool {
+	return isFolder(name) && !engine.IsTritonFolder(os.DirFS(name), ".")
 }
 
 func isFolder(name string) bool {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +53,10 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	operand, err = kernelFile(operand, options.Kind)
+	if err != nil {
+		return nil, err
+	}
 	content, err := c.content(operand)
 	if err != nil {
 		return nil, err
@@ -62,6 +67,24 @@ func (c *call) open(operand string, layers ...choices) (*input, error) {
 		content = watched
 	}
 	return c.openWithHeaders(operand, content, options)
+}
+
+// kernelFile leads from a folder of Triton's cache, or any file in one, to the file with the kernel. Other operands stay as they are.
+func kernelFile(operand string, kind engine.Kind) (string, error) {
+	if operand == "-" || operand == "" {
+		return operand, nil
+	}
+	name := diskPath(operand)
+	found, err := engine.KernelFile(os.DirFS(diskTop(operand)), name, kind)
+	switch {
+	case err != nil:
+		return "", &inputError{name: operand, err: err}
+	case found == name:
+		return operand, nil
+	case path.Dir(found) == name:
+		return filepath.Join(operand, path.Base(found)), nil
+	}
+	return filepath.Join(filepath.Dir(operand), path.Base(found)), nil
 }
 
 // openWithHeaders opens the content of a path or "-". The headers of the standard input are looked for in the working folder.

@@ -24,6 +24,8 @@ type compiled struct {
 	file *codeobject.File
 	// describe, unless nil, adds what the source says of the arguments.
 	describe func(*layout.Layout)
+	// aliases has the names that other files give the arguments of some Entries.
+	aliases map[int][]string
 }
 
 // isBinary recognises the first bytes of the files that are not text.
@@ -102,7 +104,7 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Kernel{Layout: facts.Layout(c.options.CPU)}
+	k := &Kernel{Layout: aliased(facts, c.options.CPU, c.aliases[i])}
 	if c.describe != nil {
 		c.describe(k.Layout)
 	}

@@ -53,6 +53,8 @@ type Document struct {
 	// parts are the files of a text that has several, and places says where in them each entry is.
 	parts  []*file
 	places []place
+	// triton has the signatures of Triton's kernels, by their indices in Entries.
+	triton map[int]*tritonKernel
 	// others holds the text as read under other options.
 	others map[string]*Document
 }
@@ -128,6 +130,7 @@ func openText(text string, options Options) (*Document, error) {
 	row := d.Kind.row()
 	err := row.open(d, clean)
 	if err == nil {
+		d.readTritonComments(clean)
 		return d, nil
 	}
 	if options.Kind == "" && row.fallback != "" && diag.From(err).Code == diag.NoKernel {
@@ -142,7 +145,11 @@ func openText(text string, options Options) (*Document, error) {
 // layOut is where every answer for the kernel Entries[i] starts.
 func (d *Document) layOut(i int) (*Kernel, error) {
 	d, _, i = d.origin(i)
-	return d.reader.kernel(i)
+	k, err := d.reader.kernel(i)
+	if t := d.triton[i]; t != nil && err == nil {
+		t.describe(k.Layout)
+	}
+	return k, err
 }
 
 // Layout lays out the kernel Entries[i], without the further views.
@@ -168,7 +175,7 @@ func (d *Document) layoutOnly(i int, names *alias.Table) (string, Options, error
 		options.Values = ""
 		return text + source.AuthorsLines(withoutEffects(d.authorsAssumptions(i))), options, err
 	}
-	return text + source.AuthorsLines(d.authorsAssumptions(i)), options, err
+	return text + source.AuthorsLines(d.authorsAssumptions(i)) + d.triton[i].comments(), options, err
 }
 
 // Shareable gives the text and options that stand for Entries[i] in the editor
@@ -176,7 +183,8 @@ func (d *Document) layoutOnly(i int, names *alias.Table) (string, Options, error
 // and for source that needs its headers only the declarations that the layout rests on.
 func (d *Document) Shareable(i int) (string, Options, error) {
 	if d.Has(Binary) {
-		return d.compiled.write(i, true, nil)
+		text, options, err := d.compiled.write(i, true, nil)
+		return text + d.triton[i].comments(), options.withoutHome(), err
 	}
 	if d.needsProject(i) {
 		return d.LayoutOnly(i)

@@ -49,6 +49,8 @@ const (
 	HostSide
 	// Partial has neither metadata nor a descriptor, and nothing to predict them from.
 	Partial
+	// CarriesTriton can be a kernel of Triton's, and so take the names that its other files give.
+	CarriesTriton
 )
 
 // kindRow is all that is particular to a kind of input.
@@ -69,21 +71,23 @@ type kindRow struct {
 	language outline.Language
 	// api is the one that launches such kernels, if the kind tells.
 	api launch.API
+	// tritonFile is the extension that the kind has in Triton's cache.
+	tritonFile string
 }
 
 var kindRows = []kindRow{
 	{
-		kind: IR, label: "LLVM IR", traits: IsIR,
+		kind: IR, label: "LLVM IR", traits: IsIR | CarriesTriton, tritonFile: ".llir",
 		marks: marksIR, fits: mentionsIR, open: (*Document).readIR,
 		dialect: diff.IR, language: outline.IR,
 	},
 	{
-		kind: Assembly, label: "Assembly", traits: Compiled,
+		kind: Assembly, label: "Assembly", traits: Compiled | CarriesTriton, tritonFile: ".amdgcn",
 		marks: marksAssembly, open: (*Document).readAssembly, fallback: Disassembly,
 		dialect: diff.Compiled, language: outline.Assembly,
 	},
 	{
-		kind: Object, label: "Code object", traits: Compiled | Binary,
+		kind: Object, label: "Code object", traits: Compiled | Binary | CarriesTriton, tritonFile: ".hsaco",
 		dialect: diff.Compiled,
 	},
 	{

@@ -16,7 +16,7 @@ import (
 	"kernmap/engine/target"
 )
 
-// Project opens files with the headers that they include. It reads each header once, and is safe for concurrent use.
+// Project opens files with the headers that they include, or with the other files of Triton's cache. It reads each header once, and is safe for concurrent use.
 // Set its fields before the first call. All paths are those of Files.
 type Project struct {
 	Files fs.FS
@@ -59,7 +59,11 @@ func (p *Project) Open(name string, options Options) (*Document, error) {
 // OpenFile is the package's OpenFile for content that stands at a path.
 func (p *Project) OpenFile(name string, content io.ReaderAt, size int64, options Options) (*Document, error) {
 	options.home = p.homeOf(name)
-	return OpenFile(content, size, options)
+	d, err := OpenFile(content, size, options)
+	if err == nil {
+		d.readTritonFolder(p.Files, name)
+	}
+	return d, err
 }
 
 func (p *Project) homeOf(name string) *home {

@@ -90,7 +90,7 @@ var packedFormats = []struct{ magic, name string }{
 // otherLanguages are those in which people also have their kernels, by a mark that only that language has.
 var otherLanguages = []struct{ mark, name, advice string }{
 	{"@triton.", "Triton's Python", "Paste the .llir or .amdgcn file from Triton's cache."},
-	{"tt.func ", "Triton's MLIR", "Paste the .llir or .amdgcn file from Triton's cache."},
+	{"tt.func ", "Triton's MLIR", "Open it together with the .hsaco, .amdgcn or .llir from its folder of Triton's cache."},
 	{"llvm.func ", "MLIR", "Paste the LLVM IR from: mlir-translate --mlir-to-llvmir"},
 	{"gpu.func ", "MLIR", "Lower it to the ROCDL dialect, and paste the LLVM IR from: mlir-translate --mlir-to-llvmir"},
 	{".entry ", "PTX, for NVIDIA's GPUs", "Paste the kernel's CUDA source, which is laid out as HIP."},

@@ -33,22 +33,27 @@ type Together struct {
 }
 
 // OpenTogether takes the file that no other includes for the source, and the rest for its headers. It reads nothing else.
+// It also takes the files of a kernel in Triton's cache.
 func OpenTogether(files []NamedFile, options Options) (Together, error) {
 	disk, size := fstest.MapFS{}, 0
+	isTritons := hasTritonCode(files) && !slices.ContainsFunc(files, func(f NamedFile) bool { return IsSourceFile(f.Name) })
 	for _, file := range files {
 		name := path.Base(file.Name)
 		if disk[name] != nil {
 			return Together{}, diag.Errorf(diag.NotSource, "two of the files are named `%.80s`", name).Try("Leave one out, or use the command line, which knows their folders.")
 		}
-		if IsSourceFile(name) {
+		if IsSourceFile(name) || isTritons {
 			disk[name], size = &fstest.MapFile{Data: file.Data}, size+len(file.Data)
 		}
 	}
 	if len(disk) == 0 {
-		return Together{}, diag.Errorf(diag.NotSource, "only a source file and its headers are opened together").Try("Open any other kind of file by itself.")
+		return Together{}, diag.Errorf(diag.NotSource, "only a source file and its headers are opened together, or a `.hsaco`, `.amdgcn` or `.llir` and Triton's other files").Try("Open any other kind of file by itself.")
 	}
 	if len(disk) > MaxTogether || size > MaxText {
 		return Together{}, diag.Errorf(diag.TooLarge, "at most %d files and %d MiB are opened together", MaxTogether, MaxText>>20)
+	}
+	if isTritons {
+		return openTritonTogether(disk, options)
 	}
 	project := &Project{Files: disk, Include: []string{"."}, dropped: true}
 	roots := notIncluded(disk)

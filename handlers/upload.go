@@ -43,11 +43,7 @@ func (e editor) withFile(file request.File, cpu string) editor {
 		e.picker.FileID = ""
 		return e.loading(permalink.Side{Text: strings.ReplaceAll(text, "\r\n", "\n"), Options: e.Options})
 	}
-	// A compiled kernel has no use for the compiler's options.
-	options := e.Options
-	options.Kind, options.CPU, options.LLVM, options.CodeObject, options.OS = "", "", 0, 0, ""
-	options.Preload, options.Infer = nil, false
-	binary, err := engine.Open(file.Data, options)
+	binary, err := engine.Open(file.Data, e.Options.ForCompiled())
 	if err != nil {
 		return e.refusingFile(notOpened(file.Name, err))
 	}
@@ -70,7 +66,7 @@ func (e editor) withFile(file request.File, cpu string) editor {
 	return e.loading(permalink.Side{Text: text, Options: options})
 }
 
-// withSources takes in a source file with its headers.
+// withSources takes in a source file with its headers, or the files of a kernel in Triton's cache.
 func (e editor) withSources(files []request.File) editor {
 	sources, err := engine.OpenTogether(files, e.Options)
 	if sources.Name == "" {

@@ -10,6 +10,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
+	"kernmap/engine/read/triton"
 	"kernmap/engine/read/walk"
 )
 
@@ -62,7 +63,9 @@ func filesOf(paths []Path) (files []*file, err error) {
 			add(f)
 		}
 	}
-	return files, nil
+	// Triton keeps each kernel as IR, as assembly and as a code object.
+	isListed := func(name string) bool { return seen[name] }
+	return slices.DeleteFunc(files, func(f *file) bool { return triton.IsRepeat(f.Name, isListed) }), nil
 }
 
 func (f *file) refuse(kernel string, err error) {

@@ -162,7 +162,9 @@ type Param struct {
 	Name string
 	// Number is the N of %N, where Name is empty.
 	Number int
-	Type   types.Type
+	// Alias is the name that another file gives it, as Triton's do.
+	Alias string
+	Type  types.Type
 	// ByRef is T of byref(T), and ByValType that of byval(T), or nil.
 	ByRef, ByValType types.Type
 	Flags            Flag

@@ -59,6 +59,10 @@ type Field struct {
 	Name string `json:"name,omitempty"`
 	// Label is what to call the field on screen. It is never empty.
 	Label string `json:"label"`
+	// Generated marks an argument whose place the author cannot choose: Triton appends it, or splits it off a tuple or descriptor.
+	Generated bool `json:"generated,omitempty"`
+	// nameInInput is set by Rename.
+	nameInInput *string
 	// Index is an explicit argument's position, from 0.
 	Index  int `json:"-"`
 	Offset int `json:"offset"`
@@ -114,6 +118,17 @@ type Traits struct {
 
 // End is the offset just past the field.
 func (f *Field) End() int { return f.Offset + f.Size }
+
+// Rename gives an argument the name that another file has for it.
+func (f *Field) Rename(name string) { f.nameInInput, f.Name, f.Label = new(f.Name), name, name }
+
+// MetadataName is the .name that the compiler writes, which knows of no other file.
+func (f *Field) MetadataName() string {
+	if f.nameInInput != nil {
+		return *f.nameInInput
+	}
+	return f.Name
+}
 
 // IsArgument reports whether the metadata's .args lists the field.
 func (f *Field) IsArgument() bool { return f.Kind == Explicit || f.Kind == Hidden }

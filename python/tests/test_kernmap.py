@@ -1,6 +1,9 @@
 """Tests of the installed wheel. The offsets and registers are llc's."""
 
+import importlib
 import json
+import os
+import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -40,6 +43,27 @@ def test_a_code_object_as_bytes():
         check=True,
     ).stdout
     assert arguments(kernmap.explain(code)) == [("mode", 0, 1), ("out", 8, 8)]
+
+
+@pytest.fixture
+def triton_kernels(monkeypatch, tmp_path):
+    """The conformance tests' kernels, with the Triton that `task judges` installed."""
+    python = shutil.which("python-triton")
+    if python is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("python-triton is not on PATH: run task judges")
+    folder = subprocess.run([python, "-c", "import os; print(os.environ['PYTHONPATH'])"], capture_output=True, text=True, check=True)
+    monkeypatch.syspath_prepend(folder.stdout.strip())
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "conformance/testdata/triton")
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    return importlib.import_module("kernels")
+
+
+def test_a_compiled_triton_kernel_has_its_names(triton_kernels):
+    full, specialised = triton_kernels.compile_scale("gfx942"), triton_kernels.compile_scale("gfx942", bias=None, stride=1)
+    result = kernmap.explain(specialised)
+    assert [name for name, _, _ in arguments(result)] == ["src", "dst", "count", "factor", "global_scratch", "profile_scratch"]
+    assert result["kernels"][0]["notes"][-1]["message"].endswith("bias, stride")
+    assert kernmap.diff(full, specialised)["verdict"] == "host"
 
 
 def test_options_are_flags():

@@ -71,7 +71,7 @@ func itemsOf(l *layout.Layout, fields []*layout.Field, c Constraints) ([]item, e
 	}
 	items := make([]item, len(fields))
 	for i, field := range fields {
-		items[i] = item{size: field.Size, align: field.Align}
+		items[i] = item{size: field.Size, align: field.Align, pinned: field.Generated}
 	}
 	if len(c.Pin)+len(c.Must) == 0 {
 		return items, nil

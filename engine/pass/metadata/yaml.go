@@ -87,7 +87,7 @@ func (y *yamlWriter) argument(f *layout.Field) {
 	y.flag(".is_restrict", f.IsRestrict)
 	y.flag(".is_volatile", f.IsVolatile)
 	if f.Kind == layout.Explicit {
-		y.text(".name", f.Name)
+		y.text(".name", f.MetadataName())
 	}
 	y.number(".offset", f.Offset)
 	if f.PointeeAlign > 0 {

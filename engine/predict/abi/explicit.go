@@ -138,7 +138,7 @@ func label(param *kernel.Param, index int) string {
 	if param.Declared != nil {
 		nameless = layout.ArgumentID(index)
 	}
-	return cmp.Or(param.OpenCL.Name, param.Name, nameless)
+	return cmp.Or(param.Alias, param.OpenCL.Name, param.Name, nameless)
 }
 
 func (p *predictor) placement(field *layout.Field, before []layout.Field, declared *kernel.Param) layout.Placement {
