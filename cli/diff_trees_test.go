@@ -139,6 +139,7 @@ func sampleProject() files {
 		"src/pick.hip": "#define CHOICE \"picked.h\"\n#include CHOICE\n__global__ void pick(Picked p) {}\n",
 		"src/tile.hip": tile("int N", "1", "2", "int n"),
 		"gen.py":       "print(\"\"\"\n__global__ void made(T t) { one; }\n\"\"\")\n",
+		"src/off.hip":  "#ifdef OFF\n__global__ void off(int n) {}\n#endif\n__global__ void stays(int n) {}\n",
 		"ir/k.ll":      irKernel("k", "i32 %n, ptr addrspace(1) %p") + irKernel("l", "i32 %n"),
 		"ir/m.ll":      irKernel("m", "i32 %n"),
 	}
@@ -173,6 +174,7 @@ func TestDiffOfFoldersAndCommits(t *testing.T) {
 		"a kernel moved to a header": {files{
 			"src/a.hip": "#include \"a.cuh\"\n", "src/a.cuh": "#include \"common.h\"\n__global__ void a(Args args) {}\n",
 		}, ""},
+		"moved out of a branch":        {files{"src/off.hip": "__global__ void stays(int n) {}\n", "src/on.hip": "__global__ void off(long n) {}\n"}, "host off@src/on.hip"},
 		"moved and changed":            {files{"ir/m.ll": gone, "ir/n.ll": irKernel("m", "i64 %n")}, "host m@ir/n.ll"},
 		"removed and added":            {files{"ir/m.ll": gone, "ir/n.ll": irKernel("n", "i32 %n")}, "host m@ir/m.ll; added n@ir/n.ll"},
 		"a broken file":                {files{"ir/m.ll": "\x00"}, "undecided @ir/m.ll"},

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -72,11 +73,11 @@ func (c *treeComparer) followMoves(ctx context.Context, findings []*finding, out
 	for n, again := range onEveryCore(ctx, filePairs, c.compareFile) {
 		bySite := map[site]*finding{}
 		for _, f := range again {
-			bySite[f.at[Old]] = f
+			bySite[cmp.Or(f.at[Old], f.at[New])] = f
 		}
 		for _, move := range moves[filePairs[n]] {
 			// A kernel that only the outlines have gets no finding where it is the same.
-			f := bySite[move[Old].at[Old]]
+			f := cmp.Or(bySite[move[Old].at[Old]], bySite[move[New].at[New]])
 			if f != nil && f.Presence() != "" {
 				continue
 			}
