@@ -98,7 +98,8 @@ func (c *call) stateToOpen(operand string, chosen choices) (permalink.State, err
 
 func withChoices(state permalink.State, chosen choices) (_ permalink.State, err error) {
 	for side := range state.Sides {
-		if state.Sides[side].Options, err = overlay(state.Sides[side].Options, []choices{chosen}); err != nil {
+		state.Sides[side].Options, err = overlay(state.Sides[side].Options, []choices{chosen})
+		if err != nil {
 			break
 		}
 	}
@@ -122,7 +123,8 @@ func startBrowser(ctx context.Context, address string) error {
 		return browser.OpenURL(address)
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
-		if words, err = shlex.Split(words[0]); err != nil || len(words) == 0 {
+		words, err = shlex.Split(words[0])
+		if err != nil || len(words) == 0 {
 			return diag.Errorf(usageCode, "BROWSER is no command")
 		}
 	}

@@ -57,7 +57,8 @@ func (c *call) serve(config web.Config, listening func(context.Context, *net.TCP
 	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if config.BaseURL == "" {
-		if config.LinkBase, err = configuredBase(); err != nil {
+		config.LinkBase, err = configuredBase()
+		if err != nil {
 			return err
 		}
 	}

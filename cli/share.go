@@ -128,7 +128,8 @@ func (l linker) withoutCode() bool { return *l.layoutOnly || *l.noNames }
 type offerer func(base string) (permalink.Offers, error)
 
 func (l linker) links(offer offerer) (links markdown.Links, err error) {
-	if links.Base, links.Local, err = l.site(); err != nil {
+	links.Base, links.Local, err = l.site()
+	if err != nil {
 		return links, err
 	}
 	offers, err := offer(links.Base)
@@ -150,7 +151,8 @@ func (l linker) writeLink(offer offerer) error {
 func (l linker) writeMarkdown(offer offerer, comment func(markdown.Links) (string, error)) (err error) {
 	var links markdown.Links
 	if *l.base != "" || !l.flags.Changed("base") {
-		if links, err = l.links(offer); err != nil {
+		links, err = l.links(offer)
+		if err != nil {
 			return err
 		}
 		if links.Chosen == "" {

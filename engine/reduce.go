@@ -192,7 +192,8 @@ func reducedPair(ctx context.Context, documents [2]*Document, k *ComparedKernel,
 			continue
 		}
 		var err error
-		if sides[side], err = documents[side].reopened(i, names); err != nil {
+		sides[side], err = documents[side].reopened(i, names)
+		if err != nil {
 			return nil
 		}
 	}
