@@ -22,14 +22,14 @@ func TestMainPathsInFirefox(t *testing.T) {
 	f.press("", "gfx90a")
 	f.expect(".counts", "11 of 16")
 	f.click(".cell[data-f=arg1]")
-	f.expect(".inspector", "Why it is at 8")
+	f.expect(".inspector", "bytes 8 to 15")
 
 	t.Log("share it, and open the link")
 	f.click("#share-button")
 	f.settle()
 	f.open(f.wait(`document.querySelector("#share-link").value`))
 	f.expect(".counts", "11 of 16")
-	f.expect(".inspector", "Why it is at 8")
+	f.expect(".inspector", "bytes 8 to 15")
 
 	t.Log("compare")
 	f.open(site.Address(comparisonPath(axpy, axpy)))
