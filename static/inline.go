@@ -23,11 +23,12 @@ var Inline = sync.OnceValue(func() Inlined {
 	})
 	inlined := Inlined{Style: style + read("file.css"), Script: read("file.js")}
 	inlined.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; img-src data:; style-src " +
-		digest(inlined.Style) + "; script-src " + digest(inlined.Script)
+		Digest(inlined.Style) + "; script-src " + Digest(inlined.Script)
 	return inlined
 })
 
-func digest(text string) string {
+// Digest is the source by which a Content-Security-Policy allows an inline script or style.
+func Digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

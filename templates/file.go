@@ -87,7 +87,7 @@ func (f *file) addCompared(ctx context.Context, c *engine.Comparison, k *engine.
 	}
 	inputs, layouts := make([]*Input, 2), c.Layouts(k)
 	for side, l := range layouts {
-		inputs[side] = &Input{InputState: InputState{Prefix: engine.SideName(side) + "-", Label: [...]string{"Before", "After"}[side]}}
+		inputs[side] = &Input{InputState: InputState{Prefix: engine.SideName(side) + "-", Label: present.SideTitles[side]}}
 		if l != nil {
 			inputs[side].Result = Result{Document: c.Documents[side], Index: k.Entries[side], Kernel: &engine.Kernel{Layout: l}}
 		}

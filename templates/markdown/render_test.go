@@ -110,7 +110,7 @@ func renderedComments(t *testing.T, name string) (kernel, comparison element) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return rendered(t, Kernel(l, link)), rendered(t, Comparison(c, Links{Chosen: link}))
+	return rendered(t, Kernel(l, Links{Chosen: link})), rendered(t, Comparison(c, Links{Chosen: link}))
 }
 
 func hasRow(page element, cells ...string) bool {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"html"
@@ -11,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"kernmap/static"
 	"kernmap/web/staticsite"
 )
 
@@ -95,10 +94,5 @@ func inline(name string, facts any) string {
 	script, style := asset(name), asset("site/adapter.css")
 	return fmt.Sprintf(`<meta http-equiv="Content-Security-Policy" content="%s; script-src 'self' %s; style-src 'self' %s">`+
 		`<meta name="referrer" content="no-referrer"><style>%s</style><script data-facts="%s">%s</script>`,
-		policy, allow(script), allow(style), style, html.EscapeString(toJSON(facts)), script)
-}
-
-func allow(content []byte) string {
-	hash := sha256.Sum256(content)
-	return "'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+		policy, static.Digest(string(script)), static.Digest(string(style)), style, html.EscapeString(toJSON(facts)), script)
 }
