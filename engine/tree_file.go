@@ -135,8 +135,9 @@ func (p *filePair) compareEntries() (findings []*finding) {
 			}
 			f.asReformed()
 		}
+		isIncidental := p.isOnlyIncludedOrNot(f)
 		p.judge(f, [2]string{cmp.Or(declared[Old], declared[New]), cmp.Or(declared[New], declared[Old])})
-		if !p.isOnlyIncludedOrNot(f) {
+		if !isIncidental {
 			findings = append(findings, f)
 		}
 	}
