@@ -69,7 +69,7 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 	}
 	p := d.predicted
 	if p.testedGPUs == nil {
-		p.testedGPUs = gpusTestedFor(d.reading.WithHeaders(), k.scenario.target)
+		p.testedGPUs = gpusTestedFor(d.reading.TargetLines(), k.scenario.target)
 	}
 	if len(p.testedGPUs) == 0 || !d.mayRestOnTarget(i) {
 		return nil

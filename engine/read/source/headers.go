@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/parse"
@@ -67,19 +66,6 @@ func (s *Kernels) HeaderOf(i int) string {
 	return s.file.Headers[at].Path
 }
 
-// WithHeaders gives the text and its headers in one, for those who look for the macros that it tests.
-func (r *Reading) WithHeaders() string {
-	if len(r.file.Headers) == 0 {
-		return r.text
-	}
-	var out strings.Builder
-	out.WriteString(r.text + "\n")
-	for _, h := range r.file.Headers {
-		out.WriteString(h.Text + "\n")
-	}
-	return out.String()
-}
-
 // MayRestOnTarget reports false for a kernel whose arguments no macro of the GPU, the host or the C++ version can change.
 // Large headers nearly always test those. One more reading, with all of them in doubt, then spares one for each value.
 func (s *Kernels) MayRestOnTarget(i int) bool {
@@ -94,6 +80,7 @@ func (s *Kernels) MayRestOnTarget(i int) bool {
 			for j, f := range probe.Module.Functions {
 				s.settled[f.Name] = len(probe.file.Kernels[j].Assumed()) == 0
 			}
+			probe.file.Release()
 		}
 	}
 	return !s.settled[s.Module.Functions[i].Name]

@@ -44,12 +44,17 @@ func Recognise(text string, o Options, isDeviceCode bool) *Recognition {
 	hasHeaders := o.Headers != nil && (strings.Contains(text, "include") || len(o.Forced) > 0)
 	elsewhere := o.Define + strings.Join(o.Macros, " ")
 	ownOnly := seen.record && !isDeviceCode
+	mayBeOpenCL := seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel")
 	if hasHeaders || seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(elsewhere, "global") {
-		hip = weigh(text, o, ctype.HIP, ownOnly)
+		var settles func(*preprocess.Header) bool
+		if !mayBeOpenCL && !ownOnly {
+			settles = hasPlainKernel
+		}
+		hip = weigh(text, o, ctype.HIP, ownOnly, settles)
 	}
 	hasHeaders = hasHeaders && isDeviceCode && hip == none
-	if hasHeaders || seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel") {
-		openCL = weigh(text, o, ctype.OpenCL, ownOnly)
+	if hasHeaders || mayBeOpenCL {
+		openCL = weigh(text, o, ctype.OpenCL, ownOnly, nil)
 	}
 	switch {
 	case hip > none || openCL > none:
@@ -127,18 +132,25 @@ func survey(text string) sightings {
 	return seen
 }
 
+func hasPlainKernel(h *preprocess.Header) bool {
+	return strings.Contains(h.Text, "__global__") && survey(h.Text).plainHIP
+}
+
 // weigh preprocesses a text with only the macros that tell the languages apart, so that no option hides a kernel.
-func weigh(text string, o Options, language ctype.Language, ownOnly bool) evidence {
+// Where any evidence will do, settles names the headers that are enough.
+func weigh(text string, o Options, language ctype.Language, ownOnly bool, settles func(*preprocess.Header) bool) evidence {
 	environment := newEnvironment([]string{"__OPENCL_VERSION__ 120", "__OPENCL_C_VERSION__ 120"}, o.Define, o.Build)
 	environment.NeverDefined, environment.WholeBuild = func(string) bool { return false }, false
 	if language == ctype.HIP {
 		environment.Macros, environment.Keywords = []string{"__HIP__ 1", "__HIPCC__ 1", "__cplusplus 201703L"}, []string{"__global__"}
 	}
+	environment.StopsAt, environment.IsBrief = settles, true
 	result, err := preprocess.Run(text, environment)
 	if err != nil {
-		// The reader will report it.
+		// Either a header settled it, or the reader will report the fault.
 		return undecided
 	}
+	defer result.Release()
 	found := markIn(result.Places, result.Tokens, language, ownOnly)
 	for _, branch := range result.Skipped {
 		found = max(found, min(undecided, markIn(result.Places, branch.Tokens, language, ownOnly)))

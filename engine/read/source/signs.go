@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/parse"
 )
@@ -24,9 +26,45 @@ type Signs struct {
 // Signs looks for them at the first call.
 func (r *Reading) Signs() Signs {
 	if r.signs == nil {
-		r.signs = new(findSigns(r.WithHeaders(), r.file, r.Options))
+		r.signs = new(findSigns(r.TargetLines(), r.file, r.Options))
 	}
 	return *r.signs
+}
+
+// TargetLines gives the lines of the text and its headers that may name a macro of the GPU, the host or the C++ version.
+func (r *Reading) TargetLines() string {
+	if r.targetLines == nil {
+		lines := []string{targetLines(r.text)}
+		for _, h := range r.file.Headers {
+			lines = append(lines, h.Excerpt(targetLines))
+		}
+		r.targetLines = new(strings.Join(lines, ""))
+	}
+	return *r.targetLines
+}
+
+// targetMarks has the starts of those macros' names, by their third byte. The first is always an underscore.
+var targetMarks = sync.OnceValue(func() *[256][]string {
+	marks := new([256][]string)
+	for _, definition := range slices.Concat(append(hostMacros[:], []string{"__cplusplus", "__gfx", "__GFX", "__AMDGCN_WAVEFRONT_SIZE"})...) {
+		name := macroName(definition)
+		marks[name[2]] = append(marks[name[2]], name)
+	}
+	return marks
+})
+
+func targetLines(text string) string {
+	var out strings.Builder
+	marks := targetMarks()
+	for line := range strings.Lines(text) {
+		for i := range len(line) - 2 {
+			if line[i] == '_' && lex.StartsWithAny(line[i:], marks[line[i+2]]...) {
+				out.WriteString(strings.TrimSuffix(line, "\n") + "\n")
+				break
+			}
+		}
+	}
+	return out.String()
 }
 
 func findSigns(text string, file *parse.File, o Options) Signs {

@@ -26,7 +26,7 @@ type Options struct {
 	ABI ctype.ABI
 	Std string
 	Build
-	// doubted are macros that are to count as assumed.
+	// doubted, unless nil, are the only macros that are to count as assumed.
 	doubted []string
 }
 
@@ -38,12 +38,17 @@ type Reading struct {
 	file   *parse.File
 	labels labels
 	signs  *Signs
+	// targetLines is filled by TargetLines.
+	targetLines *string
 }
 
 func read(text string, o Options) (Reading, error) {
 	environment := newEnvironment(predefined(o), o.Define, o.Build)
 	environment.NeverDefined, environment.Keywords = neverDefined, []string{"__global__", "__device__", "__shared__"}
-	environment.Doubted = o.doubted
+	if o.doubted != nil {
+		environment.Doubted, environment.NeverDefined = o.doubted, func(string) bool { return true }
+		environment.IsBrief = true
+	}
 	if o.Language == ctype.HIP {
 		environment.BuiltIn = []string{"__launch_bounds__", "__forceinline__", "__host__"}
 	}

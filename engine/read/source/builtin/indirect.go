@@ -11,9 +11,10 @@ func indirectNames(file *parse.File) map[string]bool {
 	names, types, fixed := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	var statement, alias string
 	inTemplateHead := false
-	for c := (&token.Cursor{Tokens: file.Tokens}); !c.Done(); c.Next() {
+	for c := (&token.Cursor{Tokens: file.Tokens}); !c.Done(); c.At++ {
 		declared := ""
-		switch word := c.Peek(); {
+		switch word := &c.Tokens[c.At]; {
+		case word.Kind == token.Number || word.Text == ",":
 		case word.Text == ";" || word.Text == "{" || word.Text == "}":
 			statement, inTemplateHead = "", false
 		case word.Text == "template" || word.Text == ">":

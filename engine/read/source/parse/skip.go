@@ -20,16 +20,17 @@ func KernelLanguage(before, word, after string) (language ctype.Language, marks 
 }
 
 func (p *parser) atKernel() bool {
-	word := p.Peek().Text
-	if word != "__global__" && p.cPlusPlus() {
+	if !p.Is("__global__") && p.cPlusPlus() {
 		return false
 	}
-	_, marks := KernelLanguage(p.Ahead(-1).Text, word, p.Ahead(1).Text)
+	_, marks := KernelLanguage(p.Ahead(-1).Text, p.Peek().Text, p.Ahead(1).Text)
 	return marks
 }
 
-func nesting(t token.Token) int {
-	switch t.Text {
+func nesting(t token.Token) int { return nestingOf(t.Text) }
+
+func nestingOf(text string) int {
+	switch text {
 	case "(", "[", "{":
 		return 1
 	case ")", "]", "}":
@@ -41,8 +42,13 @@ func nesting(t token.Token) int {
 // skipGroup passes from an opening bracket over its partner, and reports whether there was one.
 // It gives up at a gap or at a kernel, so that a fragment does not hide what follows.
 func (p *parser) skipGroup() bool {
-	for depth := 0; !p.Done() && p.Peek().Kind != token.Gap && !p.atKernel(); {
-		depth += nesting(p.Next())
+	for depth := 0; !p.Done(); {
+		t := &p.Tokens[p.At]
+		if t.Kind == token.Gap || t.Kind == token.Word && p.atKernel() {
+			return false
+		}
+		p.At++
+		depth += nestingOf(t.Text)
 		if depth <= 0 {
 			return true
 		}

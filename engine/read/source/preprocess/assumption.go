@@ -45,6 +45,16 @@ func (p *preprocessor) mark(assumption *Assumption, directive bool) {
 	p.marks = append(p.marks, mark{place, assumption})
 }
 
+// doubt sets the assumption behind a macro's meaning, which may be nil.
+func (p *preprocessor) doubt(macro string, assumption *Assumption) {
+	p.special.add(macro)
+	if assumption == nil {
+		delete(p.macroDoubts, macro)
+	} else {
+		p.macroDoubts[macro] = assumption
+	}
+}
+
 // Any reports whether anything was assumed.
 func (a *Assumptions) Any() bool { return len(a.marks) > 0 }
 

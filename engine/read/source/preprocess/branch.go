@@ -23,16 +23,19 @@ type Branch struct {
 // keepSkipped keeps a token of a branch that other macros would select.
 func (p *preprocessor) keepSkipped(t token.Token) {
 	p.inDirectives++
-	p.checkSize(t)
+	p.checkSize(&t)
 	if t.Kind == token.Word {
 		p.skippedWords[t.Text] = p.enclosing()
 	}
 	last := len(p.Skipped) - 1
-	if last < 0 || !p.continues(p.Skipped[last]) {
+	if last < 0 || !p.continues(&p.Skipped[last]) {
 		p.Skipped = append(p.Skipped, Branch{Before: len(p.Tokens), Assumption: p.enclosing(), header: p.currentHeader(), skimmed: p.isSkimming()})
 		last++
 	}
 	p.Skipped[last].Tokens = append(p.Skipped[last].Tokens, t)
+	if !p.special.mayHave(t.Text) {
+		return
+	}
 	if m := p.macros[t.Text]; m != nil && m.reachesOut && m.keptIn != last+1 {
 		// Its body stands in for its expansion, once in a branch.
 		m.keptIn, p.inDirectives = last+1, p.inDirectives+len(m.body)
@@ -41,7 +44,7 @@ func (p *preprocessor) keepSkipped(t token.Token) {
 }
 
 // continues reports whether the next skipped token belongs to a branch.
-func (p *preprocessor) continues(b Branch) bool {
+func (p *preprocessor) continues(b *Branch) bool {
 	return b.Before == len(p.Tokens) && b.Assumption == p.enclosing() && b.header == p.currentHeader()
 }
 
@@ -67,9 +70,9 @@ func (p *preprocessor) keepOtherBody(name string, doubt *Assumption) {
 }
 
 // noteTaken records the assumption, if any, under which the next token is in the text.
-func (p *preprocessor) noteTaken() {
-	if last := len(p.taken) - 1; last < 0 || p.taken[last].Assumption != p.enclosing() {
-		p.taken = append(p.taken, Branch{Before: len(p.Tokens), Assumption: p.enclosing()})
+func (p *preprocessor) noteTaken(doubt *Assumption) {
+	if last := len(p.taken) - 1; last < 0 || p.taken[last].Assumption != doubt {
+		p.taken = append(p.taken, Branch{Before: len(p.Tokens), Assumption: doubt})
 	}
 }
 

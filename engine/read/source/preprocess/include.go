@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/token"
@@ -19,7 +20,7 @@ const (
 
 const pastLimits = "is past the reader's limits"
 
-// Header is a file that an #include can name. It never changes, so readings can share it.
+// Header is a file that an #include can name. Its text never changes, so readings can share it.
 type Header struct {
 	*token.File
 	// Path is where the Finder has it.
@@ -27,6 +28,15 @@ type Header struct {
 	// guard is the macro of an include guard, and once says that the file has a #pragma once.
 	guard string
 	once  bool
+
+	excerpted sync.Once
+	excerpt   string
+}
+
+// Excerpt keeps what a function picks from the text, for all readings. Every call must pass the same function.
+func (h *Header) Excerpt(pick func(text string) string) string {
+	h.excerpted.Do(func() { h.excerpt = pick(h.Text) })
+	return h.excerpt
 }
 
 // Finder gives a text its headers.
@@ -109,6 +119,8 @@ type including struct {
 	// entered holds the paths that were read, and skimmed those that were only gone through as a skipped branch.
 	entered, skimmed map[string]bool
 	includedBytes    int
+	// stopped says that the environment wants no more read.
+	stopped bool
 }
 
 // openHeader is a header, with what to go on with at its end.
@@ -218,6 +230,10 @@ func (p *preprocessor) enterHeader(h *Header, directive token.Token) {
 		// No build defines a guard, so its absence is no assumption.
 		p.undefined[h.guard] = true
 		delete(p.macroDoubts, h.guard)
+	}
+	if stopsAt := p.environment.StopsAt; stopsAt != nil && stopsAt(h) {
+		p.stopped = true
+		return
 	}
 	p.includedBytes += len(h.Text) + inclusionCost
 	p.files = append(p.files, openHeader{h, p.scanner, p.ahead, len(p.conditionals)})

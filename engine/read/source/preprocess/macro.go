@@ -28,19 +28,21 @@ type input struct {
 
 type expansion struct {
 	tokens []token.Token
-	macro  *macro
+	at     int
+	// macro is nil where the tokens are only lent.
+	macro *macro
 }
 
-func (in *input) next() token.Token {
+func (p *preprocessor) next(in *input) token.Token {
 	for len(in.expansions) > 0 {
 		top := &in.expansions[len(in.expansions)-1]
-		if len(top.tokens) > 0 {
-			t := top.tokens[0]
-			top.tokens = top.tokens[1:]
-			return t
+		if top.at < len(top.tokens) {
+			top.at++
+			return top.tokens[top.at-1]
 		}
 		if top.macro != nil {
 			top.macro.expanding = false
+			p.spare.giveBack(top.tokens)
 		}
 		in.expansions = in.expansions[:len(in.expansions)-1]
 	}
@@ -51,7 +53,28 @@ func (in *input) next() token.Token {
 }
 
 func (in *input) push(m *macro, tokens ...token.Token) {
-	in.expansions = append(in.expansions, expansion{tokens, m})
+	in.expansions = append(in.expansions, expansion{tokens: tokens, macro: m})
+}
+
+// isPlain reports whether a token is sure to be no macro, and not the end.
+func (p *preprocessor) isPlain(t *token.Token) bool {
+	if t.Kind == token.Word {
+		return !p.special.mayHave(t.Text)
+	}
+	return t.Kind != token.End
+}
+
+// takePlain takes the plain tokens that come next in the innermost expansion.
+func (p *preprocessor) takePlain(in *input) []token.Token {
+	if len(in.expansions) == 0 {
+		return nil
+	}
+	top := &in.expansions[len(in.expansions)-1]
+	start := top.at
+	for top.at < len(top.tokens) && p.isPlain(&top.tokens[top.at]) {
+		top.at++
+	}
+	return top.tokens[start:top.at]
 }
 
 func (p *preprocessor) define(line []token.Token) {
@@ -60,6 +83,7 @@ func (p *preprocessor) define(line []token.Token) {
 	}
 	m := &macro{body: line[1:], reachesOut: reachesOut(line)}
 	p.macros[line[0].Text] = m
+	p.special.add(line[0].Text)
 	end := slices.IndexFunc(line, func(t token.Token) bool { return t.Text == ")" })
 	if end < 2 || line[1].Text != "(" || line[1].Spaced {
 		return
@@ -77,8 +101,8 @@ func (p *preprocessor) define(line []token.Token) {
 // expandNext gives the next token that is not a macro.
 func (p *preprocessor) expandNext(in *input) token.Token {
 	for {
-		t := in.next()
-		if t.Kind != token.Word || t.Final {
+		t := p.next(in)
+		if t.Kind != token.Word || t.Final || !p.special.mayHave(t.Text) {
 			return t
 		}
 		if doubt := p.macroDoubts[t.Text]; doubt != nil {
@@ -95,29 +119,39 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 		}
 		var arguments [][]token.Token
 		if m.parameters != nil {
-			if after := in.next(); after.Text != "(" {
+			if after := p.next(in); after.Text != "(" {
 				in.push(nil, after)
 				return t
 			}
 			arguments = p.arguments(in, m, &t)
 		}
 		tokens := p.substitute(m, arguments, t)
+		for _, argument := range arguments {
+			p.spare.giveBack(argument)
+		}
 		m.expanding = true
 		in.push(m, tokens...)
 	}
 }
 
 func (p *preprocessor) expandAll(tokens []token.Token) []token.Token {
+	return p.appendExpanded(make([]token.Token, 0, len(tokens)), tokens)
+}
+
+func (p *preprocessor) appendExpanded(out, tokens []token.Token) []token.Token {
 	p.depth++
 	if p.depth > token.MaxNesting {
 		diag.Fail(diag.Errorf(diag.TooLarge, "macro calls nest more than %d deep", token.MaxNesting).At(p.Places.Span(p.ahead)))
 	}
-	p.spend(len(tokens), p.ahead)
-	var in input
-	in.push(nil, tokens...)
-	out := make([]token.Token, 0, len(tokens))
-	for t := p.expandNext(&in); t.Kind != token.End; t = p.expandNext(&in) {
-		out = append(out, t)
+	p.spend(len(tokens), &p.ahead)
+	for len(tokens) > 0 && p.isPlain(&tokens[0]) {
+		out, tokens = append(out, tokens[0]), tokens[1:]
+	}
+	if len(tokens) > 0 {
+		in := input{expansions: append(make([]expansion, 0, 4), expansion{tokens: tokens})}
+		for t := p.expandNext(&in); t.Kind != token.End; t = p.expandNext(&in) {
+			out = append(append(out, t), p.takePlain(&in)...)
+		}
 	}
 	p.depth--
 	return out
@@ -135,17 +169,17 @@ func nesting(t token.Token) int {
 
 // arguments reads up to the closing bracket, and stretches the use of the macro over it.
 func (p *preprocessor) arguments(in *input, m *macro, use *token.Token) [][]token.Token {
-	arguments := make([][]token.Token, 1, len(m.parameters)+1)
+	arguments := append(make([][]token.Token, 0, len(m.parameters)+1), p.spare.take())
 	for depth := 1; ; {
-		t := in.next()
-		p.spend(1, *use)
+		t := p.next(in)
+		p.spend(1, use)
 		switch depth += nesting(t); {
 		case depth == 0 || t.Kind == token.End:
 			use.Stop = max(use.Stop, t.Stop)
-			p.spend(len(m.parameters), *use)
+			p.spend(len(m.parameters), use)
 			return append(arguments, make([][]token.Token, max(0, len(m.parameters)-len(arguments)))...)
 		case depth == 1 && t.Text == "," && (!m.variadic || len(arguments) < len(m.parameters)):
-			arguments = append(arguments, nil)
+			arguments = append(arguments, p.spare.take())
 		default:
 			arguments[len(arguments)-1] = append(arguments[len(arguments)-1], t)
 		}
@@ -153,8 +187,8 @@ func (p *preprocessor) arguments(in *input, m *macro, use *token.Token) [][]toke
 }
 
 func (p *preprocessor) substitute(m *macro, arguments [][]token.Token, use token.Token) []token.Token {
-	p.spend(len(m.body)+1, use)
-	out := make([]token.Token, 0, len(m.body))
+	p.spend(len(m.body)+1, &use)
+	out, expanded := p.spare.take(), p.spare.take()
 	body := token.Cursor{Tokens: m.body}
 	// operand is where the left side of a ## starts in out.
 	for operand := 0; !body.Done(); {
@@ -162,17 +196,18 @@ func (p *preprocessor) substitute(m *macro, arguments [][]token.Token, use token
 		if !pastes {
 			operand = len(out)
 		}
-		piece := p.piece(m, arguments, &body, pastes)
-		p.spend(len(piece), use)
+		piece := p.piece(m, arguments, &body, pastes, &expanded)
+		p.spend(len(piece), &use)
 		if last := len(out) - 1; pastes && last >= operand && len(piece) > 0 && out[last].Text != "," {
 			joined := out[last].Text + piece[0].Text
-			p.spend(len(joined), use)
+			p.spend(len(joined), &use)
 			out, piece = append(out[:last], token.Scan(joined)...), piece[1:]
 		} else if pastes && last >= operand && len(piece) == 0 && out[last].Text == "," {
 			out = out[:last]
 		}
 		out = append(out, piece...)
 	}
+	p.spare.giveBack(expanded)
 	for i := range out {
 		out[i].Start, out[i].Stop = use.Start, use.Stop
 	}
@@ -182,40 +217,50 @@ func (p *preprocessor) substitute(m *macro, arguments [][]token.Token, use token
 	return out
 }
 
-// piece gives what the next token of a macro's body stands for.
-func (p *preprocessor) piece(m *macro, arguments [][]token.Token, body *token.Cursor, pasted bool) []token.Token {
+// piece gives what the next token of a macro's body stands for. It expands an argument into the buffer.
+func (p *preprocessor) piece(m *macro, arguments [][]token.Token, body *token.Cursor, pasted bool, buffer *[]token.Token) []token.Token {
 	if body.Done() {
 		return nil
 	}
-	t := body.Next()
+	own := body.Tokens[body.At : body.At+1]
+	body.At++
+	t := &own[0]
+	if t.Kind != token.Word && t.Text != "#" {
+		return own
+	}
 	if i, named := m.parameters[body.Peek().Text]; named && t.Text == "#" {
 		body.Next()
 		text := strconv.Quote(token.Join(arguments[i]))
-		p.spend(len(text), p.ahead)
+		p.spend(len(text), &p.ahead)
 		return []token.Token{{Kind: token.String, Text: text}}
 	}
 	switch i, named := m.parameters[t.Text]; {
 	case !named:
-		return body.Tokens[body.At-1 : body.At]
+		return own
 	case pasted || body.Is("##"):
 		return arguments[i]
 	default:
-		return p.expandAll(arguments[i])
+		*buffer = p.appendExpanded((*buffer)[:0], arguments[i])
+		return *buffer
 	}
 }
 
-func (p *preprocessor) spend(tokens int, use token.Token) {
+func (p *preprocessor) spend(tokens int, use *token.Token) {
 	p.expanded += tokens
 	if p.expanded > MaxExpansion {
-		diag.Fail(diag.Errorf(diag.TooLarge, "the macros expand to more than the limit of %d tokens", MaxExpansion).
-			At(p.Places.Span(use)).Try("Leave out the macros that the kernel's signature does not need."))
+		p.failAsTooExpanded(use)
 	}
+}
+
+func (p *preprocessor) failAsTooExpanded(use *token.Token) {
+	diag.Fail(diag.Errorf(diag.TooLarge, "the macros expand to more than the limit of %d tokens", MaxExpansion).
+		At(p.Places.Span(*use)).Try("Leave out the macros that the kernel's signature does not need."))
 }
 
 // saveOrRestore follows #pragma push_macro and pop_macro.
 func (p *preprocessor) saveOrRestore(save bool, name string) {
 	if doubt := p.enclosing(); doubt != nil {
-		p.macroDoubts[name] = doubt
+		p.doubt(name, doubt)
 	}
 	switch saved := p.pushedMacros[name]; {
 	case !p.active():

@@ -114,6 +114,6 @@ func (p *preprocessor) popPack(label token.Token) {
 			p.pack, p.pushed = pushed.pack, p.pushed[:i]
 			return
 		}
-		p.spend(1, label)
+		p.spend(1, &label)
 	}
 }

@@ -3,6 +3,7 @@
 package preprocess
 
 import (
+	"errors"
 	"slices"
 
 	"kernmap/engine/diag"
@@ -18,6 +19,9 @@ const (
 	// MaxExpansion bounds the tokens that macros take and produce, in all.
 	MaxExpansion = 1 << 20
 )
+
+// ErrStopped says that Environment.StopsAt was true.
+var ErrStopped = errors.New("the reading was stopped")
 
 // Environment is what the compiler knows before it reads the text.
 type Environment struct {
@@ -45,6 +49,10 @@ type Environment struct {
 	NeverDefined func(name string) bool
 	// Template holds the arguments that the user gave for template kernels.
 	Template []token.Token
+	// StopsAt, unless nil, ends the reading with ErrStopped at the first header that it is true of.
+	StopsAt func(*Header) bool
+	// IsBrief says that the caller will soon Release the result.
+	IsBrief bool
 }
 
 // Result is a preprocessed text.
@@ -67,6 +75,9 @@ type Result struct {
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
 	Template        []token.Token
 	TemplateAssumes []*Assumption
+
+	// borrowed is where Tokens goes back to, or nil.
+	borrowed *[]token.Token
 }
 
 type preprocessor struct {
@@ -85,6 +96,11 @@ type preprocessor struct {
 	otherBodies map[string][]token.Token
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
+	// special has every word that is or was a macro, or in doubt as one.
+	special nameFilter
+	spare   buffers
+	// line is the current directive.
+	line []token.Token
 	packing
 	including
 	expanded, depth, inDirectives int
@@ -93,10 +109,16 @@ type preprocessor struct {
 // Run preprocesses a text.
 func Run(text string, environment Environment) (*Result, error) {
 	p := &preprocessor{
-		Result:  &Result{Places: token.NewPlaces(text), Tokens: make([]token.Token, 0, min(len(text)/5+16, MaxTokens))},
+		Result:  &Result{Places: token.NewPlaces(text)},
 		scanner: token.NewScanner(text), environment: environment,
 		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{}, pushedMacros: map[string][]*macro{},
 	}
+	if environment.Headers == nil {
+		p.Tokens = make([]token.Token, 0, min(len(text)/5+16, MaxTokens))
+	} else {
+		p.borrowTokens()
+	}
+	p.special.add("_Pragma")
 	p.otherBodies = map[string][]token.Token{}
 	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
 	for _, definition := range environment.Guessed {
@@ -111,14 +133,21 @@ func Run(text string, environment Environment) (*Result, error) {
 		p.applyFlag(flag)
 	}
 	for _, name := range environment.Doubted {
-		p.macroDoubts[name] = &Assumption{Macro: name}
+		p.doubt(name, &Assumption{Macro: name})
 	}
 	p.HasFlags, p.ahead = environment.HasFlags, p.scanner.Next()
 	if fault := diag.Catch(p.run); fault != nil {
 		return nil, fault
 	}
+	if p.stopped {
+		p.Release()
+		return nil, ErrStopped
+	}
 	p.noteOpenComment()
 	p.dropSkimmed()
+	if !environment.IsBrief {
+		p.keepTokens()
+	}
 	return p.Result, nil
 }
 
@@ -139,22 +168,15 @@ func (p *preprocessor) run() {
 			p.pragmaOperator(in)
 			continue
 		}
-		p.checkSize(t)
-		if t.Text == "{" && p.packDoubt != nil {
-			p.using = p.packDoubt
+		p.emit(&t)
+		// Most tokens are no macro and no directive, and need not pass through expandNext.
+		for plain := p.takePlain(in); len(plain) > 0; plain = plain[1:] {
+			p.emit(&plain[0])
 		}
-		if p.using != nil {
-			p.mark(p.using, false)
-			p.using = nil
+		for len(in.expansions) == 0 && p.isPlainText(&p.ahead) {
+			p.emit(&p.ahead)
+			p.scanner.Read(&p.ahead)
 		}
-		p.noteTaken()
-		t.Pack, t.Assumed = p.pack, p.enclosing() != nil
-		if len(p.Tokens) == cap(p.Tokens) {
-			// append would grow it by a quarter at a time, and headers can make it a hundred times as long.
-			p.Tokens = slices.Grow(p.Tokens, min(max(len(p.Tokens), p.includedBytes/16), MaxTokens-len(p.Tokens)))
-		}
-		p.Tokens = append(p.Tokens, t)
-		p.restoreKeyword()
 	}
 	p.using = nil
 	p.Template = p.expandAll(p.environment.Template)
@@ -163,10 +185,38 @@ func (p *preprocessor) run() {
 	}
 }
 
+// isPlainText reports whether a token of the text goes into the result as it is.
+func (p *preprocessor) isPlainText(t *token.Token) bool {
+	return p.isPlain(t) && t.Text != "#" && p.active()
+}
+
+// emit adds a token to the result.
+func (p *preprocessor) emit(t *token.Token) {
+	p.checkSize(t)
+	if p.packDoubt != nil && t.Text == "{" {
+		p.using = p.packDoubt
+	}
+	if p.using != nil {
+		p.mark(p.using, false)
+		p.using = nil
+	}
+	doubt, at := p.enclosing(), len(p.Tokens)
+	p.noteTaken(doubt)
+	if at == cap(p.Tokens) {
+		// append would grow it by a quarter at a time, and headers can make it a hundred times as long.
+		p.Tokens = slices.Grow(p.Tokens, min(max(at, p.includedBytes/8), MaxTokens-at))
+	}
+	p.Tokens = append(p.Tokens, *t)
+	p.Tokens[at].Pack, p.Tokens[at].Assumed = p.pack, doubt != nil
+	if at > 0 && p.Tokens[at-1].Text == ")" {
+		p.restoreKeyword()
+	}
+}
+
 // restoreKeyword turns an "__attribute__((global))" that ends the tokens back into "__global__", for preprocessed text.
 func (p *preprocessor) restoreKeyword() {
 	start := len(p.Tokens) - len([...]string{"__attribute__", "(", "(", "global", ")", ")"})
-	if start < 0 || p.Tokens[start].Text != "__attribute__" || p.Tokens[start+4].Text != ")" {
+	if start < 0 || p.Tokens[start].Text != "__attribute__" {
 		return
 	}
 	if keyword := "__" + p.Tokens[start+3].Text + "__"; slices.Contains(p.environment.Keywords, keyword) {
@@ -175,29 +225,35 @@ func (p *preprocessor) restoreKeyword() {
 	}
 }
 
-func (p *preprocessor) checkSize(at token.Token) {
+func (p *preprocessor) checkSize(at *token.Token) {
 	if len(p.Tokens)+p.inDirectives >= MaxTokens {
-		diag.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
-			At(p.Places.Span(at)).Try("Cut it down to the kernel and the types that it takes."))
+		p.failAsTooLong(at)
 	}
+}
+
+func (p *preprocessor) failAsTooLong(at *token.Token) {
+	diag.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+		At(p.Places.Span(*at)).Try("Cut it down to the kernel and the types that it takes."))
 }
 
 func (p *preprocessor) scan() token.Token {
 	t := p.ahead
-	p.ahead = p.scanner.Next()
+	p.scanner.Read(&p.ahead)
 	return t
 }
 
 // nextOfText gives the next token that is neither in a directive nor in a skipped branch.
 func (p *preprocessor) nextOfText() token.Token {
-	for {
+	for !p.stopped {
 		switch t := p.scan(); {
 		case t.First && t.Text == "#":
-			var line []token.Token
+			line := p.line[:0]
 			for p.inDirectives += directiveCost; !p.ahead.First; p.inDirectives++ {
-				p.checkSize(t)
-				line = append(line, p.scan())
+				p.checkSize(&t)
+				line = append(line, p.ahead)
+				p.scanner.Read(&p.ahead)
 			}
+			p.line = line
 			if len(line) > 0 && p.directive(line) && p.active() {
 				// It stays, since inside a declaration it may stand for members or parameters.
 				t.Text, t.Stop = token.Include, line[0].Stop
@@ -209,8 +265,13 @@ func (p *preprocessor) nextOfText() token.Token {
 			return t
 		case p.enclosing() != nil:
 			p.keepSkipped(t)
+		default:
+			for !p.ahead.First {
+				p.scanner.Read(&p.ahead)
+			}
 		}
 	}
+	return token.Token{}
 }
 
 // directive follows one, and reports whether it is an #include whose header is left unread.
@@ -249,15 +310,15 @@ func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
 	}
 	doubt := p.enclosing()
 	if doubt != nil || p.active() {
-		p.macroDoubts[name] = doubt
+		p.doubt(name, doubt)
 	}
 	switch {
 	case !p.active():
 		if doubt != nil && reachesOut(rest) {
-			p.otherBodies[name] = rest[1:]
+			p.otherBodies[name] = slices.Clone(rest[1:])
 		}
 	case define:
-		p.define(rest)
+		p.define(slices.Clone(rest))
 	default:
 		delete(p.macros, name)
 		p.undefined[name] = true

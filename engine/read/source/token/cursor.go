@@ -32,7 +32,12 @@ func (c *Cursor) Peek() Token { return c.Ahead(0) }
 func (c *Cursor) Done() bool { return c.At >= len(c.Tokens) }
 
 // Is reports whether the current token is spelled so.
-func (c *Cursor) Is(text string) bool { return c.Peek().Text == text }
+func (c *Cursor) Is(text string) bool {
+	if c.At < 0 || c.Done() {
+		return text == ""
+	}
+	return c.Tokens[c.At].Text == text
+}
 
 // Next takes the current token.
 func (c *Cursor) Next() Token {

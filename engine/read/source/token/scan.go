@@ -14,6 +14,8 @@ type Scanner struct {
 	at   int
 	// base is the offset of the text's first byte.
 	base int32
+	// cut holds the tokens still to come, where the text has been scanned before.
+	cut []extent
 	// OpenComment is the token "/*" of a comment that never closes, once it is reached.
 	OpenComment *Token
 }
@@ -33,9 +35,46 @@ func Scan(text string) []Token {
 }
 
 // Next gives the next token, and End for ever after the last.
-func (s *Scanner) Next() Token {
+func (s *Scanner) Next() (t Token) {
+	s.Read(&t)
+	return t
+}
+
+// Read is Next in place, which spares a long loop the copies.
+func (s *Scanner) Read(t *Token) {
+	if len(s.cut) == 0 {
+		s.scan(t)
+		return
+	}
+	e := &s.cut[0]
+	*t = Token{}
+	t.Text, t.Start, t.Stop = s.text[e.start:e.stop], s.base+e.start, s.base+e.stop
+	t.Kind, t.Spaced, t.First = e.kind, int(e.start) > s.at, e.first
+	s.cut, s.at = s.cut[1:], int(e.stop)
+}
+
+// extent is a scanned token, in a form that is cheap to keep.
+type extent struct {
+	start, stop int32
+	kind        Kind
+	first       bool
+}
+
+// cutUp scans a text up to its last token.
+func cutUp(text string) []extent {
+	cut := make([]extent, 0, len(text)/6)
+	var t Token
+	s := NewScanner(text)
+	for s.scan(&t); t.Kind != End; s.scan(&t) {
+		cut = append(cut, extent{t.Start, t.Stop, t.Kind, t.First})
+	}
+	return cut
+}
+
+func (s *Scanner) scan(t *Token) {
 	before := s.at
-	t := Token{First: s.skipSpace() || before == 0}
+	*t = Token{}
+	t.First = s.skipSpace() || before == 0
 	start := s.at
 	t.Spaced = start > before
 	if start < len(s.text) {
@@ -47,7 +86,6 @@ func (s *Scanner) Next() Token {
 	if t.First && t.Text == paste.Gap[1:] && (s.at == len(s.text) || s.text[s.at] == '\n') {
 		t.Kind = Gap
 	}
-	return t
 }
 
 // skipSpace passes white space, comments and line splices, and reports whether a line ended.

@@ -3,6 +3,7 @@ package token
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -46,7 +47,10 @@ type Token struct {
 
 // LooksLikeMacro reports whether a word is spelled as macros are: in capitals, or as a reserved name.
 func (t Token) LooksLikeMacro() bool {
-	return t.Kind == Word && len(t.Text) > 2 && (strings.HasPrefix(t.Text, "__") || t.Text[0] < utf8.RuneSelf && t.Text == strings.ToUpper(t.Text))
+	if t.Kind != Word || len(t.Text) <= 2 || t.Text[0] >= utf8.RuneSelf {
+		return false
+	}
+	return strings.HasPrefix(t.Text, "__") || !strings.ContainsFunc(t.Text, unicode.IsLower)
 }
 
 // Write spells tokens on one line, so that they scan the same again.
