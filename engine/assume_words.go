@@ -96,7 +96,7 @@ func outlineEffect(shown, other abi.Outline) effect {
 	case other.Preloaded != shown.Preloaded:
 		return effect{onPreloading, "preload", fmt.Sprintf("%d of %d", other.Preloaded, other.Arguments)}
 	case other.Hidden == 0 && shown.Hidden > 0:
-		return effect{onPreloading, "preload", "no hidden argument"}
+		return effect{onPreloading, "preload", "only the explicit arguments"}
 	case other.Hidden != shown.Hidden:
 		return effect{onPreloading, "preload", diag.Count(other.Hidden, "hidden argument")}
 	case theirs.PreloadLength > 0 && (theirs.PreloadLength != ours.PreloadLength || theirs.User.SGPRs() != ours.User.SGPRs()):
