@@ -50,6 +50,8 @@ var compilerFaults = []struct {
 	{"hidden under GlobalISel", leanKernel("i32 inreg %a", readsBlockCount), "-global-isel", releases{first: 20}, "will_not_compile", "unable to lower arguments", ""},
 	{"hidden after a vector of i1", leanKernel("<8 x i1> inreg %a", readsBlockCount), "", releases{first: 20}, "will_not_compile", "was not preloaded", ""},
 	{"strided pointer", leanKernel("ptr addrspace(9) %a", use("ptr addrspace(9) %a")), "", releases{first: 21}, "will_not_compile", "crashes", ""},
+	{"required size alone", "define amdgpu_kernel void @k() !reqd_work_group_size !0 {\nret void\n}\n!0 = !{i32 64, i32 1, i32 1}", "", releases{first: 24},
+		"will_not_compile", `"amdgpu-flat-work-group-size"="64,64"`, ""},
 	{"byval", leanKernel("ptr addrspace(5) byval(i32) %a", ""), "", releases{}, "invalid_kernel", "byval", ""},
 	{"byref with inreg", leanKernel("ptr addrspace(4) inreg byref(i32) %a", ""), "", releases{}, "invalid_kernel", "byref and inreg", ""},
 }

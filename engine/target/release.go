@@ -67,6 +67,8 @@ const (
 	NarrowHighSpaces
 	// TripleNamesGPU: a triple is written amdgpu9.42, and the attributor asks it, not the GPU, about aperture registers.
 	TripleNamesGPU
+	// VerifiesGroupSize: !reqd_work_group_size is refused unless "amdgpu-flat-work-group-size" says the same.
+	VerifiesGroupSize
 
 	since20 = HiddenPreload | InfersFlatScratchInit | LoadingPrologue | LoweringKeepsValueAttributes | BlockCountRange |
 		MovesSanitizedLDS
@@ -74,7 +76,7 @@ const (
 	since22 = since21 | PreloadPassSwitch | ClusterIDs | KnowsWideUserSGPRs | FoldsGridOverGroup |
 		MergesOffsetChains | PlainYesAndNo | SanitizerNeedsFlatScratch
 	since23 = since22 | LowersNoAlias | HiddenRanges | UniformByPresence | WideUserSGPRCount | AlwaysPacks16BitVectors
-	since24 = since23 | BoundsGridDims | ValueAttributesNeedSameType | NarrowHighSpaces | TripleNamesGPU
+	since24 = since23 | BoundsGridDims | ValueAttributesNeedSameType | NarrowHighSpaces | TripleNamesGPU | VerifiesGroupSize
 )
 
 // Release is one major version of LLVM.

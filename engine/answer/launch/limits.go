@@ -31,7 +31,7 @@ func LimitsOf(f *kernel.Function) Limits {
 		Uniform:   f.HasAttr("uniform-work-group-size") && f.Attrs["uniform-work-group-size"] != "false",
 	}
 	// getFlatWorkGroupSizes ignores a range that is empty or that the hardware cannot give.
-	if flat := f.Numbers("amdgpu-flat-work-group-size"); len(flat) == 2 && slices.IsSorted([]int{1, flat[0], flat[1], maxGroupItems}) {
+	if flat := f.Numbers(kernel.FlatGroupSize); len(flat) == 2 && slices.IsSorted([]int{1, flat[0], flat[1], maxGroupItems}) {
 		limits.MinItems, limits.MaxItems = flat[0], flat[1]
 	}
 	return limits

@@ -2,6 +2,7 @@ package abi
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -162,8 +163,17 @@ func (p *predictor) invalidKernel() *diag.Diagnostic {
 		return diag.Warnf(diag.InvalidKernel, "a kernel must return void: llc refuses this one").At(p.function.Span).Try("Write the result through a pointer argument.")
 	case p.target.GPU.Has(target.NeedsV6) && p.target.CodeObject < 6 && p.target.OS.HasMetadata:
 		return diag.Warnf(diag.WillNotCompile, "`llc` refuses %s below code object v6", p.target.GPU.Name).Try("Choose code object v6, or a particular GPU.")
+	case p.target.Release.Has(target.VerifiesGroupSize) && p.groupSizesDisagree():
+		return diag.Warnf(diag.WillNotCompile, "%s refuses `!reqd_work_group_size` without `%q=%q`", p.llvm(), kernel.FlatGroupSize, p.function.RequiredFlatGroupSize()).
+			At(p.function.Span).Try("Add that attribute, or choose the release that wrote this IR.")
 	}
 	return nil
+}
+
+func (p *predictor) groupSizesDisagree() bool {
+	f := p.function
+	required := f.RequiredFlatGroupSize()
+	return required != "" && len(f.Missing) == 0 && strings.ReplaceAll(f.Attrs[kernel.FlatGroupSize], " ", "") != required
 }
 
 // wrappedCount is about the descriptor's five-bit field.

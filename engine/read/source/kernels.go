@@ -130,8 +130,12 @@ func (s *Kernels) Complete(i int) {
 	s.locate(f, k)
 	f.RequiredGroupSize = k.GroupSize
 	f.Body = s.usesOf(k).Body(s.Options.CodeObject, k.GroupSize != nil)
+	f.Attrs = map[string]string{}
 	if s.file.Language == ctype.HIP {
-		f.Attrs = map[string]string{"uniform-work-group-size": "true"}
+		f.Attrs["uniform-work-group-size"] = "true"
+	}
+	if k.GroupSize != nil {
+		f.Attrs[kernel.FlatGroupSize] = f.RequiredFlatGroupSize()
 	}
 	if k.Defaulted {
 		f.Notes = append(f.Notes, diag.Notef(diag.NeedsTemplate, "no instantiation is in the text, so the template's defaults are used").
