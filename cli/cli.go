@@ -41,6 +41,8 @@ type call struct {
 	opened    []io.Closer
 	stdinRead bool
 	build     buildFlags
+	// ballast is set by collectSeldom.
+	ballast []byte
 }
 
 // Run carries out a command line, without the program's name, and gives the exit code.

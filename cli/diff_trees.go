@@ -97,6 +97,7 @@ func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.V
 	if err != nil {
 		return err
 	}
+	t.collectSeldom()
 	comparison, err := trees.Compare(t.ctx)
 	if err != nil {
 		return err

@@ -70,6 +70,9 @@ func setupExplain(c *call) action {
 		if err != nil {
 			return err
 		}
+		if len(in.Entries) > manyKernels {
+			c.collectSeldom()
+		}
 		switch {
 		case len(formats) == 0:
 			return c.streamText(in, sections)
@@ -82,6 +85,7 @@ func setupExplain(c *call) action {
 
 // streamText keeps memory flat, however many kernels there are.
 func (c *call) streamText(in *input, sections []string) error {
+	in.SkipsPassViews = sections == nil
 	drawing := c.out.StartReport(in.Notes, sections)
 	rest, err := in.Stream(c.ctx, func(k *engine.Kernel) error {
 		drawing.Kernel(k)

@@ -152,6 +152,18 @@ func TestEndlessPipeIsRefused(t *testing.T) {
 	wantContains(t, stderr.String(), "at most 128 MiB")
 }
 
+func BenchmarkExplainManyKernels(b *testing.B) {
+	var module strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&module, "define amdgpu_kernel void @k%d(ptr addrspace(1) %%p, i32 %%n) {\n  store i32 %%n, ptr addrspace(1) %%p\n  ret void\n}\n", i)
+	}
+	for b.Loop() {
+		if Run(b.Context(), []string{"explain", "--json", "-"}, strings.NewReader(module.String()), io.Discard, io.Discard) != exitOK {
+			b.Fatal("explain failed")
+		}
+	}
+}
+
 func BenchmarkExplainCommand(b *testing.B) {
 	for name, flags := range map[string][]string{"text": nil, "json": {"--json"}} {
 		b.Run(name, func(b *testing.B) {

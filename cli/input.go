@@ -97,6 +97,9 @@ func (c *call) openWithHeaders(operand string, content *io.SectionReader, option
 		document, err := engine.OpenFile(ir, ir.Size(), options)
 		return opened(displayName(operand)+" (as IR)", ir, document, err)
 	}
+	if engine.IsSourceFile(operand) {
+		c.collectSeldom()
+	}
 	project, err := c.diskProject(operand)
 	if err != nil {
 		return nil, err

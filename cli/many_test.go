@@ -28,7 +28,7 @@ func TestNoOutputHoldsEveryKernel(t *testing.T) {
 	for _, flag := range []string{"--show=all", "--json", "--svg", "--markdown"} {
 		var heap heapAtFirstWrite
 		Run(t.Context(), []string{"explain", flag, "-"}, strings.NewReader(module.String()), &heap, io.Discard)
-		if heap.bytes == 0 || heap.bytes > kernels*mostPerKernel {
+		if heap.bytes == 0 || heap.bytes > ballastSize+kernels*mostPerKernel {
 			t.Errorf("%s holds %d bytes", flag, heap.bytes)
 		}
 	}

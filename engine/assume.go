@@ -101,15 +101,19 @@ func (k *Kernel) try(option string, values []string, set func(t *target.Target, 
 	if setting.Origin != FromDefault {
 		return nil
 	}
-	shown, err := abi.Sketch(s.module, s.function, s.target)
-	if err != nil {
-		return nil
+	if s.outline == nil {
+		shown, err := abi.Sketch(s.module, s.function, s.target)
+		if err != nil {
+			return nil
+		}
+		s.outline = &shown
 	}
 	var found []alternative
+	var t target.Target
 	for _, value := range values {
-		t := s.target
+		t = s.target
 		if value != setting.Value && set(&t, value) {
-			found = appendEffect(found, value, s.effectOf(t, shown))
+			found = appendEffect(found, value, s.effectOf(t, *s.outline))
 		}
 	}
 	return found

@@ -39,6 +39,8 @@ type Document struct {
 	Text string
 	// MaxFields, unless 0, bounds the fields and members of an answer for several kernels. A server sets it.
 	MaxFields int
+	// SkipsPassViews leaves a Kernel's Lowered and Metadata nil, for a face that draws neither.
+	SkipsPassViews bool
 	// IsReduced says that it comes from Without, and LeftOut counts the chosen kernels that it lacks.
 	IsReduced bool
 	LeftOut   int

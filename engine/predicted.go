@@ -29,6 +29,8 @@ type scenario struct {
 	doubts []layout.Doubt
 	// prediction is set once a kernel is laid out.
 	prediction *abi.Prediction
+	// outline is the prediction's, once another target has been tried.
+	outline *abi.Outline
 }
 
 // predicted answers for modules that the compiler has yet to lay out.

@@ -94,6 +94,7 @@ func (d *Document) Kernel(i int) (*Kernel, error) {
 
 // complete adds the assumptions and every view to Entries[i], which is laid out.
 func (d *Document) complete(i int, k *Kernel) *Kernel {
+	withPasses := !d.SkipsPassViews
 	d, _, i = d.origin(i)
 	if name := Demangle(k.Name); name != k.Name {
 		k.Demangled = name
@@ -103,6 +104,9 @@ func (d *Document) complete(i int, k *Kernel) *Kernel {
 	}
 	d.reader.assume(d, i, k)
 	d.addViews(k)
+	if withPasses {
+		d.addPassViews(k)
+	}
 	d.addLaunch(k)
 	return k
 }

@@ -19,6 +19,18 @@ type Views struct {
 
 func (d *Document) addViews(k *Kernel) {
 	k.Values = callable.KernelValues(k.Layout)
+	if s := k.scenario; s != nil {
+		k.Reads = reads.Explain(reads.Request{
+			Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, Preloaded: s.prediction.Replaced,
+		})
+	}
+	if d.Has(Estimated) {
+		k.Reads.Notes = append(k.Reads.Notes, "Estimated from the built-ins that the source names. Clang's IR has the exact loads.")
+	}
+}
+
+// addPassViews writes the IR and the metadata, which cost more than the layout itself.
+func (d *Document) addPassViews(k *Kernel) {
 	if d.Has(HostSide) {
 		k.Metadata = &metadata.View{Notes: []string{"A host struct is not a kernel, so it has no metadata."}}
 		return
@@ -34,14 +46,10 @@ func (d *Document) addViews(k *Kernel) {
 	} else {
 		text.GPU, text.Release, text.Params = s.target.GPU, s.target.Release, s.prediction.Params
 		k.Lowered = lower.Lower(s.function, s.target, s.prediction)
-		k.Reads = reads.Explain(reads.Request{
-			Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, Preloaded: s.prediction.Replaced,
-		})
 	}
 	if d.Has(Estimated) {
 		k.Lowered.Notes = append(k.Lowered.Notes,
 			"Estimated from source: offsets are exact, but clang's own IR may spell types and attributes otherwise, and may drop uses.")
-		k.Reads.Notes = append(k.Reads.Notes, "Estimated from the built-ins that the source names. Clang's IR has the exact loads.")
 	}
 	k.Metadata = metadata.Write(text)
 }

@@ -34,6 +34,7 @@ func BenchmarkViews(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				d.addViews(k)
+				d.addPassViews(k)
 			}
 		})
 	}

@@ -19,14 +19,22 @@ type Prose struct {
 // Prosef is Sprintf, where backticks in the format enclose code: "`%s` ends at %d".
 // Those in the arguments are only text. Each verb takes one argument, in order.
 func Prosef(format string, args ...any) Prose {
+	if len(args) == 0 && !strings.ContainsAny(format, "`%") {
+		return Prose{Text: format}
+	}
 	if !strings.Contains(format, "`") {
 		return Prose{Text: fmt.Sprintf(format, args...)}
 	}
 	text, marks := make([]byte, 0, 256), make([]int, 0, strings.Count(format, "`"))
 	for {
 		part, rest, more := strings.Cut(format, "`")
-		verbs := min(strings.Count(part, "%")-2*strings.Count(part, "%%"), len(args))
-		text = fmt.Appendf(text, part, args[:verbs]...)
+		verbs := 0
+		if strings.Contains(part, "%") {
+			verbs = min(strings.Count(part, "%")-2*strings.Count(part, "%%"), len(args))
+			text = fmt.Appendf(text, part, args[:verbs]...)
+		} else {
+			text = append(text, part...)
+		}
 		if !more {
 			return Prose{string(text), marks}
 		}

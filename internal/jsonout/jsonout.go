@@ -2,6 +2,7 @@
 package jsonout
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -27,13 +28,24 @@ func write(w io.Writer, value any, prefix, indent string) error {
 // An Encoder writes a whole value at once, so no character is split.
 type visible struct{ io.Writer }
 
+// plainPrefix counts the leading bytes that are at most '~'. That is nearly all of them, so it takes eight at a time.
+func plainPrefix(text []byte) (n int) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(text); n += 8 {
+		if word := binary.LittleEndian.Uint64(text[n:]); (word|(word+ones))&highBits != 0 {
+			break
+		}
+	}
+	for n < len(text) && text[n] <= '~' {
+		n++
+	}
+	return n
+}
+
 func (v visible) Write(text []byte) (int, error) {
 	var escaped []byte
 	copied := 0
-	for i := 0; i < len(text); i++ {
-		if text[i] <= '~' {
-			continue
-		}
+	for i := plainPrefix(text); i < len(text); i += plainPrefix(text[i:]) {
 		r, size := utf8.DecodeRune(text[i:])
 		if !unicode.IsGraphic(r) {
 			escaped, copied = append(escaped, text[copied:i]...), i+size
@@ -41,7 +53,7 @@ func (v visible) Write(text []byte) (int, error) {
 				escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 			}
 		}
-		i += size - 1
+		i += size
 	}
 	if escaped == nil {
 		return v.Writer.Write(text)

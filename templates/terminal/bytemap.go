@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
@@ -102,13 +103,13 @@ func (m mapFrame) rule(above, below edges, stop *grid.Stop, brackets []grid.Brac
 	// Indexed by the directions that meet: up 1, down 2, left 4, right 8.
 	junctions := [...]rune{4: '─', 5: '┘', 6: '┐', 7: '┤', 9: '└', 10: '┌', 11: '├', 12: '─', 13: '┴', 14: '┬', 15: '┼'}
 	m.space(m.gutter)
-	style, pending := Faint, []rune(nil)
+	style, pending := Faint, make([]byte, 0, 512)
 	put := func(next Style, r rune) {
 		if next != style {
 			m.write(style, string(pending))
 			style, pending = next, pending[:0]
 		}
-		pending = append(pending, r)
+		pending = utf8.AppendRune(pending, r)
 	}
 	var open grid.Bracket
 	var label []rune // what is still to be written of the open bracket's name
@@ -126,8 +127,11 @@ func (m mapFrame) rule(above, below edges, stop *grid.Stop, brackets []grid.Brac
 			open, brackets = brackets[0], brackets[1:]
 			label = []rune(open.Register)
 		}
-		line := []rune(string(junctions[joint|8]) + strings.Repeat("─", m.scale-1))
-		for i, r := range line {
+		for i := range m.scale {
+			r := '─'
+			if i == 0 {
+				r = junctions[joint|8]
+			}
 			isJunction := i == 0 && r != '─'
 			switch {
 			case len(label) > 0 && (i > 0 || column > open.Column):

@@ -3,6 +3,8 @@
 package abi
 
 import (
+	"slices"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
 	"kernmap/engine/irtype"
@@ -167,7 +169,7 @@ func (p *predictor) plan(assume assumptions) *plan {
 		}
 	}
 	wanted := p.userInputs(without, assume)
-	plan := &plan{params: append(make([]Param, 0, len(p.params)+len(hidden.Preloadable())), p.params...)}
+	plan := &plan{params: slices.Clone(p.params)}
 	plan.descriptor = p.descriptor(wanted, without)
 
 	free := p.target.MaxUserSGPRs() - wanted.SGPRs()
