@@ -11,13 +11,10 @@ import (
 // expectInView fails unless the middle of the first match is what the user sees there.
 func expectInView(p *Page, selector string) {
 	p.T.Helper()
-	seen := Eval[bool](p, `(e => {
+	p.Wait(`(e => {
 		const box = e?.getBoundingClientRect();
 		return !!e && e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
 	})(`+visible+`[0])`, selector)
-	if !seen {
-		p.T.Errorf("%s is out of view", selector)
-	}
 }
 
 func TestSelectionComesIntoViewOnMapAndTable(t *testing.T) {
