@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/answer/reorder"
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/internal/toolchain"
 )
@@ -253,5 +255,22 @@ func BenchmarkCode(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestNoOrderTakesAwayPaddingThatTheCodeUses(t *testing.T) {
+	text := slotted("s_load_dwordx2 s[4:5], s[0:1], 0x10\ns_add_u32 s6, s4, s5\ns_endpgm", "")
+	unlisted := strings.Replace(text, " {.name: _p1, .offset: 20, .size: 12, .value_kind: by_value},", "", 1)
+	unlisted = strings.Replace(unlisted, ".offset: 32, .size: 4,", ".offset: 32, .size: 16,", 1)
+	l := explainText(t, unlisted).Layout
+	if _, err := reorder.Stated(l, reorder.Constraints{}); err == nil || !strings.Contains(diag.From(err).Message, "the code uses") {
+		t.Errorf("got %v", err)
+	}
+	if saving := reorder.Saving(l); saving != 0 {
+		t.Errorf("an order would save %d bytes", saving)
+	}
+	// Only pad can go: _p1 is an entry, and so keeps its bytes.
+	if saving := reorder.Saving(explainText(t, text).Layout); saving != 8 {
+		t.Errorf("an order would save %d bytes, want 8", saving)
 	}
 }

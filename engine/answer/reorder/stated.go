@@ -57,6 +57,10 @@ func totalSize(fields []*layout.Field) (bytes int) {
 
 // statedProblem also says whether the file leaves each argument only one alignment.
 func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p problem, certain bool, err error) {
+	if used := usedPadding(l); used != nil {
+		return p, false, diag.Errorf(diag.CannotReorder, "the code uses bytes that the metadata gives to no argument, so the arguments' real sizes are not known").
+			At(used.Span).Try("Correct the sizes in the metadata first.")
+	}
 	items, err := itemsOf(l, fields, c)
 	if err != nil {
 		return p, false, err
@@ -91,6 +95,23 @@ func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p p
 		return p, false, diag.Errorf(diag.CannotReorder, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
 	}
 	return p, certain, nil
+}
+
+// usedPadding finds a use of bytes that a new order would take away, or gives nil.
+func usedPadding(l *layout.Layout) *layout.Finding {
+	if l.Code == nil {
+		return nil
+	}
+	for i, finding := range l.Code.Findings {
+		if finding.Code != layout.FindingPaddingUsed {
+			continue
+		}
+		// An entry that is named as padding and is used counts as an argument, and keeps its bytes.
+		if f := l.Field(finding.Field); f == nil || f.Kind != layout.Explicit {
+			return &l.Code.Findings[i]
+		}
+	}
+	return nil
 }
 
 // alignmentRange bounds an argument's alignment by its size, its offset and the padding since the previous end.
