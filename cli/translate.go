@@ -21,15 +21,24 @@ func translatorFor(name string, content *io.SectionReader) *translator {
 	if engine.IsSourceFile(name) {
 		return nil
 	}
-	start := make([]byte, min(content.Size(), 64<<10))
-	n, _ := content.ReadAt(start, 0) // the reader that comes next reports a failure
-	switch head := string(start[:n]); {
+	head := startOf(content, 64)
+	// Code objects and IR dumps tell at once that they are no MLIR.
+	if !strings.HasPrefix(head, "\x7fELF") && !strings.HasPrefix(head, "; ModuleID") {
+		head = startOf(content, 64<<10)
+	}
+	switch {
 	case strings.HasPrefix(head, "BC\xc0\xde"), strings.HasPrefix(head, "\xde\xc0\x17\x0b"):
 		return &translator{"LLVM bitcode", "llvm-dis", []string{"-o", "-"}}
 	case engine.IsMLIR(head), filepath.Ext(name) == ".mlirbc":
 		return &translator{"MLIR", "mlir-translate", []string{"--mlir-to-llvmir"}}
 	}
 	return nil
+}
+
+func startOf(content *io.SectionReader, size int64) string {
+	start := make([]byte, min(content.Size(), size))
+	n, _ := content.ReadAt(start, 0) // the reader that comes next reports a failure
+	return string(start[:n])
 }
 
 // translate tries the program by its plain name and then the newest that has a number, since an old one cannot read new input.

@@ -73,32 +73,19 @@ type reader interface {
 
 // Open reads an input that is in memory.
 func Open(data []byte, options Options) (*Document, error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
-	if options.Kind.Has(Binary) || isBinary(data) {
-		return openBinary(bytes.NewReader(data), int64(len(data)), options)
-	}
-	if len(data) > MaxText {
-		return nil, textTooLarge()
-	}
-	text, err := paste.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	return openText(text, options)
+	return OpenFile(bytes.NewReader(data), int64(len(data)), options)
 }
 
 // OpenFile reads a binary in place, however large. The file must stay open while the Document is used.
 func OpenFile(file io.ReaderAt, size int64, options Options) (*Document, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
 	head := make([]byte, min(size, 64))
 	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
 		return nil, err
 	}
 	if options.Kind.Has(Binary) || isBinary(head) {
-		if err := options.Validate(); err != nil {
-			return nil, err
-		}
 		return openBinary(file, size, options)
 	}
 	if size > MaxText {
@@ -108,7 +95,11 @@ func OpenFile(file io.ReaderAt, size int64, options Options) (*Document, error) 
 	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), data); err != nil {
 		return nil, err
 	}
-	return Open(data, options)
+	text, err := paste.DecodeOwn(data)
+	if err != nil {
+		return nil, err
+	}
+	return openText(text, options)
 }
 
 func textTooLarge() error {

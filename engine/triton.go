@@ -32,7 +32,7 @@ func (d *Document) readTritonComments(clean string) {
 		if s == nil || entry.Callable {
 			continue
 		}
-		if err := d.adoptTriton(i, s); err != nil {
+		if err := d.adoptTriton(i, s, d.explicitFields(i)); err != nil {
 			d.Notes = append(d.Notes, diag.Warnf(diag.TritonMismatch, "the `; triton:` signature does not agree with `%s`, and is not used: %v", entry.Name, err).
 				Try("Remove its lines, or open the kernel's files again."))
 		}
@@ -41,8 +41,9 @@ func (d *Document) readTritonComments(clean string) {
 	if signatures != nil || !isSole || !triton.Wrote(clean) {
 		return
 	}
-	if s := triton.Lone(clean, d.Entries[i].Name, len(d.explicitFields(i))); s != nil {
-		_ = d.adoptTriton(i, s) // nothing claimed that it would fit
+	fields := d.explicitFields(i)
+	if s := triton.Lone(clean, d.Entries[i].Name, len(fields)); s != nil {
+		_ = d.adoptTriton(i, s, fields) // nothing claimed that it would fit
 	}
 }
 
@@ -69,9 +70,8 @@ func (d *Document) explicitFields(i int) []*layout.Field {
 	return k.OfKind(layout.Explicit)
 }
 
-// adoptTriton gives Entries[i] a signature, unless they disagree.
-func (d *Document) adoptTriton(i int, s *triton.Signature) error {
-	fields := d.explicitFields(i)
+// adoptTriton gives Entries[i] a signature, unless that disagrees with its explicit fields.
+func (d *Document) adoptTriton(i int, s *triton.Signature, fields []*layout.Field) error {
 	t, inTritonsOrder := &tritonKernel{Signature: s}, make([]*layout.Field, len(fields))
 	for n, field := range fields {
 		place := n

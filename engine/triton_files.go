@@ -31,7 +31,7 @@ func (d *Document) readTritonFolder(files fs.FS, name string) {
 		return
 	}
 	s.GPU = gpu
-	if d.adoptTriton(i, s) == nil && !d.Has(Binary) {
+	if d.adoptTriton(i, s, d.explicitFields(i)) == nil && !d.Has(Binary) {
 		d.Text += s.Comments()
 	}
 }

@@ -4,6 +4,7 @@ package paste
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -16,9 +17,14 @@ import (
 const Gap = " ..."
 
 // Decode reads UTF-8, or whatever a byte order mark announces, and ends lines with \n.
-func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	text := unsafe.String(unsafe.SliceData(decoded), len(decoded)) // decoded is a fresh copy that nothing else holds.
+func Decode(data []byte) (string, error) { return DecodeOwn(slices.Clone(data)) }
+
+// DecodeOwn is Decode for data that the caller will never write to again, which spares a copy.
+func DecodeOwn(data []byte) (text string, err error) {
+	if len(data) > 0 && data[0] >= utf8.RuneSelf { // as in every byte order mark
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	text = unsafe.String(unsafe.SliceData(data), len(data))
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}

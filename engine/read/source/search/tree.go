@@ -138,7 +138,7 @@ func (t *Tree) read(name string) loaded {
 	if len(data) > preprocess.MaxIncluded {
 		return loaded{whyNot: tooLarge}
 	}
-	text, err := paste.Decode(data)
+	text, err := paste.DecodeOwn(data)
 	if err != nil || strings.IndexByte(text, 0) >= 0 {
 		return loaded{whyNot: notSource}
 	}
