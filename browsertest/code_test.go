@@ -68,7 +68,7 @@ func TestWrongReadsAreRedUntilTheyAreMended(t *testing.T) {
 
 func TestBinaryKeepsItsLoads(t *testing.T) {
 	p := Open(t, "/")
-	p.Upload("file", absolute(t, fatBinary))
+	p.Upload("file", fatBinaryPath(t))
 	p.Expect(".counts", "read, by")
 	p.Click(".cell.explicit.read")
 	if inEditor(p, ".on > .note.load") == "" {

@@ -109,7 +109,7 @@ func TestBackFromABinaryKeepsTheOptions(t *testing.T) {
 		t.Error("the focus is lost with the button")
 	}
 	left := p.Text(".strip")
-	p.Upload("file", absolute(t, fatBinary))
+	p.Upload("file", fatBinaryPath(t))
 	goBack(p, `document.querySelector("#source").value.includes("axpy")`)
 	if got := p.Text(".strip"); got != left || !Eval[bool](p, `document.querySelector("[name=infer]").checked`) {
 		t.Errorf("the registers were %q, and are %q", left, got)
@@ -122,7 +122,7 @@ func TestPickerOutlivesBackAndAJunkFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := openLaptop(t, "/")
-	p.Upload("file", absolute(t, fatBinary))
+	p.Upload("file", fatBinaryPath(t))
 	first, text := p.Text(".picker"), p.Value("#source")
 	pickLastKernel(p)
 	goBack(p, `document.querySelector("#source").value == %q`, text)

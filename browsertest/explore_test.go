@@ -136,16 +136,16 @@ func TestWorksAsAPlainForm(t *testing.T) {
 	p.Follow("#share .unscripted")
 	link := p.Value("#share-link")
 
-	p.Upload("file", absolute(t, fatBinary))
+	p.Upload("file", fatBinaryPath(t))
 	p.Follow(".editor-foot .primary")
 	p.Expect(".picker", "three.hipfb")
 	p.Go(link)
 	p.Expect(".inspector", "s[8:9]")
 }
 
-func absolute(t *testing.T, path string) string {
+func fatBinaryPath(t *testing.T) string {
 	t.Helper()
-	path, err := filepath.Abs(path)
+	path, err := filepath.Abs(fatBinary)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -188,7 +188,7 @@ func TestPickerFindsAKernel(t *testing.T) {
 
 func TestBinaryKeepsItsOtherKernelsInReach(t *testing.T) {
 	p := Open(t, "/")
-	p.Upload("file", absolute(t, fatBinary))
+	p.Upload("file", fatBinaryPath(t))
 	first := p.Value("#source")
 	p.Click(".cell")
 	p.Click(".picker summary")
@@ -261,7 +261,7 @@ func TestPinsDoNotPassToAnotherKernel(t *testing.T) {
 	for way, change := range []func(){
 		func() { p.Paste("", axpy+"define amdgpu_kernel void @other(i8 %a, i64 %b) {\n  ret void\n}\n") },
 		func() { p.Click(".picker summary"); p.Click(".picker li:last-child button") },
-		func() { p.Upload("file", absolute(t, fatBinary)) },
+		func() { p.Upload("file", fatBinaryPath(t)) },
 	} {
 		p.Click("#pin-arg0")
 		p.Wait(`document.querySelector(".tick[aria-checked=true]") !== null`)

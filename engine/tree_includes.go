@@ -183,7 +183,7 @@ func (g *includeGraph) headers(name string, read []string) []string {
 		}
 	}
 	add(read)
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // found grows meanwhile
 		for _, included := range g.scan(found[i]).includes {
 			candidates := g.candidates(path.Dir(found[i]), included)
 			if !slices.ContainsFunc(candidates, func(header string) bool { return slices.Contains(read, header) }) {

@@ -127,7 +127,7 @@ func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explo
 		v.LastGood = h.answerView(s, good)
 		v.LastGood.Stale, v.Input.Selection = true, v.LastGood.Input.Selection
 	}
-	link := linkState(v.Tools.Query(), v.Input)
+	link := linkState(v.Query(), v.Input)
 	v.Sharing = kernelSharing(r, s.share, link, v)
 	if s.live && len(a.Text) <= addressText {
 		v.Address = h.address(link)

@@ -78,7 +78,7 @@ func (f *file) use(r Request, use func(*engine.Document) error) error {
 	if err != nil {
 		return err
 	}
-	defer opened.Close() //nolint:errcheck // only read
+	defer opened.Close()
 	inPlace, ok := opened.(io.ReaderAt)
 	if !ok {
 		return diag.Errorf(diag.Unreadable, "the file cannot be read in place")

@@ -90,7 +90,7 @@ func groupReads(l *layout.Layout, reads []read) (groups []*readGroup) {
 		g.end, g.last = max(g.end, bytes.end), r
 	}
 	for _, r := range reads {
-		fields, hasArgument := l.FieldsIn(r.span.start, r.span.end), holdsArgument(l, r.span)
+		fields, hasArgument := l.FieldsIn(r.start, r.end), holdsArgument(l, r.span)
 		if len(fields) == 0 {
 			add(nil, r.span, r)
 		}
