@@ -89,7 +89,7 @@ define amdgpu_kernel void @gaps(i8 %a, i64 %b, i8 %c, i64 %d) { ret void }
 define amdgpu_kernel void @"=1+1|x"(i32 %n) { ret void }
 `})
 	wantContains(t, succeed(t, "", "audit", "k.ll"), "4 kernels", "Rows 1 to 3 of 3", "fill<…> ×2")
-	wantContains(t, succeed(t, "", "audit", "--unfold", "--search", "FLOAT", "k.ll"), "Rows 1 to 1 of 1", "fill<float>")
+	wantContains(t, succeed(t, "", "audit", "--unfold", "--search", "FLOAT", "k.ll"), "Rows 1 to 1 of 1", "fill<float>", "leaves out 3 kernels")
 	wantContains(t, succeed(t, "", "audit", "--markdown", "k.ll"), `=1+1\|x`)
 	if a := auditOf(t, "--only", "reorder", "k.ll"); len(a.Kernels) != 1 || a.Kernels[0].Name != "gaps" {
 		t.Errorf("--only: %+v", a)

@@ -56,6 +56,9 @@ func AuditRemarks(r *audit.Result) (remarks []string) {
 	if n := r.Totals.Kernels - r.Totals.CodeRead; n > 0 {
 		remarks = append(remarks, "There is no machine code to check for "+GroupedCount(n, "kernel")+".")
 	}
+	if r.FilteredOut > 0 {
+		remarks = append(remarks, "The filter leaves out "+GroupedCount(r.FilteredOut, "kernel")+".")
+	}
 	if r.Skipped > 0 {
 		remarks = append(remarks, "Skipped "+GroupedCount(r.Skipped, "file")+" without kernels.")
 	}

@@ -97,8 +97,10 @@ type Result struct {
 	Rows    []Row     `json:"-"`
 	Query   Query     `json:"-"`
 	Totals  Totals    `json:"totals"`
-	Skipped int       `json:"files_without_kernels"`
-	Unread  []Unread  `json:"unread"`
+	// FilteredOut counts the kernels that the Query does not keep.
+	FilteredOut int      `json:"filtered_out,omitempty"`
+	Skipped     int      `json:"files_without_kernels"`
+	Unread      []Unread `json:"unread"`
 }
 
 // Ask answers a Query that is valid.
@@ -110,6 +112,7 @@ func (l *Library) Ask(q Query) *Result {
 	for i := range l.Kernels {
 		k := &l.Kernels[i]
 		if !keeps(k) {
+			result.FilteredOut++
 			continue
 		}
 		if q.Unfolded || rowOf[k.fold] == 0 {
