@@ -1,10 +1,12 @@
 package present
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 )
 
@@ -32,6 +34,11 @@ func FieldsQualifier(l *layout.Layout) string {
 	return bracketed(strings.Join(names, ", "))
 }
 
+// IsCause reports whether a doubt repeats a warning as its cause.
+func IsCause(warning *diag.Diagnostic, doubt layout.Doubt) bool {
+	return warning.Prose().Sentence().Text == doubt.Cause
+}
+
 // Caveats words what is assumed or in doubt about one layout, and its warnings.
 func Caveats(l *layout.Layout) []string {
 	var texts []string
@@ -42,7 +49,9 @@ func Caveats(l *layout.Layout) []string {
 		texts = append(texts, Capital(string(doubt.Certainty))+": "+doubt.Topic.Name()+". "+doubt.Cause)
 	}
 	for _, warning := range diff.TotalsOf(l).Warnings {
-		texts = append(texts, "Warning: "+warning.Message+".")
+		if !slices.ContainsFunc(l.Doubts, func(doubt layout.Doubt) bool { return IsCause(warning, doubt) }) {
+			texts = append(texts, "Warning: "+warning.Message+".")
+		}
 	}
 	if escape := Escape(l); escape != "" {
 		texts = append(texts, EscapeName+". "+escape)

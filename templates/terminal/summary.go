@@ -30,7 +30,7 @@ func (p *Printer) title(k *engine.Kernel) {
 	for _, doubt := range k.Doubts {
 		cause := &diag.Diagnostic{Message: doubt.Cause, Span: diag.Span{Line: doubt.Line}}
 		// A warning that gave the doubt its cause takes its place, since it has the advice too.
-		saysCause := func(note *diag.Diagnostic) bool { return note.Prose().Sentence().Text == doubt.Cause }
+		saysCause := func(note *diag.Diagnostic) bool { return present.IsCause(note, doubt) }
 		if i := slices.IndexFunc(notes, saysCause); i >= 0 {
 			cause = notes[i]
 			notes = slices.Delete(notes, i, i+1)
