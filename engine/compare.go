@@ -124,7 +124,7 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
 		}
 		l.Notes = slices.Concat(d.Notes[:min(len(d.Notes), maxInputNotes)], l.Notes)
-		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name, Excerpt: c.excerpts[side]}
+		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name, Demangled: Demangle(l.Name), Excerpt: c.excerpts[side]}
 	}
 	if c.verifying {
 		sides[New].Dialect = diff.Built

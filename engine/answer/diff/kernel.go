@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"strings"
 
 	"kernmap/engine/layout"
 )
@@ -25,6 +26,8 @@ type Side struct {
 	Dialect Dialect
 	// Title is the kernel's name as people read it.
 	Title string
+	// Demangled is its symbol demangled, with the parameters.
+	Demangled string
 	// Excerpt says that the side comes from a unified diff that leaves lines out.
 	Excerpt bool
 }
@@ -214,12 +217,21 @@ func (c *comparer) compareSymbols() {
 	if c.old.Name == c.new.Name || unmangled && templateName(c.old.Title) == templateName(c.new.Title) {
 		return
 	}
+	if c.old.spells(c.new) || c.new.spells(c.old) {
+		return
+	}
 	change := &Change{Subject: Symbol, Label: "kernel", Old: &Place{Name: c.old.Name}, New: &Place{Name: c.new.Name}}
 	if c.old.Title == c.new.Title {
 		change.Label = "mangled symbol"
 	}
 	change.add(Renamed, Same, c.old.Name+" → "+c.new.Name)
 	c.record(change)
+}
+
+// spells reports whether a side's name is the other's symbol demangled. Tools differ in spaces, and in whether they print the return type.
+func (s Side) spells(other Side) bool {
+	squeezed := func(name string) string { return strings.ReplaceAll(strings.TrimPrefix(name, "void "), " ", "") }
+	return squeezed(s.Name) == squeezed(other.Demangled)
 }
 
 // Marks gives the numbers of the changes that each field of the old (0) or the new (1) map carries.
