@@ -223,6 +223,46 @@ func TestPatchesWithoutPlainLines(t *testing.T) {
 	}
 }
 
+func TestAnAddedScalarLoadIsUndecided(t *testing.T) {
+	padding := strings.Repeat("  s_nop 0\n", 9)
+	const load = "  s_load_dwordx2 s[2:3], s[0:1], 0x8\n"
+	for edited, fails := range map[string]bool{
+		load + "s_load_dword s4, s[0:1], 0x10\n":                          true,
+		load + "s_load_b32 s4, s[34:35], 0x10\n":                          true,
+		load + "s_load_dword s[n], s[args:args+1], k_n\n":                 true,
+		load + "next: s_load_dword s4, s[2:3], 0x0\n":                     true,
+		load + "s_mov_b64 s[2:3], s[0:1]\ns_load_dword s4, s[2:3], 0x0\n": true,
+		"s_load_dwordx4 s[4:7], s[0:1], 0x8\n":                            true,
+		"s_load_dwordx2 s[2:3], s[0:1], 0x10\n":                           true,
+		"s_load_dwordx2 s[6:7], s[0:1], 8 ; out\n":                        false,
+		"s_load_dword s2, s[0:1], 0x8\n":                                  false,
+		"v_mov_b32 v0, 0\n" + load:                                        false,
+		"":                                                                false,
+		load + "s_waitcnt lgkmcnt(0)\ns_load_dword s4, s[2:3], 0x0\n":     false,
+		load + "ds_load_b32 v0, v1\n; s_load_dword s4, s[0:1], 0x10\n":    false,
+		load + "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, table@rel32@lo+4\ns_load_dword s6, s[4:5], 0x0\n": false,
+	} {
+		c := comparePatch(t, gitDiff(t, "k.s", padding+load+padding, padding+edited+padding))
+		if (c.Verdict == diff.Undecided) != fails || c.Verdict.Differs() != fails {
+			t.Errorf("%q: %s", edited, c.Sentence())
+		}
+	}
+}
+
+func TestADemangledNameIsNoOtherName(t *testing.T) {
+	for names, renamed := range map[[2]string]bool{
+		{"_Z1kPfi", "k(float*, int)"}:                  false,
+		{"k(float *, int)", "_Z1kPfi"}:                 false,
+		{"_Z1kIfEvPT_i", "void k<float>(float*, int)"}: false,
+		{"_Z1kPfi", "k(int*, int)"}:                    true,
+		{"_Z1kPfi", "_ZL1kPfi"}:                        true,
+	} {
+		if got := listed(compare(t, names[0], names[1])); strings.Contains(strings.ToLower(got), "renamed") != renamed {
+			t.Errorf("%s: got %q", names, got)
+		}
+	}
+}
+
 func TestCutSignatureNamesTheArgument(t *testing.T) {
 	c := comparePatch(t, gitDiff(t, "k.ll", gateIR, strings.Replace(gateIR, "    i16", "    i32 %stride,\n    i16", 1)))
 	if k := c.Kernels[0]; k.Title() != "blend in k.ll" || k.Sentence() != "Host code must change: stride added" {

@@ -81,7 +81,7 @@ func (r *Review) Judge(k *Kernel, names [2]string) {
 			k.adopt(r.compareSettings(outline.Setting))
 		}
 	case declared && own[0][0].Role == outline.Definition:
-		k.adopt(r.compareDefinitions(append(r.Files[0].Basis(own[0]), names[0])))
+		k.adopt(r.compareDefinitions([2]outline.Reach{{Names: append(r.Files[0].Basis(own[0]), names[0])}}))
 	case declared:
 		k.adopt(r.compareKernel(own))
 		if k.IsUnread() && !k.Verdict.Differs() {
@@ -102,8 +102,7 @@ func (r *Review) Note(names [2]string, verdict Verdict) {
 // compareKernel compares a kernel's signature and all that this rests on.
 func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	found := compareSignatures(own[0], own[1])
-	basis := slices.Concat(r.Files[0].Basis(own[0]), r.Files[1].Basis(own[1]))
-	found = found.or(r.compareDefinitions(basis))
+	found = found.or(r.compareDefinitions([2]outline.Reach{r.Files[0].Reach(own[0]), r.Files[1].Reach(own[1])}))
 	declared := len(own[0]) > 0 && len(own[1]) > 0
 	if declared && r.Files[0].Language == outline.IR && own[0][0].Attributes != own[1][0].Attributes {
 		found = found.or(finding{verdict: HiddenChanged, summary: "its attributes differ"})
@@ -123,9 +122,13 @@ func hasOwnTypes(d *outline.Declaration) bool {
 	})
 }
 
-func (r *Review) compareDefinitions(names []string) finding {
-	for _, name := range names {
-		if !slices.Equal(r.spellings(0, name, outline.Definition, outline.Switch), r.spellings(1, name, outline.Definition, outline.Switch)) {
+func (r *Review) compareDefinitions(reach [2]outline.Reach) finding {
+	isHidden := func(d *outline.Declaration) bool { return !reach[0].Sees(d) && !reach[1].Sees(d) }
+	seen := func(side int, name string) []string {
+		return spellingsOf(slices.DeleteFunc(r.find(side, name, outline.Definition, outline.Switch), isHidden))
+	}
+	for _, name := range slices.Concat(reach[0].Names, reach[1].Names) {
+		if !slices.Equal(seen(0, name), seen(1, name)) {
 			return undecided("it rests on %s, whose declaration differs", name)
 		}
 	}
@@ -147,17 +150,22 @@ func (r *Review) names(roles ...outline.Role) []string {
 }
 
 // spellings gives the texts that declare a name on one side: in this file, or else in another of the diff.
-func (r *Review) spellings(side int, name string, roles ...outline.Role) (texts []string) {
-	for _, d := range r.find(side, name, roles...) {
+func (r *Review) spellings(side int, name string, roles ...outline.Role) []string {
+	texts := spellingsOf(r.find(side, name, roles...))
+	if roles[0] == outline.Import {
+		slices.Sort(texts)
+	}
+	return texts
+}
+
+func spellingsOf(declarations []*outline.Declaration) (texts []string) {
+	for _, d := range declarations {
 		text := strings.TrimSpace(d.Condition + " " + d.Text)
 		if d.Cut && text != "" {
 			// The same members in another hunk have moved past those that the diff leaves out.
 			text += " (hunk " + strconv.Itoa(d.Hunk) + ")"
 		}
 		texts = append(texts, text)
-	}
-	if roles[0] == outline.Import {
-		slices.Sort(texts)
 	}
 	return texts
 }

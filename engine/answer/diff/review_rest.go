@@ -81,12 +81,36 @@ func (r *Review) Declarations() *Kernel {
 	if atEntry := r.compareSettings(outline.Entry); r.partial() && atEntry.verdict != "" && !r.hasVerdict(RegistersChanged) {
 		found = found.or(finding{verdict: HiddenChanged, summary: atEntry.summary})
 	}
+	if added := r.addedLoad(); added != nil && found.verdict != Undecided {
+		found = undecided("an added load may read more of the kernarg segment: %.80s", added.Text)
+		cause = "The diff leaves out what the load’s base holds, and what else the kernel reads. " + widerContext
+	}
 	if found.verdict == "" || r.Files[0].Language == outline.Assembly && r.hasVerdict(HostChanged) {
 		return nil
 	}
 	k := unlaid(cmp.Or(r.Files[0].Name, "the text"), found, GapLines, cause)
 	k.IsFile = true
 	return k
+}
+
+// addedLoad finds a load of bytes that its hunk did not load before. Another hunk may be in another kernel.
+func (r *Review) addedLoad() *outline.Declaration {
+	type address struct {
+		hunk int
+		name string
+	}
+	read := map[address]int{}
+	for _, d := range r.Files[0].Declarations {
+		if at := (address{d.Hunk, d.Name}); d.Role == outline.Load {
+			read[at] = max(read[at], d.Bytes)
+		}
+	}
+	for _, d := range r.Files[1].Declarations {
+		if bytes, known := read[address{d.Hunk, d.Name}]; d.Role == outline.Load && (!known || bytes < d.Bytes) {
+			return &d
+		}
+	}
+	return nil
 }
 
 func (r *Review) hasVerdict(least Verdict) bool {

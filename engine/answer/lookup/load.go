@@ -17,29 +17,6 @@ type load struct {
 	hasDestination bool
 }
 
-// loadSize gives the bytes that s_load_SUFFIX reads, or 0. gfx11 renamed dword to b32.
-func loadSize(suffix string) int {
-	switch suffix {
-	case "u8", "i8":
-		return 1
-	case "u16", "i16":
-		return 2
-	case "dword", "b32":
-		return 4
-	case "dwordx2", "b64":
-		return 8
-	case "dwordx3", "b96":
-		return 12
-	case "dwordx4", "b128":
-		return 16
-	case "dwordx8", "b256":
-		return 32
-	case "dwordx16", "b512":
-		return 64
-	}
-	return 0
-}
-
 // parseLoad reads a line as llc, llvm-objdump or a debugger prints it.
 func parseLoad(line string, gpu target.GPU) (load, error) {
 	bad := func(format string, args ...any) (load, error) {
@@ -56,7 +33,7 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 	if len(words) < 3 {
 		return bad("the load lacks its destination or base")
 	}
-	ld := load{size: loadSize(words[0])}
+	ld := load{size: target.ScalarLoadSize(words[0])}
 	if ld.size == 0 {
 		return bad("`s_load_%.20s` is no scalar load", words[0])
 	}

@@ -100,6 +100,7 @@ func (r *sourceReader) addUnderConditions(d Declaration) {
 		d.Condition += c.String()
 		d.Uses = append(d.Uses, c.names()...)
 	}
+	d.within = r.entered
 	r.file.add(d)
 }
 
@@ -110,6 +111,8 @@ func (r *sourceReader) define(w words) {
 	case r.isKernel(value):
 		r.markers[name] = true
 		value = withoutBodies(value)
+	case words{"__host__", "__device__", "__forceinline__", "__noinline__"}.has(name): // they only qualify functions and variables
+		return
 	case isCode(value), len(value) == 1 && cannotBeSize(value):
 		return
 	case len(value) == 0 || value.String() == "0" || value.String() == "1":

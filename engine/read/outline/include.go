@@ -19,6 +19,8 @@ func (f *File) Include(headers, lent []*File, isFound func(name string) bool) {
 			f.add(d)
 		}
 	}
+	f.index()
+	f.opened = f.openedNamespaces()
 	seen := map[string]bool{}
 	f.Declarations = slices.DeleteFunc(f.Declarations, func(d Declaration) bool {
 		if d.Role != Import {
@@ -47,8 +49,7 @@ func (f *File) harmlessPart(headers, lent []*File) (parts []*File) {
 	}
 	for _, header := range lent {
 		harmless := slices.DeleteFunc(slices.Clone(header.Declarations), func(d Declaration) bool {
-			isMacro := strings.HasPrefix(d.Text, "define ") || strings.HasPrefix(d.Text, "undef ")
-			return d.Role == Kernel || d.Role == Setting || isMacro && known[d.Name]
+			return d.Role == Kernel || d.Role == Setting || d.isMacro() && known[d.Name]
 		})
 		parts = append(parts, &File{Name: header.Name, Declarations: harmless})
 	}

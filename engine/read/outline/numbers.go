@@ -20,7 +20,7 @@ func numberTypes(parameters []Parameter, body words) (types []string) {
 		case at < 0 || before == "." || before == "->":
 		case access.has(after):
 			accessed[parameters[at].Type] = true
-		case arithmetic.has(before, after):
+		case arithmetic.has(before, after), initialisesNumber(body, i):
 			computed[parameters[at].Type] = true
 		}
 	}
@@ -30,4 +30,18 @@ func numberTypes(parameters []Parameter, body words) (types []string) {
 		}
 	}
 	return types
+}
+
+// initialisesNumber recognises the x of "int n = x;" and of "int n = c ? x : y;".
+func initialisesNumber(body words, at int) bool {
+	const longest = 32
+	if !(words{"=", "?", ":"}).has(body.at(at-1)) || !(words{";", ":"}).has(body.at(at+1)) {
+		return false
+	}
+	for i := at - 1; i >= max(0, at-longest) && !(words{";", "(", ")", "{", "}", ","}).has(body[i]); i-- {
+		if body[i] == "=" {
+			return isBasicType(body.at(i - 2))
+		}
+	}
+	return false
 }

@@ -25,9 +25,7 @@ var (
 // readAssembly lists the lines that state arguments or registers.
 func readAssembly(f *File, text string) {
 	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, ";")
-		line, _, _ = strings.Cut(line, "//")
-		switch line = strings.Join(strings.Fields(line), " "); {
+		switch line = statementOf(line); {
 		case !strings.ContainsAny(line, ".="), strings.HasPrefix(line, paste.Heading):
 		case argumentLine().MatchString(line):
 			f.add(Declaration{Role: Setting, Name: "a line that states a kernel's arguments", Text: line})
@@ -35,6 +33,13 @@ func readAssembly(f *File, text string) {
 			f.add(Declaration{Role: Entry, Name: "a directive of a kernel descriptor", Text: line})
 		}
 	}
+}
+
+// statementOf gives a line of assembly without its comment, and with single spaces.
+func statementOf(line string) string {
+	line, _, _ = strings.Cut(line, ";")
+	line, _, _ = strings.Cut(line, "//")
+	return strings.Join(strings.Fields(line), " ")
 }
 
 // readOther looks in a file of any other language for what decides a layout: a compiler's flags, and Triton's signatures.

@@ -26,6 +26,8 @@ const (
 	Import
 	// Entry decides hidden arguments or registers, and no explicit argument.
 	Entry
+	// Load is a scalar load, in a part of some assembly, that could be of the kernarg segment.
+	Load
 )
 
 // Declaration is one thing that a text declares.
@@ -38,11 +40,16 @@ type Declaration struct {
 	Text, Condition string
 	// Uses lists the names that its layout can rest on.
 	Uses []string
+	// namespace is the innermost one around it, where that is sure. within has all that it may be in.
+	namespace string
+	within    []string
 	// Numbers lists the types of a template's parameters that its body computes with.
 	Numbers []string
 	// Cut says that a diff leaves some of it out, and Hunk counts the gaps before it.
 	Cut  bool
 	Hunk int
+	// Bytes is how much a Load reads, from the base and offset that are its Name.
+	Bytes int
 
 	// The rest describes a kernel. Line and LastLine span its signature.
 	Line, LastLine int
@@ -89,6 +96,8 @@ type File struct {
 
 	byName   map[string][]*Declaration
 	suspects []suspect
+	// opened has the namespaces whose names any declaration may use. It is nil where that could be every one.
+	opened map[string]bool
 	// hunk is the one that is being read.
 	hunk int
 }
@@ -140,6 +149,9 @@ func Read(name, text string, language Language) *File {
 		readIR(f, stretches)
 	case language == Assembly:
 		readAssembly(f, text)
+		if f.Partial {
+			readLoads(f, stretches)
+		}
 	default:
 		readOther(f, stretches)
 	}
@@ -152,9 +164,15 @@ func (f *File) index() {
 	for i := range f.Declarations {
 		d := &f.Declarations[i]
 		for _, name := range append(d.Also, d.Name) {
-			f.byName[name] = append(f.byName[name], d)
+			if !isKeyword(name) || d.isMacro() {
+				f.byName[name] = append(f.byName[name], d)
+			}
 		}
 	}
+}
+
+func (d *Declaration) isMacro() bool {
+	return strings.HasPrefix(d.Text, "define ") || strings.HasPrefix(d.Text, "undef ")
 }
 
 // WholeFile names the one declaration of a file whose lines a diff does not give.
@@ -194,18 +212,4 @@ func (f *File) KernelAt(line int) string {
 		}
 	}
 	return ""
-}
-
-// Basis lists the names that some declarations rest on, nearest first.
-func (f *File) Basis(declarations []*Declaration) (names []string) {
-	seen := map[string]bool{}
-	for queue := slices.Clone(declarations); len(queue) > 0; queue = queue[1:] {
-		for _, name := range queue[0].Uses {
-			if !seen[name] {
-				names, seen[name] = append(names, name), true
-				queue = append(queue, f.Named(name, Definition, Switch)...)
-			}
-		}
-	}
-	return names
 }

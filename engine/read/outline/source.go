@@ -24,6 +24,8 @@ type sourceReader struct {
 	at         int
 	conditions []condition
 	scopes     words
+	// entered has the names of all namespaces so far, since a misread brace can end one too early.
+	entered words
 	packing    string
 }
 
@@ -39,6 +41,11 @@ func readSource(f *File, stretches []paste.Stretch) {
 			r.declare(r.item(0))
 		}
 		r.endConditions()
+	}
+	if f.Partial || len(r.scopes) > 0 { // the braces do not pair, so the namespaces are not known
+		for i := range f.Declarations {
+			f.Declarations[i].namespace = ""
+		}
 	}
 }
 
@@ -175,6 +182,7 @@ func isMacroUse(w words) bool {
 func (r *sourceReader) braces(it *item, nested int) (ended bool) {
 	switch {
 	case it.has("namespace"), it.at(0) == "extern" && len(it.words) == 2:
+		r.enter(it.names())
 		r.scopes, it.words = append(r.scopes, it.String()), nil
 		return true
 	case parameterList(it.words) >= 0 || nested > maxNesting || len(it.words) == 0:
@@ -191,6 +199,14 @@ func (r *sourceReader) braces(it *item, nested int) (ended bool) {
 	}
 	it.words, r.at = append(it.words, "}"), min(r.at+1, len(r.tokens))
 	return false
+}
+
+func (r *sourceReader) enter(names words) {
+	for _, name := range names {
+		if !r.entered.has(name) {
+			r.entered = append(r.entered, name)
+		}
+	}
 }
 
 // member gives what a record's layout takes from one of its items.
@@ -249,7 +265,7 @@ func (r *sourceReader) declare(it item) {
 		return
 	}
 	r.file.Partial = r.file.Partial || !it.ended && !r.more()
-	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names()}
+	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names(), namespace: namespaceOf(r.scopes.last())}
 	d.Line, _ = r.place(it.first)
 	d.LastLine, _ = r.place(it.last)
 	open, outer := parameterList(w), withoutTemplateHead(w).outer()

@@ -47,6 +47,17 @@ func isName(word string) bool {
 	return word != "" && (word[0] == '_' || word[0] == '%' || unicode.IsLetter(rune(word[0])))
 }
 
+// isKeyword recognises the words that only a macro can give another meaning, though they stand where a name could.
+func isKeyword(word string) bool {
+	switch word {
+	case "const", "constexpr", "static", "inline", "volatile", "true", "false", "void", "auto", "typename", "template", "sizeof",
+		"struct", "class", "union", "enum", "using", "typedef", "operator", "return",
+		"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "_Float16", "__fp16", "__bf16", "_BitInt", "__int128":
+		return true
+	}
+	return false
+}
+
 func isMacroName(word string) bool {
 	return len(word) > 2 && isName(word) && word == strings.ToUpper(word)
 }
