@@ -198,6 +198,100 @@ func TestDiffOfFoldersAndCommits(t *testing.T) {
 	}
 }
 
+func TestAKernelStaysWhileItsHeaderHasIt(t *testing.T) {
+	const include, stays = "#include \"k.cuh\"\n", "__global__ void stays(int n) {}\n"
+	base := files{"k.cuh": "#ifndef OFF\n__global__ void k(int n) {}\n#endif\n", "a.hip": include + stays}
+	for text, want := range map[string]string{
+		"#ifndef __HIP_DEVICE_COMPILE__\n" + include + "#endif\n" + stays: "",
+		"#ifndef __HIP_DEVICE_COMPILE__\n" + include + "#endif\n":         "host stays@a.hip",
+		"#define OFF\n" + include + stays:                                 "host k@k.cuh",
+	} {
+		if got := verdicts(t, base.save(t, t.TempDir()), base.with(files{"a.hip": text}).save(t, t.TempDir())); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAHeadersTemplateStaysWhenItsIncluderGainsAKernel(t *testing.T) {
+	const include, own = "#include \"k.cuh\"\n", "__global__ void own(int n) {}\n"
+	for launch, want := range map[string]string{"": "added own@a.hip", "void go() { k<2><<<1, 1>>>(0); }\n": "host k<2>@k.cuh; added own@a.hip"} {
+		base := files{"k.cuh": "template <int N> __global__ void k(int n) {}\n", "a.hip": include + launch}
+		if got := verdicts(t, base.save(t, t.TempDir()), base.with(files{"a.hip": include + own}).save(t, t.TempDir())); got != want {
+			t.Errorf("%q: got %q, want %q", launch, got, want)
+		}
+	}
+}
+
+func TestOnlyWhatAKernelCanNameIsDoubted(t *testing.T) {
+	const (
+		kernel  = "__global__ void k(Tensor t, Box b) {}\n"
+		counted = "struct Box { int count; };\n" + kernel
+		sized   = "struct Box { int v[count]; };\n" + kernel
+		inner   = "namespace lib { namespace inner { constexpr int count = @; } }\n"
+	)
+	for _, test := range []struct {
+		header, source string
+		doubted        bool
+	}{
+		{inner, counted, false},
+		{inner, "namespace lib {\n" + counted + "}\n", false},
+		{inner, "namespace lib::inner {\n" + sized + "}\n", true},
+		{inner, "using namespace lib::inner;\n" + sized, true},
+		{inner, "using lib::inner::count;\n" + sized, true},
+		{inner, "namespace in = lib::inner;\nusing namespace in;\n" + sized, true},
+		{inner, "#define IN lib::inner\nstruct Box { int v[IN::count]; };\n" + kernel, true},
+		{inner, "#define BEGIN(n) namespace n {\nBEGIN(lib::inner)\n" + sized + "}\n", true},
+		{"inline namespace v1 { constexpr int count = @; }\n", sized, true},
+		{"namespace { constexpr int count = @; }\n", sized, true},
+		{"namespace lib {\n#define count @\n}\n", sized, true},
+		{"REGISTER(half@, _Float16)\n", "struct Box { _Float16 h; };\n" + kernel, false},
+		{"#define _Float16 half@\n", "struct Box { _Float16 h; };\n" + kernel, true},
+		{"#define __host__ HOST@\n", "struct Box { __host__ constexpr int one() { return 1; } };\n" + kernel, false},
+		{"struct Tally { int n[@]; };\n", "template <class I> __global__ void k(I i) { Tally t; int n = t.n[0] ? i : 0; }\n", false},
+		{"struct Tally { int n[@]; };\n", "template <class I> __global__ void k(I i, I j) { Tally t = flag ? i : j; }\n", true},
+	} {
+		side := func(value string) string {
+			source := "#include <vendor/tensor.h>\n#include \"lib.h\"\n" + test.source
+			return files{"lib.h": strings.ReplaceAll(test.header, "@", value), "k.hip": source}.save(t, t.TempDir())
+		}
+		if got := verdicts(t, side("2"), side("3")); (got != "") != test.doubted {
+			t.Errorf("%s%sgot %q", test.header, test.source, got)
+		}
+	}
+}
+
+func TestDiffOfTritonCachesCountsEachKernelOnce(t *testing.T) {
+	cache := func(entries ...string) string {
+		folder := t.TempDir()
+		for _, entry := range entries {
+			name, recorded, _ := strings.Cut(entry, "=")
+			if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(tritonCache+recorded)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return folder
+	}
+	if got, want := verdicts(t, cache("A=full"), cache("A=full", "B=specialised")), "added scale@B/scale.hsaco"; got != want {
+		t.Errorf("a new variant: got %q, want %q", got, want)
+	}
+	if got := verdicts(t, cache("A=full", "B=specialised"), cache("C=specialised", "D=full")); got != "" {
+		t.Errorf("the same variants under other hashes: got %q", got)
+	}
+	onlyIR := cache("B=specialised")
+	for _, name := range []string{"B/scale.hsaco", "B/scale.amdgcn"} {
+		if err := os.Remove(filepath.Join(onlyIR, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantContains(t, run(t, "", "diff", cache("A=full"), onlyIR).stdout, "factor", "global_scratch")
+}
+
+func TestHTMLOfCommitsHasTheMaps(t *testing.T) {
+	base := sampleProject()
+	newRepository(t, base, base.with(files{"include/args.h": wideArgs, "ir/m.ll": gone, "ir/k.ll": "\x00"}))
+	wantContains(t, run(t, "", "diff", "--html", "--git", "HEAD~..").stdout, "<html", "args.stride", "src/b.hip", "kernel removed", "cannot be read")
+}
+
 func TestDiffOfCommitsTakesRangesAndPaths(t *testing.T) {
 	base := sampleProject()
 	r := newRepository(t, base)

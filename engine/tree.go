@@ -10,6 +10,7 @@ import (
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/read/outline"
+	"kernmap/engine/read/triton"
 )
 
 // Tree is one side of a comparison of folders or commits.
@@ -128,7 +129,7 @@ func (c *treeComparer) affected() (within, outside []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(isWithin)) {
 		switch {
-		case outline.LanguageOf(name) == outline.Prose, matchesAny(c.Ignored, name):
+		case outline.LanguageOf(name) == outline.Prose, matchesAny(c.Ignored, name), c.isRepeat(name, isWithin):
 		case isWithin[name]:
 			within = append(within, name)
 		default:
@@ -136,6 +137,19 @@ func (c *treeComparer) affected() (within, outside []string) {
 		}
 	}
 	return within, outside
+}
+
+// isRepeat recognises a file of Triton's cache whose kernel is compared through a better one, on each side that has it.
+func (c *treeComparer) isRepeat(name string, isWithin map[string]bool) bool {
+	for _, side := range c.Sides {
+		counts := func(other string) bool {
+			return side.Digests[other] != "" && (!triton.IsCode(other) || isWithin[other] || !isWithin[name])
+		}
+		if side.Digests[name] != "" && !triton.IsRepeat(name, counts) {
+			return false
+		}
+	}
+	return true
 }
 
 // compareFiles compares each file with its namesake.

@@ -23,6 +23,8 @@ type finding struct {
 type site struct {
 	symbol, cpu, opened, file string
 	line                      int
+	// variant is the signature of a kernel of Triton's, which tells those of one name apart.
+	variant string
 }
 
 // latest is the new site, unless the kernel is gone.
@@ -149,6 +151,7 @@ func (p *filePair) locate(side, i int) (at site, declared string) {
 	v := p.versions[side]
 	entry := v.document.Entries[i]
 	at = site{symbol: entry.Name, cpu: entry.CPU, opened: v.Name, file: cmp.Or(entry.Header, v.Name), line: entry.Line}
+	at.variant = v.document.triton[i].comments()
 	if p.review == nil {
 		return at, entry.Name
 	}
@@ -174,8 +177,14 @@ func (p *filePair) isOnlyIncludedOrNot(f *finding) bool {
 		return false
 	}
 	lacking := slices.Index(f.at[:], site{})
-	isIncluded := slices.Contains(p.versions[lacking].headers, at.file)
+	isIncluded := p.versions[lacking].mayInclude(at.file)
 	declared := p.headerOutline(lacking, at.file, outline.Source).Named(bareName(at.symbol), outline.Kernel)
-	// Where the header may still be included, the file's macros or launches may have decided.
-	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool { return !isIncluded || d.Condition == "" && !d.Template })
+	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool {
+		// Where the header may still be included, the file's launches decide on an instance, and its macros on another kernel.
+		// A template itself is listed only while the file has no kernel of its own.
+		if d.Template {
+			return !isIncluded || countArguments(at.symbol) == 0
+		}
+		return !isIncluded || d.Condition == ""
+	})
 }

@@ -95,7 +95,7 @@ func oneSided(findings []*finding, side int) []*finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool { return f.Presence() == "" || f.at[1-side] != site{} })
 }
 
-// matchMoves never pairs across GPUs. Among kernels of one symbol it prefers a file that has kept its name.
+// matchMoves never pairs across GPUs. Among kernels of one symbol it prefers a file that has kept its name, and Triton's same variant.
 func matchMoves(gone, come []*finding) (moves [][2]*finding) {
 	var gpus []string
 	for _, f := range gone {
@@ -109,7 +109,7 @@ func matchMoves(gone, come []*finding) (moves [][2]*finding) {
 			for _, f := range all {
 				if at := f.at[side]; at.cpu == gpu {
 					findings[side] = append(findings[side], f)
-					entries[side] = append(entries[side], diff.Entry{Symbol: at.symbol, File: path.Base(at.file)})
+					entries[side] = append(entries[side], diff.Entry{Symbol: at.symbol, File: path.Base(at.file) + at.variant})
 				}
 			}
 		}

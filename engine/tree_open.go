@@ -11,6 +11,8 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
+	"kernmap/engine/read/source"
+	"kernmap/engine/read/source/ctype"
 )
 
 // version is a file as one side of a Trees has it.
@@ -22,6 +24,7 @@ type version struct {
 	// own is the outline of the text, and whole has the headers' declarations too. A binary has neither.
 	own, whole *outline.File
 	headers    []string
+	readAgain  func() *source.Reading
 	// content stays open while a binary is read in place.
 	content io.Closer
 }
@@ -37,6 +40,9 @@ func (t Tree) open(name string) *version {
 	v := &version{file: file{File: paste.File{Name: name, Text: Absent}, language: outline.LanguageOf(name)}, exists: t.Digests[name] != ""}
 	if v.exists {
 		v.unreadable = v.read(t)
+	}
+	if v.document != nil {
+		v.document.readTritonFolder(t.Project.Files, name)
 	}
 	return v
 }
@@ -131,6 +137,13 @@ func (v *version) readText(project *Project, options Options) {
 		if options.Kind == "" && strings.Contains(v.Text, "__global__") {
 			options.Kind = HIP
 		}
+		v.readAgain = sync.OnceValue(func() *source.Reading {
+			language := ctype.HIP
+			if options.Kind == OpenCL {
+				language = ctype.OpenCL
+			}
+			return source.ReadHeaders(paste.Clean(v.Text), options.withBuildFlags().forKernels(language))
+		})
 	default:
 		return
 	}
@@ -147,6 +160,26 @@ func (v *version) readText(project *Project, options Options) {
 func (v *version) kernels() []int {
 	chosen, _ := v.document.chosenKernels() // most files of a tree lack a kernel of some name
 	return chosen
+}
+
+// reading is nil for what is no source. A text without kernels has no Document, and so is read again.
+func (v *version) reading() *source.Reading {
+	if v.document != nil {
+		return v.document.reading
+	}
+	if v.readAgain == nil {
+		return nil
+	}
+	return v.readAgain()
+}
+
+// mayInclude is false for a header that only a skipped branch includes, such as one for the host's pass.
+func (v *version) mayInclude(header string) bool {
+	if !slices.Contains(v.headers, header) {
+		return false
+	}
+	r := v.reading()
+	return r == nil || r.MayInclude(header, v.headers)
 }
 
 // outlineKey names a header's content, and the language in which its includer reads it.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"kernmap/engine/diag"
@@ -54,6 +55,27 @@ func (r *Reading) Headers() []string {
 		paths[i] = h.Path
 	}
 	return paths
+}
+
+// ReadHeaders reads a text that need have no kernel, for what it includes. It gives nil for one that cannot be read.
+func ReadHeaders(text string, options Options) *Reading {
+	reading, err := read(text, options)
+	if err != nil {
+		return nil
+	}
+	return &reading
+}
+
+// MayInclude reports whether a header is read under the macros at hand, or could lie behind an #include that was not followed.
+// Such an #include counts only if it can name one of the known files, which are those that can lead to the header.
+func (r *Reading) MayInclude(header string, known []string) bool {
+	if r.file.Entered == nil || r.file.Entered[header] {
+		return true
+	}
+	return slices.ContainsFunc(r.file.Unfollowed, func(u preprocess.Unread) bool {
+		isMacro := path.Ext(u.Name) == ""
+		return isMacro || slices.ContainsFunc(known, func(name string) bool { return path.Base(name) == path.Base(u.Name) })
+	})
 }
 
 // HeaderOf gives the path of the header that declares a kernel, and "" for one of the text itself.

@@ -116,9 +116,9 @@ func restOfLine(s token.Scanner) string {
 type including struct {
 	// files are the headers that are being read, innermost last.
 	files []openHeader
-	// entered holds the paths that were read, and skimmed those that were only gone through as a skipped branch.
-	entered, skimmed map[string]bool
-	includedBytes    int
+	// skimmed holds the paths that were gone through as a skipped branch.
+	skimmed       map[string]bool
+	includedBytes int
 	// stopped says that the environment wants no more read.
 	stopped bool
 }
@@ -133,7 +133,7 @@ type openHeader struct {
 
 // startIncluding notes the text's own file, which a header may include again, and opens the forced headers.
 func (p *preprocessor) startIncluding() {
-	p.entered, p.skimmed = map[string]bool{p.environment.Headers.Own(): true}, map[string]bool{}
+	p.Entered, p.skimmed = map[string]bool{p.environment.Headers.Own(): true}, map[string]bool{}
 	// The last is opened first, so that it is read last.
 	for _, name := range slices.Backward(p.environment.Forced) {
 		if h, whyNot := p.environment.Headers.Find(name, true, nil); h != nil && p.includedBytes+len(h.Text) <= MaxIncluded {
@@ -210,19 +210,19 @@ func (p *preprocessor) isSpent(h *Header) bool {
 	switch {
 	case !p.active():
 		isProtected := h.once || h.guard != ""
-		return p.skimmed[h.Path] || isProtected && p.entered[h.Path]
+		return p.skimmed[h.Path] || isProtected && p.Entered[h.Path]
 	case h.once:
-		return p.entered[h.Path]
+		return p.Entered[h.Path]
 	}
 	return p.macros[h.guard] != nil
 }
 
 func (p *preprocessor) enterHeader(h *Header, directive token.Token) {
-	if !p.entered[h.Path] && !p.skimmed[h.Path] {
+	if !p.Entered[h.Path] && !p.skimmed[h.Path] {
 		p.Headers = append(p.Headers, h)
 	}
 	if p.active() {
-		p.entered[h.Path] = true
+		p.Entered[h.Path] = true
 	} else {
 		p.skimmed[h.Path] = true
 	}
@@ -263,7 +263,7 @@ func (p *preprocessor) hasOpenConditional() bool {
 func (p *preprocessor) dropSkimmed() {
 	read := map[*token.File]bool{}
 	for _, h := range p.Headers {
-		read[h.File] = p.entered[h.Path] && (h.once || h.guard != "")
+		read[h.File] = p.Entered[h.Path] && (h.once || h.guard != "")
 	}
 	p.Skipped = slices.DeleteFunc(p.Skipped, func(b Branch) bool { return b.skimmed && read[b.header] })
 }

@@ -70,6 +70,8 @@ type Result struct {
 	// Headers are those that were read, and Unfollowed those that were looked for in vain.
 	Headers    []*Header
 	Unfollowed []Unread
+	// Entered holds the paths of the Headers that a taken branch includes.
+	Entered map[string]bool
 	// HasFlags is the environment's.
 	HasFlags bool
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
