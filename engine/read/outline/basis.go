@@ -15,7 +15,9 @@ type Reach struct {
 }
 
 // Sees is false for a namesake in a namespace that nothing in the Reach leads to.
-func (r Reach) Sees(d *Declaration) bool { return r.open == nil || d.namespace == "" || r.open[d.namespace] }
+func (r Reach) Sees(d *Declaration) bool {
+	return r.open == nil || d.namespace == "" || r.open[d.namespace]
+}
 
 // Basis lists the names that some declarations rest on, nearest first.
 func (f *File) Basis(declarations []*Declaration) []string { return f.Reach(declarations).Names }

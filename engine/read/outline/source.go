@@ -26,7 +26,7 @@ type sourceReader struct {
 	scopes     words
 	// entered has the names of all namespaces so far, since a misread brace can end one too early.
 	entered words
-	packing    string
+	packing string
 }
 
 func readSource(f *File, stretches []paste.Stretch) {
