@@ -289,7 +289,11 @@ func TestDiffOfTritonCachesCountsEachKernelOnce(t *testing.T) {
 func TestHTMLOfCommitsHasTheMaps(t *testing.T) {
 	base := sampleProject()
 	newRepository(t, base, base.with(files{"include/args.h": wideArgs, "ir/m.ll": gone, "ir/k.ll": "\x00"}))
-	wantContains(t, run(t, "", "diff", "--html", "--git", "HEAD~..").stdout, "<html", "args.stride", "src/b.hip", "kernel removed", "cannot be read")
+	page := run(t, "", "diff", "--html", "--git", "HEAD~..").stdout
+	wantContains(t, page, "<html", "args.stride", "src/b.hip", "kernel removed", "This side has no such kernel.", "cannot be read")
+	if strings.Contains(page, "in place of /dev/null") {
+		t.Error("the file asks for an input that it cannot take")
+	}
 }
 
 func TestDiffOfCommitsTakesRangesAndPaths(t *testing.T) {

@@ -126,7 +126,9 @@ func (v *Compare) maps() (views [2][]*MapView) {
 // missing says why a side has no map.
 func (v *Compare) missing(side int) string {
 	switch {
-	case v.Comparison.Documents[side] == nil:
+	case v.ReadOnly && v.Focus.Entries == [2]int{-1, -1}:
+		return "There is no layout to compare here."
+	case !v.ReadOnly && v.Comparison.Documents[side] == nil:
 		return "This side has no file. To compare one, put it in place of " + engine.Absent + "."
 	case v.Focus.Entries == [2]int{-1, -1}:
 		return "There is only text to compare here. Edit or paste shows it."
