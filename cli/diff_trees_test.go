@@ -212,10 +212,10 @@ func TestAKernelStaysWhileItsHeaderHasIt(t *testing.T) {
 	}
 }
 
-func TestAHeadersTemplateStaysWhenItsIncluderGainsAKernel(t *testing.T) {
+func TestAHeadersUnusedKernelStaysWhenItsIncluderGainsAKernel(t *testing.T) {
 	const include, own = "#include \"k.cuh\"\n", "__global__ void own(int n) {}\n"
 	for launch, want := range map[string]string{"": "added own@a.hip", "void go() { k<2><<<1, 1>>>(0); }\n": "host k<2>@k.cuh; added own@a.hip"} {
-		base := files{"k.cuh": "template <int N> __global__ void k(int n) {}\n", "a.hip": include + launch}
+		base := files{"k.cuh": "template <int N> __global__ void k(int n) {}\n#ifndef OFF\n__global__ void declared(int n);\n#endif\n", "a.hip": include + launch}
 		if got := verdicts(t, base.save(t, t.TempDir()), base.with(files{"a.hip": include + own}).save(t, t.TempDir())); got != want {
 			t.Errorf("%q: got %q, want %q", launch, got, want)
 		}

@@ -177,14 +177,11 @@ func (p *filePair) isOnlyIncludedOrNot(f *finding) bool {
 		return false
 	}
 	lacking := slices.Index(f.at[:], site{})
+	if d := p.versions[lacking].document; d != nil && d.kernels != nil && d.kernels.PassesOver(at.symbol) {
+		return true
+	}
 	isIncluded := p.versions[lacking].mayInclude(at.file)
 	declared := p.headerOutline(lacking, at.file, outline.Source).Named(bareName(at.symbol), outline.Kernel)
-	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool {
-		// Where the header may still be included, the file's launches decide on an instance, and its macros on another kernel.
-		// A template itself is listed only while the file has no kernel of its own.
-		if d.Template {
-			return !isIncluded || countArguments(at.symbol) == 0
-		}
-		return !isIncluded || d.Condition == ""
-	})
+	// Where the header may still be included, the file's macros or launches may have decided.
+	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool { return !isIncluded || d.Condition == "" && !d.Template })
 }

@@ -110,7 +110,7 @@ func (s *Kernels) MayRestOnTarget(i int) bool {
 
 // ownKernelsFirst puts those of headers last. A header's template that nothing instantiates is no kernel of this file,
 // so it is listed only for want of any other.
-func ownKernelsFirst(file *parse.File) {
+func ownKernelsFirst(file *parse.File) (passedOver []*parse.Kernel) {
 	inHeader := func(k *parse.Kernel) int {
 		if file.Places.HeaderOf(k.NameToken) == nil {
 			return 0
@@ -119,6 +119,20 @@ func ownKernelsFirst(file *parse.File) {
 	}
 	slices.SortStableFunc(file.Kernels, func(a, b *parse.Kernel) int { return cmp.Compare(inHeader(a), inHeader(b)) })
 	if len(file.Kernels) > 0 && inHeader(file.Kernels[0]) == 0 {
-		file.Kernels = slices.DeleteFunc(file.Kernels, func(k *parse.Kernel) bool { return inHeader(k) == 1 && (k.Unused || k.Body.Stop == 0) })
+		var kept []*parse.Kernel
+		for _, k := range file.Kernels {
+			if inHeader(k) == 1 && (k.Unused || k.Body.Stop == 0) {
+				passedOver = append(passedOver, k)
+			} else {
+				kept = append(kept, k)
+			}
+		}
+		file.Kernels = kept
 	}
+	return passedOver
+}
+
+// PassesOver reports whether a header has a kernel that is not listed, only because the text has kernels of its own.
+func (s *Kernels) PassesOver(name string) bool {
+	return slices.ContainsFunc(s.passedOver, func(k *parse.Kernel) bool { return symbol(k) == name })
 }

@@ -22,6 +22,7 @@ type Kernels struct {
 	Module *kernel.Module
 
 	Reading
+	passedOver []*parse.Kernel
 	// uses and usedOn are kept for each body, since the instances of a template share one.
 	uses   map[int]builtin.Uses
 	usedOn map[parse.Range]map[string][]int
@@ -36,11 +37,11 @@ func ReadKernels(text string, options Options) (*Kernels, error) {
 		return nil, err
 	}
 	file := reading.file
-	ownKernelsFirst(file)
+	passedOver := ownKernelsFirst(file)
 	if len(file.Kernels) == 0 {
 		return nil, noKernel(file)
 	}
-	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, Reading: reading}
+	s := &Kernels{Module: &kernel.Module{Notes: append(file.Notes, leftOut(file)...)}, Reading: reading, passedOver: passedOver}
 	s.usedOn = map[parse.Range]map[string][]int{}
 	s.Module.Printf = options.Language == ctype.OpenCL &&
 		slices.ContainsFunc(file.Tokens, func(t token.Token) bool { return t.Text == builtin.Printf })
