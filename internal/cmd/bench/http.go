@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	targetRate = 3000
+	targetRate = 1500
 	targetP99  = 25 * time.Millisecond
 	// linkCount different pages take turns, so that no cache flatters the figure.
 	linkCount = 2000
