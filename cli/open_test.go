@@ -9,18 +9,18 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"kernmap/internal/toolchain"
 )
 
 // fakeBrowser gives a function that waits for the next address that the browser is sent to.
 func fakeBrowser(t *testing.T) func() string {
-	if runtime.GOOS == "windows" {
-		t.Skip("the fake browser needs sh")
-	}
+	toolchain.Need(t, "sh")
+	toolchain.Need(t, "mv")
 	folder := t.TempDir()
 	visited := filepath.Join(folder, "visited")
 	for _, variable := range []string{"HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"} {
