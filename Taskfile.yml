@@ -66,6 +66,9 @@ tasks:
   lint:
     desc: Check the Go module, the Go code, the TypeScript, the Python and the workflows
     deps: [node-modules, python-linters]
+    env:
+      # The cache holds absolute paths, so one that is shared reports the files of another checkout.
+      GOLANGCI_LINT_CACHE: '{{joinPath .ROOT_DIR "bin/tools/golangci-lint-cache"}}'
     cmds:
       - go mod tidy -diff
       - go vet ./...
