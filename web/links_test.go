@@ -1,14 +1,8 @@
 package web
 
 import (
-	"bytes"
-	"context"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"reflect"
-	"strconv"
 	"testing"
 
 	"kernmap/engine/diag"
@@ -71,59 +65,17 @@ func TestAllElseWorksWithoutAStore(t *testing.T) {
 	}
 }
 
-func TestCachedPageIsTheSamePage(t *testing.T) {
-	s, path := newServer(t, Config{}), linkPath(kernelText)
-	for _, encoding := range []string{"gzip", ""} {
-		first := ask(s, "GET", path, "", "Accept-Encoding", encoding)
-		free := occupy(s.gate.slots) // so only the cache can answer
-		again := ask(s, "GET", path, "", "Accept-Encoding", encoding)
-		free()
-		if again.Code != 200 || again.Body.String() != first.Body.String() || !reflect.DeepEqual(again.Header(), first.Header()) ||
-			again.Header().Get("Content-Encoding") != encoding {
-			t.Errorf("%q: got %d with %v, after %v", encoding, again.Code, again.Header(), first.Header())
-		}
-	}
-}
-
-func TestAbandonedPageIsNotCached(t *testing.T) {
-	s := newServer(t, Config{})
-	ctx, leave := context.WithCancel(t.Context())
-	s.router.Get("/k/abandoned", func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(http.StatusOK)
-		leave()
-	})
-	serve(s, httptest.NewRequestWithContext(ctx, http.MethodGet, "/k/abandoned", nil))
-	if len(s.pages.recent) > 0 {
-		t.Error("half a page was kept")
-	}
-}
-
-func TestCacheStaysBoundedAndKeepsWhatIsUsed(t *testing.T) {
-	var cache pageCache
-	page := &reply{header: http.Header{}, status: http.StatusOK, body: *bytes.NewBuffer(make([]byte, 100<<10))}
-	for i := range 500 {
-		cache.store(pageKey{path: strconv.Itoa(i)}, page)
-		if !cache.load(pageKey{path: "0"}, newReply()) {
-			t.Fatalf("the page in use was dropped after %d others", i)
-		}
-	}
-	if held := (len(cache.recent) + len(cache.older)) * page.body.Len(); held > 2*cacheBytes {
-		t.Errorf("%d bytes are held", held)
-	}
-}
-
 func BenchmarkPermalinkPage(b *testing.B) {
-	s, path := newServer(b, Config{}), linkPath(kernelText)
-	for _, name := range []string{"first", "repeated"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if name == "first" {
-					s.pages = pageCache{}
-				}
-				if w := ask(s, "GET", path, "", "Accept-Encoding", "gzip"); w.Code != 200 {
-					b.Fatal(w.Code)
-				}
-			}
-		})
+	const text = `define amdgpu_kernel void @scale(ptr addrspace(1) inreg %data, float inreg %gain, i8 %mode, i64 %count, i16 %lane, <3 x float> %bias) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr inbounds float, ptr addrspace(1) %data, i32 %id
+  store float %gain, ptr addrspace(1) %at
+  ret void
+}`
+	s, path := newServer(b, Config{}), linkPath(text)
+	for b.Loop() {
+		if w := ask(s, "GET", path, "", "Accept-Encoding", "gzip"); w.Code != 200 {
+			b.Fatal(w.Code)
+		}
 	}
 }

@@ -30,7 +30,6 @@ type Server struct {
 	origins *http.CrossOriginProtection
 	gate    *gate
 	memory  *budget
-	pages   pageCache
 	log     *slog.Logger
 	// isLocal says that it shows local files.
 	isLocal bool
@@ -145,23 +144,14 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, held *claim, out
 }
 
 func (s *Server) work(r *http.Request, bodyBytes int, out *reply) error {
-	key, cacheable := keyOf(r)
-	if cacheable && s.pages.load(key, out) {
-		s.router.Match(chi.RouteContext(r.Context()), r.Method, r.URL.Path) // for the log
-		return nil
-	}
 	// A long link can expand to as much as a large upload.
 	large := bodyBytes > largeBytes || len(r.URL.Path) > permalink.ProxyLength
-	err := s.gate.run(r.Context(), large, func(ctx context.Context) {
+	return s.gate.run(r.Context(), large, func(ctx context.Context) {
 		s.router.ServeHTTP(out, r.WithContext(ctx))
 		if ctx.Err() == nil {
 			out.compress(r)
 		}
 	})
-	if err == nil && cacheable {
-		s.pages.store(key, out)
-	}
-	return err
 }
 
 // expandShortLink turns a request for a short link into one for the link that it stands for.
