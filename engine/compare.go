@@ -96,6 +96,7 @@ func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (*Compariso
 		return nil, err
 	}
 	c.identify()
+	c.noteOptionChange()
 	outcomes := make([]*diff.Kernel, len(c.Kernels))
 	for n, k := range c.Kernels {
 		outcomes[n] = k.Kernel

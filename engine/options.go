@@ -35,6 +35,8 @@ type Options struct {
 
 	// Defaults has no flag: a link stores it, so that it shows the same when the defaults change.
 	Defaults Defaults
+	// Built has no flag either. It lists the values that came from a compile command, as "cpu=gfx90a host-abi=linux".
+	Built string
 	// adopted marks the options that are not the user's, but come from the other side of a comparison.
 	adopted optionSet
 	// home is set by a Project.
@@ -138,9 +140,12 @@ func (option Option) Set(o *Options, value string) error {
 	return nil
 }
 
+// BuiltKey names Options.Built in forms and links.
+const BuiltKey = "built"
+
 // ParseOptions reads the options from a form or query, and ignores other keys.
 func ParseOptions(values url.Values) (Options, error) {
-	var o Options
+	o := Options{Built: values.Get(BuiltKey)}
 	for _, option := range AllOptions() {
 		if err := option.Set(&o, values.Get(option.Name)); err != nil {
 			return o, err
@@ -156,6 +161,9 @@ func (o Options) Query() url.Values {
 		if value := option.Get(&o); value != "" {
 			values.Set(option.Name, value)
 		}
+	}
+	if o.Built != "" {
+		values.Set(BuiltKey, o.Built)
 	}
 	return values
 }

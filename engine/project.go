@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"io/fs"
 	"path"
@@ -147,21 +146,34 @@ func (o Options) withBuildFlags() Options {
 	if o.home == nil || o.home.lender == "" {
 		return o
 	}
+	take := func(option string, field *string, value string) {
+		if *field == "" {
+			*field, o.Built = value, strings.TrimSpace(o.Built+" "+option+"="+value)
+		}
+	}
 	flags := o.home.flags
 	if standard, known := source.FindStandard(flags.Std); known {
-		o.Std = cmp.Or(o.Std, standard.Name)
+		take("std", &o.Std, standard.Name)
 	}
-	if o.HostABI == "" {
-		o.HostABI = HostABIs[0]
-		if flags.Windows {
-			o.HostABI = "windows"
-		}
+	if flags.Windows {
+		take("host-abi", &o.HostABI, "windows")
+	} else {
+		take("host-abi", &o.HostABI, HostABIs[0])
 	}
 	// With several GPUs, the names together are no GPU's.
 	if gpu, known := target.FindGPU(strings.Join(flags.GPUs, ",")); known && len(flags.GPUs) > 0 {
-		o.CPU = cmp.Or(o.CPU, gpu.Name)
+		take("cpu", &o.CPU, gpu.Name)
 	}
 	return o
+}
+
+// creditBuild gives a compile command's values their origin. Up to here they count as the user's, whose weight they have.
+func (k *Kernel) creditBuild(o Options) {
+	for i, setting := range k.Settings {
+		if setting.Origin == FromUser && slices.Contains(strings.Fields(o.Built), setting.Name+"="+setting.Value) {
+			k.Settings[i].Origin = FromBuild
+		}
+	}
 }
 
 // notes say what was taken for granted in finding a file's headers and flags.

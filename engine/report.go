@@ -58,6 +58,7 @@ type Origin string
 const (
 	Fixed         Origin = "fixed" // a compiled kernel: no choice applies
 	FromUser      Origin = "user"
+	FromBuild     Origin = "build" // a compile command
 	FromModule    Origin = "module"
 	FromRunLine   Origin = "run_line"
 	FromOtherSide Origin = "other_side" // of a comparison
@@ -103,6 +104,7 @@ func (d *Document) complete(i int, k *Kernel) *Kernel {
 		k.Inputs = k.scenario.inputs()
 	}
 	d.reader.assume(d, i, k)
+	k.creditBuild(d.Options)
 	d.addViews(k)
 	if withPasses {
 		d.addPassViews(k)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kernmap/engine"
-	"kernmap/present"
 	"kernmap/templates"
 )
 
@@ -37,7 +36,7 @@ func (a answered) optionChange(last templates.OptionChange) templates.OptionChan
 	}
 	if _, earlier, changed := strings.Cut(change.Earlier, " "); changed {
 		if before := a.kernelUnder(earlier); before != nil {
-			change.Sentence = present.OptionChange(before, a.Kernel)
+			change.Sentence = engine.OptionChange(before, a.Kernel)
 		}
 	}
 	return change

@@ -87,6 +87,7 @@ func readOptions(query url.Values) (engine.Options, error) {
 	for _, option := range engine.AllOptions() {
 		query.Del(option.Name)
 	}
+	query.Del(engine.BuiltKey)
 	for key := range query {
 		if key != defaultCPU && key != defaultLLVM && key != defaultOS {
 			return options, newer(fmt.Sprintf("it sets the option %.40q", key))

@@ -82,6 +82,7 @@ var origins = [...]struct {
 }{
 	{engine.Fixed, "fixed", "fixed"},
 	{engine.FromUser, "your choice", "your choice"},
+	{engine.FromBuild, "build", "from the compile command"},
 	{engine.FromModule, "module", "from the input"},
 	{engine.FromRunLine, "RUN line", "from the RUN line"},
 	{engine.FromOtherSide, "other side", "from the other side"},

@@ -59,7 +59,7 @@ func (in *Input) menu(name, label string, entries []menuEntry) menu {
 		// A choice that was made stays open to change, and the GPU chooses among a text's targets.
 		m.disabled = m.chosen == "" && (name != "cpu" || len(in.Document.GPUs()) < 2)
 	}
-	if setting.Value != "" && setting.Origin != engine.FromUser {
+	if setting.Value != "" && setting.Origin != engine.FromUser && setting.Origin != engine.FromBuild {
 		m.automatic = setting.Value
 	}
 	if name == "cpu" && in.compiled() && setting.Origin == engine.FromDefault && setting.Value == "" {

@@ -16,7 +16,7 @@ import (
 const (
 	targetRate = 1500
 	targetP99  = 25 * time.Millisecond
-	// linkCount different pages take turns, so that no cache flatters the figure.
+	// linkCount different pages take turns.
 	linkCount = 2000
 )
 

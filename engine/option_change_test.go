@@ -1,10 +1,12 @@
-package present_test
+package engine_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"kernmap/engine"
-	"kernmap/present"
+	"kernmap/engine/answer/diff"
 )
 
 func TestOptionChangeSaysWhatChangedAndWhy(t *testing.T) {
@@ -30,8 +32,18 @@ func TestOptionChangeSaysWhatChangedAndWhy(t *testing.T) {
 			"gfx90a gives the scratch descriptor 4 SGPRs and flat scratch init 2 SGPRs, so the kernarg pointer moved to s[8:9]."},
 		{on22, engine.Options{LLVM: 22, CPU: "gfx1100"}, "gfx1100 must start a wave32 with 16 SGPRs set up, so the system SGPRs start at s13."},
 	} {
-		if got := present.OptionChange(kernel(c.before), kernel(c.after)); got != c.want {
+		if got := engine.OptionChange(kernel(c.before), kernel(c.after)); got != c.want {
 			t.Errorf("got  %q\nwant %q", got, c.want)
+		}
+		before, _ := engine.Open([]byte(plain), c.before)
+		after, _ := engine.Open([]byte(plain), c.after)
+		comparison, err := engine.Compare(t.Context(), before, after)
+		if err != nil {
+			t.Fatal(err)
+		}
+		saysIt := func(change *diff.Change) bool { return strings.HasPrefix(change.Note, strings.TrimSuffix(c.want, ".")) }
+		if changes := comparison.Kernels[0].Changes; len(changes) > 0 && !slices.ContainsFunc(changes, saysIt) {
+			t.Errorf("no note of the comparison says %q", c.want)
 		}
 	}
 }
