@@ -26,7 +26,7 @@ func (f *Flow) Code() *layout.Code {
 	r.addPreloaded()
 	entry := -1
 	for e := range f.finalEvents {
-		if e.kind != loses && (entry < 0 || r.listed[entry] != e.inst) {
+		if e.kind.isListed() && (entry < 0 || r.listed[entry] != e.inst) {
 			entry++
 		}
 		switch e.kind {
@@ -58,7 +58,7 @@ func (f *Flow) finalEvents(yield func(*event) bool) {
 // list lists every instruction that has an event to show.
 func (r *report) list() {
 	for e := range r.finalEvents {
-		if n := len(r.listed); e.kind != loses && (n == 0 || r.listed[n-1] != e.inst) {
+		if n := len(r.listed); e.kind.isListed() && (n == 0 || r.listed[n-1] != e.inst) {
 			r.listed = append(r.listed, e.inst)
 		}
 	}

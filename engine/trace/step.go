@@ -27,7 +27,14 @@ const (
 	loads
 	copies
 	escapes
+	// strays says that the dispatch pointer goes out of sight. settleStrays decides whether that is an escape.
+	strays
+	// leaves says that code runs which is not followed.
+	leaves
 )
+
+// isListed reports whether the answer shows the instruction for it.
+func (k eventKind) isListed() bool { return k != loses && k <= escapes }
 
 func (f *Flow) record(e event) {
 	e.inst, f.kept[f.at] = f.at, true
@@ -41,10 +48,10 @@ func (f *Flow) step(in *isa.Inst) bool {
 	case isOrdinary && !f.touches(in):
 		return true
 	case in.Flags&isa.Boundary != 0:
-		f.halt(layout.EscapeEnd)
+		f.leave(layout.EscapeEnd)
 		return false
 	case in.Flags&(isa.Maybe|isa.Undefined) != 0:
-		f.halt(layout.EscapeUndecided)
+		f.leave(layout.EscapeUndecided)
 		return false
 	}
 	f.noteUses(in)
@@ -96,15 +103,15 @@ func takesGarbage(in *isa.Inst) bool {
 func (f *Flow) control(in *isa.Inst) bool {
 	switch in.Op {
 	case isa.Unknown:
-		f.halt(layout.EscapeUnknown)
+		f.leave(layout.EscapeUnknown)
 	case isa.Jump:
-		f.halt(layout.EscapeJump)
+		f.leave(layout.EscapeJump)
 	case isa.End:
 		f.kept[f.at] = true
 	case isa.Branch, isa.BranchIf:
 		f.kept[f.at] = true
 		if in.Target == isa.NoTarget {
-			f.halt(layout.EscapeJump)
+			f.leave(layout.EscapeJump)
 		} else {
 			f.flowTo(in.Target)
 		}
@@ -139,16 +146,16 @@ func (f *Flow) lose(first, end isa.Register, cause layout.EscapeCause) {
 	}
 }
 
-// halt ends a path that cannot be followed further.
-func (f *Flow) halt(cause layout.EscapeCause) {
-	f.kept[f.at] = true
+// leave hands every register to code that cannot be followed.
+func (f *Flow) leave(cause layout.EscapeCause) {
+	f.record(event{kind: leaves})
 	f.lose(0, places, cause)
 }
 
 // call keeps only what a function must preserve, after "Calling Conventions" in LLVM's AMDGPUUsage.
 func (f *Flow) call() {
 	const argumentSGPRs, argumentVGPRs = 30, 32
-	f.lose(0, places, layout.EscapeCall)
+	f.leave(layout.EscapeCall)
 	for r := range f.live.all() {
 		isArgument := r < argumentSGPRs || r >= isa.FirstVGPR && r < isa.FirstVGPR+argumentVGPRs
 		if isArgument && f.values[r].marks&spills == 0 || f.values[r].kind == constant {
@@ -230,14 +237,16 @@ func (f *Flow) forget(in *isa.Inst) {
 	}
 }
 
-// checkEscape lets the dispatch pointer go, unless it is an address: the packet leads to the segment only through a load.
+// checkEscape records the pointers that an instruction takes out of sight.
 func (f *Flow) checkEscape(in *isa.Inst) {
 	for _, o := range in.Reads() {
 		for r := o.First; r < o.End(); r++ {
-			v := f.values[r]
-			if v.mayBeKernarg() || v.mayBePointer() && makesAddress(in) || f.spillsPointer(r) {
+			switch v := f.values[r]; {
+			case v.mayBeKernarg(), f.spillsPointer(r), v.mayBePointer() && makesAddress(in):
 				f.record(event{kind: escapes, cause: escapeCause(in, v)})
 				return
+			case v.mayBePointer():
+				f.record(event{kind: strays, cause: escapeCause(in, v)})
 			}
 		}
 	}

@@ -63,7 +63,7 @@ type Flow struct {
 
 // block is the instructions from the entry or a branch's target to the next. Branches may leave it on the way.
 type block struct {
-	start          int32
+	start, last    int32
 	reached, dirty bool
 	// before joins the states of all paths to it.
 	before snapshot
@@ -116,6 +116,7 @@ func Follow(p *isa.Program, entry Entry) *Flow {
 	if f.work < 0 {
 		f.giveUp()
 	}
+	f.settleStrays()
 	return f
 }
 
@@ -175,14 +176,14 @@ func (f *Flow) visit(b *block) {
 	insts := f.program.Insts
 	for f.at = b.start; f.step(&insts[f.at]); f.at++ {
 		if next := f.at + 1; int(next) == len(insts) {
-			f.halt(layout.EscapeEnd)
+			f.leave(layout.EscapeEnd)
 			break
 		} else if f.blockAt[next] != 0 {
 			f.flowTo(next)
 			break
 		}
 	}
-	b.endEvent = len(f.events)
+	b.last, b.endEvent = f.at, len(f.events)
 	f.work -= int(f.at-b.start) + 4*(b.endEvent-b.firstEvent)
 }
 

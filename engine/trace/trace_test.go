@@ -103,6 +103,20 @@ func TestLoadsThatOnlyLookLikeKernargLoads(t *testing.T) {
 	}.check(t)
 }
 
+func TestAStrayDispatchPointerEscapesIfAnythingCanReadThroughIt(t *testing.T) {
+	const store = "v_mov_b32 v0, s100; v_mov_b32 v1, s101; global_store_dwordx2 v[2:3], v[0:1], off; "
+	cases{
+		{"nothing else is read", store + load + "; ds_read_b32 v0, v1; s_wait_loadcnt 0", "s9=8+4"},
+		{"read back", store + "global_load_dwordx2 v[4:5], v[2:3], off", "operand@3"},
+		{"read by a later wave", "s_load_dwordx2 s[4:5], s[6:7], 0; " + store + "s_nop 0", "operand@4"},
+		{"by an atomic", store + "flat_atomic_or_x2 v[4:5], v[2:3], v[6:7] glc", "operand@3"},
+		{"by a function", store + "s_mov_b64 s[100:101], 0; s_mov_b64 s[0:1], 0; v_mov_b32 v0, 0; s_swappc_b64 s[30:31], s[4:5]", "operand@3"},
+		{"by a load that is never reached", store + "s_endpgm; global_load_dword v4, v[2:3], off", ""},
+		{"selected", "s_cselect_b64 s[4:5], s[100:101], s[6:7]; s_load_dwordx2 s[4:5], s[4:5], 40", "operand@1"},
+		{"in a buffer's descriptor", "s_mov_b64 s[4:5], s[100:101]; s_buffer_load_dwordx2 s[8:9], s[4:7], 40", "operand@2"},
+	}.check(t)
+}
+
 func TestEscapes(t *testing.T) {
 	cases{
 		{"call", load + "; s_swappc_b64 s[30:31], s[4:5]; " + load, "s9=8+4 call@2"},

@@ -3,6 +3,8 @@
 // text. It is no full disassembler: of the modifiers, it keeps only an address's offset.
 package isa
 
+import "kernmap/engine/read/lex"
+
 //go:generate go run kernmap/internal/cmd/isatables
 
 // Register numbers a register of any file, or codes a constant, as the hardware's source operands do.
@@ -184,6 +186,12 @@ func (in *Inst) Constant(o Operand) (int32, bool) {
 		return -1 - int32(code-minusOne), true
 	}
 	return 0, false
+}
+
+// ReadsGlobalMemory reports whether it may read more than LDS and scratch.
+func (in *Inst) ReadsGlobalMemory() bool {
+	name := in.Name()
+	return lex.HasAny(name, "_load_", "_atomic_", "image_") && !lex.StartsWithAny(name, "ds_", "scratch_")
 }
 
 func (in *Inst) isLoad() bool { return in.Op == ScalarLoad || in.Op == VectorLoad }
