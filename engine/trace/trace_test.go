@@ -107,6 +107,8 @@ func TestAStrayDispatchPointerEscapesIfAnythingCanReadThroughIt(t *testing.T) {
 	const store = "v_mov_b32 v0, s100; v_mov_b32 v1, s101; global_store_dwordx2 v[2:3], v[0:1], off; "
 	cases{
 		{"nothing else is read", store + load + "; ds_read_b32 v0, v1; s_wait_loadcnt 0", "s9=8+4"},
+		{"the GOT is read", store + "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, x@gotpcrel32@lo+4; s_load_dwordx2 s[4:5], s[4:5], 0", ""},
+		{"read at any distance from the code", store + "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, s7; s_load_dwordx2 s[4:5], s[4:5], 0", "operand@3"},
 		{"read back", store + "global_load_dwordx2 v[4:5], v[2:3], off", "operand@3"},
 		{"read by a later wave", "s_load_dwordx2 s[4:5], s[6:7], 0; " + store + "s_nop 0", "operand@4"},
 		{"by an atomic", store + "flat_atomic_or_x2 v[4:5], v[2:3], v[6:7] glc", "operand@3"},

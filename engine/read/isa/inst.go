@@ -48,6 +48,8 @@ type Operand struct {
 // End is the register after the last.
 func (o Operand) End() Register { return o.First + Register(o.Count) }
 
+func (o Operand) isRegister() bool { return o.Count > 0 }
+
 // Op is what an instruction does, as far as that matters to where a pointer goes.
 type Op uint8
 

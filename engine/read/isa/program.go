@@ -87,7 +87,6 @@ func targetAddress(insts []Inst, next int64) (int64, bool) {
 // longBranch recognises what LLVM's SIInstrInfo::insertIndirectBranch emits, at the end of the instructions.
 // It gives the index of the one whose last operand is the distance, and of the one from which that counts; or -1.
 func longBranch(insts []Inst) (sum, from int) {
-	const longest = 8
 	last := len(insts) - 1
 	jump := &insts[last]
 	if jump.Op != Jump || jump.count != 1 {
@@ -96,14 +95,39 @@ func longBranch(insts []Inst) (sum, from int) {
 	if jump.Name() == "s_add_pc_i64" {
 		return last, last + 1
 	}
+	return sumWithPC(insts[:last], jump.operands[0].First)
+}
+
+// FixedAddress lists the instructions that point the last one's load at a fixed place in the code object, such as
+// its GOT. It gives nil for any other instruction.
+func FixedAddress(insts []Inst) []int {
+	last := len(insts) - 1
+	load := &insts[last]
+	if load.Op != ScalarLoad || slices.ContainsFunc(load.Reads()[1:], Operand.isRegister) {
+		return nil
+	}
+	sum, from := sumWithPC(insts[:last], load.Reads()[0].First)
+	if sum < 0 || insts[sum].operands[insts[sum].count-1].isRegister() {
+		return nil
+	}
+	return []int{from - 1, sum}
+}
+
+// sumWithPC looks back for the two instructions that leave the program counter, plus a distance, in a register.
+func sumWithPC(insts []Inst, low Register) (sum, from int) {
+	const farthest = 256
+	holdsLow := func(o Operand) bool { return o.First <= low && low < o.End() }
 	sum = -1
-	for i := last - 1; i >= max(0, last-longest) && insts[i].Op.Continues(); i-- {
-		in, low := &insts[i], jump.operands[0].First
+	for i := len(insts) - 1; i >= max(0, len(insts)-farthest); i-- {
+		in := &insts[i]
+		isSum := (in.Op == Add || in.Op == Add64) && in.operands[1].First == low
 		switch {
-		case in.writes == 0 || low < in.operands[0].First || low >= in.operands[0].End():
+		case !in.Op.Continues(), in.Op == Call, in.Op == IndexScalars:
+			return -1, -1
+		case !slices.ContainsFunc(in.Writes(), holdsLow):
 		case in.Op == getPC && sum >= 0:
 			return sum, i + 1
-		case sum < 0 && (in.Op == Add || in.Op == Add64) && in.operands[1].First == low:
+		case isSum && sum < 0:
 			sum = i
 		default:
 			return -1, -1
