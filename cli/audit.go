@@ -3,9 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -18,14 +16,6 @@ import (
 	"kernmap/templates/markdown"
 	"kernmap/templates/sheet"
 )
-
-// auditFormat is a way to write an audit, chosen by the flag of its name. rows is how many --top asks for.
-type auditFormat struct {
-	name, help string
-	// isData says that it has every kernel unless --top is given.
-	isData bool
-	write  func(result *audit.Result, rows int) error
-}
 
 func auditCommand() command {
 	return command{
@@ -43,34 +33,12 @@ func auditCommand() command {
 	}
 }
 
-// auditFormats may use the library once it has been read.
-func (c *call) auditFormats(library *audit.Library) []auditFormat {
-	c.flags.Bool(layoutOnlyFlag, false, "leave the kernels' code out of the HTML page")
-	return []auditFormat{
-		{"json", "print JSON, with an entry for each kernel and GPU", true, c.auditJSON},
-		{"csv", "print CSV, with a line for each kernel and GPU", true, func(result *audit.Result, rows int) error {
-			if len(result.Unread) > 0 {
-				defer c.warn(diag.Warnf(diag.Unreadable, "%s", present.UnreadHeading(result.Unread)).Try("Leave out --csv to see why."))
-			}
-			return sheet.Audit(c.stdout, kernelsIn(result, rows))
-		}},
-		{"markdown", "print Markdown", false, func(result *audit.Result, rows int) error {
-			_, err := c.stdout.WriteString(markdown.Audit(result, rows))
-			return err
-		}},
-		{"html", htmlHelp, true, func(result *audit.Result, rows int) error {
-			_, err := c.stdout.Write(templates.FileOfAudit(c.ctx, library, result, rows, c.codeOmission()))
-			return err
-		}},
-	}
-}
-
 func setupAudit(c *call) action {
-	library := &audit.Library{}
-	formats := c.auditFormats(library)
-	for _, f := range formats {
-		c.flags.Bool(f.name, false, f.help)
-	}
+	c.flags.Bool(layoutOnlyFlag, false, "leave the kernels' code out of the HTML page")
+	c.flags.Bool("json", false, "print JSON, with an entry for each kernel and GPU")
+	c.flags.Bool("csv", false, "print CSV, with a line for each kernel and GPU")
+	c.flags.Bool("markdown", false, "print Markdown")
+	c.flags.Bool("html", false, htmlHelp)
 	var query audit.Query
 	c.flags.StringVar((*string)(&query.Order), "sort", string(audit.ByWorth), "sort by this `KEY`: "+audit.Spell(audit.Orders))
 	c.flags.BoolVar(&query.Reverse, "reverse", false, "turn the order round")
@@ -80,11 +48,10 @@ func setupAudit(c *call) action {
 	top := c.flags.Uint("top", 20, "show `N` rows, or with 0 all; JSON, CSV and HTML have all unless this is given")
 	chosen := c.auditOptionFlags()
 	return func(operands []string) error {
-		formats = slices.DeleteFunc(formats, func(f auditFormat) bool { return c.flags.Lookup(f.name).Value.String() != "true" })
-		if len(formats) > 1 {
-			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
+		format, err := c.oneOf("json", "csv", "markdown", "html")
+		if err != nil {
+			return err
 		}
-		format := append(formats, auditFormat{write: c.auditText})[0]
 		for _, topic := range *only {
 			query.Only = append(query.Only, audit.Topic(topic))
 		}
@@ -95,17 +62,17 @@ func setupAudit(c *call) action {
 		if err != nil {
 			return err
 		}
-		read, err := c.readLibrary(paths, chosen)
+		library, err := c.readLibrary(paths, chosen)
 		if err != nil {
 			return err
 		}
-		*library = *read
 		result := library.Ask(query)
 		rows := len(result.Rows)
-		if *top > 0 && (!format.isData || c.flags.Changed("top")) {
+		isBrief := format == "" || format == "markdown"
+		if *top > 0 && (isBrief || c.flags.Changed("top")) {
 			rows = int(min(uint(rows), *top))
 		}
-		if err := format.write(result, rows); err != nil {
+		if err := c.writeAudit(format, library, result, rows); err != nil {
 			return err
 		}
 		if len(library.Kernels) == 0 && len(library.Unread) > 0 {
@@ -142,10 +109,7 @@ func (c *call) readLibrary(paths []audit.Path, chosen choices) (*audit.Library, 
 	if err != nil {
 		return nil, err
 	}
-	// Nearly all that an audit allocates is garbage at once. The environment wins.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(200))
-	}
+	c.collectSeldom()
 	progress := &audit.Progress{}
 	if isTerminal(c.stderr) {
 		defer c.watch(progress)()
@@ -182,9 +146,23 @@ func (c *call) watch(done *audit.Progress) (stop func()) {
 	}
 }
 
-func (c *call) auditText(result *audit.Result, rows int) error {
-	c.out.Audit(result, rows)
-	return nil
+func (c *call) writeAudit(format string, library *audit.Library, result *audit.Result, rows int) (err error) {
+	switch format {
+	case "json":
+		err = c.auditJSON(result, rows)
+	case "csv":
+		err = sheet.Audit(c.stdout, kernelsIn(result, rows))
+		if len(result.Unread) > 0 {
+			c.warn(diag.Warnf(diag.Unreadable, "%s", present.UnreadHeading(result.Unread)).Try("Leave out --csv to see why."))
+		}
+	case "markdown":
+		_, err = c.stdout.WriteString(markdown.Audit(result, rows))
+	case "html":
+		_, err = c.stdout.Write(templates.FileOfAudit(c.ctx, library, result, rows, c.codeOmission()))
+	default:
+		c.out.Audit(result, rows)
+	}
+	return err
 }
 
 // kernelsIn gives the kernels of the first rows.

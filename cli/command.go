@@ -82,6 +82,20 @@ func (c *call) run(cmd command, args []string) error {
 	return act(c.flags.Args())
 }
 
+// oneOf gives the one of some switches that is on, or "".
+func (c *call) oneOf(switches ...string) (chosen string, err error) {
+	for _, name := range switches {
+		on, _ := c.flags.GetBool(name) // the command has declared it
+		if on && chosen != "" {
+			return "", diag.Errorf(usageCode, "--%s and --%s cannot be combined", chosen, name)
+		}
+		if on {
+			chosen = name
+		}
+	}
+	return chosen, nil
+}
+
 func operandsFit(operands string, count int) bool {
 	most := len(strings.Fields(operands))
 	return count >= most-strings.Count(operands, "[") && (count <= most || strings.Contains(operands, "..."))

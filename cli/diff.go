@@ -198,15 +198,4 @@ func (c *call) comparisonFormats() func(*engine.Comparison, url.Values) error {
 var comparisonFormatNames = [...]string{"json", "markdown", "svg", "html", "link"}
 
 // comparisonFormat is empty for text.
-func (c *call) comparisonFormat() (format string, err error) {
-	for _, name := range comparisonFormatNames {
-		on, _ := c.flags.GetBool(name) // comparisonFormats declares them all
-		if on && format != "" {
-			return "", diag.Errorf(usageCode, "--%s and --%s cannot be combined", format, name)
-		}
-		if on {
-			format = name
-		}
-	}
-	return format, nil
-}
+func (c *call) comparisonFormat() (string, error) { return c.oneOf(comparisonFormatNames[:]...) }

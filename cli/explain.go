@@ -6,6 +6,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
+	"kernmap/templates/markdown"
 	"kernmap/templates/terminal"
 )
 
@@ -14,14 +15,6 @@ const (
 	// maxRefusals is how many are named, so that they do not bury the answer.
 	maxRefusals = 20
 )
-
-// format is a way to write explain's answer, chosen by the flag of its name.
-type format struct {
-	name, help string
-	// kernels is the most that write is given.
-	kernels int
-	write   func(in *input, report *engine.Report) error
-}
 
 func explainCommand() command {
 	return command{
@@ -42,10 +35,10 @@ func explainCommand() command {
 func setupExplain(c *call) action {
 	show := c.flags.StringSlice(showFlag, nil, "draw only these `SECTIONS`, separated by commas, or all")
 	links := c.linkFlags()
-	formats := append([]format{{name: "json", help: "print JSON"}}, links.shareFormats()...)
-	for _, f := range formats {
-		c.flags.Bool(f.name, false, f.help)
-	}
+	c.flags.Bool("json", false, "print JSON")
+	c.flags.Bool("markdown", false, markdownHelp)
+	c.flags.Bool("svg", false, svgHelp)
+	c.flags.Bool("html", false, htmlHelp)
 	compile := c.flags.Bool("compile", false, "compile source with your own clang or hipcc, and show its exact answer")
 	clang := c.clangFlags()
 	chosen := c.optionFlags("")
@@ -54,9 +47,9 @@ func setupExplain(c *call) action {
 		if err != nil {
 			return err
 		}
-		formats = slices.DeleteFunc(formats, func(f format) bool { return c.flags.Lookup(f.name).Value.String() != "true" })
-		if len(formats) > 1 {
-			return diag.Errorf(usageCode, "--%s and --%s cannot be combined", formats[0].name, formats[1].name)
+		format, err := c.oneOf("json", "markdown", "svg", "html")
+		if err != nil {
+			return err
 		}
 		var in *input
 		if *compile {
@@ -65,7 +58,7 @@ func setupExplain(c *call) action {
 			in, err = c.open(operands[0], chosen)
 		}
 		if err == nil {
-			in, err = links.reduce(in, append(formats, format{})[0].name)
+			in, err = links.reduce(in, format)
 		}
 		if err != nil {
 			return err
@@ -73,13 +66,17 @@ func setupExplain(c *call) action {
 		if len(in.Entries) > manyKernels {
 			c.collectSeldom()
 		}
-		switch {
-		case len(formats) == 0:
-			return c.streamText(in, sections)
-		case formats[0].name != "json":
-			return c.writeLeading(in, formats[0])
+		switch format {
+		case "json":
+			return c.streamJSON(in)
+		case "markdown":
+			return c.writeLeading(in, markdown.MaxKernels, links.kernelMarkdown)
+		case "svg":
+			return c.writeLeading(in, 1, c.kernelSVG)
+		case "html":
+			return c.writeLeading(in, 1, c.kernelPage)
 		}
-		return c.streamJSON(in)
+		return c.streamText(in, sections)
 	}
 }
 
@@ -100,15 +97,15 @@ func (c *call) streamText(in *input, sections []string) error {
 }
 
 // writeLeading works out only the kernels that the format draws.
-func (c *call) writeLeading(in *input, f format) error {
-	report, err := in.Leading(c.ctx, f.kernels)
+func (c *call) writeLeading(in *input, kernels int, write func(*input, *engine.Report) error) error {
+	report, err := in.Leading(c.ctx, kernels)
 	if err != nil {
 		return in.fault(err)
 	}
 	if _, err := report.Layouts(); err != nil {
 		return in.fault(err)
 	}
-	if err := f.write(in, report); err != nil {
+	if err := write(in, report); err != nil {
 		return err
 	}
 	c.warnRefused(in, report.Refused)

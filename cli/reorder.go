@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"kernmap/engine/answer/reorder"
-	"kernmap/engine/diag"
 )
 
 func reorderCommand() command {
@@ -28,8 +27,8 @@ func setupReorder(c *call) action {
 	must := c.flags.StringSlice("must-preload", nil, "put these `ARGUMENTS` inside the preload window")
 	rewrite := c.flags.Bool("rewrite", false, "print the whole input, with the first chosen kernel in its new order")
 	return c.onInput(func(in *input, _ []string) error {
-		if *rewrite && *asJSON {
-			return diag.Errorf(usageCode, "--json and --rewrite cannot be combined")
+		if _, err := c.oneOf("json", "rewrite"); err != nil {
+			return err
 		}
 		constraints := reorder.Constraints{Pin: *pin, Must: *must}
 		if *rewrite {

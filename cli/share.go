@@ -19,28 +19,26 @@ const (
 	layoutOnlyFlag = "layout-only"
 )
 
-// shareFormats are explain's formats for pasting elsewhere.
-func (l linker) shareFormats() []format {
-	return []format{
-		{"markdown", markdownHelp, markdown.MaxKernels, func(in *input, _ *engine.Report) error {
-			return l.writeMarkdown(func(base string) (permalink.Offers, error) {
-				side, err := permalink.SideOf(in.Document)
-				return permalink.Offer(base, permalink.State{Sides: []permalink.Side{side}, View: in.view}), err
-			}, func(links markdown.Links) (string, error) { return markdown.Document(in.Document, links) })
-		}},
-		{"svg", svgHelp, 1, func(in *input, report *engine.Report) error {
-			l.warnOfOthers(engine.FunctionName(report.Kernels[0].Name), 1+report.Omitted+in.LeftOut)
-			_, err := l.stdout.Write(svg.Kernel(report.Kernels[0].Layout))
-			return err
-		}},
-		{"html", htmlHelp, 1, func(in *input, _ *engine.Report) error {
-			chosen, err := in.Select()
-			if err == nil {
-				_, err = l.stdout.Write(templates.FileOfKernels(l.ctx, in.Document, chosen))
-			}
-			return err
-		}},
+func (l linker) kernelMarkdown(in *input, _ *engine.Report) error {
+	offer := func(base string) (permalink.Offers, error) {
+		side, err := permalink.SideOf(in.Document)
+		return permalink.Offer(base, permalink.State{Sides: []permalink.Side{side}, View: in.view}), err
 	}
+	return l.writeMarkdown(offer, func(links markdown.Links) (string, error) { return markdown.Document(in.Document, links) })
+}
+
+func (c *call) kernelSVG(in *input, report *engine.Report) error {
+	c.warnOfOthers(engine.FunctionName(report.Kernels[0].Name), 1+report.Omitted+in.LeftOut)
+	_, err := c.stdout.Write(svg.Kernel(report.Kernels[0].Layout))
+	return err
+}
+
+func (c *call) kernelPage(in *input, _ *engine.Report) error {
+	chosen, err := in.Select()
+	if err == nil {
+		_, err = c.stdout.Write(templates.FileOfKernels(c.ctx, in.Document, chosen))
+	}
+	return err
 }
 
 func (c *call) warnOfOthers(drawn string, kernels int) {
