@@ -53,7 +53,8 @@ func openBinary(data io.ReaderAt, size int64, options Options) (*Document, error
 }
 
 func (d *Document) readAssembly(clean string) error {
-	file, err := assembly.Read(clean, d.Options.Define)
+	gpu, _ := target.FindGPU(d.Options.CPU)
+	file, err := assembly.Read(clean, assembly.GPUSymbols(gpu.Name)+d.Options.Define)
 	if err != nil {
 		return err
 	}

@@ -274,3 +274,23 @@ func TestNoOrderTakesAwayPaddingThatTheCodeUses(t *testing.T) {
 		t.Errorf("an order would save %d bytes, want 8", saving)
 	}
 }
+
+func TestCodeDoesNotRunOnIntoAnotherSection(t *testing.T) {
+	const first, second = "s_load_dword s4, s[0:1], 0\n", "s_load_dword s5, s[0:1], 16\ns_endpgm\n"
+	for code, want := range map[string]string{
+		first + ".section .text.other\n" + second + ".text\ns_endpgm":                                          "s4=0@3 unknown_instruction@4",
+		first + ".rodata\n.pushsection .data\n.popsection\n.long 1\n.text\n.balignl 16, 0xbf800000\n" + second: "s4=0@3 s5=16@10",
+	} {
+		if got := describeCode(explainText(t, slotted(code, "")).Layout); got != want {
+			t.Errorf("got %s, want %s for:\n%s", got, want, code)
+		}
+	}
+}
+
+func TestTheChosenGPUSetsTheAssemblersSymbols(t *testing.T) {
+	_, text, _ := strings.Cut(slotted("s_load_dword s4, s[0:1], 4 * .amdgcn.gfx_generation_minor\ns_endpgm", ""), "\n")
+	k := firstCompiled(t)(engine.Open([]byte(text), engine.Options{CPU: "gfx942"}))
+	if got := describeCode(k.Layout); got != "s4=16@2" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -2,10 +2,11 @@ package assembly
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/isa"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/stated"
 	"kernmap/engine/target"
 )
@@ -13,20 +14,21 @@ import (
 // code is the instructions of a text. They are read in a second pass, and only when a kernel's are asked for.
 type code struct {
 	text, definitions string
-	done              bool
 
 	isa.Builder
-	// starts has, for each unit, the places of the labels that name a kernel.
-	starts []map[string][]start
+	// starts has the places of the labels that name a kernel.
+	starts map[kernelLabel][]start
 	names  map[string]bool
 	// fillers has the directives that take room before each instruction.
 	fillers map[int][]filler
-	// callLine is the line of the outermost use of a macro, while that is expanded.
-	callLine int
-	// inData says that the section holds no code.
-	inData bool
+	sections
 	// condition is what the last kernel's label depends on, and so its instructions too.
 	condition string
+}
+
+type kernelLabel struct {
+	unit int
+	name string
 }
 
 // start is the index of the instruction at a label, and how many of the fillers before it precede the label.
@@ -39,16 +41,16 @@ type filler struct{ align, size int }
 func (c *code) reader(k *stated.Kernel, unit, nth int) stated.CodeReader {
 	c.names[k.Symbol] = true
 	return func(gpu target.GPU, p *isa.Program) bool {
-		if !c.done {
+		if c.starts == nil {
 			c.read()
 		}
-		if unit >= len(c.starts) || nth >= len(c.starts[unit][k.Symbol]) {
+		starts := c.starts[kernelLabel{unit, k.Symbol}]
+		if nth >= len(starts) {
 			return false
 		}
-		from := c.starts[unit][k.Symbol][nth]
-		entry, found := from.inst, true
+		entry, found := starts[nth].inst, true
 		if k.HasPrologue(gpu) {
-			entry, found = c.afterPrologue(from)
+			entry, found = c.afterPrologue(starts[nth])
 		}
 		if !found || entry >= c.Len() {
 			return false
@@ -60,17 +62,14 @@ func (c *code) reader(k *stated.Kernel, unit, nth int) stated.CodeReader {
 
 func (c *code) read() {
 	r := newReader(len(c.text), c.definitions)
-	r.code, c.done, c.fillers = c, true, map[int][]filler{}
+	r.code, c.starts, c.fillers = c, map[kernelLabel][]start{}, map[int][]filler{}
 	c.Evaluate = func(expression string) (int64, bool) {
-		if n, err := strconv.Atoi(expression); err == nil && (n == 0 || expression[0] > '0') {
-			return int64(n), true
-		}
 		v := r.symbols.evaluate(expression)
 		return v.n, v.known()
 	}
 	// The first pass has accepted the text. This one repeats loops of instructions, and where that
 	// is past the limit, the code ends early, which the trace then says.
-	_ = r.run(source{text: c.text, line: 1})
+	_ = diag.Catch(func() { r.run(source{text: c.text, line: 1}) })
 }
 
 // afterPrologue counts bytes up to the entry for firmware that preloads.
@@ -93,21 +92,15 @@ func (c *code) afterPrologue(from start) (int, bool) {
 }
 
 func (r *reader) label(name string, line int) {
-	c := r.code
-	if c.names[unquote(name)] || strings.HasPrefix(name, ".Lfunc_end") {
+	c, key := r.code, kernelLabel{len(r.units) - 1, unquote(name)}
+	if c.names[key.name] || strings.HasPrefix(name, ".Lfunc_end") {
 		c.EndFunction(name+":", line)
 	}
 	c.Label(name)
-	name = unquote(name)
-	if !c.names[name] {
-		return
+	if c.names[key.name] {
+		c.starts[key] = append(c.starts[key], start{c.Len(), len(c.fillers[c.Len()])})
+		c.condition = r.branch().dependsOn
 	}
-	for len(c.starts) < len(r.units) {
-		c.starts = append(c.starts, map[string][]start{})
-	}
-	starts := c.starts[len(r.units)-1]
-	starts[name] = append(starts[name], start{c.Len(), len(c.fillers[c.Len()])})
-	c.condition = r.branch().dependsOn
 }
 
 // instruction takes a statement that is no macro and no assignment, in the second pass.
@@ -117,7 +110,7 @@ func (r *reader) instruction(s statement) {
 	case s.word == "" && s.rest == "":
 	case strings.HasPrefix(s.word, "#"):
 		c.Aliases = true
-		if s.word == "#include" && !c.inData {
+		if s.word == "#include" && !c.current.isData {
 			r.addInstruction(s)
 		}
 	case strings.HasPrefix(s.word, ".") && !s.isGap():
@@ -134,7 +127,7 @@ func (r *reader) addInstruction(s statement) {
 		r.ended = true
 		return
 	}
-	added := c.Add(s.text[s.indent:], cmp.Or(c.callLine, s.line))
+	added := c.Add(s.text[s.indent:], cmp.Or(r.callLine, s.line))
 	if cause := r.branch().dependsOn; cause != "" && cause != c.condition {
 		for i := range added {
 			added[i].Flags |= isa.Maybe
@@ -142,27 +135,27 @@ func (r *reader) addInstruction(s statement) {
 	}
 }
 
-// codeDirective follows sections, and makes an unknown instruction of any directive that may put something in the code.
+// codeDirective makes an unknown instruction of any directive that may put something in the code.
 func (r *reader) codeDirective(s statement) {
 	c := r.code
 	first, rest, _ := strings.Cut(s.rest, ",")
-	switch word := strings.ToLower(s.word); word {
-	case ".text", ".previous", ".popsection":
-		c.inData = false
-	case ".rodata", ".data", ".bss":
-		c.inData = true
-	case ".section", ".pushsection":
-		c.inData = !strings.Contains(first, ".text") && !strings.Contains(rest, "x")
-	case ".p2align", ".p2alignl":
-		r.addFiller(filler{align: 1 << min(max(r.symbols.evaluate(first).n, 0), 16)})
-	case ".align", ".balign":
-		r.addFiller(filler{align: int(min(max(r.symbols.evaluate(first).n, 1), 1<<16))})
-	default:
-		if word == ".fill" && strings.HasSuffix(strings.ToLower(rest), "4, "+nop) {
-			r.addFiller(filler{align: 1, size: 4 * int(min(max(r.symbols.evaluate(first).n, 0), 1<<16))})
-		} else if !c.inData && !emitsNothing(word) {
+	count := func(most int64) int { return int(min(max(r.symbols.evaluate(first).n, 0), most)) }
+	switch isSwitch := c.follow(s); {
+	case c.current.isData:
+	case isSwitch:
+		// The instructions before it run on where their section is taken up again, and not into this one.
+		if c.current != c.lastCode {
 			r.addInstruction(s)
 		}
+		c.lastCode = c.current
+	case strings.HasPrefix(s.keyword, ".p2align"):
+		r.addFiller(filler{align: 1 << count(16)})
+	case lex.StartsWithAny(s.keyword, ".align", ".balign"):
+		r.addFiller(filler{align: max(1, count(1<<16))})
+	case s.keyword == ".fill" && strings.HasSuffix(strings.ToLower(rest), "4, "+nop):
+		r.addFiller(filler{align: 1, size: 4 * count(1<<16)})
+	case !emitsNothing(s.keyword):
+		r.addInstruction(s)
 	}
 }
 
@@ -170,16 +163,15 @@ func (r *reader) codeDirective(s statement) {
 const nop = "0xbf800000"
 
 func (r *reader) addFiller(f filler) {
-	if c := r.code; !c.inData {
-		r.effects++
-		c.fillers[c.Len()] = append(c.fillers[c.Len()], f)
-	}
+	c := r.code
+	r.effects++
+	c.fillers[c.Len()] = append(c.fillers[c.Len()], f)
 }
 
 func emitsNothing(directive string) bool {
 	switch directive {
 	case ".set", ".equ", ".equiv", ".globl", ".global", ".local", ".weak", ".protected", ".hidden", ".internal", ".type", ".size",
-		".loc", ".file", ".ident", ".addrsig", ".addrsig_sym", ".comm", ".lcomm", ".print", ".warning", ".error", ".err", ".purgem", ".end":
+		".loc", ".file", ".ident", ".addrsig", ".addrsig_sym", ".comm", ".lcomm", ".print", ".warning", ".error", ".err", ".end":
 		return true
 	}
 	return strings.HasPrefix(directive, ".cfi_") || strings.HasPrefix(directive, ".amd")

@@ -3,6 +3,8 @@ package assembly
 import (
 	"cmp"
 	"strings"
+
+	"kernmap/engine/diag"
 )
 
 // branch is the arm of an .if that is being read.
@@ -35,30 +37,33 @@ func (r *reader) undecidedSince(n int) string {
 
 // conditional follows .if and its kin, and reports whether the statement was one of them.
 func (r *reader) conditional(s statement) bool {
-	if len(s.word) < 3 || s.word[0] != '.' && s.word[0] != '#' || strings.HasPrefix(s.rest, ":") || strings.HasPrefix(s.rest, "=") {
+	if s.keyword == "" || s.definesSymbol() {
 		return false
 	}
-	switch name := s.word[1:]; {
-	case strings.HasPrefix(name, "if"):
+	switch s.keyword[1:] {
+	case "if", "ifne", "ifeq", "ifgt", "ifge", "iflt", "ifle", "ifdef", "ifndef", "ifnotdef", "ifb", "ifnb", "ifc", "ifnc", "ifeqs", "ifnes":
+		if len(r.branches) > maxBranches {
+			s.fail(diag.Errorf(diag.TooLarge, "conditionals nest past the limit of %d levels", maxBranches))
+		}
 		r.branches = append(r.branches, branch{opened: true, settled: r.branch().skipped})
-		r.enterArm(r.condition(s))
-	case !r.branch().opened:
-		return false
-	case name == "elseif" || name == "elif":
-		r.enterArm(r.condition(s))
-	case name == "else":
-		r.enterArm(value{n: 1})
-	case name == "endif":
-		r.branches = r.branches[:len(r.branches)-1]
+	case "elseif", "elif", "else", "endif":
+		if !r.branch().opened {
+			return false
+		}
 	default:
 		return false
+	}
+	if s.keyword[1:] == "endif" {
+		r.branches = r.branches[:len(r.branches)-1]
+	} else {
+		r.enterArm(r.condition(s))
 	}
 	return true
 }
 
 func (r *reader) enterArm(condition value) {
 	b, outer := r.branch(), r.branches[len(r.branches)-2]
-	b.skipped = b.settled || condition.known() && condition.n == 0
+	b.skipped = b.settled || condition == value{}
 	b.settled = b.settled || condition.known() && condition.n != 0
 	b.undecided = cmp.Or(b.undecided, condition.dependsOn)
 	b.dependsOn, b.undecidedAt = outer.dependsOn, outer.undecidedAt
@@ -68,43 +73,38 @@ func (r *reader) enterArm(condition value) {
 }
 
 func (r *reader) condition(s statement) value {
-	test := s.word[1:]
+	undecided := value{dependsOn: cmp.Or(s.rest, s.word)}
+	test := s.keyword[1:]
 	switch test {
+	case "else":
+		return value{n: 1}
 	case "ifdef", "ifndef", "ifnotdef":
 		// A symbol that the text does not define may come from an include or the command line.
-		if found := r.symbols[s.rest]; found == nil || !found.defined {
-			return value{dependsOn: cmp.Or(s.rest, s.word)}
+		if found := r.symbols[s.rest]; found != nil && (found.defined || found.absent) {
+			return value{n: truth(found.defined == (test == "ifdef"))}
 		}
-		return value{n: truth(test == "ifdef")}
+		return undecided
 	case "ifb", "ifnb":
 		return value{n: truth((s.rest == "") == (test == "ifb"))}
 	case "ifc", "ifnc", "ifeqs", "ifnes":
-		a, b, _ := strings.Cut(s.rest, ",")
-		return value{n: truth((strings.TrimSpace(a) == strings.TrimSpace(b)) == (test[2] != 'n'))}
+		first := leadingSymbol(s.rest) // a string may hold a comma
+		more, second, _ := strings.Cut(s.rest[len(first):], ",")
+		areSame := strings.TrimSpace(first+more) == strings.TrimSpace(second)
+		return value{n: truth(areSame == (test == "ifc" || test == "ifeqs"))}
 	}
-	operator := comparisonWithZero(test)
 	// C's operators bind differently, so the preprocessor's #if is followed only for a plain value.
-	if operator == "" || s.word[0] == '#' && leadingSymbol(s.rest) != s.rest {
-		return value{dependsOn: cmp.Or(s.rest, s.word)}
+	if s.word[0] == '#' && leadingSymbol(s.rest) != s.rest {
+		return undecided
 	}
-	operand := r.symbols.evaluate(s.rest)
-	return value{n: apply(operator, operand.n, 0), dependsOn: operand.dependsOn}
-}
-
-func comparisonWithZero(test string) string {
+	v := r.symbols.evaluate(s.rest)
+	holds := v.n != 0
 	switch test {
-	case "if", "ifne", "elseif", "elif":
-		return "!="
 	case "ifeq":
-		return "=="
-	case "ifgt":
-		return ">"
-	case "ifge":
-		return ">="
-	case "iflt":
-		return "<"
-	case "ifle":
-		return "<="
+		holds = v.n == 0
+	case "ifgt", "ifle":
+		holds = (v.n > 0) == (test == "ifgt")
+	case "iflt", "ifge":
+		holds = (v.n < 0) == (test == "iflt")
 	}
-	return ""
+	return value{truth(holds), v.dependsOn}
 }

@@ -18,25 +18,25 @@ type descriptorBlock struct {
 	omitted string
 }
 
-func (r *reader) openDescriptor(s statement) error {
+func (r *reader) openDescriptor(s statement) {
 	if s.rest == "" {
-		return diag.Errorf(diag.BadDescriptor, "`.amdhsa_kernel` names no kernel").At(s.span())
+		s.fail(diag.Errorf(diag.BadDescriptor, "`.amdhsa_kernel` names no kernel"))
 	}
-	h := &partialKernel{Kernel: stated.Kernel{
+	part := &partialKernel{pending: map[stated.Directive]string{}, Kernel: stated.Kernel{
 		Symbol: strings.ToValidUTF8(unquote(s.rest), "\uFFFD"), Span: s.restSpan(),
 		Condition: asSymbol(r.branch().dependsOn), Descriptor: new(stated.Descriptor),
 	}}
-	r.descriptor = &descriptorBlock{start: s, part: h, branches: len(r.branches)}
+	r.descriptor = &descriptorBlock{start: s, part: part, branches: len(r.branches)}
 	r.effects++
-	return r.blocks.spend(1, s.span())
+	r.blocks.spend(1, s.span())
 }
 
-func (r *reader) descriptorLine(s statement) error {
+func (r *reader) descriptorLine(s statement) {
 	block := r.descriptor
 	directive, matters := stated.FindDirective(s.word)
 	switch {
 	case matters:
-		return r.setDirective(directive, s)
+		r.setDirective(directive, s)
 	case s.word == ".end_amdhsa_kernel":
 		r.closeDescriptor()
 	case s.isGap():
@@ -44,36 +44,33 @@ func (r *reader) descriptorLine(s statement) error {
 		block.omitted, r.sawGap = stated.LeftOut, true
 		r.closeDescriptor()
 	case s.word == ".amdhsa_kernel" || s.word == ".amdgpu_metadata":
-		return cutShort(block.start, ".end_amdhsa_kernel")
+		block.start.failUnclosed(".end_amdhsa_kernel")
 	case !strings.HasPrefix(s.word, ".amdhsa_"):
 		block.omitted = cmp.Or(block.omitted, strings.TrimSpace(s.text))
 	case strings.HasPrefix(s.word, ".amdhsa_user_sgpr_") || strings.HasPrefix(s.word, ".amdhsa_system_"):
-		return diag.Errorf(diag.UnknownDirective, "`%s` sets up registers, but kernmap does not know it", s.word).At(s.span()).
-			Try("Check its spelling.")
+		s.fail(diag.Errorf(diag.UnknownDirective, "`%s` sets up registers, but kernmap does not know it", s.word).Try("Check its spelling."))
 	}
-	return nil
 }
 
-func (r *reader) setDirective(directive stated.Directive, s statement) error {
-	h := r.descriptor.part
+func (r *reader) setDirective(directive stated.Directive, s statement) {
+	part := r.descriptor.part
 	result := r.symbols.evaluate(s.rest)
 	r.computed = r.computed || len(r.branches) > 1 || !symbols(nil).evaluate(s.rest).known()
 	condition := r.undecidedSince(r.descriptor.branches)
-	switch earlier := h.Descriptor[directive]; {
+	switch earlier := part.Descriptor[directive]; {
 	case s.rest == "":
-		return diag.Errorf(diag.BadDescriptor, "`%s` has no value", s.word).At(s.span())
+		s.fail(diag.Errorf(diag.BadDescriptor, "`%s` has no value", s.word))
 	case condition != "":
 		result = value{dependsOn: condition}
 	case !earlier.Absent():
-		return diag.Errorf(diag.BadDescriptor, "`%s` is given twice, first on line %d", s.word, earlier.Line).At(s.span()).
-			Try("Remove one: the assembler refuses this too.")
+		s.fail(diag.Errorf(diag.BadDescriptor, "`%s` is given twice, first on line %d", s.word, earlier.Line).
+			Try("Remove one: the assembler refuses this too."))
 	case !result.known():
-		h.pending = append(h.pending, pendingDirective{directive, s.rest})
+		part.pending[directive] = s.rest
 	case !fits(directive, result):
-		return diag.Errorf(diag.BadDescriptor, "`%s` is %d, but must be from 0 to %d", s.word, result.n, directive.Max()).At(s.restSpan())
+		diag.Fail(diag.Errorf(diag.BadDescriptor, "`%s` is %d, but must be from 0 to %d", s.word, result.n, directive.Max()).At(s.restSpan()))
 	}
-	h.Descriptor[directive] = result.stated(s.line)
-	return nil
+	part.Descriptor[directive] = result.stated(s.line)
 }
 
 func fits(directive stated.Directive, v value) bool { return v.n >= 0 && v.n <= int64(directive.Max()) }
@@ -97,16 +94,10 @@ func (r *reader) closeDescriptor() {
 	r.descriptor = nil
 }
 
-// pendingDirective is one whose expression may name symbols of later lines.
-type pendingDirective struct {
-	directive  stated.Directive
-	expression string
-}
-
-func (h *partialKernel) resolvePending(s symbols) {
-	for _, p := range h.pending {
-		if result := s.evaluateAtEnd(p.expression, 0); result.known() && fits(p.directive, result) {
-			h.Descriptor[p.directive] = result.stated(h.Descriptor[p.directive].Line)
+func (part *partialKernel) resolvePending(s symbols) {
+	for directive, expression := range part.pending {
+		if result := s.evaluateAtEnd(expression, 0); result.known() && fits(directive, result) {
+			part.Descriptor[directive] = result.stated(part.Descriptor[directive].Line)
 		}
 	}
 }

@@ -2,8 +2,11 @@ package assembly
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // parser evaluates one expression, with the operators and precedence of LLVM's assembler.
@@ -33,33 +36,49 @@ func (p *parser) take(token string) bool {
 	return ok
 }
 
-// operators has the longer spellings first.
-var operators = [...]struct {
+// operator is a row of getGNUBinOpPrecedence and MCExpr::evaluateAsRelocatableImpl.
+type operator struct {
 	token      string
 	precedence int
-}{
-	{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<>", 3}, {"<=", 3}, {">=", 3}, {"<<", 6}, {">>", 6},
-	{"<", 3}, {">", 3}, {"+", 4}, {"-", 4}, {"|", 5}, {"^", 5}, {"&", 5}, {"*", 6}, {"/", 6}, {"%", 6},
+	apply      func(a, b int64) int64
 }
 
-func (p *parser) operator() (token string, precedence int) {
-	for _, op := range &operators {
-		if strings.HasPrefix(p.rest, op.token) {
-			return op.token, op.precedence
-		}
-	}
-	return "", 0
+// operators has the longer spellings first. A comparison that holds is -1.
+var operators = [...]operator{
+	{"||", 1, func(a, b int64) int64 { return truth(a != 0 || b != 0) }},
+	{"&&", 2, func(a, b int64) int64 { return truth(a != 0 && b != 0) }},
+	{"==", 3, func(a, b int64) int64 { return -truth(a == b) }},
+	{"!=", 3, func(a, b int64) int64 { return -truth(a != b) }},
+	{"<>", 3, func(a, b int64) int64 { return -truth(a != b) }},
+	{"<=", 3, func(a, b int64) int64 { return -truth(a <= b) }},
+	{">=", 3, func(a, b int64) int64 { return -truth(a >= b) }},
+	{"<<", 6, func(a, b int64) int64 { return a << (b & 63) }},
+	{">>", 6, func(a, b int64) int64 { return int64(uint64(a) >> (b & 63)) }},
+	{"<", 3, func(a, b int64) int64 { return -truth(a < b) }},
+	{">", 3, func(a, b int64) int64 { return -truth(a > b) }},
+	{"+", 4, func(a, b int64) int64 { return a + b }},
+	{"-", 4, func(a, b int64) int64 { return a - b }},
+	{"|", 5, func(a, b int64) int64 { return a | b }},
+	{"!", 5, func(a, b int64) int64 { return a | ^b }},
+	{"^", 5, func(a, b int64) int64 { return a ^ b }},
+	{"&", 5, func(a, b int64) int64 { return a & b }},
+	{"*", 6, func(a, b int64) int64 { return a * b }},
+	{"/", 6, func(a, b int64) int64 { return a / b }},
+	{"%", 6, func(a, b int64) int64 { return a % b }},
 }
 
 func (p *parser) binary(weakest int) value {
 	left := p.operand()
 	for !p.failed && p.rest != "" {
-		token, precedence := p.operator()
-		if precedence < weakest {
+		at := slices.IndexFunc(operators[:], func(op operator) bool { return strings.HasPrefix(p.rest, op.token) })
+		if at < 0 || operators[at].precedence < weakest {
 			break
 		}
-		p.take(token)
-		left = p.combine(token, left, p.binary(precedence+1))
+		op := &operators[at]
+		p.take(op.token)
+		right := p.binary(op.precedence + 1)
+		p.failed = p.failed || right == value{} && strings.ContainsAny(op.token, "/%")
+		left = p.combine(left, right, op.apply)
 	}
 	return left
 }
@@ -78,11 +97,11 @@ func (p *parser) operand() value {
 	case p.take("+"):
 		return p.operand()
 	case p.take("-"):
-		return p.combine("-", value{}, p.operand())
+		return p.unary(func(n int64) int64 { return -n })
 	case p.take("~"):
-		return p.combine("^", value{n: -1}, p.operand())
+		return p.unary(func(n int64) int64 { return ^n })
 	case p.take("!"):
-		return p.combine("&", value{n: 1}, p.combine("==", value{}, p.operand()))
+		return p.unary(func(n int64) int64 { return truth(n == 0) })
 	}
 	word := leadingSymbol(p.rest)
 	p.take(word)
@@ -90,69 +109,37 @@ func (p *parser) operand() value {
 	case word == "":
 		p.failed = true
 		return value{}
-	case word[0] >= '0' && word[0] <= '9':
+	case lex.IsDigit(word[0]):
 		n, err := strconv.ParseUint(strings.TrimRight(word, "uUlL"), 0, 64)
 		p.failed = p.failed || err != nil
 		return value{n: int64(n)}
-	case (word == "max" || word == "or") && p.take("("):
-		return p.fold(word)
+	case word == "max" && p.take("("):
+		return p.fold(func(a, b int64) int64 { return max(a, b) })
+	case word == "or" && p.take("("):
+		return p.fold(func(a, b int64) int64 { return a | b })
 	}
 	return p.lookUp(word)
 }
 
 // fold reads the operands of max() or or(), which llc writes for what it learns from callees.
-func (p *parser) fold(function string) value {
+func (p *parser) fold(apply func(a, b int64) int64) value {
 	result := p.binary(1)
 	for !p.failed && p.take(",") {
-		result = p.combine(function, result, p.binary(1))
+		result = p.combine(result, p.binary(1), apply)
 	}
 	p.failed = p.failed || !p.take(")")
 	return result
 }
 
-func (p *parser) combine(operator string, left, right value) value {
-	if cause := cmp.Or(left.dependsOn, right.dependsOn); cause != "" {
-		return value{dependsOn: cause}
-	}
-	if right.n == 0 && (operator == "/" || operator == "%") {
-		p.failed = true
-		return value{}
-	}
-	return value{n: apply(operator, left.n, right.n)}
+func (p *parser) unary(apply func(n int64) int64) value {
+	return p.combine(p.operand(), value{}, func(n, _ int64) int64 { return apply(n) })
 }
 
-func apply(operator string, a, b int64) int64 {
-	switch operator {
-	case "+":
-		return a + b
-	case "-":
-		return a - b
-	case "*":
-		return a * b
-	case "/":
-		return a / b
-	case "%":
-		return a % b
-	case "<<":
-		return a << uint64(b)
-	case ">>":
-		return int64(uint64(a) >> uint64(b))
-	case "&":
-		return a & b
-	case "|", "or":
-		return a | b
-	case "^":
-		return a ^ b
-	case "max":
-		return max(a, b)
-	case "&&":
-		return truth(a != 0 && b != 0)
-	case "||":
-		return truth(a != 0 || b != 0)
+func (p *parser) combine(left, right value, apply func(a, b int64) int64) value {
+	if cause := cmp.Or(left.dependsOn, right.dependsOn); cause != "" || p.failed {
+		return value{dependsOn: cause}
 	}
-	// A comparison that holds is -1.
-	return -truth(a < b && strings.ContainsAny(operator, "<!") || a > b && strings.ContainsAny(operator, ">!") ||
-		a == b && operator != "!=" && strings.HasSuffix(operator, "="))
+	return value{n: apply(left.n, right.n)}
 }
 
 func truth(holds bool) int64 {

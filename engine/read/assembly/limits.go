@@ -5,6 +5,8 @@ import "kernmap/engine/diag"
 const (
 	// maxNesting bounds parentheses, chains of symbols, and macros within macros.
 	maxNesting = 100
+	// assemblerNesting is the most that llvm-mc takes by default (asm-macro-max-nesting-depth).
+	assemblerNesting = 20
 	// maxBranches bounds the conditionals that are open at once, in all those macros.
 	maxBranches = 10 * maxNesting
 	// maxExpansion bounds the text that macros and loops produce in all.
@@ -20,21 +22,12 @@ type allowance struct {
 	limit, used int
 }
 
-func blockAllowance(textSize int) allowance {
-	return allowance{what: "descriptors, metadata blocks and kernels in them", limit: min(1<<12+textSize/16, 1<<16)}
-}
-
-func valueAllowance(textSize int) allowance {
-	return allowance{what: "values in the metadata", limit: min(1<<16+textSize/4, 1<<20)}
-}
-
-func (a *allowance) spend(n int, at diag.Span) error {
+func (a *allowance) spend(n int, at diag.Span) {
 	a.used += n
 	if a.used > a.limit {
-		return diag.Errorf(diag.TooLarge, "the text is past the limit of %d %s", a.limit, a.what).At(at).
-			Try("Cut it down, or give the code object.")
+		diag.Fail(diag.Errorf(diag.TooLarge, "the text is past the limit of %d %s", a.limit, a.what).At(at).
+			Try("Cut it down, or give the code object."))
 	}
-	return nil
 }
 
 // mostValues bounds the values in YAML by the marks that can introduce one.

@@ -1,6 +1,7 @@
 package assembly
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,15 +19,17 @@ type source struct {
 type statement struct {
 	// text is the whole line. Its first word starts at indent.
 	text, word, rest string
-	line, indent     int
+	// keyword is a word that starts with . or #, in lower case, since the assembler takes its directives in any.
+	keyword      string
+	line, indent int
 }
 
 func (src *source) next() (statement, bool) {
 	for src.text != "" {
-		var text string
-		text, src.text, _ = strings.Cut(src.text, "\n")
-		src.line++
-		if s := parseStatement(text, 0, src.line-1); s.indent < len(text) {
+		text, rest, _ := strings.Cut(src.text, "\n")
+		s := parseStatement(strings.ReplaceAll(text, joinedLine, " "), 0, src.line)
+		src.text, src.line = rest, src.line+1+strings.Count(text, joinedLine)
+		if s.indent < len(text) {
 			return s, true
 		}
 	}
@@ -34,32 +37,19 @@ func (src *source) next() (statement, bool) {
 }
 
 func parseStatement(text string, from, line int) statement {
-	for from < len(text) && (text[from] == ' ' || text[from] == '\t') {
-		from++
+	body := strings.TrimLeft(text[from:], " \t")
+	afterHash := strings.TrimPrefix(body, "#")
+	end := len(body) - len(afterHash) + len(leadingSymbol(afterHash))
+	s := statement{text: text, word: body[:end], rest: strings.TrimSpace(body[end:]), line: line, indent: len(text) - len(body)}
+	if end > 0 && (body[0] == '.' || body[0] == '#') {
+		s.keyword = strings.ToLower(s.word)
 	}
-	end := from
-	if end < len(text) && text[end] == '#' {
-		end++
-	}
-	end += len(leadingSymbol(text[end:]))
-	return statement{text: text, word: foldDirective(text[from:end]), rest: strings.TrimSpace(text[end:]), line: line, indent: from}
-}
-
-// foldDirective puts the assembler's own directives in lower case, since it takes them in any. Macros keep theirs.
-func foldDirective(word string) string {
-	if len(word) < 3 || word[0] != '.' || word[1] > 'Z' || word[1] == 'L' {
-		return word
-	}
-	switch lower := strings.ToLower(word); lower {
-	case ".set", ".equ", ".equiv", ".if", ".ifdef", ".ifndef", ".ifnotdef", ".ifb", ".ifnb", ".ifc", ".ifnc", ".ifeqs", ".ifnes",
-		".ifeq", ".ifne", ".ifgt", ".ifge", ".iflt", ".ifle", ".elseif", ".else", ".endif", ".macro", ".endm", ".exitm", ".purgem",
-		".altmacro", ".noaltmacro", ".rept", ".rep", ".irp", ".irpc", ".endr", ".include", ".end":
-		return lower
-	}
-	return word
+	return s
 }
 
 func (s statement) hasLabel() bool { return s.word != "" && strings.HasPrefix(s.rest, ":") }
+
+func (s statement) definesSymbol() bool { return s.hasLabel() || strings.HasPrefix(s.rest, "=") }
 
 func (s statement) afterLabel() statement {
 	end := s.indent + len(s.word)
@@ -78,6 +68,13 @@ func (s statement) isGap() bool { return s.word == "..." && s.rest == "" }
 
 func (s statement) span() diag.Span {
 	return diag.Span{Line: s.line, Column: s.indent + 1, Length: len(s.word)}
+}
+
+func (s statement) fail(fault *diag.Diagnostic) { diag.Fail(fault.At(s.span())) }
+
+// failUnclosed refuses the block that the statement opens.
+func (s statement) failUnclosed(end string) {
+	s.fail(diag.Errorf(diag.CutShort, "`%s` has no %s", s.word, end).Try("Give the whole block."))
 }
 
 // restSpan is the place of what follows the first word.
@@ -113,64 +110,16 @@ func quotedLength(text string) int {
 	return 0
 }
 
-// blankComments keeps every line and column in its place. The assembler drops
-// comments inside the metadata too, before it reads that as YAML.
-func blankComments(text string) string {
-	out := []byte(text)
-	lastClose := strings.LastIndex(text, "*/")
-	// Quotes before plainUntil are not looked at: one has been found open to the end of that line.
-	plainUntil := 0
-	for i := 0; i < len(text); i++ {
-		length := 0
-		switch text[i] {
-		case ';':
-			length = lineLength(text[i:])
-		case '#':
-			if (i == 0 || text[i-1] <= ' ') && !isPreprocessorWord(leadingSymbol(text[i+1:])) {
-				length = lineLength(text[i:])
-			}
-		case '/':
-			if strings.HasPrefix(text[i:], "//") {
-				length = lineLength(text[i:])
-			} else if strings.HasPrefix(text[i:], "/*") && lastClose >= i+2 {
-				length = strings.Index(text[i+2:], "*/") + 4
-			}
-		case '"', '\'':
-			if i < plainUntil || text[i] == '\'' && i > 0 && isSymbolByte(text[i-1]) && !strings.HasPrefix(text[i:], "''") {
-				continue
-			}
-			if n := quotedLength(text[i:]); n > 0 {
-				i += n - 1
-			} else {
-				plainUntil = i + lineLength(text[i:])
-			}
-		}
-		if length > 0 {
-			blank(out[i : i+length])
-			i += length - 1
-		}
-	}
-	return string(out)
+// cutName takes "name, rest" or "name rest" apart.
+func cutName(text string) (name, rest string) {
+	name = leadingSymbol(text)
+	return name, strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text[len(name):]), ","))
 }
 
-func blank(text []byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = ' '
-		}
+// unquote reads a symbol or file name that may be in quotes.
+func unquote(name string) string {
+	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return plain
 	}
-}
-
-func lineLength(text string) int {
-	line, _, _ := strings.Cut(text, "\n")
-	return len(line)
-}
-
-// isPreprocessorWord tells the C preprocessor's lines, which a .S file may have, from comments.
-func isPreprocessorWord(word string) bool {
-	switch word {
-	case "if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "include":
-		return true
-	}
-	return false
+	return name
 }

@@ -17,6 +17,8 @@ type expander struct {
 	// calls is the value of \@.
 	calls           int
 	depth, expanded int
+	// callLine is the line of the outermost use of a macro, while that is expanded.
+	callLine int
 	// base is the index of the innermost expansion's branch.
 	base int
 	// effects counts what the statements have changed, so that a loop of instructions is read once.
@@ -32,85 +34,79 @@ type macro struct {
 	used       bool
 }
 
-// expand handles the statement if it defines or uses a macro, or opens a loop.
-func (r *reader) expand(s statement, src *source) (bool, error) {
-	switch s.word {
+// macroDirective reports whether the statement is one that defines macros or steers expansions, and then follows it.
+func (r *reader) macroDirective(s statement, src *source) bool {
+	loops := []string{".rept", ".rep", ".irp", ".irpc"}
+	switch s.keyword {
 	case ".macro":
-		return true, r.defineMacro(s, src)
-	case ".rept", ".rep", ".irp", ".irpc":
-		return true, r.loop(s, src)
+		r.defineMacro(s, src.body(s, []string{".macro"}, []string{".endm", ".endmacro"}))
+	case ".purgem":
+		r.purgeMacro(s.rest)
+	case ".rept", ".rep":
+		r.repeat(s, src.body(s, loops, []string{".endr"}))
+	case ".irp", ".irpc":
+		r.loopOver(s, src.body(s, loops, []string{".endr"}))
 	case ".altmacro", ".noaltmacro":
-		r.altMacro = s.word == ".altmacro"
+		r.altMacro = s.keyword == ".altmacro"
 	case ".exitm":
 		r.exit()
 	default:
-		definitions := r.macros[s.word]
-		if c := r.code; c != nil && c.callLine == 0 && len(definitions) > 0 {
-			c.callLine = s.line
-			defer func() { c.callLine = 0 }()
-		}
-		for _, m := range definitions {
-			m.used = true
-			r.expanded += expansionCost * len(m.parameters)
-			if err := r.runExpansion(s, m.body, r.bind(m.parameters, s.rest), m.dependsOn); err != nil {
-				return true, err
-			}
-			r.calls++
-		}
-		return len(definitions) > 0, nil
+		return false
 	}
-	return true, nil
+	return true
 }
 
-func (r *reader) defineMacro(s statement, src *source) error {
-	body, err := src.body(s, []string{".macro"}, []string{".endm", ".endmacro"})
-	if err != nil {
-		return err
+// useMacro reports whether the statement is the use of a macro, and then expands it.
+func (r *reader) useMacro(s statement) bool {
+	definitions := r.macros[s.word]
+	for _, m := range definitions {
+		m.used = true
+		r.expanded += expansionCost * len(m.parameters)
+		outerLine := r.callLine
+		r.callLine = cmp.Or(outerLine, s.line)
+		r.runExpansion(s, m.body, r.bind(m.parameters, s.rest), m.dependsOn)
+		r.calls, r.callLine = r.calls+1, outerLine
 	}
-	if r.macros == nil {
-		r.macros = map[string][]*macro{}
-	}
+	return len(definitions) > 0
+}
+
+func (r *reader) defineMacro(s statement, body source) {
 	name := leadingSymbol(s.rest)
-	m := &macro{parameters: parseParameters(s.rest[len(name):]), body: body, dependsOn: r.branch().dependsOn}
-	if m.dependsOn == "" {
+	r.purgeMacro(name)
+	if name != "" {
+		r.macros[name] = append(r.macros[name], &macro{parameters: parseParameters(s.rest[len(name):]), body: body, dependsOn: r.branch().dependsOn})
+	}
+}
+
+// purgeMacro forgets a macro, unless it is undecided whether the statement is assembled.
+func (r *reader) purgeMacro(name string) {
+	r.effects++
+	if r.branch().dependsOn == "" {
 		delete(r.macros, name)
 	}
-	if name != "" {
-		r.macros[name] = append(r.macros[name], m)
-	}
-	r.effects++
-	return nil
 }
 
 // body takes the lines up to the one that closes the block which start opens.
-func (src *source) body(start statement, openers, closers []string) (source, error) {
+func (src *source) body(start statement, openers, closers []string) source {
 	body := *src
 	for depth := 1; ; {
 		left := len(src.text)
 		s, ok := src.next()
-		switch word := s.withoutLabels().word; {
+		switch keyword := s.withoutLabels().keyword; {
 		case !ok:
-			return body, cutShort(start, closers[0])
-		case slices.Contains(openers, word):
+			start.failUnclosed(closers[0])
+		case slices.Contains(openers, keyword):
 			depth++
-		case slices.Contains(closers, word):
+		case slices.Contains(closers, keyword):
 			depth--
-			if depth == 0 {
-				body.text = body.text[:len(body.text)-left]
-				return body, nil
-			}
+		}
+		if depth == 0 {
+			return source{body.text[:len(body.text)-left], body.line}
 		}
 	}
 }
 
-func (r *reader) loop(s statement, src *source) error {
-	body, err := src.body(s, []string{".rept", ".rep", ".irp", ".irpc"}, []string{".endr"})
-	if err != nil {
-		return err
-	}
-	if s.word == ".irp" || s.word == ".irpc" {
-		return r.loopOver(s, body)
-	}
+func (r *reader) repeat(s statement, body source) {
 	count := r.symbols.evaluate(s.rest)
 	if !count.known() {
 		// In a second pass, what the first has changed can open other branches.
@@ -118,45 +114,44 @@ func (r *reader) loop(s statement, src *source) error {
 	}
 	for range count.n {
 		before := r.effects
-		if err := r.runExpansion(s, body, nil, count.dependsOn); err != nil || r.effects == before {
-			return err
+		r.runExpansion(s, body, nil, count.dependsOn)
+		if r.effects == before {
+			return
 		}
 	}
-	return nil
 }
 
-func (r *reader) loopOver(s statement, body source) error {
-	name := leadingSymbol(s.rest)
-	list := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s.rest[len(name):]), ","))
-	items := slices.Values(splitArguments(list))
-	if s.word == ".irpc" {
+func (r *reader) loopOver(s statement, body source) {
+	name, list := cutName(s.rest)
+	items := slices.Values(splitArguments(list, false))
+	if s.keyword == ".irpc" {
 		items = strings.SplitSeq(unquote(list), "")
 	}
 	for item := range items {
-		if err := r.runExpansion(s, body, map[string]string{name: item}, ""); err != nil {
-			return err
-		}
+		r.runExpansion(s, body, map[string]string{name: item}, "")
 	}
-	return nil
 }
 
-func (r *reader) runExpansion(at statement, body source, arguments map[string]string, dependsOn string) error {
+func (r *reader) runExpansion(at statement, body source, arguments map[string]string, dependsOn string) {
+	dependsOn = cmp.Or(dependsOn, r.branch().dependsOn)
+	if dependsOn != "" && r.depth >= assemblerNesting {
+		return // a recursion whose end is undecided has ended by now in any build that succeeds
+	}
 	r.expanded += expansionCost + len(at.rest) + len(body.text)
 	if arguments != nil {
 		body.text = r.substitute(body.text, arguments)
 	}
 	if r.expanded > maxExpansion || r.depth >= maxNesting {
-		return diag.Errorf(diag.TooLarge, "macros and loops expand past the limit of %d MiB or %d levels", maxExpansion>>20, maxNesting).
-			At(at.span()).Try("Define the symbols that end the recursion, or assemble the file and give the object.")
+		at.fail(diag.Errorf(diag.TooLarge, "macros and loops expand past the limit of %d MiB or %d levels", maxExpansion>>20, maxNesting).
+			Try("Define the symbols that end the recursion, or assemble the file and give the object."))
 	}
 	outerBase := r.base
 	r.base = len(r.branches)
-	r.branches = append(r.branches, branch{dependsOn: cmp.Or(dependsOn, r.branch().dependsOn)})
+	r.branches = append(r.branches, branch{dependsOn: dependsOn})
 	r.depth++
-	err := r.run(body)
+	r.run(body)
 	r.depth--
 	r.branches, r.base, r.exiting = r.branches[:r.base], outerBase, false
-	return err
 }
 
 // exit leaves the expansion. Under an undecided condition, the rest of it is undecided.
@@ -191,6 +186,9 @@ func (r *reader) substitute(body string, arguments map[string]string) string {
 		case end > 0 && isParameter && (escaped || r.altMacro):
 			r.expanded += len(argument)
 			out.WriteString(argument)
+			if r.altMacro && strings.HasPrefix(body[end:], "&") { // it only ends the name
+				end++
+			}
 		default:
 			end = max(end, 1)
 			out.WriteString(body[:end])

@@ -48,28 +48,29 @@ func (b *metadataBlock) add(s statement) {
 }
 
 // metadataLine reports whether the statement belongs to the open block.
-func (r *reader) metadataLine(s statement, src *source) (bool, error) {
+func (r *reader) metadataLine(s statement, src *source) bool {
 	block := r.metadata
 	isMarker := s.word == "" && s.rest == "---"
 	switch {
 	case s.word == ".end_amdgpu_metadata" || block.bare && s.isGap():
-		return true, r.closeMetadata()
+		r.closeMetadata()
 	case block.bare && (isMarker || !block.continuesBare(s)):
-		return false, r.closeMetadata()
+		r.closeMetadata()
+		return false
 	case isMarker:
 	case s.isGap():
 		ahead := *src
 		if next, ok := ahead.next(); ok && next.word != ".end_amdgpu_metadata" {
-			return true, diag.Errorf(diag.CutShort, "lines of the metadata are left out here, or it has no `.end_amdgpu_metadata`").
-				At(s.span()).Try("Give the whole block; for a diff, use `git diff -U9999`.")
+			s.fail(diag.Errorf(diag.CutShort, "lines of the metadata are left out here, or it has no `.end_amdgpu_metadata`").
+				Try("Give the whole block; for a diff, use `git diff -U9999`."))
 		}
 	case r.undecidedSince(block.branches) != "" || s.word == "#include":
-		return true, diag.Errorf(diag.UndecidedMetadata, "this part of the metadata depends on %s, which the text does not decide",
-			cmp.Or(r.branch().dependsOn, s.rest)).At(s.span()).Try("Define it, or run the preprocessor first.")
+		s.fail(diag.Errorf(diag.UndecidedMetadata, "this part of the metadata depends on %s, which the text does not decide",
+			cmp.Or(r.branch().dependsOn, s.rest)).Try("Define it, or run the preprocessor first."))
 	default:
 		block.add(s)
 	}
-	return true, nil
+	return true
 }
 
 func (b *metadataBlock) continuesBare(s statement) bool {
@@ -82,31 +83,26 @@ func (b *metadataBlock) continuesBare(s statement) bool {
 	return b.start.word != "" && strings.Contains(s.word, ".") && isKey(s, "")
 }
 
-func (r *reader) closeMetadata() error {
+func (r *reader) closeMetadata() {
 	block, u := r.metadata, r.unit()
 	r.metadata = nil
 	if r.code != nil {
 		// Of the metadata, the second pass needs only that the unit has some.
 		u.parts = append(u.parts, &partialKernel{})
-		return nil
+		return
 	}
-	if err := cmp.Or(r.blocks.spend(1, block.start.span()), r.values.spend(mostValues(block.yaml), block.start.span())); err != nil {
-		return err
-	}
-	document, parts, err := r.decodeYAML(block)
-	if err != nil {
-		return err
-	}
+	r.blocks.spend(1, block.start.span())
+	r.values.spend(mostValues(block.yaml), block.start.span())
+	document, parts := yamlDecoder{r, block}.decode()
 	if len(parts) == 0 && block.bare {
 		// An excerpt that starts among the kernels ends, by its indentation, before the keys of the whole.
 		for i := len(u.parts) - 1; i >= 0 && u.parts[i].awaitsDocument; i-- {
 			u.parts[i].Metadata.Document, u.parts[i].awaitsDocument = document, false
 		}
 	}
-	for _, h := range parts {
-		h.Symbol, h.Condition = h.Metadata.DescriptorSymbol(), block.condition
-		h.Metadata.Document, h.awaitsDocument = document, document == stated.Document{}
+	for _, part := range parts {
+		part.Symbol, part.Condition = part.Metadata.DescriptorSymbol(), block.condition
+		part.Metadata.Document, part.awaitsDocument = document, document == stated.Document{}
 	}
 	u.parts = append(u.parts, parts...)
-	return nil
 }

@@ -17,7 +17,8 @@ type unit struct {
 // partialKernel is a kernel with its descriptor only, or its metadata only.
 type partialKernel struct {
 	stated.Kernel
-	pending []pendingDirective
+	// pending has the expressions that may name symbols of later lines.
+	pending map[stated.Directive]string
 	// awaitsDocument marks metadata whose target and version may yet follow.
 	awaitsDocument bool
 }
@@ -31,41 +32,41 @@ func (u *unit) kernels(s symbols) []*stated.Kernel {
 	var kernels []*stated.Kernel
 	bySymbol := map[string][]*stated.Kernel{}
 	taken, previous := map[role]int{}, map[role]*partialKernel{}
-	for _, h := range u.parts {
-		h.resolvePending(s)
-		key := role{h.Symbol, h.Descriptor != nil}
-		if earlier := previous[key]; earlier != nil && cmp.Or(earlier.Condition, h.Condition) != "" {
-			earlier.keepCommon(h)
+	for _, part := range u.parts {
+		part.resolvePending(s)
+		key := role{part.Symbol, part.Descriptor != nil}
+		if earlier := previous[key]; earlier != nil && cmp.Or(earlier.Condition, part.Condition) != "" {
+			earlier.keepCommon(part)
 			continue
 		}
-		if taken[key] == len(bySymbol[h.Symbol]) {
-			k := &stated.Kernel{Symbol: h.Symbol, Span: h.Span, TargetID: u.targetID, CodeObject: u.codeObject}
-			kernels, bySymbol[h.Symbol] = append(kernels, k), append(bySymbol[h.Symbol], k)
+		if taken[key] == len(bySymbol[part.Symbol]) {
+			k := &stated.Kernel{Symbol: part.Symbol, Span: part.Span, TargetID: u.targetID, CodeObject: u.codeObject}
+			kernels, bySymbol[part.Symbol] = append(kernels, k), append(bySymbol[part.Symbol], k)
 		}
-		k := bySymbol[h.Symbol][taken[key]]
-		k.Descriptor, k.Metadata = cmp.Or(k.Descriptor, h.Descriptor), cmp.Or(k.Metadata, h.Metadata)
-		k.Condition = cmp.Or(k.Condition, h.Condition)
+		k := bySymbol[part.Symbol][taken[key]]
+		k.Descriptor, k.Metadata = cmp.Or(k.Descriptor, part.Descriptor), cmp.Or(k.Metadata, part.Metadata)
+		k.Condition = cmp.Or(k.Condition, part.Condition)
 		taken[key]++
-		previous[key] = h
+		previous[key] = part
 	}
 	return kernels
 }
 
 // keepCommon merges two versions between which an undecided condition chooses. What differs depends on that.
-func (h *partialKernel) keepCommon(other *partialKernel) {
-	cause := cmp.Or(h.Condition, other.Condition)
+func (part *partialKernel) keepCommon(other *partialKernel) {
+	cause := cmp.Or(part.Condition, other.Condition)
 	common := func(mine *stated.Value, theirs stated.Value) {
 		if !mine.Same(theirs) {
 			*mine = stated.Value{DependsOn: cause, Line: mine.Line}
 		}
 	}
-	if h.Descriptor != nil {
-		for i := range h.Descriptor {
-			common(&h.Descriptor[i], other.Descriptor[i])
+	if part.Descriptor != nil {
+		for i := range part.Descriptor {
+			common(&part.Descriptor[i], other.Descriptor[i])
 		}
 		return
 	}
-	mine, theirs := h.Metadata, other.Metadata
+	mine, theirs := part.Metadata, other.Metadata
 	theirKeys := theirs.Keys()
 	for i, key := range mine.Keys() {
 		if number, ok := key.Field.(*stated.Value); ok {
@@ -85,7 +86,7 @@ func (h *partialKernel) keepCommon(other *partialKernel) {
 	for n < min(len(mine.Arguments), len(theirs.Arguments)) && sameArgument(mine.Arguments[n], theirs.Arguments[n]) {
 		n++
 	}
-	mine.Arguments = append(mine.Arguments[:n], stated.Argument{Offset: stated.Value{DependsOn: cause}, Span: h.Span})
+	mine.Arguments = append(mine.Arguments[:n], stated.Argument{Offset: stated.Value{DependsOn: cause}, Span: part.Span})
 }
 
 func sameArgument(a, b stated.Argument) bool {

@@ -13,7 +13,7 @@ type parameter struct {
 
 func parseParameters(list string) []parameter {
 	var parameters []parameter
-	for _, item := range splitArguments(list) {
+	for _, item := range splitArguments(list, false) {
 		declared, fallback, _ := strings.Cut(item, "=")
 		name, qualifier, _ := strings.Cut(strings.TrimSpace(declared), ":")
 		if name != "" {
@@ -29,7 +29,7 @@ func (r *reader) bind(parameters []parameter, list string) map[string]string {
 	for _, p := range parameters {
 		bound[p.name] = p.fallback
 	}
-	arguments := splitArguments(list)
+	arguments := splitArguments(list, r.altMacro)
 	for i, argument := range arguments {
 		name, text, named := strings.Cut(argument, "=")
 		name = strings.TrimSpace(name)
@@ -48,26 +48,34 @@ func (r *reader) bind(parameters []parameter, list string) map[string]string {
 	return bound
 }
 
-// argumentText drops quotes, and under .altmacro evaluates %expression.
+// argumentText drops quotes. Under .altmacro it evaluates %expression, and <text> is a string too.
 func (r *reader) argumentText(argument string) string {
-	if expression, ok := strings.CutPrefix(argument, "%"); ok && r.altMacro {
-		result := r.symbols.evaluate(expression)
+	switch {
+	case r.altMacro && strings.HasPrefix(argument, "%"):
+		result := r.symbols.evaluate(argument[1:])
 		return cmp.Or(result.dependsOn, strconv.FormatInt(result.n, 10))
+	case r.altMacro && strings.HasPrefix(argument, "<"):
+		return strings.TrimSuffix(argument[1:], ">")
 	}
 	return unquote(argument)
 }
 
 // splitArguments cuts at commas, and at blanks that stand beside no operator, outside parentheses and quotes.
-func splitArguments(list string) []string {
+func splitArguments(list string, angleQuotes bool) []string {
 	const operatorBytes = "+-*/&|^<>=!~,"
 	list = strings.TrimSpace(list)
 	var items []string
-	start, depth, quoted := 0, 0, false
+	start, depth, closingQuote := 0, 0, byte(0)
 	for i := 0; i < len(list); i++ {
-		c := list[i]
-		quoted = quoted != (c == '"')
-		switch {
-		case quoted:
+		switch c := list[i]; {
+		case closingQuote != 0:
+			if c == closingQuote {
+				closingQuote = 0
+			}
+		case c == '"':
+			closingQuote = c
+		case c == '<' && angleQuotes && strings.TrimSpace(list[start:i]) == "":
+			closingQuote = '>'
 		case c == '(':
 			depth++
 		case c == ')':

@@ -4,10 +4,6 @@
 package assembly
 
 import (
-	"cmp"
-	"strconv"
-	"strings"
-
 	"kernmap/engine/diag"
 	"kernmap/engine/read/stated"
 )
@@ -47,15 +43,12 @@ type reader struct {
 }
 
 // Read reads assembly, the output of llvm-readelf --notes, or metadata alone.
-// The definitions, such as "N=4 DEBUG", set symbols as llvm-mc's --defsym does.
+// The definitions, such as "N=4 DEBUG", set symbols as llvm-mc's --defsym does, and "-UWIDE" says that the build sets no WIDE.
 func Read(text, definitions string) (*File, error) {
 	text = blankComments(text)
 	r := newReader(len(text), definitions)
-	if err := r.run(source{text: text, line: 1}); err != nil {
-		return nil, err
-	}
-	if err := r.closeBlocks(); err != nil {
-		return nil, err
+	if fault := diag.Catch(func() { r.readAll(text) }); fault != nil {
+		return nil, fault
 	}
 	r.noteUnseen()
 	file := &File{Notes: r.notes}
@@ -76,87 +69,81 @@ func Read(text, definitions string) (*File, error) {
 
 func newReader(textSize int, definitions string) *reader {
 	r := &reader{
-		symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}},
-		blocks: blockAllowance(textSize), values: valueAllowance(textSize),
+		symbols: symbols{}, branches: []branch{{}}, units: []*unit{{}}, expander: expander{macros: map[string][]*macro{}},
+		blocks: allowance{what: "descriptors, metadata blocks and kernels in them", limit: min(1<<12+textSize/16, 1<<16)},
+		values: allowance{what: "values in the metadata", limit: min(1<<16+textSize/4, 1<<20)},
 	}
-	for definition := range strings.FieldsSeq(definitions) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(definition, "-D"), "=")
-		if name != "" && !strings.HasPrefix(name, "-U") {
-			r.symbols.assign(name, cmp.Or(value, "1"), "")
-		}
-	}
+	r.symbols.define(definitions)
 	return r
 }
 
 func (r *reader) unit() *unit { return r.units[len(r.units)-1] }
 
-// run reads the whole text, or one expansion of a macro or loop.
-func (r *reader) run(src source) error {
-	for !r.ended && !r.exiting {
-		s, ok := src.next()
-		if !ok {
-			break
-		}
-		if len(r.branches) > maxBranches {
-			return diag.Errorf(diag.TooLarge, "conditionals nest past the limit of %d levels", maxBranches).At(s.span())
-		}
-		if r.conditional(s) || r.branch().skipped {
-			continue
-		}
-		if err := r.read(s, &src); err != nil {
-			return err
-		}
+func (r *reader) readAll(text string) {
+	r.run(source{text: text, line: 1})
+	switch {
+	case r.descriptor != nil:
+		r.descriptor.start.failUnclosed(".end_amdhsa_kernel")
+	case r.metadata != nil && r.metadata.bare:
+		r.closeMetadata()
+	case r.metadata != nil:
+		r.metadata.start.failUnclosed(".end_amdgpu_metadata")
 	}
-	return nil
 }
 
-func (r *reader) read(s statement, src *source) error {
-	if r.metadata != nil {
-		if taken, err := r.metadataLine(s, src); taken || err != nil {
-			return err
+// run reads the whole text, or one expansion of a macro or loop.
+func (r *reader) run(src source) {
+	for !r.ended && !r.exiting {
+		s, ok := src.next()
+		switch {
+		case !ok:
+			return
+		case r.conditional(s) || r.branch().skipped:
+		case r.metadata != nil && r.metadataLine(s, &src):
+		case r.descriptor != nil:
+			r.descriptorLine(s)
+		case startsBareMetadata(s):
+			r.openMetadata(s, true)
+		default:
+			r.read(s, &src)
 		}
 	}
-	if r.descriptor != nil {
-		return r.descriptorLine(s)
-	}
-	if startsBareMetadata(s) {
-		r.openMetadata(s, true)
-		return nil
-	}
-	for s.hasLabel() {
+}
+
+// read takes a statement outside the descriptors and the metadata.
+func (r *reader) read(s statement, src *source) {
+	for ; s.hasLabel(); s = s.afterLabel() {
 		if r.code != nil {
 			r.label(s.word, s.line)
 		}
-		s = s.afterLabel()
 	}
-	if value, ok := strings.CutPrefix(s.rest, "="); ok {
-		r.assign(s.word, value)
-		return nil
+	switch {
+	case s.definesSymbol():
+		r.assign(s.word, s.rest[1:])
+	case r.conditional(s) || r.useMacro(s) || r.macroDirective(s, src):
+	default:
+		if r.code != nil {
+			r.instruction(s)
+		}
+		r.directive(s)
 	}
-	if taken, err := r.expand(s, src); taken || err != nil {
-		return err
-	}
-	if r.code != nil {
-		r.instruction(s)
-	}
-	return r.directive(s)
 }
 
-func (r *reader) directive(s statement) error {
-	switch s.word {
+func (r *reader) directive(s statement) {
+	switch s.keyword {
 	case ".set", ".equ", ".equiv":
-		name := leadingSymbol(s.rest)
-		r.assign(name, strings.TrimPrefix(strings.TrimSpace(s.rest[len(name):]), ","))
+		r.assign(cutName(s.rest))
 	case "#define", "#undef":
 		r.define(s)
 	case ".amdgcn_target":
 		r.setTarget(s)
 	case ".amdhsa_code_object_version":
-		if version := r.symbols.evaluate(s.rest); version.known() && r.branch().dependsOn == "" && version.n > 2 && version.n < 1000 {
-			r.unit().codeObject = int(version.n)
+		// A version that is not known is 0.
+		if version := r.symbols.evaluate(s.rest).n; version > 2 && version < 1000 && r.branch().dependsOn == "" {
+			r.unit().codeObject = int(version)
 		}
 	case ".amdhsa_kernel":
-		return r.openDescriptor(s)
+		r.openDescriptor(s)
 	case ".amdgpu_metadata":
 		r.openMetadata(s, false)
 	case ".end":
@@ -164,7 +151,6 @@ func (r *reader) directive(s statement) error {
 	default:
 		r.observe(s)
 	}
-	return nil
 }
 
 func (r *reader) assign(name, expression string) {
@@ -174,8 +160,7 @@ func (r *reader) assign(name, expression string) {
 
 // define follows the C preprocessor only for plain values, since C's operators bind differently.
 func (r *reader) define(s statement) {
-	name := leadingSymbol(s.rest)
-	value := strings.TrimSpace(s.rest[len(name):])
+	name, value := cutName(s.rest)
 	if s.word == "#undef" || value == "" || leadingSymbol(value) != value {
 		r.symbols.assign(name, "", name)
 		r.symbols[name].defined = s.word == "#define" && r.branch().dependsOn == ""
@@ -192,40 +177,5 @@ func (r *reader) setTarget(s statement) {
 		r.units = append(r.units, &unit{})
 	}
 	r.unit().targetID = stated.TargetID(s.rest)
-	r.defineGeneration(r.unit().targetID)
-}
-
-// defineGeneration sets the assembler's own symbols for a GPU such as gfx90a: 9, 0 and 10.
-func (r *reader) defineGeneration(targetID string) {
-	name, _, _ := strings.Cut(targetID, ":")
-	digits, numbered := strings.CutPrefix(name, "gfx")
-	if minor := len(digits) - 2; numbered && minor > 0 && !strings.Contains(digits, "-") {
-		r.symbols.assign(".amdgcn.gfx_generation_number", digits[:minor], "")
-		r.symbols.assign(".amdgcn.gfx_generation_minor", digits[minor:minor+1], "")
-		r.symbols.assign(".amdgcn.gfx_generation_stepping", "0x"+digits[minor+1:], "")
-	}
-}
-
-// unquote reads a symbol or file name that may be in quotes.
-func unquote(name string) string {
-	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return plain
-	}
-	return name
-}
-
-func (r *reader) closeBlocks() error {
-	switch {
-	case r.descriptor != nil:
-		return cutShort(r.descriptor.start, ".end_amdhsa_kernel")
-	case r.metadata != nil && !r.metadata.bare:
-		return cutShort(r.metadata.start, ".end_amdgpu_metadata")
-	case r.metadata != nil:
-		return r.closeMetadata()
-	}
-	return nil
-}
-
-func cutShort(start statement, end string) error {
-	return diag.Errorf(diag.CutShort, "`%s` has no %s", start.word, end).At(start.span()).Try("Give the whole block.")
+	r.symbols.define(GPUSymbols(r.unit().targetID))
 }

@@ -110,7 +110,14 @@ var assemblable = map[string]string{
 	"metadata in a macro": header + descriptor(pointer) + ".macro describe name, bytes\n" +
 		strings.NewReplacer("0x18", `\bytes`, "'k.kd'", `\name\().kd`).Replace(metadata) +
 		".endm\n.altmacro\ntotal = 8\ndescribe k, %total*4\n",
-	"end": preloading("n = 1") + ".end\n.amdhsa_kernel other\n",
+	"or not and wide shifts": preloading("n = (0 ! ~2) + (1 << 64)"),
+	"comment over lines":     preloading("n = 1 /* and\nthen */ + 2\n/* not\nthis */ n = n + 1"),
+	"test after a label":     preloading("n = 1\nhere: .if 0\nn = 2\n.endif"),
+	"macro named as a test":  preloading("n = 1\n.macro .ifwide\nn = 2\n.endm\n.ifwide"),
+	"commas in strings":      preloading("n = 1\n.ifc \"a,b\", \"a,b\"\nn = 2\n.endif\n.ifnes \"a,b\", \"a,b\"\nn = 3\n.endif"),
+	"purged macro":           preloading("n = 1\n.macro s_nop a\nn = 2\n.endm\n.purgem s_nop\ns_nop 0"),
+	"other macro syntax":     preloading(".altmacro\n.macro both sum, digit\nn = sum + digit&1\n.endm\nboth <max(1, 2)>, 1"),
+	"end":                    preloading("n = 1") + ".end\n.amdhsa_kernel other\n",
 }
 
 func TestTextGivesWhatTheAssemblerMakesOfIt(t *testing.T) {
@@ -164,6 +171,7 @@ var undecided = []struct {
 	{"preprocessor", preloading("n = 1\n#ifdef WIDE\nn = 2\n#endif"), layout.TopicRegisters, "depends on WIDE"},
 	{"loop count", preloading("n = 0\n.rept TIMES\nn = n + 1\n.endr"), layout.TopicRegisters, "depends on TIMES"},
 	{"early exit", preloading(".macro m\n.if STOP\n.exitm\n.endif\nn = 2\n.endm\nn = 1\nm"), layout.TopicRegisters, "depends on STOP"},
+	{"recursion", preloading(".macro log2\n.if (1 << n) < SIZE\nn = n + 1\nlog2\n.endif\n.endm\nn = 0\nlog2"), layout.TopicRegisters, "depends on SIZE"},
 	{"cycle", preloading("n = m\nm = n"), layout.TopicRegisters, "depends on m"},
 	{"macro in the block", header + descriptor("USER_SGPRS\n") + metadata, layout.TopicRegisters, "depends on USER_SGPRS"},
 	{"placeholder", header + descriptor(".amdhsa_user_sgpr_count {{count}}\n"), "system_registers", "depends on \"{{count}}\""},
@@ -199,9 +207,14 @@ func TestBytesOfAnUnplacedArgumentAreNotPadding(t *testing.T) {
 }
 
 func TestDefinitionsDecide(t *testing.T) {
-	l := read(t, preloading("n = 1\n.if WIDE\nn = DWORDS\n.endif"), "WIDE DWORDS=4")[0]
-	if l.Preload.Length != 4 || len(l.Doubts) > 0 {
-		t.Errorf("got length %d and doubts %v", l.Preload.Length, l.Doubts)
+	for definitions, before := range map[string]string{
+		"WIDE DWORDS=4": "n = 1\n.if WIDE\nn = DWORDS\n.endif",
+		"-Un":           ".ifndef n\nn = 4\n.endif",
+		"-DWIDE -UWIDE": "n = 4\n#ifdef WIDE\nn = 1\n#endif",
+	} {
+		if l := read(t, preloading(before), definitions)[0]; l.Preload.Length != 4 || len(l.Doubts) > 0 {
+			t.Errorf("%s: got length %d and doubts %v", definitions, l.Preload.Length, l.Doubts)
+		}
 	}
 }
 

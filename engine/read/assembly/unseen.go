@@ -20,7 +20,7 @@ func (r *reader) observe(s statement) {
 		r.sawGap = true
 	case strings.HasSuffix(s.rest, stated.DescriptorSuffix+">:"):
 		r.disassembled = true
-	case s.word == ".include" || s.word == "#include":
+	case s.keyword == ".include" || s.word == "#include":
 		r.firstInclude = cmp.Or(r.firstInclude, s)
 	case s.word == ".hsa_code_object_version" || s.word == ".amd_amdgpu_hsa_metadata" || strings.HasSuffix(s.rest, "@kd'"):
 		cause = stated.RefuseV2()

@@ -25,8 +25,9 @@ func (v value) stated(line int) stated.Value {
 // asSymbol spells a cause as one short symbol, quoted if need be, so that it reads back as the same cause.
 func asSymbol(cause string) string {
 	const longest, longestEscape = 80, 4
-	isPlain := cause == "" || leadingSymbol(cause) == cause && !strings.ContainsAny(cause[:1], `"0123456789`)
-	if isPlain && len(cause) <= longest || len(cause) <= longest*longestEscape+2 && strconv.QuoteToASCII(unquote(cause)) == cause {
+	isPlain := len(cause) <= longest && leadingSymbol(cause) == cause && strings.IndexAny(cause, `"0123456789`) != 0
+	isQuoted := len(cause) <= longest*longestEscape+2 && strconv.QuoteToASCII(unquote(cause)) == cause
+	if isPlain || isQuoted {
 		return cause
 	}
 	return strconv.QuoteToASCII(cause[:min(len(cause), longest)])

@@ -126,7 +126,7 @@ func spellKeys(keys []stated.Key) []string {
 
 // quote leaves a plain name as it is. Go's escapes are YAML's too, and keep the text to ASCII.
 func quote(text string) string {
-	if text != "" && text[0] != '"' && text[0] != '.' && leadingSymbol(text) == text {
+	if text != "" && !strings.ContainsAny(text[:1], `".`) && leadingSymbol(text) == text {
 		return text
 	}
 	return strconv.QuoteToASCII(text)

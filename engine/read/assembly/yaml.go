@@ -13,23 +13,22 @@ import (
 	"kernmap/engine/read/stated"
 )
 
-// yamlDecoder walks the tree of one block, and keeps the first fault.
+// yamlDecoder walks the tree of one block.
 type yamlDecoder struct {
-	lines   []int
-	symbols symbols
-	blocks  *allowance
-	fault   *diag.Diagnostic
+	*reader
+	block *metadataBlock
 }
 
-// decodeYAML reads a whole document, or an excerpt: a list of kernels, one kernel, or a list of arguments.
-func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, parts []*partialKernel, err error) {
-	d := &yamlDecoder{symbols: r.symbols, blocks: &r.blocks}
-	var batched []*partialKernel
-	for _, batch := range block.takeBatches() {
-		batched = append(batched, d.kernels(d.parse(batch))...)
+// decode reads a whole document, or an excerpt: a list of kernels, one kernel, or a list of arguments.
+func (d yamlDecoder) decode() (document stated.Document, parts []*partialKernel) {
+	var tree yaml.Node
+	if err := yaml.Unmarshal(d.block.yaml, &tree); err != nil {
+		d.failSyntax(err)
 	}
-	switch root := d.parse(block); {
-	case root == nil:
+	if len(tree.Content) == 0 {
+		return document, nil
+	}
+	switch root := tree.Content[0]; {
 	case root.Kind == yaml.SequenceNode && len(root.Content) > 0 && isArgument(root.Content[0]):
 		parts = []*partialKernel{{Kernel: stated.Kernel{Span: d.span(root), Metadata: &stated.Metadata{Arguments: d.arguments(root)}}}}
 	case root.Kind == yaml.SequenceNode:
@@ -38,67 +37,35 @@ func (r *reader) decodeYAML(block *metadataBlock) (document stated.Document, par
 		parts = d.kernels(root)
 	case child(root, stated.ArgumentsKey) != nil:
 		parts = []*partialKernel{d.kernel(root)}
-	case d.expect(root, yaml.MappingNode, "the metadata"):
-		document, parts = d.document(root), d.kernels(child(root, stated.KernelsKey))
+	case d.expect(root, yaml.MappingNode, "the metadata must be a map of keys"):
+		document, parts = readDocument(root), d.kernels(child(root, stated.KernelsKey))
 	}
-	if d.fault != nil {
-		return document, nil, d.fault
-	}
-	return document, append(batched, parts...), nil
+	return document, parts
 }
 
-// parse gives the root of a block, or nil.
-func (d *yamlDecoder) parse(block *metadataBlock) *yaml.Node {
-	if d.fault != nil {
-		return nil
-	}
-	d.lines = block.lines
-	var tree yaml.Node
-	if err := yaml.Unmarshal(block.yaml, &tree); err != nil {
-		d.fault = d.syntaxError(err)
-	}
-	if d.fault != nil || len(tree.Content) == 0 {
-		return nil
-	}
-	return tree.Content[0]
-}
-
-func (d *yamlDecoder) syntaxError(err error) *diag.Diagnostic {
+func (d yamlDecoder) failSyntax(err error) {
 	message, mark := err.Error(), yaml.Mark{}
 	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
 		message, mark = fault.Message, fault.Mark
 	}
-	return diag.Errorf(diag.BadMetadata, "the metadata is not valid YAML: %s", message).
-		At(d.span(&yaml.Node{Line: mark.Line, Column: mark.Column})).Try("Check the indentation, and that nothing is cut off.")
+	d.fail(&yaml.Node{Line: mark.Line, Column: mark.Column},
+		diag.Errorf(diag.BadMetadata, "the metadata is not valid YAML: %s", message).Try("Check the indentation, and that nothing is cut off."))
 }
 
-func (d *yamlDecoder) span(node *yaml.Node) diag.Span {
-	line := d.lines[min(max(node.Line, 1), len(d.lines))-1]
+func (d yamlDecoder) span(node *yaml.Node) diag.Span {
+	line := d.block.lines[min(max(node.Line, 1), len(d.block.lines))-1]
 	return diag.Span{Line: line, Column: node.Column, Length: utf8.RuneCountInString(node.Value)}
 }
 
-func (d *yamlDecoder) fail(node *yaml.Node, fault *diag.Diagnostic) {
-	if d.fault == nil && fault != nil {
-		d.fault = fault.At(d.span(node))
-	}
-}
+func (d yamlDecoder) fail(node *yaml.Node, fault *diag.Diagnostic) { diag.Fail(fault.At(d.span(node))) }
 
-// expect reports whether the node is of that kind. One that is missing or empty is no fault.
-func (d *yamlDecoder) expect(node *yaml.Node, kind yaml.Kind, what string) bool {
-	if node == nil || node.Kind == yaml.ScalarNode && node.Value == "" {
-		return false
+// expect refuses a node of another kind, and reports whether it holds anything. One that is missing or empty is no fault.
+func (d yamlDecoder) expect(node *yaml.Node, kind yaml.Kind, complaint string, args ...any) bool {
+	isEmpty := node == nil || node.Kind == yaml.ScalarNode && node.Value == ""
+	if !isEmpty && node.Kind != kind {
+		d.fail(node, diag.Errorf(diag.BadMetadata, complaint, args...))
 	}
-	if node.Kind != kind {
-		subject, want := "`%s`", "a single value"
-		switch kind {
-		case yaml.MappingNode:
-			subject, want = "%s", "a map of keys" // a map is named in words, and all else by its key
-		case yaml.SequenceNode:
-			want = "a list"
-		}
-		d.fail(node, diag.Errorf(diag.BadMetadata, subject+" must be %s", what, want))
-	}
-	return node.Kind == kind
+	return !isEmpty
 }
 
 func child(node *yaml.Node, key string) *yaml.Node {
@@ -118,7 +85,7 @@ func isArgument(node *yaml.Node) bool {
 	return child(node, ".offset") != nil || child(node, ".value_kind") != nil
 }
 
-func (d *yamlDecoder) document(root *yaml.Node) stated.Document {
+func readDocument(root *yaml.Node) stated.Document {
 	var document stated.Document
 	if triple := child(root, stated.TargetKey); triple != nil {
 		document.TargetID = stated.TargetID(triple.Value)
@@ -133,40 +100,36 @@ func (d *yamlDecoder) document(root *yaml.Node) stated.Document {
 	return document
 }
 
-func (d *yamlDecoder) kernels(list *yaml.Node) []*partialKernel {
-	if !d.expect(list, yaml.SequenceNode, stated.KernelsKey) {
+func (d yamlDecoder) kernels(list *yaml.Node) []*partialKernel {
+	if !d.expect(list, yaml.SequenceNode, "`%s` must be a list", stated.KernelsKey) {
 		return nil
 	}
-	if err := d.blocks.spend(len(list.Content), d.span(list)); err != nil {
-		d.fail(list, diag.From(err))
-		return nil
-	}
+	d.blocks.spend(len(list.Content), d.span(list))
 	var parts []*partialKernel
 	for _, node := range list.Content {
-		if d.expect(node, yaml.MappingNode, "a kernel") {
+		if d.expect(node, yaml.MappingNode, "a kernel must be a map of keys") {
 			parts = append(parts, d.kernel(node))
 		}
 	}
 	return parts
 }
 
-func (d *yamlDecoder) kernel(node *yaml.Node) *partialKernel {
+func (d yamlDecoder) kernel(node *yaml.Node) *partialKernel {
 	metadata := &stated.Metadata{Arguments: d.arguments(child(node, stated.ArgumentsKey))}
 	return &partialKernel{Kernel: stated.Kernel{Span: d.readKeys(node, metadata.Keys()), Metadata: metadata}}
 }
 
-func (d *yamlDecoder) arguments(list *yaml.Node) []stated.Argument {
-	if !d.expect(list, yaml.SequenceNode, stated.ArgumentsKey) {
+func (d yamlDecoder) arguments(list *yaml.Node) []stated.Argument {
+	if !d.expect(list, yaml.SequenceNode, "`%s` must be a list", stated.ArgumentsKey) {
 		return nil
 	}
 	if len(list.Content) > stated.MaxArguments {
 		d.fail(list, stated.TooManyArguments())
-		return nil
 	}
 	arguments := make([]stated.Argument, len(list.Content))
 	for i, node := range list.Content {
 		arguments[i].Span = d.span(node)
-		if d.expect(node, yaml.MappingNode, "an argument") {
+		if d.expect(node, yaml.MappingNode, "an argument must be a map of keys") {
 			arguments[i].Span = d.readKeys(node, arguments[i].Keys())
 		}
 	}
@@ -174,9 +137,9 @@ func (d *yamlDecoder) arguments(list *yaml.Node) []stated.Argument {
 }
 
 // readKeys fills in the keys' fields, and gives the place of the name or else of the first key.
-func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
+func (d yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 	place := node
-	for i := 0; i+1 < len(node.Content) && d.fault == nil; i += 2 {
+	for i := 0; i+1 < len(node.Content); i += 2 {
 		key, value := node.Content[i], node.Content[i+1]
 		if i == 0 {
 			place = key
@@ -189,19 +152,22 @@ func (d *yamlDecoder) readKeys(node *yaml.Node, keys []stated.Key) diag.Span {
 			d.fail(key, diag.Errorf(diag.BadMetadata, "`%s` is given twice, first on line %d", key.Value, d.span(first).Line).
 				Try("A new entry starts with a dash."))
 		}
-		if list, ok := field.(*[]int); ok {
-			*list = d.numbers(key.Value, value)
-		} else if field != nil && d.expect(value, yaml.ScalarNode, key.Value) {
-			d.readScalar(key.Value, value, field)
-			if key.Value == stated.NameKey {
-				place = value
-			}
+		d.readValue(key.Value, value, field)
+		if key.Value == stated.NameKey && value.Value != "" {
+			place = value
 		}
 	}
 	return d.span(place)
 }
 
-func (d *yamlDecoder) readScalar(key string, node *yaml.Node, field any) {
+func (d yamlDecoder) readValue(key string, node *yaml.Node, field any) {
+	if list, isList := field.(*[]int); isList {
+		*list = d.numbers(key, node)
+		return
+	}
+	if field == nil || !d.expect(node, yaml.ScalarNode, "`%s` must be a single value", key) {
+		return
+	}
 	switch field := field.(type) {
 	case *string:
 		*field = node.Value
@@ -212,17 +178,16 @@ func (d *yamlDecoder) readScalar(key string, node *yaml.Node, field any) {
 	}
 }
 
-func (d *yamlDecoder) number(key string, node *yaml.Node) stated.Value {
+func (d yamlDecoder) number(key string, node *yaml.Node) stated.Value {
 	result := d.symbols.evaluate(node.Value)
-	if result.known() {
-		_, fault := stated.MetadataNumber(key, result.n)
+	if _, fault := stated.MetadataNumber(key, result.n); fault != nil {
 		d.fail(node, fault)
 	}
 	return result.stated(d.span(node).Line)
 }
 
 // numbers gives a list only if all of it is known.
-func (d *yamlDecoder) numbers(key string, list *yaml.Node) []int {
+func (d yamlDecoder) numbers(key string, list *yaml.Node) []int {
 	var numbers []int
 	for _, node := range list.Content {
 		number := d.number(key, node)
