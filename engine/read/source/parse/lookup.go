@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
 )
 
@@ -39,7 +40,7 @@ func (p *parser) newQuery(name string, tags bool) query {
 func (p *parser) lookUp(name string, tags bool) *entity {
 	q := p.newQuery(name, tags)
 	var directives []directive
-	// unseen is a directive that was passed, and that may bring in the name.
+	// unseen is a namespace that was passed, and that may hold the name in a part which the text lacks.
 	var unseen *preprocess.Assumption
 	for s := p.scope; s != nil; s = s.parent {
 		q.around = s
@@ -50,13 +51,14 @@ func (p *parser) lookUp(name string, tags bool) *entity {
 			case d.namespace == nil:
 				unseen = d.doubt
 			case e == nil && p.encloses(s, d.namespace):
-				e = p.search(d.namespace, q)
+				e, unseen = p.search(d.namespace, q), cmp.Or(unseen, p.reopened(d.namespace, q))
 				if e != nil {
 					doubt = cmp.Or(doubt, d.doubt)
 				}
 			}
 		}
 		if e == nil {
+			unseen = cmp.Or(unseen, p.reopened(s, q))
 			continue
 		}
 		if s == p.library {
@@ -68,9 +70,28 @@ func (p *parser) lookUp(name string, tags bool) *entity {
 	return nil
 }
 
-// libraryDoubt gives why a name may not be the one of the usual headers, or nil. Nobody gives int32_t another size.
+// reopened gives why a namespace may hold a name that the text does not declare there, or nil: an unread header can add to it.
+func (p *parser) reopened(s *scope, q query) *preprocess.Assumption {
+	if !s.isNamespace || s.library || isUniversal(q.name) {
+		return nil
+	}
+	header := p.file.UnseenHeader(s.openToHeadersFrom, q.upTo)
+	if header == nil {
+		return nil
+	}
+	name := ctype.Abbreviate(q.name)
+	return &preprocess.Assumption{
+		Macro: header.Macro, At: header.At, Taken: "it declares no " + name + " in namespace " + s.name.String(),
+		Advice: "Supply the header, or write the name in full, as in ::" + name + ".",
+	}
+}
+
+// isUniversal knows the names to which nobody gives another meaning, such as int32_t.
+func isUniversal(name string) bool { return standardInteger(name) != "" || name == "std" }
+
+// libraryDoubt gives why a name may not be the one of the usual headers, or nil.
 func (p *parser) libraryDoubt(name string, unseen *preprocess.Assumption) *preprocess.Assumption {
-	if standardInteger(name) != "" || name == "std" || !p.inText() {
+	if isUniversal(name) || !p.inText() {
 		return nil
 	}
 	return cmp.Or(unseen, p.file.rivals[name])
@@ -130,7 +151,7 @@ func (p *parser) lookIn(s *scope, name string, tags bool) *entity {
 			continue
 		}
 		if e := p.search(d.namespace, q); e != nil {
-			p.doubtName(e, d.doubt)
+			p.doubtName(e, cmp.Or(d.doubt, p.reopened(s, q)))
 			return e
 		}
 	}

@@ -43,6 +43,8 @@ type scope struct {
 	// dependentBases rest on a template's parameters, so the class's own body does not see their names.
 	dependentBases []*scope
 	isNamespace    bool
+	// openToHeadersFrom is the token from which on an unread header may add names to the namespace.
+	openToHeadersFrom int
 	// library says that a name which is missing here may be a header's, spelled after prefix.
 	library bool
 	prefix  string

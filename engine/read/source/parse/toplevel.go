@@ -232,7 +232,8 @@ func (p *parser) enterNamespace(name string, inline bool) {
 		inner.library, inner.prefix, inner.name.Library = true, "std::", true
 	}
 	if inline || name == "" {
-		outer.using = append(outer.using, inner)
+		// Its names count as those of the outer one, where a second meaning would be an error. Only a header inside it can bring one.
+		outer.using, inner.openToHeadersFrom = append(outer.using, inner), p.At
 	}
 	outer.names = addTo(outer.names, name, &entity{namespace: inner, at: p.visibleFrom()})
 	p.scope = inner

@@ -24,7 +24,7 @@ func (a *Assumption) SkipsHeader() bool { return a != nil && a.skipsHeader }
 
 // Assumptions tells which parts of the text could read differently under other macros.
 type Assumptions struct {
-	marks []mark
+	marks marks
 	// macroDoubts holds the macros that an assumed branch, taken or not, defines or undefines.
 	macroDoubts  map[string]*Assumption
 	skippedWords map[string]*Assumption
@@ -35,6 +35,15 @@ type mark struct {
 	// place is 2i for the directive before token i, and 2i+1 for the token itself.
 	place int
 	*Assumption
+}
+
+// marks are in the order of their places.
+type marks []mark
+
+// from gives the index of the first mark at or after a place.
+func (list marks) from(place int) int {
+	i, _ := slices.BinarySearchFunc(list, place, func(m mark, place int) int { return cmp.Compare(m.place, place) })
+	return i
 }
 
 func (p *preprocessor) mark(assumption *Assumption, directive bool) {
@@ -64,13 +73,8 @@ func (a *Assumptions) Within(start, stop int) []*Assumption { return a.between(2
 // Before lists the assumptions of the conditionals that stand just before a token.
 func (a *Assumptions) Before(i int) []*Assumption { return a.between(2*i, 2*i+1) }
 
-func (a *Assumptions) between(start, stop int) []*Assumption {
-	first, _ := slices.BinarySearchFunc(a.marks, start, func(m mark, place int) int { return cmp.Compare(m.place, place) })
-	var found []*Assumption
-	for _, m := range a.marks[first:] {
-		if m.place >= stop {
-			break
-		}
+func (a *Assumptions) between(start, stop int) (found []*Assumption) {
+	for _, m := range a.marks[a.marks.from(start):a.marks.from(max(start, stop))] {
 		found = append(found, m.Assumption)
 	}
 	return found

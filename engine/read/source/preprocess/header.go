@@ -1,6 +1,8 @@
 package preprocess
 
 import (
+	"cmp"
+	"kernmap/engine/diag"
 	"path"
 	"slices"
 	"strings"
@@ -22,8 +24,9 @@ type PackSign struct {
 // include takes from a header's name what can be told without reading it.
 func (p *preprocessor) include(line []token.Token) {
 	name, at := strings.Trim(token.Join(line[1:]), `"<> `), p.Places.Span(line[0])
-	if p.Header == "" && p.active() && !isStandardHeader(name) {
-		p.Header = name
+	// One in angle brackets that other macros would include is the system's, as <windows.h> is.
+	if !isStandardHeader(name) && (p.active() || !strings.HasPrefix(token.Join(line[1:]), "<")) {
+		p.noteUnseen(name, at)
 	}
 	base := strings.ToLower(path.Base(name))
 	if pragma := windowsPackHeader(base); pragma != "" {
@@ -31,9 +34,24 @@ func (p *preprocessor) include(line []token.Token) {
 		return
 	}
 	hint := Hint(strings.TrimSuffix(base, path.Ext(base)))
-	if hint.Packs && (hint.Opens || hint.Closes || hint.Bare) && (p.active() || p.enclosing() != nil) {
+	if hint.Packs && (hint.Opens || hint.Closes || hint.Bare) {
 		p.addPackSign(hint.Closes, &Assumption{Macro: name, At: at, Taken: "it leaves no #pragma pack in force", Advice: "Paste the header in its place."})
 	}
+}
+
+func (p *preprocessor) noteUnseen(name string, at diag.Span) {
+	if p.active() {
+		p.Header = cmp.Or(p.Header, name)
+	}
+	p.unseen = append(p.unseen, mark{len(p.Tokens), &Assumption{Macro: name, At: at}})
+}
+
+// UnseenHeader gives the first header of the project's own that is included among some tokens and is not read, or nil.
+func (r *Result) UnseenHeader(start, stop int) *Assumption {
+	if i := r.unseen.from(start); i < len(r.unseen) && r.unseen[i].place < stop {
+		return r.unseen[i].Assumption
+	}
+	return nil
 }
 
 func (p *preprocessor) addPackSign(closes bool, cause *Assumption) {

@@ -139,7 +139,7 @@ func (p *preprocessor) startIncluding() {
 		if h, whyNot := p.environment.Headers.Find(name, true, nil); h != nil && p.includedBytes+len(h.Text) <= MaxIncluded {
 			p.enterHeader(h, token.Token{})
 		} else if h != nil || whyNot != "" {
-			p.Header = name
+			p.noteUnseen(name, diag.Span{})
 			p.noteUnread(Unread{Name: name, Why: cmp.Or(whyNot, pastLimits)})
 		}
 	}

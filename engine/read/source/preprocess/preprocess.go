@@ -67,6 +67,8 @@ type Result struct {
 	PackSigns      []PackSign
 	// Header is the first one that is included, not read and not a standard one, or "".
 	Header string
+	// unseen has all such headers, by the index of their token, with those that other macros would include.
+	unseen marks
 	// Headers are those that were read, and Unfollowed those that were looked for in vain.
 	Headers    []*Header
 	Unfollowed []Unread
