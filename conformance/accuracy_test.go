@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
+	"kernmap/internal/toolchain"
 )
 
 var (
@@ -25,15 +27,15 @@ var (
 	accuracyFolder  = flag.String("folder", "", "a folder of .ll files that TestAccuracy counts too")
 )
 
-// tally counts kernels by how kernmap's answer compares, and the modules that the compiler refused.
-type tally struct{ exact, undetermined, wrong, refused int }
+// tally counts kernels by how kernmap's answer compares, and the modules that the compiler refused or hung on.
+type tally struct{ exact, undetermined, wrong, refused, tooSlow int }
 
 func (c *tally) add(other tally) {
-	*c = tally{c.exact + other.exact, c.undetermined + other.undetermined, c.wrong + other.wrong, c.refused + other.refused}
+	*c = tally{c.exact + other.exact, c.undetermined + other.undetermined, c.wrong + other.wrong, c.refused + other.refused, c.tooSlow + other.tooSlow}
 }
 
 func (c *tally) row(judge, input string) string {
-	return fmt.Sprintf("%-13s %-10s %8d %13d %6d %16d", judge, input, c.exact, c.undetermined, c.wrong, c.refused)
+	return fmt.Sprintf("%-13s %-10s %8d %13d %6d %16d %9d", judge, input, c.exact, c.undetermined, c.wrong, c.refused, c.tooSlow)
 }
 
 // TestAccuracy is `task accuracy`. It prints a row for each compiler that is installed, and fails on a wrong answer.
@@ -54,7 +56,7 @@ func TestAccuracy(t *testing.T) {
 		total.add(count)
 		fmt.Println(count.row(judge, input))
 	}
-	fmt.Printf("%-13s %-10s %8s %13s %6s %16s\n", "compiler", "input", "exact", "undetermined", "wrong", "modules refused")
+	fmt.Printf("%-13s %-10s %8s %13s %6s %16s %9s\n", "compiler", "input", "exact", "undetermined", "wrong", "modules refused", "too slow")
 	var running sync.WaitGroup
 	for _, v := range append(judges, vendors...) {
 		if !regexp.MustCompile(*accuracyOnly).MatchString(v.judge) {
@@ -114,7 +116,11 @@ func filesIn(t *testing.T, folder string) (files []irFile) {
 func (v vendor) count(t *testing.T, name, text string, b build) tally {
 	t.Helper()
 	assembly, err := b.compileWith(t, v.judge, text)
-	if err != nil {
+	if errors.Is(err, toolchain.ErrTooSlow) {
+		t.Logf("%s, llc-%s, %v: %v", name, v.judge, b, toolchain.ErrTooSlow)
+		return tally{tooSlow: 1}
+	} else if err != nil {
+		t.Logf("%s, llc-%s, %v: %.300v", name, v.judge, b, err)
 		return tally{refused: 1}
 	}
 	// What the module states goes before llc's flags, but would lose to kernmap's options.
