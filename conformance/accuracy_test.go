@@ -90,7 +90,10 @@ func TestAccuracy(t *testing.T) {
 
 type irFile struct{ path, text string }
 
-var runLine = regexp.MustCompile(`(?m)^;.*RUN:.*$`)
+var (
+	runLine     = regexp.MustCompile(`(?m)^;.*RUN:.*$`)
+	commentLine = regexp.MustCompile(`(?m)^\s*;.*$`)
+)
 
 // filesIn reads the modules under a folder, without their RUN lines, which kernmap would follow and llc would not.
 func filesIn(t *testing.T, folder string) (files []irFile) {
@@ -136,9 +139,10 @@ func (v vendor) count(t *testing.T, name, text string, b build) tally {
 		}
 	}
 	var count tally
+	definitions := commentLine.ReplaceAllString(text, "")
 	for kernel, want := range compilerSays(assembly) {
-		if !strings.Contains(text, kernel) {
-			continue // llc made it, as it does to run constructors
+		if !strings.Contains(definitions, kernel) {
+			continue // llc made it, as it does to run constructors, and only a comment may name it
 		}
 		got, undetermined := "no answer", false
 		if l := layouts[kernel]; l != nil {

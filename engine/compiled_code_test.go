@@ -263,7 +263,7 @@ func TestNoOrderTakesAwayPaddingThatTheCodeUses(t *testing.T) {
 	unlisted := strings.Replace(text, " {.name: _p1, .offset: 20, .size: 12, .value_kind: by_value},", "", 1)
 	unlisted = strings.Replace(unlisted, ".offset: 32, .size: 4,", ".offset: 32, .size: 16,", 1)
 	l := explainText(t, unlisted).Layout
-	if _, err := reorder.Stated(l, reorder.Constraints{}); err == nil || !strings.Contains(diag.From(err).Message, "the code uses") {
+	if _, err := (reorder.Kernel{Layout: l}).Best(reorder.Constraints{}); err == nil || !strings.Contains(diag.From(err).Message, "the code uses") {
 		t.Errorf("got %v", err)
 	}
 	if saving := reorder.Saving(l); saving != 0 {

@@ -5,6 +5,8 @@ import (
 
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
+	"kernmap/engine/kernel"
+	"kernmap/engine/read/paste"
 )
 
 // Reordering is the best order of one kernel's arguments.
@@ -14,6 +16,15 @@ type Reordering struct {
 	Signature string `json:"signature,omitempty"`
 	// Old and New are the whole input in both orders, where Reorder gives a Signature.
 	Old, New Variant `json:"-"`
+
+	entry int
+	// written is the function to rewrite. It is nil for a compiled kernel, and where the order stays.
+	written *kernel.Function
+	edit    *reorder.Edit
+	// symbol is the kernel's in the rewritten text. A mangled name spells the parameter types, so it changes with their order.
+	symbol string
+	// fault is why a function is not rewritten.
+	fault error
 }
 
 // Variant is a text with the options under which it is to be read.
@@ -30,35 +41,32 @@ type Reorderings struct {
 
 // ReorderAll finds the best order for every chosen kernel.
 func (d *Document) ReorderAll(ctx context.Context, c reorder.Constraints) (*Reorderings, error) {
-	var changed []*rewriting
-	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) {
-		result, err := d.bestOrder(k, c)
-		r := &Reordering{Result: result}
-		if err == nil && k.scenario != nil && result.Changes() {
-			changed = append(changed, &rewriting{Reordering: r, entry: i, function: k.scenario.written})
-		}
-		return r, err
-	})
+	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) { return d.bestOrder(i, k, c) })
 	if err != nil {
 		return nil, err
 	}
-	if _, err := d.rewrite(ctx, changed); err != nil {
-		return nil, err
-	}
-	for _, w := range changed {
-		w.noteFault()
-	}
-	return &Reorderings{kernels, refused}, nil
+	d.rewrite(ctx, kernels)
+	return &Reorderings{kernels, refused}, context.Cause(ctx)
 }
 
 // Reorder finds the best order for k, which is the kernel Entries[i], and gives the whole input in both orders.
 func (d *Document) Reorder(i int, k *Kernel, c reorder.Constraints) (*Reordering, error) {
-	w, err := d.reorderOne(i, k, c)
+	r, err := d.bestOrder(i, k, c)
 	if err != nil {
 		return nil, err
 	}
-	w.noteFault()
-	return w.Reordering, nil
+	d.rewrite(context.Background(), []*Reordering{r})
+	if r.Signature == "" {
+		return r, nil
+	}
+	text, options := paste.Clean(d.Text), d.Options.WithoutLaunch()
+	head, tail := text[:r.edit.Start], text[r.edit.End:]
+	r.Old, r.New = Variant{head + r.edit.Before + tail, options}, Variant{head + r.edit.After + tail, options}
+	r.Old.Options.Kernel, r.New.Options.Kernel = k.Name, r.symbol
+	if !d.Has(IsIR) && r.Marked > 0 {
+		r.New.Options.Preload = &r.Marked
+	}
+	return r, nil
 }
 
 // Reordered gives the whole input with the first chosen kernel in its best order, and the notes on that.
@@ -74,55 +82,39 @@ func (d *Document) Reordered(c reorder.Constraints) (string, []*diag.Diagnostic,
 	if k.scenario == nil {
 		return "", nil, diag.Errorf(diag.NotRewritten, "a compiled kernel has no signature to rewrite").Try("Give its IR or source.")
 	}
-	w, err := d.reorderOne(i, k, c)
-	switch {
-	case err != nil || !w.Changes():
+	r, err := d.Reorder(i, k, c)
+	if err != nil || !r.Changes() {
 		return d.Text, nil, err
-	case w.fault != nil:
-		return "", nil, w.fault
 	}
-	return w.New.Text, w.Notes, nil
-}
-
-func (d *Document) reorderOne(i int, k *Kernel, c reorder.Constraints) (*rewriting, error) {
-	result, err := d.bestOrder(k, c)
-	w := &rewriting{Reordering: &Reordering{Result: result}, entry: i}
-	if err != nil || k.scenario == nil || !result.Changes() {
-		return w, err
-	}
-	w.function = k.scenario.written
-	text, err := d.rewrite(context.Background(), []*rewriting{w})
-	if err != nil || w.fault != nil {
-		return w, err
-	}
-	head, tail, options := text[:w.edit.Start], text[w.edit.End:], d.Options.WithoutLaunch()
-	w.Old, w.New = Variant{head + w.edit.Before + tail, options}, Variant{head + w.edit.After + tail, options}
-	w.Old.Options.Kernel, w.New.Options.Kernel = k.Name, w.symbol
-	if !d.Has(IsIR) && w.Marked > 0 {
-		w.New.Options.Preload = &w.Marked
-	}
-	return w, nil
-}
-
-func (d *Document) bestOrder(k *Kernel, c reorder.Constraints) (*reorder.Result, error) {
-	if k.incomplete != nil {
-		return nil, k.incomplete
-	}
-	if k.scenario == nil {
-		return reorder.Stated(k.Layout, c)
-	}
-	return d.reorderable(k).Best(c)
+	return r.New.Text, r.Notes, r.fault
 }
 
 // ReorderHint words what another order would gain, or gives "". It is cheap enough for every keystroke.
 func (d *Document) ReorderHint(k *Kernel) string {
-	if k.scenario == nil {
+	s := k.Summary()
+	isIdeal := s.PaddingBytes == 0 && s.PreloadedArguments == s.Arguments
+	if k.scenario == nil || isIdeal {
 		return ""
 	}
-	return d.reorderable(k).Hint()
+	r, err := d.bestOrder(0, k, reorder.Constraints{})
+	if err != nil {
+		return ""
+	}
+	return r.Hint()
 }
 
-func (d *Document) reorderable(k *Kernel) reorder.Kernel {
-	s := k.scenario
-	return reorder.Kernel{Module: s.module, Function: s.function, Target: s.target, Layout: k.Layout, AsksByCount: !d.Has(IsIR)}
+func (d *Document) bestOrder(i int, k *Kernel, c reorder.Constraints) (*Reordering, error) {
+	if k.incomplete != nil {
+		return nil, k.incomplete
+	}
+	subject, s := reorder.Kernel{Layout: k.Layout, AsksByCount: !d.Has(IsIR)}, k.scenario
+	if s != nil {
+		subject.Module, subject.Function, subject.Target = s.module, s.function, s.target
+	}
+	result, err := subject.Best(c)
+	r := &Reordering{Result: result, entry: i}
+	if err == nil && s != nil && r.Changes() {
+		r.written = s.written
+	}
+	return r, err
 }

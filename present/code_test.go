@@ -59,7 +59,7 @@ func TestEntriesOfPaddingCountAsPadding(t *testing.T) {
 	if got := present.Waste(k.Layout); !slices.Equal(got, []string{"The code never reads beta."}) {
 		t.Errorf("waste: %q", got)
 	}
-	order, err := reorder.Stated(k.Layout, reorder.Constraints{})
+	order, err := reorder.Kernel{Layout: k.Layout}.Best(reorder.Constraints{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,191 +8,153 @@ import (
 	"kernmap/engine/layout"
 )
 
-// work bounds the search for one goal, in looks at a class. It grows with the signature, as explain's cost does.
-func (p problem) work() int { return 8000 * min(len(p.items), 30) }
-
 // class is a set of items that can stand in for one another.
 type class struct {
 	item
-	// movable lists the members that are not pinned, of which the first taken are placed.
-	movable []int
-	taken   int
-	// left counts the members that are not placed, pinned ones too.
-	left int
-	// key makes the hash of a set of items, as the sum of their keys.
+	// left lists the members that are not placed.
+	left []int
+	// key is random. It makes the hash of a set of items, as the sum of their keys.
 	key uint64
 }
 
 // search builds an order from the front, and backs out where a bound shows that the goal is lost.
 type search struct {
 	problem
-	// classes is in packingOrder, and bySize has the same by rising size.
-	classes, bySize []*class
-	// classOf is indexed as the items are.
-	classOf []*class
-	// aligns has a bit for each alignment.
-	aligns  int
-	maxWork int
+	// classes is by rising size.
+	classes []*class
+	// longestRun is the most items that any order preloads, whatever their sizes.
+	longestRun int
+	// maxWork bounds the search for one goal, in looks at a class. It grows with the signature, as explain's cost does.
+	maxWork, workLeft int
 
-	goal  goal
-	rank  ranking
-	order []int
-	// musts counts the items that must be preloaded and are not placed.
-	musts    int
-	workLeft int
+	// goal is what the order must achieve: at most so many bytes, and at least so many items preloaded.
+	goal gain
+	// prefer says which of two classes is tried first at an offset.
+	prefer func(a, b *class, offset int) int
+	order  []int
 	// failsFrom has, for a set of placed items, the least end from which the goal was missed. A later end is never better.
 	failsFrom map[uint64]int
 }
 
-// ranking says how soon a class is tried at an offset. Equal ranks go by packingOrder.
-type ranking func(c *class, offset int) int
-
-// tightestFirst prefers what needs the least padding, and earliestFirst what the kernel has first now.
-func tightestFirst(c *class, offset int) int { return holeAfter(offset, c.align) }
-func earliestFirst(c *class, _ int) int      { return c.movable[c.taken] }
-
-// holeAfter is the padding from an offset up to an alignment.
-func holeAfter(offset, align int) int { return -offset & (align - 1) }
-
-// packingOrder is by falling alignment. Within one, those that leave a hole come last.
-func packingOrder(a, b item) int {
-	return cmp.Or(b.align-a.align, holeAfter(a.size, a.align)-holeAfter(b.size, b.align), b.size-a.size)
-}
-
-func newSearch(p problem, work int) *search {
-	s := &search{problem: p, classOf: make([]*class, len(p.items)), maxWork: work}
-	known, keys := map[item]*class{}, rand.NewPCG(1, 2)
+func newSearch(p problem) *search {
+	s, keys := &search{problem: p, maxWork: 8000 * min(len(p.items), 30)}, rand.NewPCG(1, 2)
 	for i, it := range p.items {
-		it.pinned = false
-		if it.size > p.window {
+		if it.size > p.window || it.size == 0 {
 			it.preloadBefore = 0
 		}
-		c := known[it]
-		if c == nil {
-			c = &class{item: it, key: keys.Uint64()}
-			known[it], s.classes = c, append(s.classes, c)
+		at := slices.IndexFunc(s.classes, func(c *class) bool { return c.item == it })
+		if at < 0 {
+			at, s.classes = len(s.classes), append(s.classes, &class{item: it, key: keys.Uint64()})
 		}
-		if !p.items[i].pinned {
-			c.movable = append(c.movable, i)
-		}
-		c.left++
-		s.classOf[i], s.aligns, s.musts = c, s.aligns|it.align, s.musts+count(it.must)
+		s.classes[at].left, s.longestRun = append(s.classes[at].left, i), max(s.longestRun, it.preloadBefore)
 	}
-	slices.SortStableFunc(s.classes, func(a, b *class) int { return packingOrder(a.item, b.item) })
-	s.bySize = slices.SortedStableFunc(slices.Values(s.classes), func(a, b *class) int { return a.size - b.size })
+	slices.SortStableFunc(s.classes, func(a, b *class) int { return a.size - b.size })
 	return s
 }
 
+// pack is find, with the least padding tried first, and then the largest alignment. A search that has gone wrong
+// early never gets back there, so one that gives up is followed by short ones, each of which weighs the alignments a little differently.
+func (s *search) pack(goal gain) (order []int, gaveUp bool) {
+	const restarts = 16
+	order, gaveUp = s.find(goal, s.maxWork, func(a, b *class, offset int) int {
+		return cmp.Or(holeAfter(offset, a.align)-holeAfter(offset, b.align), packingOrder(&a.item, &b.item))
+	})
+	for n := 0; gaveUp && order == nil && n < restarts; n++ {
+		weight := func(c *class) int { return c.align * (16 + int(c.key>>(3*n)&0xff)) }
+		order, _ = s.find(goal, s.maxWork/restarts, func(a, b *class, offset int) int {
+			return cmp.Or(holeAfter(offset, a.align)-holeAfter(offset, b.align), weight(b)-weight(a))
+		})
+	}
+	return order, gaveUp
+}
+
 // find gives an order that meets the goal, or nil. Unless it gave up, there is then none.
-func (s *search) find(g goal, rank ranking) (order []int, gaveUp bool) {
-	s.goal, s.rank, s.workLeft = g, rank, s.maxWork
+func (s *search) find(goal gain, work int, prefer func(a, b *class, offset int) int) (order []int, gaveUp bool) {
+	s.goal, s.workLeft, s.prefer = goal, work, prefer
 	s.order, s.failsFrom = make([]int, len(s.items)), map[uint64]int{}
-	if s.extend(0, 0, 0) {
+	if s.extend(0, gain{}, 0) {
 		return s.order, false
 	}
 	return nil, s.workLeft < 0
 }
 
-// extend fills the order from a position on. The items before it end at offset, and placed is their hash.
-func (s *search) extend(position, offset int, placed uint64) bool {
-	if position == len(s.items) {
-		return offset <= s.goal.bytes
-	}
-	if from, seen := s.failsFrom[placed]; seen && offset >= from {
+// extend fills the order from a position on. The items before it have reached so much, and placed is their hash.
+func (s *search) extend(position int, reached gain, placed uint64) bool {
+	if from, seen := s.failsFrom[placed]; seen && reached.bytes >= from || s.workLeft < 0 {
 		return false
 	}
 	s.workLeft -= len(s.classes)
-	if !s.windowHolds(position, offset, s.goal.preloaded) || s.leastBytes(position, offset) > s.goal.bytes {
+	if hope := s.hope(position, reached); hope.bytes > s.goal.bytes || hope.preloaded < s.goal.preloaded {
 		return false
 	}
-	pinned, mustPreload := s.items[position].pinned, position < s.goal.preloaded || s.musts > 0
-	for _, c := range s.choices(position, offset) {
-		end := layout.AlignUp(offset, c.align) + c.size
-		if s.workLeft < 0 {
-			return false
-		}
-		if mustPreload && (position >= c.preloadBefore || end > s.window) {
+	choices := slices.DeleteFunc(slices.Clone(s.classes), func(c *class) bool { return len(c.left) == 0 })
+	if len(choices) == 0 {
+		return true
+	}
+	slices.SortStableFunc(choices, func(a, b *class) int { return s.prefer(a, b, reached.bytes) })
+	for _, c := range choices {
+		left := c.left
+		next := s.place(reached, position, left[0])
+		if next == impossible || next.preloaded < min(position+1, s.goal.preloaded) {
 			continue
 		}
-		s.order[position] = position
-		if !pinned {
-			s.order[position] = c.movable[c.taken]
-		}
-		s.take(c, pinned, 1)
-		met := s.extend(position+1, end, placed+c.key)
-		s.take(c, pinned, -1)
+		s.order[position], c.left = left[0], left[1:]
+		met := s.extend(position+1, next, placed+c.key)
+		c.left = left
 		if met {
 			return true
 		}
 	}
-	s.failsFrom[placed] = offset
+	s.failsFrom[placed] = reached.bytes
 	return false
 }
 
-// take places one member of a class, or with n of -1 takes it back.
-func (s *search) take(c *class, pinned bool, n int) {
-	c.left -= n
-	c.taken += n * count(!pinned)
-	s.musts -= n * count(c.must)
-}
-
-// choices lists the classes that may supply a position, in the order to try them.
-func (s *search) choices(position, offset int) []*class {
-	if s.items[position].pinned {
-		return s.classOf[position : position+1]
+// hope bounds what an order can achieve that has reached so much before a position.
+func (s *search) hope(position int, reached gain) gain {
+	hope, room, aligns := reached, s.window-reached.bytes, 0
+	if reached.preloaded < position {
+		room = 0 // the run has ended
 	}
-	choices := slices.DeleteFunc(slices.Clone(s.classes), func(c *class) bool { return c.taken == len(c.movable) })
-	slices.SortStableFunc(choices, func(a, b *class) int { return s.rank(a, offset) - s.rank(b, offset) })
-	return choices
-}
-
-// leastBytes is a lower bound on where the arguments end.
-func (s *search) leastBytes(position, offset int) int {
-	end, padding := offset, 0
 	for _, c := range s.classes {
-		end += c.left * c.size
+		hope.bytes, aligns = hope.bytes+len(c.left)*c.size, aligns|min(len(c.left), 1)*c.align
+		if c.must {
+			room, hope.preloaded = room-len(c.left)*c.size, hope.preloaded+len(c.left)
+		}
 	}
-	for aligns := s.aligns &^ 1; aligns != 0; aligns &= aligns - 1 {
-		padding = max(padding, s.leastPadding(offset, lowestBit(aligns)))
+	if room < 0 {
+		return impossible
 	}
-	end += padding
-	if last := len(s.items) - 1; position <= last && s.items[last].pinned {
-		end = layout.AlignUp(end-s.items[last].size, s.items[last].align) + s.items[last].size
+	// Padding aside, the smallest items preload the most.
+	for _, c := range s.classes {
+		if !c.must && c.preloadBefore > position {
+			n := min(len(c.left), room/c.size, s.longestRun-hope.preloaded)
+			room, hope.preloaded = room-n*c.size, hope.preloaded+n
+		}
 	}
-	return end
+	padding := 0
+	for aligns &^= 1; aligns != 0; aligns &= aligns - 1 {
+		padding = max(padding, s.leastPadding(reached.bytes, lowestBit(aligns)))
+	}
+	hope.bytes += padding
+	if last := len(s.items) - 1; position <= last && s.items[last].pin > 0 {
+		hope.bytes = layout.AlignUp(hope.bytes-s.items[last].size, s.items[last].align) + s.items[last].size
+	}
+	return hope
 }
 
 // leastPadding weighs the holes before items of at least this alignment
 // against what the less aligned items can fill. The last of them leaves no hole.
 func (s *search) leastPadding(offset, align int) int {
-	holes, largest, fillers := holeAfter(offset, align), -1, 0
+	holes, largest := holeAfter(offset, align), 0
 	for _, c := range s.classes {
 		if c.align < align {
-			fillers += c.left * (c.size % align)
-		} else if c.left > 0 {
+			holes -= len(c.left) * (c.size & (align - 1))
+		} else if len(c.left) > 0 {
 			hole := holeAfter(c.size, align)
-			holes, largest = holes+c.left*hole, max(largest, hole)
+			holes, largest = holes+len(c.left)*hole, max(largest, hole)
 		}
 	}
-	if largest < 0 {
-		return 0
-	}
-	return holes - largest - fillers
+	return holes - largest
 }
 
-// windowHolds reports whether, padding aside, the window has room for so many preloaded items and all that must be.
-func (s *search) windowHolds(position, offset, preloaded int) bool {
-	wanted, room := preloaded-position-s.musts, s.window-offset
-	if wanted <= 0 && s.musts == 0 {
-		return true
-	}
-	for _, c := range s.bySize {
-		if c.must {
-			room -= c.left * c.size
-		} else if wanted > 0 && c.preloadBefore > position {
-			n := min(wanted, c.left)
-			wanted, room = wanted-n, room-n*c.size
-		}
-	}
-	return wanted <= 0 && room >= 0
-}
+func lowestBit(n int) int { return n & -n }

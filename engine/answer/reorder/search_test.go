@@ -10,8 +10,8 @@ import (
 // score is an order's three aims, each arranged so that less is better.
 type score [3]int
 
-// scoreOf shares no code with the search.
-func scoreOf(p problem, order []int) (s score, valid bool) {
+// judge shares no code with the search.
+func judge(p problem, order []int) (s score, valid bool) {
 	end, preloading := 0, true
 	longest := make([]int, len(order))
 	stay := 0
@@ -22,13 +22,13 @@ func scoreOf(p problem, order []int) (s score, valid bool) {
 		}
 		end += it.size
 		preloading = preloading && position < it.preloadBefore && end <= p.window
-		if it.must && !preloading || it.pinned && i != position {
+		if it.must && !preloading || it.pin > 0 && i != position {
 			return s, false
 		}
 		if preloading {
 			s[1]--
 		}
-		crossesPin := slices.ContainsFunc(p.items[min(i, position):max(i, position)], func(it item) bool { return it.pinned })
+		crossesPin := slices.ContainsFunc(p.items[min(i, position):max(i, position)], func(it item) bool { return it.pin > 0 })
 		if crossesPin {
 			continue
 		}
@@ -62,9 +62,12 @@ func randomProblem(r *rand.Rand, n int, m mix) problem {
 	p := problem{window: 4 * r.IntN(15)}
 	firstFew := r.IntN(n + 1)
 	style := r.IntN(3)
-	for range n {
+	for i := range n {
 		size := []int{1, 1, 2, 4, 4, 4, 8, 8, 8, 16}[r.IntN(10)]
-		it := item{size: size, align: size, pinned: r.IntN(100) < m.pinned}
+		it := item{size: size, align: size}
+		if r.IntN(100) < m.pinned {
+			it.pin = i + 1
+		}
 		switch {
 		case r.IntN(100) < m.byRef:
 			it.size, it.align = r.IntN(41), 1<<r.IntN(7)
@@ -79,6 +82,24 @@ func randomProblem(r *rand.Rand, n int, m mix) problem {
 	return p
 }
 
+type solution struct {
+	order []int
+	goal  gain
+	proof Proof
+}
+
+func (p problem) solveNearby() solution { return p.solveWithin(newSearch(p).maxWork) }
+
+func (p problem) solveWithin(work int) solution {
+	s := newSearch(p)
+	s.maxWork = work
+	order, best, proof := s.solve()
+	if best != impossible {
+		order = s.nearby(order, best)
+	}
+	return solution{order, best, proof}
+}
+
 func TestSearchEqualsBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	impossible, changed := 0, 0
@@ -86,7 +107,7 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 		p := randomProblem(r, trial%8, []mix{{}, {byRef: 40}, {byRef: 20, pinned: 20}, {20, 15, 20}, {must: 25}}[trial%5])
 		var want *score
 		eachOrder(identity(len(p.items)), 0, func(order []int) {
-			if s, valid := scoreOf(p, order); valid && (want == nil || slices.Compare(s[:], want[:]) < 0) {
+			if s, valid := judge(p, order); valid && (want == nil || slices.Compare(s[:], want[:]) < 0) {
 				want = &s
 			}
 		})
@@ -101,10 +122,10 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 			continue
 		}
 		checkSolution(t, p, got)
-		if s, _ := scoreOf(p, got.order); !slices.Equal(s[:2], want[:2]) || s[2] != want[2] && (got.proof.Moves || want[2] <= 1) {
+		if s, _ := judge(p, got.order); !slices.Equal(s[:2], want[:2]) || s[2] != want[2] && want[2] <= 1 {
 			t.Fatalf("%+v: order %v scores %v, and the best is %v", p, got.order, s, *want)
 		}
-		changed += count(want[2] > 0)
+		changed += min(want[2], 1)
 	}
 	if impossible < 50 || changed < 1000 {
 		t.Errorf("the trials are too easy: %d impossible, %d changed", impossible, changed)
@@ -116,7 +137,7 @@ func checkSolution(t *testing.T, p problem, got solution) {
 	if !slices.Equal(slices.Sorted(slices.Values(got.order)), identity(len(p.items))) {
 		t.Fatalf("%+v: %v is no permutation", p, got.order)
 	}
-	s, valid := scoreOf(p, got.order)
+	s, valid := judge(p, got.order)
 	if claimed := (score{got.goal.bytes, -got.goal.preloaded, len(p.moved(got.order))}); !valid || s != claimed {
 		t.Fatalf("%+v: order %v (valid: %v) scores %v, not %v", p, got.order, valid, s, claimed)
 	}
@@ -163,7 +184,7 @@ func TestOneStrayArgumentAmongManyIsTheOnlyMove(t *testing.T) {
 	p := problem{items: slices.Repeat([]item{{size: 8, align: 8}}, 200)}
 	p.items[3] = item{size: 4, align: 4}
 	got := p.solveNearby()
-	if moved := p.moved(got.order); !slices.Equal(moved, []int{3}) || !got.proof.Moves {
+	if moved := p.moved(got.order); !slices.Equal(moved, []int{3}) {
 		t.Errorf("moved %v with proof %+v", moved, got.proof)
 	}
 }

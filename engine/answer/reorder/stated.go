@@ -4,111 +4,59 @@ import (
 	"slices"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/irtype"
 	"kernmap/engine/layout"
 )
 
-// Stated finds an order for a compiled kernel, whose metadata has offsets and sizes but no alignments.
+const pasteSource = "Paste the kernel's IR or source instead."
+
+// readFile completes the problem of a compiled kernel, whose metadata has offsets and sizes but no alignments.
 // Each is taken to be the largest that the file allows. Where that leaves no padding, any smaller one gives the same offsets.
-func Stated(l *layout.Layout, c Constraints) (*Result, error) {
-	fields := l.Arguments()
-	p, certain, err := statedProblem(l, fields, c)
-	if err != nil {
-		return nil, err
-	}
-	found := p.solveNearby()
-	if found.order == nil {
-		return nil, unmet(p, found.proof.Bytes)
-	}
-	found.proof.Bytes = found.proof.Bytes && (certain || found.goal.bytes == totalSize(fields))
-	found.proof.Preloaded = found.goal.preloaded == len(fields) || l.HasRegisters && l.Preload.Length == 0
-	found.proof.Moves = found.proof.Moves && (certain || slices.IsSorted(found.order))
-	r := newResult(l, fields, p, found)
-	if found.goal.bytes < r.Before.ExplicitBytes {
-		r.Dropped = len(l.OfKind(layout.Explicit)) - len(fields)
-	}
-	r.placeStated(l, p, found.goal)
-	if r.Changes() && !certain {
-		r.Notes = append(r.Notes, diag.Notef(diag.AlignmentsAssumed,
-			"A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow."))
-	}
-	return r, nil
-}
-
-// Saving gives the explicit bytes that Stated's order would save, for a fraction of its cost. It is 0 where Stated refuses.
-func Saving(l *layout.Layout) int {
-	fields, explicit := l.Arguments(), l.Segment.ExplicitEnd-l.Segment.ExplicitBase
-	if explicit <= totalSize(fields) {
-		return 0
-	}
-	p, _, err := statedProblem(l, fields, Constraints{})
-	if err != nil {
-		return 0
-	}
-	p.window = 0 // bytes come first, so preloading cannot change them
-	return max(0, explicit-p.solve().goal.bytes)
-}
-
-func totalSize(fields []*layout.Field) (bytes int) {
-	for _, field := range fields {
-		bytes += field.Size
-	}
-	return bytes
-}
-
-// statedProblem also says whether the file leaves each argument only one alignment.
-func statedProblem(l *layout.Layout, fields []*layout.Field, c Constraints) (p problem, certain bool, err error) {
-	if used := usedPadding(l); used != nil {
-		return p, false, diag.Errorf(diag.CannotReorder, "the code uses bytes that the metadata gives to no argument, so the arguments' real sizes are not known").
-			At(used.Span).Try("Correct the sizes in the metadata first.")
-	}
-	items, err := itemsOf(l, fields, c)
-	if err != nil {
-		return p, false, err
+func (t *task) readFile() error {
+	l := t.Layout
+	if err := checkPaddingUnused(l); err != nil {
+		return err
 	}
 	// What the compiler chose to preload is all that is known to be preloadable.
-	p.items = items
+	t.guessesPreloading = !l.HasRegisters || l.Preload.Length > 0
 	if l.Preload.Offset == 0 {
-		p.window = l.Preload.End()
+		t.window = l.Preload.End()
 	}
-	end, certain := l.Segment.ExplicitBase, true
-	entries := l.OfKind(layout.Explicit)
-	for i, field := range fields {
-		// An entry of padding explains the offset after it, so that no alignment has to.
-		if at := slices.Index(entries, field); at > 0 && entries[at-1].IsPadding {
+	// An entry of padding explains the offset after it, so that no alignment has to.
+	entries, end := l.OfKind(layout.Explicit), l.Segment.ExplicitBase
+	for i, field := range t.fields {
+		if at := slices.Index(entries, field); at > 0 {
 			end = entries[at-1].End()
 		}
 		least, most := alignmentRange(l, field, end)
 		if least > most {
-			return p, false, diag.Errorf(diag.CannotReorder, "no alignment explains why `%s` is at offset %d, so no other order can be laid out", field.Label, field.Offset).
-				Try("Paste the kernel's IR or source instead.")
+			return diag.Errorf(diag.CannotReorder, "no alignment explains why `%s` is at offset %d, so no other order can be laid out", field.Label, field.Offset).Try(pasteSource)
 		}
-		items[i].align, end, certain = most, field.End(), certain && least == most
-		isMarkedPointer := items[i].must && field.Class == layout.Pointer
-		if field.Preloaded() || p.window > 0 && isMarkedPointer {
-			items[i].preloadBefore = len(items)
-		} else if items[i].must {
-			return p, false, diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether `%s` could be preloaded", field.Label).
-				Try("Paste the kernel's IR or source instead.")
+		it := &t.items[i]
+		it.align, end, t.guessesAlignment = most, field.End(), t.guessesAlignment || least < most
+		isMarkedPointer := it.must && field.Class == layout.Pointer
+		if field.Preloaded() || t.window > 0 && isMarkedPointer {
+			it.preloadBefore = len(t.items)
+		} else if it.must {
+			return diag.Errorf(diag.CannotPreload, "a compiled kernel does not say whether `%s` could be preloaded", field.Label).Try(pasteSource)
 		}
 	}
-	if slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Kind == layout.Unknown && f.Offset < max(end, 1) }) {
-		return p, false, diag.Errorf(diag.CannotReorder, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
+	if slices.ContainsFunc(l.OfKind(layout.Unknown), func(f *layout.Field) bool { return f.Offset < max(end, 1) }) {
+		return diag.Errorf(diag.CannotReorder, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
 	}
-	return p, certain, nil
+	return nil
 }
 
-// usedPadding finds a use of bytes that a new order would take away, or gives nil.
-func usedPadding(l *layout.Layout) *layout.Finding {
+// checkPaddingUnused refuses a kernel whose code uses bytes that a new order would take away.
+func checkPaddingUnused(l *layout.Layout) error {
 	if l.Code == nil {
 		return nil
 	}
-	for i, finding := range l.Code.Findings {
-		if finding.Code != layout.FindingPaddingUsed {
-			continue
-		}
+	for _, finding := range l.Code.Findings {
 		// An entry that is named as padding and is used counts as an argument, and keeps its bytes.
-		if f := l.Field(finding.Field); f == nil || f.Kind != layout.Explicit {
-			return &l.Code.Findings[i]
+		if f := l.Field(finding.Field); finding.Code == layout.FindingPaddingUsed && (f == nil || f.Kind != layout.Explicit) {
+			return diag.Errorf(diag.CannotReorder, "the code uses bytes that the metadata gives to no argument, so the arguments' real sizes are not known").
+				At(finding.Span).Try("Correct the sizes in the metadata first.")
 		}
 	}
 	return nil
@@ -119,13 +67,11 @@ func alignmentRange(l *layout.Layout, field *layout.Field, previousEnd int) (lea
 	if field.Align > 0 {
 		return field.Align, field.Align
 	}
-	offset := field.Offset - l.Segment.ExplicitBase
 	if field.Offset < previousEnd {
 		return 1, 0
 	}
-	for least = 1; least <= field.Offset-previousEnd; {
-		least *= 2
-	}
+	offset := field.Offset - l.Segment.ExplicitBase
+	least = irtype.CeilPowerOfTwo(field.Offset - previousEnd + 1)
 	isAlignedPointer := field.Class == layout.Pointer && field.Size > 0 && offset%field.Size == 0
 	if isAlignedPointer && least <= field.Size {
 		least = lowestBit(field.Size)
@@ -140,24 +86,18 @@ func alignmentRange(l *layout.Layout, field *layout.Field, previousEnd int) (lea
 	return least, most
 }
 
-func lowestBit(n int) int { return n & -n }
-
-// placeStated fills in the new offsets. Without the source the compiler's rules cannot be run, so the rest is carried over.
-func (r *Result) placeStated(l *layout.Layout, p problem, achieved goal) {
-	end := 0
-	for position := range r.Arguments {
-		argument := &r.Arguments[position]
-		it := p.items[argument.Index]
-		end = layout.AlignUp(end, it.align) + it.size
-		argument.Offset = l.Segment.ExplicitBase + end - it.size
-		if position < achieved.preloaded {
-			_, argument.Location = l.Locate(argument.Offset, it.size)
-		}
-	}
+// carryOver takes the search at its word, since without the source the compiler's rules cannot be run.
+func (t *task) carryOver(r *Result, best gain) {
 	r.After = r.Before
-	if !r.Changes() {
+	if best.bytes < r.Before.ExplicitBytes {
+		r.Dropped = len(t.Layout.OfKind(layout.Explicit)) - len(t.fields)
+	}
+	if slices.IsSorted(r.Order) && r.Dropped == 0 {
 		return
 	}
-	r.After = Score{ExplicitBytes: achieved.bytes, Preloaded: achieved.preloaded}
-	r.Notes = append(r.Notes, diag.Notef(diag.NotRewritten, "Paste the kernel's IR or source for the new segment size, the registers and a rewritten signature."))
+	r.After = Score{ExplicitBytes: best.bytes, Preloaded: best.preloaded}
+	r.note(diag.NotRewritten, "Paste the kernel's IR or source for the new segment size, the registers and a rewritten signature.")
+	if t.guessesAlignment {
+		r.note(diag.AlignmentsAssumed, "A compiled kernel states no alignments, so each is taken to be the largest that its size and offset allow.")
+	}
 }
