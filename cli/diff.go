@@ -4,6 +4,8 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -112,13 +114,32 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 			continue
 		}
 		inputs[side], err = c.open(operand, layers[side]...)
+		if err != nil {
+			return c.openHeaders(operands, err, layers)
+		}
+	}
+	return inputs, nil, nil
+}
+
+// openHeaders opens two versions of a source file of which one has no kernel and no struct, as the sides of a diff.
+// It hands back a fault of any other sort.
+func (c *call) openHeaders(operands []string, fault error, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
+	files := slices.DeleteFunc(slices.Clone(operands), isAbsent)
+	name := filepath.Base(files[len(files)-1])
+	if filepath.Ext(files[0]) != filepath.Ext(name) || !engine.OnlyDeclares(name, fault) {
+		return inputs, nil, fault
+	}
+	for side, operand := range operands {
+		text := engine.Absent
+		if !isAbsent(operand) {
+			text, err = c.readText(operand)
+		}
 		if err == nil {
-			continue
+			inputs[side], err = openSide(operand, permalink.Side{Text: engine.AsFile(name, text)}, layers[side]...)
 		}
-		if headers, ok := c.openHeaders(operands, err, layers); ok {
-			return headers, nil, nil
+		if err != nil {
+			break
 		}
-		break
 	}
 	return inputs, nil, err
 }

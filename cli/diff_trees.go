@@ -85,7 +85,7 @@ func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.V
 	if err != nil {
 		return err
 	}
-	open := openFolders
+	open := t.openFolders
 	if *t.git {
 		open = t.openCommits
 	}
@@ -161,16 +161,15 @@ func (t treeDiff) settingsOfBoth(opened operandTrees) ([2]settings, error) {
 	return [2]settings{before, after}, nil
 }
 
-func (t treeDiff) settingsOf(side snapshot) (s settings, err error) {
-	name := *t.settings
-	if name == "" {
-		name = settingsName + " of " + side.name
-		s, err = readSettings(side.files)
-	} else {
-		var text string
-		if text, err = t.readText(name); err != nil {
-			return s, err
+func (t treeDiff) settingsOf(side snapshot) (settings, error) {
+	name := settingsName + " of " + side.name
+	s, err := readSettings(side.files)
+	if *t.settings != "" {
+		text, unread := t.readText(*t.settings)
+		if unread != nil {
+			return s, unread
 		}
+		name = *t.settings
 		s, err = parseSettings([]byte(text))
 	}
 	if err != nil {

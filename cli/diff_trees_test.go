@@ -346,6 +346,29 @@ func TestDiffOfCommitsFollowsLinksAndDoubtsSubmodules(t *testing.T) {
 	}
 }
 
+func TestDiffAndAuditWalkAFolderAlike(t *testing.T) {
+	side := func(parameter string) string {
+		top := files{
+			"tree/k.ll": irKernel("k", "i32 %n"), "tree/real/l.ll": irKernel("l", "i32 %n"),
+			"tree/.hg/old.ll": irKernel("old", parameter), "outside/far.ll": irKernel("far", parameter),
+		}.save(t, t.TempDir())
+		for link, target := range map[string]string{"again": "real", "loop": ".", "vendor": "../outside"} {
+			if err := os.Symlink(target, filepath.Join(top, "tree", link)); err != nil {
+				t.Skip(err)
+			}
+		}
+		return filepath.Join(top, "tree")
+	}
+	before := side("i32 %n")
+	if got, want := verdicts(t, before, side("i64 %n")), "undecided @vendor"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := verdicts(t, before, before); got != "" {
+		t.Errorf("a folder differs from itself: %q", got)
+	}
+	wantContains(t, succeed(t, "", "audit", before), "2 kernels")
+}
+
 func TestLaunchersAreCheckedInEveryComparison(t *testing.T) {
 	const pairing = "launchers:\n  - {file: launch.cpp, struct: Packed, kernels: 'ir/*.ll', name: k}\n"
 	base := sampleProject().with(files{settingsName: pairing, "launch.cpp": "struct Packed { int n; float* p; };\nstruct Other { char c; };\n"})

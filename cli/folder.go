@@ -1,21 +1,21 @@
 package cli
 
 import (
-	"errors"
 	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"slices"
+	"path/filepath"
 	"strconv"
-	"sync"
 
 	"kernmap/engine/diag"
+	"kernmap/engine/read/walk"
+	"kernmap/internal/parallel"
 )
 
 // openFolders takes OLD, NEW and any paths within them.
-func openFolders(operands []string) (operandTrees, error) {
+func (c *call) openFolders(operands []string) (operandTrees, error) {
 	opened := operandTrees{here: ".", paths: operands[2:]}
 	for _, name := range operands[:2] {
 		if !isFolder(name) {
@@ -23,59 +23,36 @@ func openFolders(operands []string) (operandTrees, error) {
 		}
 	}
 	seed := maphash.MakeSeed()
-	var faults [2]error
-	var both sync.WaitGroup
 	for side, name := range operands[:2] {
-		opened.sides[side] = snapshot{name: name, files: os.DirFS(name), digests: map[string]string{}}
-		both.Go(func() {
-			if err := opened.sides[side].digestFolder(".", nil, seed); err != nil {
-				faults[side] = &inputError{name: name, err: err}
-			}
-		})
-	}
-	both.Wait()
-	return opened, errors.Join(faults[:]...)
-}
-
-// digestFolder follows links, but not back into the folders above.
-func (s snapshot) digestFolder(folder string, above []fs.FileInfo, seed maphash.Seed) error {
-	own, err := fs.Stat(s.files, folder)
-	if err != nil || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(own, other) }) {
-		return err
-	}
-	entries, err := fs.ReadDir(s.files, folder)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		switch info, err := fs.Stat(s.files, name); {
-		case entry.Name() == ".git":
-		case err != nil:
-			target, _ := fs.ReadLink(s.files, name) // what is no link is unreadable all the same
-			s.digests[name] = "a link to " + target
-		case info.IsDir():
-			if err := s.digestFolder(name, append(above, own), seed); err != nil {
-				return err
-			}
-		case info.Mode().IsRegular():
-			s.digests[name] = s.digestFile(name, seed)
+		s := snapshot{name: name, files: os.DirFS(name), digests: map[string]string{}}
+		found := walk.Files(s.files, ".")
+		for i, digest := range parallel.Map(c.ctx, found, func(f walk.File) string { return s.digest(f.Name, seed) }) {
+			s.digests[found[i].Name] = digest
 		}
+		opened.sides[side] = s
 	}
-	return nil
+	return opened, nil
 }
 
-// digestFile lets a file that cannot be read differ from every other, so that the comparison reports it.
-func (s snapshot) digestFile(name string, seed maphash.Seed) string {
+// digest lets what cannot be read differ between the sides, so that the comparison reports it. A link to a folder stands for where it leads.
+func (s snapshot) digest(name string, seed maphash.Seed) string {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
-	file, err := s.files.Open(name)
+	content, file, err := walk.Open(s.files, name)
 	if err == nil {
 		defer file.Close()
-		_, err = io.Copy(&hash, file)
+		_, err = io.Copy(&hash, content)
 	}
+	if err == nil {
+		return strconv.FormatUint(hash.Sum64(), 16)
+	}
+	target, err := fs.ReadLink(s.files, name)
 	if err != nil {
 		return "unreadable in " + path.Join(s.name, name)
 	}
-	return strconv.FormatUint(hash.Sum64(), 16)
+	// Outside the two folders, one spelling can lead to two places.
+	if from := filepath.Join(filepath.Dir(name), target); !filepath.IsAbs(target) && !filepath.IsLocal(from) {
+		target = diskPath(filepath.Join(s.name, from))
+	}
+	return "a link to " + target
 }

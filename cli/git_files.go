@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"path"
 	"strings"
-	"time"
+	"testing/fstest"
 )
 
 // The modes of git ls-tree that are no plain file's.
@@ -94,35 +93,18 @@ func (c commitFS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
-	return commitFile{bytes.NewReader(data), name, entry}, nil
+	return fstest.MapFS{"file": {Data: data}}.Open("file")
 }
 
-// Stat reads no content, and so gives no size.
+// Stat reads no content, and so tells only a file from a folder.
 func (c commitFS) Stat(name string) (fs.FileInfo, error) {
 	entry, err := c.resolve(name)
 	if err != nil {
 		return nil, &fs.PathError{Op: "stat", Path: name, Err: err}
 	}
-	return commitFile{bytes.NewReader(nil), name, entry}, nil
-}
-
-// commitFile is both an fs.File and its fs.FileInfo.
-type commitFile struct {
-	*bytes.Reader
-	name  string
-	entry gitEntry
-}
-
-func (f commitFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (commitFile) Close() error                 { return nil }
-func (f commitFile) Name() string               { return path.Base(f.name) }
-func (commitFile) ModTime() time.Time           { return time.Time{} }
-func (f commitFile) IsDir() bool                { return f.entry.mode == gitFolder }
-func (commitFile) Sys() any                     { return nil }
-
-func (f commitFile) Mode() fs.FileMode {
-	if f.IsDir() {
-		return fs.ModeDir
+	file := &fstest.MapFile{}
+	if entry.mode == gitFolder {
+		file.Mode = fs.ModeDir
 	}
-	return 0
+	return fstest.MapFS{"file": file}.Stat("file")
 }

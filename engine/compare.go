@@ -30,7 +30,7 @@ type Comparison struct {
 	verifying bool
 	// skipsAssumptions leaves out what other defaults would do to each side, which no verdict rests on.
 	skipsAssumptions bool
-	excerpts         [2]bool
+	unseen           [2]string
 	// templates is set where source is held against a build.
 	templates *templates
 }
@@ -78,7 +78,7 @@ func CompareAtMost(ctx context.Context, documents [2]*Document, limit int) (*Com
 
 func (c *Comparison) compareAll(ctx context.Context, pairs [][2]int) (*Comparison, error) {
 	for side, d := range c.Documents {
-		c.excerpts[side] = d != nil && d.isExcerpt()
+		c.unseen[side] = d.unseen()
 	}
 	var faults []error
 	for _, entries := range pairs {
@@ -122,10 +122,10 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 			return diff.Alone(name, side == New), nil
 		}
 		if err != nil {
-			return diff.Unread(name, "On the "+SideName(side)+" side, "+err.Error()+"."), &SideError{side, err}
+			return diff.Unread(name, onSide(side, err.Error())), &SideError{side, err}
 		}
 		l.Notes = slices.Concat(d.Notes[:min(len(d.Notes), maxInputNotes)], l.Notes)
-		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name, Demangled: Demangle(l.Name), Excerpt: c.excerpts[side]}
+		sides[side] = diff.Side{Layout: l, Dialect: d.dialect(), Title: name, Demangled: Demangle(l.Name), Unseen: c.unseen[side]}
 	}
 	if c.verifying {
 		sides[New].Dialect = diff.Built
@@ -135,6 +135,10 @@ func (c *Comparison) compare(entries [2]int) (*diff.Kernel, error) {
 
 // SideName gives "old" or "new".
 func SideName(side int) string { return [...]string{"old", "new"}[side] }
+
+func onSide(side int, fault string) string {
+	return "On the " + SideName(side) + " side, " + fault + "."
+}
 
 // Layouts lays a compared kernel out again, for its maps. A side that lacks it, or cannot lay it out, is nil.
 func (c *Comparison) Layouts(k *ComparedKernel) (layouts [2]*layout.Layout) {

@@ -108,3 +108,23 @@ func (t *templates) instantiate(source *Document, symbol, arguments string) *lay
 	l, _ := d.Layout(at)
 	return l
 }
+
+// reformedTemplates finds the templates of two source files that have gained or lost a parameter,
+// so that no two of their instances have as many arguments.
+func reformedTemplates(documents [2]*Document) map[string]bool {
+	if !documents[Old].Has(Source) || !documents[New].Has(Source) {
+		return nil
+	}
+	counts, reformed := [2]map[string][]int{{}, {}}, map[string]bool{}
+	for side, d := range documents {
+		for _, entry := range d.Entries {
+			name := bareName(entry.Name)
+			counts[side][name] = append(counts[side][name], outline.CountArguments(templateArguments(entry.Name)))
+		}
+	}
+	for name, before := range counts[Old] {
+		after := counts[New][name]
+		reformed[name] = after != nil && !slices.ContainsFunc(before, func(count int) bool { return slices.Contains(after, count) })
+	}
+	return reformed
+}

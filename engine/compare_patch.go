@@ -63,16 +63,11 @@ func isPlain(change paste.Change) bool {
 		if text == Absent {
 			continue
 		}
-		f := file{File: paste.File{Name: cmp.Or(change.Name, unnamed), Text: text}}
-		f.language = languageOf(f.File)
-		if leavesLinesOut(text) || outline.IsHeader(f.Name) {
+		if leavesLinesOut(text) || outline.IsHeader(change.Name) {
 			return false
 		}
-		f.open(Options{})
-		if f.document == nil {
-			return false
-		}
-		if _, err := f.document.chosenKernels(); err != nil {
+		f := openPart(paste.File{Name: cmp.Or(change.Name, unnamed), Text: text}, Options{})
+		if kernels, _ := f.document.chosenKernels(); len(kernels) == 0 {
 			return false
 		}
 	}

@@ -16,30 +16,27 @@ import (
 func (c *Comparison) review() {
 	reviews, byFile := c.reviews()
 	for _, k := range c.Kernels {
-		var files, names [2]string
+		var files [2]string
 		for side, i := range k.Entries {
 			if i >= 0 {
 				_, files[side], _ = c.Documents[side].origin(i)
 			}
 		}
-		k.File = cmp.Or(files[New], files[Old])
-		r := byFile[k.File]
-		if r != nil && files[Old] != files[New] && !slices.Contains(k.Entries[:], -1) {
-			r = diff.NewReview(byFile[files[Old]].Files[Old], r.Files[New])
-		}
+		home := byFile[cmp.Or(files[New], files[Old])]
 		switch {
-		case r != nil:
-			for side, i := range k.Entries {
-				if i >= 0 {
-					names[side] = c.Documents[side].declaredName(i, r.Files[side])
-				}
+		case home != nil:
+			// The kernel may have moved from another file of the diff.
+			r := home
+			if from := byFile[cmp.Or(files[Old], files[New])]; from != home {
+				r = diff.NewReview(from.Files[Old], home.Files[New])
 			}
-			names = [2]string{cmp.Or(names[Old], names[New]), cmp.Or(names[New], names[Old])}
+			names := c.declaredNames(k.Entries, r)
 			r.Judge(k.Kernel, names)
-			byFile[k.File].Note(names, k.Verdict)
+			home.Note(names, k.Verdict)
 		case k.IsUnread() && !c.sameTexts():
 			k.Doubt("it cannot be laid out, and the two sides have no text in common to compare")
 		}
+		k.File = cmp.Or(files[New], files[Old])
 		if c.namesHideChange(k) {
 			k.Doubt("the two names differ, and do not place all of the arguments")
 		}
@@ -84,10 +81,8 @@ func (c *Comparison) sidesDiffer(value func(Options) string) bool {
 
 func (c *Comparison) sameTexts() bool {
 	before, after := c.Documents[Old], c.Documents[New]
-	if before == nil || after == nil {
-		return false
-	}
-	return before.Text != "" && before.Text == after.Text
+	areBothThere := before != nil && after != nil
+	return areBothThere && before.Text != "" && before.Text == after.Text
 }
 
 func (c *Comparison) add(k *diff.Kernel, file string) {
@@ -116,7 +111,7 @@ func (c *Comparison) addUnlaid(r *diff.Review) {
 	}
 }
 
-// reviews pairs the files of the two sides by name. Files in different languages have no text to compare.
+// reviews pairs the files of the two sides by name.
 func (c *Comparison) reviews() (reviews []*diff.Review, byFile map[string]*diff.Review) {
 	if c.verifying || !c.needsReview() {
 		return nil, nil
@@ -125,17 +120,15 @@ func (c *Comparison) reviews() (reviews []*diff.Review, byFile map[string]*diff.
 	for side, d := range c.Documents {
 		for _, f := range d.files() {
 			if pairs[f.Name] == nil {
-				pairs[f.Name], names = &[2]*file{}, append(names, f.Name)
+				absent := &file{File: paste.File{Name: f.Name, Text: Absent}}
+				pairs[f.Name], names = &[2]*file{absent, absent}, append(names, f.Name)
 			}
 			pairs[f.Name][side] = f
 		}
 	}
 	byFile = map[string]*diff.Review{}
 	for _, name := range names {
-		pair := pairs[name]
-		language := max(pair[Old].languageOr(outline.Other), pair[New].languageOr(outline.Other))
-		outlines := [2]*outline.File{pair[Old].outline(name, language), pair[New].outline(name, language)}
-		addSuspects(*pair, outlines)
+		outlines := outlinesOf(*pairs[name])
 		byFile[name] = diff.NewReview(outlines[Old], outlines[New])
 		reviews = append(reviews, byFile[name])
 	}
@@ -153,7 +146,7 @@ func (c *Comparison) needsReview() bool {
 		return before.hasFiles() && after.hasFiles()
 	case before.Has(Binary) || after.Has(Binary) || before.dialect() != after.dialect():
 		return false
-	case c.sameTexts() && !c.namesTwoKernels():
+	case c.sameTexts() && before.Options.Kernel == after.Options.Kernel:
 		return false
 	case before.Has(Source) || leavesLinesOut(before.Text):
 		return true
@@ -161,42 +154,23 @@ func (c *Comparison) needsReview() bool {
 	return slices.ContainsFunc(c.Kernels, func(k *ComparedKernel) bool { return k.IsOpen() && (before.Has(IsIR) || k.Old == nil) })
 }
 
-func (c *Comparison) namesTwoKernels() bool {
-	return c.sidesDiffer(func(o Options) string { return o.Kernel })
-}
-
-func (f *file) languageOr(fallback outline.Language) outline.Language {
-	if f == nil {
-		return fallback
+// declaredNames gives the names that the two outlines have for a kernel. A side that lacks it takes the other's.
+func (c *Comparison) declaredNames(entries [2]int, r *diff.Review) (names [2]string) {
+	for side, i := range entries {
+		if i < 0 {
+			continue
+		}
+		own, _, index := c.Documents[side].origin(i)
+		entry := own.Entries[index]
+		names[side] = entry.Name
+		if own.Has(Source) {
+			names[side] = bareName(entry.Name)
+		}
+		if own.Has(Source) && !own.Has(HostSide) {
+			names[side] = r.Files[side].KernelName(names[side], entry.Line)
+		}
 	}
-	return f.language
-}
-
-func (f *file) outline(name string, language outline.Language) *outline.File {
-	text := Absent
-	if f != nil {
-		text = f.Text
-	}
-	if name == "" {
-		text = paste.Clean(text)
-	}
-	outlined := outline.Read(withoutCount(name), text, language)
-	outlined.Name = name
-	return outlined
-}
-
-// declaredName gives the name that an outline has for an entry.
-func (d *Document) declaredName(i int, f *outline.File) string {
-	own, _, index := d.origin(i)
-	entry := own.Entries[index]
-	if !own.Has(Source) {
-		return entry.Name
-	}
-	name := bareName(entry.Name)
-	if own.Has(HostSide) || len(f.Named(name, outline.Kernel)) > 0 {
-		return name
-	}
-	return cmp.Or(f.KernelAt(entry.Line), name)
+	return [2]string{cmp.Or(names[Old], names[New]), cmp.Or(names[New], names[Old])}
 }
 
 // failure gives the error of a comparison that has nothing to say but that one side cannot be read.
@@ -210,9 +184,38 @@ func (c *Comparison) failure(faults []error) error {
 	for _, k := range c.Kernels {
 		// Source often lacks a header, but IR that fails on one side alone has a mistake.
 		layouts, isIR := c.Layouts(k), c.Documents[New].Has(IsIR)
-		if oneSided := layouts != [2]*layout.Layout{}; !oneSided || k.Verdict != diff.Undecided && !isIR {
+		if layouts == [2]*layout.Layout{} || k.Verdict != diff.Undecided && !isIR {
 			return nil
 		}
 	}
 	return faults[0]
+}
+
+// outlinesOf reads the two versions of a file in one language.
+// They also list the kernels that the source reader only warns about, so that their text is compared.
+func outlinesOf(files [2]*file) (outlines [2]*outline.File) {
+	var suspects [2][]int
+	for side, f := range files {
+		text := f.Text
+		if f.Name == "" {
+			text = paste.Clean(text)
+		}
+		outlines[side] = outline.Read(withoutCount(f.Name), text, max(files[Old].language, files[New].language))
+		outlines[side].Name, suspects[side] = f.Name, f.suspectLines()
+	}
+	outline.Suspect(outlines, suspects)
+	return outlines
+}
+
+func (f *file) suspectLines() (lines []int) {
+	// Where a file has only suspects, the error points at the first.
+	if f.fault != nil && diag.From(f.fault).Code == diag.NoKernel {
+		return []int{diag.From(f.fault).Line}
+	}
+	for _, note := range cmp.Or(f.document, &Document{}).Notes {
+		if note.Code == diag.KernelNotRead {
+			lines = append(lines, note.Line)
+		}
+	}
+	return lines
 }

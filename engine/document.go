@@ -88,18 +88,23 @@ func OpenFile(file io.ReaderAt, size int64, options Options) (*Document, error) 
 	if options.Kind.Has(Binary) || isBinary(head) {
 		return openBinary(file, size, options)
 	}
-	if size > MaxText {
-		return nil, textTooLarge()
-	}
-	data := make([]byte, size)
-	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), data); err != nil {
-		return nil, err
-	}
-	text, err := paste.DecodeOwn(data)
+	text, err := ReadText(io.NewSectionReader(file, 0, size))
 	if err != nil {
 		return nil, err
 	}
 	return openText(text, options)
+}
+
+// ReadText decodes content that is no binary, up to MaxText.
+func ReadText(content *io.SectionReader) (string, error) {
+	if content.Size() > MaxText {
+		return "", textTooLarge()
+	}
+	data := make([]byte, content.Size())
+	if _, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data); err != nil {
+		return "", err
+	}
+	return paste.DecodeOwn(data)
 }
 
 func textTooLarge() error {

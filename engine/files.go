@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/paste"
@@ -14,8 +15,9 @@ import (
 type file struct {
 	paste.File
 	language outline.Language
-	// document is nil where the file has no kernel that can be read.
+	// document is nil where the file has no kernel that can be read. fault then has the reader's complaint, if it made one.
 	document *Document
+	fault    error
 }
 
 // place is where an entry is within its file's own Document.
@@ -29,8 +31,7 @@ type place struct {
 func openFiles(text string, files []paste.File, options Options) *Document {
 	d := &Document{Kind: HIP, Options: options, Text: text}
 	for _, each := range files {
-		f := &file{File: each, language: languageOf(each)}
-		f.open(options)
+		f := openPart(each, options)
 		d.parts = append(d.parts, f)
 		if f.document == nil {
 			continue
@@ -49,22 +50,27 @@ func openFiles(text string, files []paste.File, options Options) *Document {
 	return d
 }
 
-func (f *file) open(options Options) {
+// openPart opens one file of a text that has several.
+func openPart(part paste.File, options Options) *file {
+	f := &file{File: part, language: languageOf(part)}
 	options.Kernel, options.Kind = "", ""
+	f.open(paste.WithoutHeadings(f.Text), options)
+	return f
+}
+
+// open lists the file's kernels. What cannot be read is still compared by its outline.
+func (f *file) open(text string, options Options) {
 	switch f.language {
 	case outline.IR:
 		options.Kind = IR
 	case outline.Assembly:
 		options.Kind = Assembly
-	case outline.Source:
-		if !strings.Contains(f.Text, "global") && !strings.Contains(f.Text, "kernel") {
-			return
-		}
-	default:
+	case outline.Other, outline.Prose:
 		return
 	}
-	// What cannot be read is still compared by its outline.
-	if d, err := openText(paste.WithoutHeadings(f.Text), options); err == nil && !d.Has(HostSide) {
+	d, err := openText(text, options)
+	f.fault = err
+	if err == nil && !d.Has(HostSide|Partial) {
 		f.document = d
 	}
 }
@@ -134,11 +140,17 @@ func (d *Document) origin(i int) (own *Document, name string, index int) {
 	return d, "", i
 }
 
-// isExcerpt reports whether a text is a side of a diff that leaves lines out, or has code that is not laid out.
-func (d *Document) isExcerpt() bool {
-	return leavesLinesOut(d.Text) || slices.ContainsFunc(d.files(), func(f *file) bool {
-		return f.document == nil && f.language != outline.Prose
-	})
+// unseen says what a side of a diff has besides the kernels that are laid out. It is empty for any other text.
+func (d *Document) unseen() string {
+	switch {
+	case d == nil:
+		return ""
+	case leavesLinesOut(d.Text):
+		return "Only the lines in its hunks are read. " + diff.WiderContext
+	case slices.ContainsFunc(d.files(), func(f *file) bool { return f.document == nil && f.language != outline.Prose }):
+		return "Kernels outside the diff may rest on its other files. To see them, compare the two commits with --git."
+	}
+	return ""
 }
 
 func (d *Document) hasFiles() bool { return d != nil && len(d.parts) > 0 }

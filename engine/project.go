@@ -75,7 +75,7 @@ func (p *Project) homeOf(name string) *home {
 // Headers lists the files that a Document's kernels rest on, besides its own: all that it includes, or would under other macros.
 // Any of them can change a layout, by a macro or a #pragma pack if not by a type.
 func (d *Document) Headers() []string {
-	if d.reading != nil {
+	if d != nil && d.reading != nil {
 		return d.reading.Headers()
 	}
 	return nil

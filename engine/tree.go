@@ -3,14 +3,13 @@ package engine
 import (
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/read/outline"
 	"kernmap/engine/read/triton"
+	"kernmap/internal/parallel"
 )
 
 // Tree is one side of a comparison of folders or commits.
@@ -24,7 +23,7 @@ type Tree struct {
 // Trees holds two versions of a project against each other.
 type Trees struct {
 	Sides [2]Tree
-	// Paths are patterns of MatchPath. If there are any, only changes within them count. Changes within Ignored never do.
+	// Paths are patterns of matchPath. If there are any, only changes within them count. Changes within Ignored never do.
 	Paths, Ignored []string
 	// Launchers are checked on the new side, whatever has changed.
 	Launchers []Launcher
@@ -42,17 +41,14 @@ type TreeComparison struct {
 // treeComparer is what the comparisons of a Trees' files share.
 type treeComparer struct {
 	Trees
-	// changed has the files that differ, and includes each side's graph.
-	changed  map[string]bool
-	includes [2]*includeGraph
+	indexes [2]*index
+	// changed has the files that differ.
+	changed map[string]bool
 	// optionsDiffer says that even a file which is the same may be read differently.
 	optionsDiffer bool
 	// macros says where each changed macro of the build is defined, and touched has the files that differ or name one.
 	macros  map[string]string
 	touched map[string]bool
-	// outlines holds a func() *outline.File for each outlineKey.
-	// words holds a func() map[string]bool for each path of the new side.
-	outlines, words sync.Map
 }
 
 // Compare opens the files that differ and those that include one, on every core.
@@ -82,25 +78,13 @@ func newTreeComparer(t Trees) *treeComparer {
 			}
 		}
 	}
-	c.optionsDiffer = before.Options.spelling() != after.Options.spelling() || !slices.Equal(before.Project.Include, after.Project.Include)
-	scans := new(sync.Map)
-	for side, tree := range t.Sides {
-		c.includes[side] = newIncludeGraph(tree, scans)
-	}
-	c.findChangedMacros()
+	c.optionsDiffer = slices.ContainsFunc(AllOptions(), func(o Option) bool { return o.Get(&before.Options) != o.Get(&after.Options) }) ||
+		!slices.Equal(before.Project.Include, after.Project.Include)
+	cache := new(sync.Map)
+	c.indexes = [2]*index{newIndex(before, cache), newIndex(after, cache)}
 	c.touched = maps.Clone(c.changed)
-	for _, name := range c.macroUsers() {
-		c.touched[name] = true
-	}
+	c.findChangedMacros()
 	return c
-}
-
-// spelling is the same for options that choose the same.
-func (o Options) spelling() (text string) {
-	for _, option := range AllOptions() {
-		text += option.Get(&o) + "\x00"
-	}
-	return text
 }
 
 // affected lists the files whose kernels may have changed: those that count, and those outside Paths, to which a kernel may have moved.
@@ -112,16 +96,16 @@ func (c *treeComparer) affected() (within, outside []string) {
 		}
 	}
 	isWithin := map[string]bool{}
-	for side, graph := range c.includes {
-		for _, name := range graph.includers(counted) {
+	for _, index := range c.indexes {
+		for _, name := range index.includers(counted) {
 			isWithin[name] = true
 		}
 		if len(counted) < len(c.touched) {
-			for _, name := range graph.includers(slices.Collect(maps.Keys(c.touched))) {
+			for _, name := range index.includers(slices.Collect(maps.Keys(c.touched))) {
 				isWithin[name] = isWithin[name] || c.covers(name)
 			}
 		}
-		for name := range c.Sides[side].Digests {
+		for name := range index.Digests {
 			if c.optionsDiffer && c.covers(name) {
 				isWithin[name] = true
 			}
@@ -154,22 +138,28 @@ func (c *treeComparer) isRepeat(name string, isWithin map[string]bool) bool {
 
 // compareFiles compares each file with its namesake.
 func (c *treeComparer) compareFiles(ctx context.Context, names []string) []*finding {
-	found := onEveryCore(ctx, names, func(name string) []*finding { return c.compareFile([2]string{name, name}) })
+	found := parallel.Map(ctx, names, func(name string) []*finding {
+		if !c.mayDiffer(name) {
+			return nil
+		}
+		return c.compareFile([2]string{name, name})
+	})
 	return withoutRepeats(slices.Concat(found...))
 }
 
-// onEveryCore answers for each item, in their order. Once ctx ends, the answers stay zero.
-func onEveryCore[T, R any](ctx context.Context, items []T, answer func(T) R) []R {
-	answers := make([]R, len(items))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-				answers[i] = answer(items[i])
-			}
-		})
+// mayDiffer spares source that has no kernel, and source whose headers have only a namesake that changed.
+func (c *treeComparer) mayDiffer(name string) bool {
+	if c.changed[name] || !isIncludable(name) {
+		return true
 	}
-	workers.Wait()
-	return answers
+	differs, hasKernel := c.optionsDiffer, false
+	for _, index := range c.indexes {
+		for _, each := range append(index.headers(name, nil), name) {
+			if index.includesAnything(each) {
+				return true
+			}
+			differs, hasKernel = differs || c.touched[each], hasKernel || index.scan(each).mentionsKernel
+		}
+	}
+	return differs && hasKernel
 }

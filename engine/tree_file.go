@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
@@ -41,9 +40,6 @@ type filePair struct {
 
 // compareFile takes the old and the new path.
 func (c *treeComparer) compareFile(names [2]string) []*finding {
-	if names[Old] == names[New] && !c.mayDiffer(names[New]) {
-		return nil
-	}
 	p := &filePair{treeComparer: c}
 	for side, name := range names {
 		p.versions[side] = c.Sides[side].open(name)
@@ -52,61 +48,46 @@ func (c *treeComparer) compareFile(names [2]string) []*finding {
 	if unreadable := p.unreadable(); unreadable != nil {
 		return []*finding{unreadable}
 	}
-	if c.outline(p.versions) {
-		p.review = diff.NewReview(p.versions[Old].whole, p.versions[New].whole)
-		p.changedTypes = sync.OnceValue(p.review.ChangedTypes)
-	}
+	p.startReview()
 	findings := p.compareEntries()
-	if p.review != nil && !p.isListedWhole() {
+	// Only source has branches that its reader passes over.
+	hasRest := slices.ContainsFunc(p.versions[:], func(v *version) bool { return v.exists && (v.document == nil || v.language == outline.Source) })
+	if p.review != nil && hasRest {
 		findings = append(findings, p.compareRest()...)
 	}
 	return findings
 }
 
-// isListedWhole reports whether the readers have seen every kernel. Only source has branches that they pass over.
-func (p *filePair) isListedWhole() bool {
-	return !slices.ContainsFunc(p.versions[:], func(v *version) bool { return v.exists && (v.document == nil || v.language == outline.Source) })
-}
-
-// mayDiffer spares source that has no kernel, and source whose headers have only a namesake that changed.
-func (c *treeComparer) mayDiffer(name string) bool {
-	if c.changed[name] || !isIncludable(name) {
-		return true
-	}
-	differs, hasKernel := c.optionsDiffer, false
-	for _, graph := range c.includes {
-		for _, each := range append(graph.headers(name, nil), name) {
-			s := graph.scan(each)
-			differs = differs || c.touched[each] || graph.includesAnything(s)
-			hasKernel = hasKernel || s.mentionsKernel || graph.includesAnything(s)
-		}
-	}
-	return differs && hasKernel
-}
-
 // unreadable gives the verdict on a file that one side cannot read, or nil.
 func (p *filePair) unreadable() *finding {
-	for _, side := range []int{New, Old} {
-		v := p.versions[side]
+	const summary = "it may hold kernels, and cannot be read"
+	for side, v := range slices.Backward(p.versions[:]) {
 		if v.unreadable == nil {
 			continue
 		}
-		f := fileFinding(v.Name, "On the "+SideName(side)+" side, "+causeOf(v.unreadable)+".")
-		if p.versions[Old].exists {
-			f.Doubt("it may hold kernels, and cannot be read")
-		} else {
-			f.Verdict, f.Headline, f.Summary = diff.KernelAdded, "File added", "it may hold kernels, and cannot be read"
+		f := fileFinding(v.Name, summary, causeOf(side, v.unreadable))
+		if !p.versions[Old].exists {
+			f.Verdict, f.Headline = diff.KernelAdded, "File added"
 		}
 		return f
 	}
 	return nil
 }
 
-func causeOf(err error) string { return diag.From(diag.WithoutPath(err)).Message }
+func causeOf(side int, err error) string {
+	return onSide(side, diag.From(diag.WithoutPath(err)).Message)
+}
 
-// fileFinding stands for a file whose kernels are not compared.
-func fileFinding(name, cause string) *finding {
+// doubted stands for a kernel that has no layout, and may have changed.
+func doubted(name, summary, cause string) *diff.Kernel {
 	k := diff.Unread(name, cause)
+	k.Doubt(summary)
+	return k
+}
+
+// fileFinding doubts a file whose kernels are not compared.
+func fileFinding(name, summary, cause string) *finding {
+	k := doubted(name, summary, cause)
 	k.IsFile, k.Gaps[0].What = true, "its kernels"
 	return &finding{Kernel: k, at: [2]site{New: {opened: name, file: name}}}
 }
@@ -115,30 +96,29 @@ func fileFinding(name, cause string) *finding {
 func (p *filePair) compareEntries() (findings []*finding) {
 	c := &Comparison{Documents: [2]*Document{p.versions[Old].document, p.versions[New].document}}
 	adoptOptions(c.Documents)
-	forms := [2]instanceForms{p.versions[Old].instanceForms(), p.versions[New].instanceForms()}
+	reformed := reformedTemplates(c.Documents)
 	for _, entries := range c.matchKernels([2][]int{p.versions[Old].kernels(), p.versions[New].kernels()}, false) {
 		// Assumptions take further readings of the source, and are shown only beside a change.
 		c.skipsAssumptions = true
 		k, _ := c.compare(entries) // the verdict has the cause
-		if k.Verdict.Differs() && k.Presence() == "" {
+		if k.Verdict.Differs() && k.Presence == "" {
 			c.skipsAssumptions = false
 			k, _ = c.compare(entries)
 		}
 		f := &finding{Kernel: k}
-		var declared [2]string
 		for side, i := range entries {
 			if i >= 0 {
-				f.at[side], declared[side] = p.locate(side, i)
+				f.at[side] = p.versions[side].siteOf(i)
 			}
 		}
-		if isReformed(f, forms) {
+		if f.Presence != "" && reformed[bareName(f.latest().symbol)] {
 			if entries[Old] < 0 {
 				continue
 			}
-			f.asReformed()
+			f.Kernel = diff.Unread(f.Name, "Its template has other parameters now, so no instance is this one's successor.")
 		}
 		isIncidental := p.isOnlyIncludedOrNot(f)
-		p.judge(f, [2]string{cmp.Or(declared[Old], declared[New]), cmp.Or(declared[New], declared[Old])})
+		p.judge(f, c, entries)
 		if !isIncidental {
 			findings = append(findings, f)
 		}
@@ -146,42 +126,19 @@ func (p *filePair) compareEntries() (findings []*finding) {
 	return findings
 }
 
-// locate gives an entry's site, and its name in the outline.
-func (p *filePair) locate(side, i int) (at site, declared string) {
-	v := p.versions[side]
-	entry := v.document.Entries[i]
-	at = site{symbol: entry.Name, cpu: entry.CPU, opened: v.Name, file: cmp.Or(entry.Header, v.Name), line: entry.Line}
-	at.variant = v.document.triton[i].comments()
-	if p.review == nil {
-		return at, entry.Name
-	}
-	declared = v.document.declaredName(i, v.whole)
-	if entry.Header != "" {
-		at.line = kernelLine(p.headerOutline(side, entry.Header, outline.Source), declared)
-	}
-	return at, declared
-}
-
-// kernelLine is 0 where an outline has no such kernel.
-func kernelLine(f *outline.File, name string) int {
-	if found := f.Named(name, outline.Kernel); len(found) > 0 {
-		return found[0].Line
-	}
-	return 0
-}
-
 // isOnlyIncludedOrNot recognises a header's kernel that came or went with an #include. The header itself tells whether it exists.
 func (p *filePair) isOnlyIncludedOrNot(f *finding) bool {
 	at := f.latest()
-	if f.Presence() == "" || at.file == at.opened {
+	if f.Presence == "" || at.file == at.opened {
 		return false
 	}
 	lacking := slices.Index(f.at[:], site{})
-	if d := p.versions[lacking].document; d != nil && d.kernels != nil && d.kernels.PassesOver(at.symbol) {
+	d := p.versions[lacking].document
+	if d != nil && d.kernels != nil && d.kernels.PassesOver(at.symbol) {
 		return true
 	}
 	isIncluded := p.versions[lacking].mayInclude(at.file)
-	declared := p.headerOutline(lacking, at.file, outline.Source).Named(bareName(at.symbol), outline.Kernel)
+	declared := p.indexes[lacking].outline(at.file, outline.Source).Named(bareName(at.symbol), outline.Kernel)
 	// Where the header may still be included, the file's macros or launches may have decided.
 	return slices.ContainsFunc(declared, func(d *outline.Declaration) bool { return !isIncluded || d.Condition == "" && !d.Template })
 }

@@ -10,13 +10,14 @@ import (
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
+	"kernmap/internal/parallel"
 )
 
 // Launcher pairs the struct that host code fills with the kernels that it is passed to.
 type Launcher struct {
 	// File defines Struct, which may be empty where the file has no other.
 	File, Struct string
-	// Kernels are patterns of MatchPath. Name, unless empty, chooses among the kernels of those files.
+	// Kernels are patterns of matchPath. Name, unless empty, chooses among the kernels of those files.
 	Kernels []string
 	Name    string
 }
@@ -34,9 +35,7 @@ func (c *treeComparer) checkLaunchers(ctx context.Context) []*finding {
 	for _, launcher := range c.Launchers {
 		found, err := tree.checkLauncher(ctx, launcher)
 		if err != nil {
-			f := fileFinding(launcher.File, "On the new side, "+causeOf(err)+".")
-			f.Doubt("its struct cannot be held against its kernels")
-			found = append(found, f)
+			found = append(found, fileFinding(launcher.File, "its struct cannot be held against its kernels", causeOf(New, err)))
 		}
 		findings = append(findings, found...)
 	}
@@ -51,7 +50,7 @@ func (t Tree) checkLauncher(ctx context.Context, launcher Launcher) ([]*finding,
 	t.Options.Kernel = launcher.Name
 	var findings []*finding
 	for _, pattern := range launcher.Kernels {
-		found := slices.Concat(onEveryCore(ctx, t.matching(pattern), func(name string) []*finding { return t.holdAgainst(side, name) })...)
+		found := slices.Concat(parallel.Map(ctx, t.matching(pattern), func(name string) []*finding { return t.holdAgainst(side, name) })...)
 		if len(found) == 0 {
 			err = diag.Errorf(diag.NoSuchKernel, "no kernel of the launcher is at `%s`", pattern)
 		}
@@ -89,20 +88,16 @@ func (t Tree) layOutStruct(launcher Launcher) (diff.Side, *LauncherPlace, error)
 func (t Tree) holdAgainst(host diff.Side, name string) (findings []*finding) {
 	v := t.open(name)
 	defer v.close()
-	if err := cmp.Or(v.unreadable, v.textFault); err != nil {
-		f := fileFinding(name, "On the new side, "+causeOf(err)+".")
-		f.Doubt("it is paired with a launcher, and cannot be read")
-		return []*finding{f}
+	if err := cmp.Or(v.unreadable, unlessKernelless(v.fault)); err != nil {
+		return []*finding{fileFinding(name, "it is paired with a launcher, and cannot be read", causeOf(New, err))}
 	}
 	for _, i := range v.kernels() {
-		entry := v.document.Entries[i]
-		f := &finding{at: [2]site{New: {symbol: entry.Name, cpu: entry.CPU, opened: name, file: name, line: entry.Line}}}
+		f, title := &finding{at: [2]site{New: v.siteOf(i)}}, FunctionName(v.document.Entries[i].Name)
 		l, err := v.document.comparedLayout(i)
 		if err == nil {
-			f.Kernel = diff.Kernels(host, diff.Side{Layout: l, Dialect: v.document.dialect(), Title: FunctionName(entry.Name)})
+			f.Kernel = diff.Kernels(host, diff.Side{Layout: l, Dialect: v.document.dialect(), Title: title})
 		} else {
-			f.Kernel = diff.Unread(FunctionName(entry.Name), "On the new side, "+causeOf(err)+".")
-			f.Doubt("it is paired with a launcher, and cannot be laid out")
+			f.Kernel = doubted(title, "it is paired with a launcher, and cannot be laid out", causeOf(New, err))
 		}
 		findings = append(findings, f)
 	}

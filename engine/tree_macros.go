@@ -1,38 +1,32 @@
 package engine
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/outline"
 )
 
-// findChangedMacros notes the macros that the two sides' options or build files define differently.
+// findChangedMacros notes the macros that the two sides' options or build files define differently, and the files that name one.
 func (c *treeComparer) findChangedMacros() {
 	c.noteMacros(strings.Fields(c.Sides[Old].Options.Define), strings.Fields(c.Sides[New].Options.Define), inOptions)
 	for _, name := range slices.Sorted(maps.Keys(c.changed)) {
 		// A file that comes or goes is a build of its own, or is named by one that changes.
 		onBothSides := c.Sides[Old].Digests[name] != "" && c.Sides[New].Digests[name] != ""
-		if onBothSides && c.covers(name) && outline.LanguageOf(name) == outline.Other {
-			c.noteMacros(c.Sides[Old].flagsIn(name), c.Sides[New].flagsIn(name), name)
+		isScript := outline.LanguageOf(name) == outline.Other && !isBuildProduct(name)
+		if onBothSides && isScript && c.covers(name) {
+			c.noteMacros(c.indexes[Old].outline(name, outline.Other).Flags(), c.indexes[New].outline(name, outline.Other).Flags(), name)
 		}
 	}
-}
-
-// flagsIn lists the compiler's flags in a file of the build that can bear on a layout.
-func (t Tree) flagsIn(name string) (flags []string) {
-	if isBuildProduct(name) {
-		return nil
-	}
-	text, _ := t.text(name) // what is no text has none
-	for _, d := range outline.Read(name, text, outline.Other).Declarations {
-		if d.Role == outline.Setting {
-			flags = append(flags, strings.Fields(d.Text)...)
+	for macro := range c.macros {
+		for _, name := range c.indexes[New].includable {
+			if c.indexes[New].words(name)[macro] {
+				c.touched[name] = true
+			}
 		}
 	}
-	return flags
 }
 
 func (c *treeComparer) noteMacros(before, after []string, where string) {
@@ -41,32 +35,16 @@ func (c *treeComparer) noteMacros(before, after []string, where string) {
 			continue
 		}
 		macro, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(flag, "-D"), "-U"), "=")
-		for word := range identifiers(macro) {
+		for word := range strings.FieldsFuncSeq(macro, lex.EndsWord) {
 			c.macros[word] = where
 		}
 	}
 }
 
-// macroUsers lists the source files that name a changed macro.
-func (c *treeComparer) macroUsers() (users []string) {
-	if len(c.macros) == 0 {
-		return nil
-	}
-	files := c.Sides[New].includable()
-	for i, words := range onEveryCore(context.Background(), files, c.wordsOf) {
-		for macro := range c.macros {
-			if words[macro] {
-				users = append(users, files[i])
-			}
-		}
-	}
-	return users
-}
-
 // doubtMacros fails a kernel whose arguments rest on a changed macro, unless its two layouts were made under the two values.
 func (p *filePair) doubtMacros(f *finding, name string) {
 	whole := p.versions[New].whole
-	if len(p.macros) == 0 || f.Presence() != "" {
+	if len(p.macros) == 0 || f.Presence != "" {
 		return
 	}
 	for _, used := range whole.Basis(whole.Named(name, outline.Kernel)) {

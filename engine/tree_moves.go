@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kernmap/engine/answer/diff"
+	"kernmap/internal/parallel"
 )
 
 // definition identifies a kernel on one side, whichever file includes it.
@@ -26,7 +27,7 @@ func withoutRepeats(findings []*finding) []*finding {
 	paired, laidOut := map[definition]bool{}, map[definition]bool{}
 	for _, f := range findings {
 		for side, at := range f.at {
-			if at.file == at.opened || f.Presence() != "" {
+			if at.file == at.opened || f.Presence != "" {
 				continue
 			}
 			own := f.definition(side)
@@ -42,7 +43,7 @@ func withoutRepeats(findings []*finding) []*finding {
 		at, before, after := f.latest(), f.definition(Old), f.definition(New)
 		own := report{at.file, at.symbol, at.cpu, f.change()}
 		switch {
-		case seen[own], f.Presence() != "" && (paired[before] || paired[after]):
+		case seen[own], f.Presence != "" && (paired[before] || paired[after]):
 			return true
 		case at.file == at.opened && f.IsUnread() && laidOut[after]:
 			return true
@@ -70,7 +71,7 @@ func (c *treeComparer) followMoves(ctx context.Context, findings []*finding, out
 		moves[names] = append(moves[names], move)
 	}
 	explained := map[*finding]bool{}
-	for n, again := range onEveryCore(ctx, filePairs, c.compareFile) {
+	for n, again := range parallel.Map(ctx, filePairs, c.compareFile) {
 		bySite := map[site]*finding{}
 		for _, f := range again {
 			bySite[cmp.Or(f.at[Old], f.at[New])] = f
@@ -78,7 +79,7 @@ func (c *treeComparer) followMoves(ctx context.Context, findings []*finding, out
 		for _, move := range moves[filePairs[n]] {
 			// A kernel that only the outlines have gets no finding where it is the same.
 			f := cmp.Or(bySite[move[Old].at[Old]], bySite[move[New].at[New]])
-			if f != nil && f.Presence() != "" {
+			if f != nil && f.Presence != "" {
 				continue
 			}
 			explained[move[Old]], explained[move[New]] = true, true
@@ -92,7 +93,7 @@ func (c *treeComparer) followMoves(ctx context.Context, findings []*finding, out
 
 // oneSided gives the kernels that only the side has.
 func oneSided(findings []*finding, side int) []*finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool { return f.Presence() == "" || f.at[1-side] != site{} })
+	return slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool { return f.Presence == "" || f.at[1-side] != site{} })
 }
 
 // matchMoves never pairs across GPUs. Among kernels of one symbol it prefers a file that has kept its name, and Triton's same variant.

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"bytes"
+	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -13,18 +13,20 @@ import (
 	"kernmap/engine/read/paste"
 	"kernmap/engine/read/source"
 	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/walk"
 )
 
 // version is a file as one side of a Trees has it.
 type version struct {
 	file
 	exists bool
-	// unreadable says why kernels that the file may hold are not seen. textFault says why a text has only its outline.
-	unreadable, textFault error
+	// unreadable says why kernels that the file may hold are not seen.
+	unreadable error
 	// own is the outline of the text, and whole has the headers' declarations too. A binary has neither.
 	own, whole *outline.File
 	headers    []string
-	readAgain  func() *source.Reading
+	// reading gives nil for what is no source.
+	reading func() *source.Reading
 	// content stays open while a binary is read in place.
 	content io.Closer
 }
@@ -37,7 +39,8 @@ func (v *version) close() {
 
 // open never fails: what went wrong is in the version, which the caller closes.
 func (t Tree) open(name string) *version {
-	v := &version{file: file{File: paste.File{Name: name, Text: Absent}, language: outline.LanguageOf(name)}, exists: t.Digests[name] != ""}
+	v := &version{exists: t.Digests[name] != "", reading: func() *source.Reading { return nil }}
+	v.Name, v.Text, v.language = name, Absent, outline.LanguageOf(name)
 	if v.exists {
 		v.unreadable = v.read(t)
 	}
@@ -48,26 +51,17 @@ func (t Tree) open(name string) *version {
 }
 
 func (v *version) read(t Tree) error {
-	content, err := t.Project.Files.Open(v.Name)
+	content, file, err := walk.Open(t.Project.Files, v.Name)
 	if err != nil {
 		return err
 	}
-	v.content = content
-	info, err := content.Stat()
-	if err != nil {
-		return err
+	v.content, t.Options.Kind = file, ""
+	var head [64]byte
+	n, _ := content.ReadAt(head[:], 0) // ReadText meets any fault again
+	if isBinary(head[:n]) {
+		return v.readBinary(content, t.Options)
 	}
-	head := make([]byte, min(info.Size(), 64))
-	if _, err := io.ReadFull(content, head); err != nil {
-		return err
-	}
-	options := t.Options
-	options.Kind = ""
-	if isBinary(head) {
-		v.Text, v.language = "", outline.Prose
-		return v.readBinary(content, head, info.Size(), options)
-	}
-	v.Text, err = t.text(v.Name)
+	v.Text, err = ReadText(content)
 	switch {
 	case isBuildProduct(v.Name) && strings.HasPrefix(v.Text, "version https://git-lfs"):
 		return diag.Errorf(diag.NotObject, "Git LFS holds its content")
@@ -75,17 +69,14 @@ func (v *version) read(t Tree) error {
 		return diag.Errorf(diag.NotObject, "it is no code object")
 	case path.Ext(v.Name) == ".mlir" && strings.Contains(v.Text, "kernel"):
 		return diag.Errorf(diag.NotIR, "it is MLIR, which is read only as a single file")
-	case err == nil && strings.IndexByte(v.Text, 0) >= 0:
-		err = diag.Errorf(diag.NotText, "it is neither text nor a code object")
-	}
-	if err != nil && v.language == outline.Other {
+	case err == nil && strings.IndexByte(v.Text, 0) < 0:
+		v.readText(t.Project, t.Options)
+		return nil
+	case v.language == outline.Other:
 		v.Text = ""
 		return nil // data of some other sort
 	}
-	if err == nil {
-		v.readText(t.Project, options)
-	}
-	return err
+	return cmp.Or[error](err, diag.Errorf(diag.NotText, "it is neither text nor a code object"))
 }
 
 // isBuildProduct goes by the name of a file that can only be meant to hold code.
@@ -96,21 +87,12 @@ func isBuildProduct(name string) bool {
 	return slices.Contains([]string{".co", ".hsaco", ".hipfb"}, path.Ext(name))
 }
 
-func (v *version) readBinary(content io.Reader, head []byte, size int64, options Options) error {
-	inPlace, ok := content.(io.ReaderAt)
-	if !ok {
-		rest, err := io.ReadAll(content)
-		if err != nil {
-			return err
-		}
-		inPlace = bytes.NewReader(append(head, rest...))
-	}
-	d, err := openBinary(inPlace, size, options)
+// readBinary fails for any part that it skips, unless that is for another vendor.
+func (v *version) readBinary(content *io.SectionReader, options Options) error {
+	v.Text, v.language = "", outline.Prose
+	d, err := openBinary(content, content.Size(), options)
 	if err != nil {
-		if slices.Contains([]diag.Code{diag.NoKernel, diag.NotAMDGPU, diag.NoGPUCode, diag.NoSuchGPU}, diag.From(err).Code) {
-			return nil
-		}
-		return err
+		return unlessKernelless(err)
 	}
 	v.document = d
 	for _, skipped := range d.Notes {
@@ -121,39 +103,40 @@ func (v *version) readBinary(content io.Reader, head []byte, size int64, options
 	return nil
 }
 
+// unlessKernelless drops the fault of a file that has nothing to compare.
+func unlessKernelless(fault error) error {
+	harmless := []diag.Code{diag.NoKernel, diag.Empty, diag.NotAMDGPU, diag.NoGPUCode, diag.NoSuchGPU}
+	if fault == nil || slices.Contains(harmless, diag.From(fault).Code) {
+		return nil
+	}
+	return fault
+}
+
 func (v *version) readText(project *Project, options Options) {
-	options.home = project.homeOf(v.Name)
-	switch v.language = languageOf(v.File); v.language {
-	case outline.IR:
-		options.Kind = IR
-	case outline.Assembly:
-		options.Kind = Assembly
-	case outline.Source:
-		if !isIncludable(v.Name) {
-			return // a script that writes kernels has only their outline
-		}
-		// To recognise the language would take a second pass through the preprocessor.
-		options.Kind = options.home.kindByName()
-		if options.Kind == "" && strings.Contains(v.Text, "__global__") {
-			options.Kind = HIP
-		}
-		v.readAgain = sync.OnceValue(func() *source.Reading {
-			language := ctype.HIP
-			if options.Kind == OpenCL {
-				language = ctype.OpenCL
-			}
-			return source.ReadHeaders(paste.Clean(v.Text), options.withBuildFlags().forKernels(language))
-		})
-	default:
+	options.home, v.language = project.homeOf(v.Name), languageOf(v.File)
+	if v.language != outline.Source {
+		v.open(v.Text, options)
 		return
 	}
-	d, err := openText(v.Text, options)
-	switch {
-	case err == nil && !d.Has(HostSide|Partial):
-		v.document = d
-	case err != nil && !slices.Contains([]diag.Code{diag.NoKernel, diag.Empty}, diag.From(err).Code):
-		v.textFault = err
+	if !isIncludable(v.Name) {
+		return // a script that writes kernels has only their outline
 	}
+	// To recognise the language would take a second pass through the preprocessor.
+	options.Kind = options.home.kindByName()
+	if options.Kind == "" && strings.Contains(v.Text, "__global__") {
+		options.Kind = HIP
+	}
+	v.open(v.Text, options)
+	v.reading = sync.OnceValue(func() *source.Reading {
+		if v.document != nil {
+			return v.document.reading
+		}
+		language := ctype.HIP
+		if options.Kind == OpenCL {
+			language = ctype.OpenCL
+		}
+		return source.ReadHeaders(paste.Clean(v.Text), options.withBuildFlags().forKernels(language))
+	})
 }
 
 // kernels gives the indices of the chosen kernels.
@@ -162,87 +145,15 @@ func (v *version) kernels() []int {
 	return chosen
 }
 
-// reading is nil for what is no source. A text without kernels has no Document, and so is read again.
-func (v *version) reading() *source.Reading {
-	if v.document != nil {
-		return v.document.reading
+func (v *version) siteOf(i int) site {
+	entry := v.document.Entries[i]
+	return site{
+		symbol: entry.Name, cpu: entry.CPU, opened: v.Name, file: cmp.Or(entry.Header, v.Name), line: entry.Line,
+		variant: v.document.triton[i].comments(),
 	}
-	if v.readAgain == nil {
-		return nil
-	}
-	return v.readAgain()
 }
 
 // mayInclude is false for a header that only a skipped branch includes, such as one for the host's pass.
 func (v *version) mayInclude(header string) bool {
-	if !slices.Contains(v.headers, header) {
-		return false
-	}
-	r := v.reading()
-	return r == nil || r.MayInclude(header, v.headers)
-}
-
-// outlineKey names a header's content, and the language in which its includer reads it.
-type outlineKey struct {
-	name, digest string
-	language     outline.Language
-}
-
-// headerOutline is shared, and must not be changed. That of a header which cannot be read differs whenever the header does.
-func (c *treeComparer) headerOutline(side int, name string, language outline.Language) *outline.File {
-	tree := c.Sides[side]
-	once, _ := c.outlines.LoadOrStore(outlineKey{name, tree.Digests[name], language}, sync.OnceValue(func() *outline.File {
-		text, err := tree.text(name)
-		if err != nil && tree.Digests[name] != "" {
-			return &outline.File{Name: name, Declarations: []outline.Declaration{{Role: outline.Setting, Name: name, Text: tree.Digests[name]}}}
-		}
-		return outline.Read(name, text, language)
-	}))
-	return once.(func() *outline.File)()
-}
-
-// outline gives the two versions their outlines, unless one is a binary or they are in different languages.
-func (c *treeComparer) outline(versions [2]*version) bool {
-	before, after := versions[Old], versions[New]
-	language := max(before.language, after.language)
-	if language == outline.Prose || min(before.language, after.language) != outline.Other && before.language != after.language {
-		return false
-	}
-	var whole [2]*outline.File
-	for side, v := range versions {
-		whole[side] = outline.Read(v.Name, v.Text, language)
-	}
-	addSuspects([2]*file{&before.file, &after.file}, whole)
-	for side, v := range versions {
-		v.own, v.whole = new(*whole[side]), whole[side]
-		v.whole.Declarations = slices.Clone(v.own.Declarations)
-		var read []string
-		if v.document != nil {
-			read = v.document.Headers()
-		}
-		v.headers = c.includes[side].headers(v.Name, read)
-	}
-	only := [2][]string{c.sameHeadersOnlyOf(before, after), c.sameHeadersOnlyOf(after, before)}
-	for side, v := range versions {
-		var lent []*outline.File
-		if len(only[side]) == 0 && v.exists {
-			lent = c.headerOutlines(side, only[1-side], language)
-		}
-		isFound := func(name string) bool { return len(c.includes[side].candidates(".", name)) > 0 }
-		v.whole.Include(c.headerOutlines(side, v.headers, language), lent, isFound)
-	}
-	return true
-}
-
-// sameHeadersOnlyOf lists the unchanged headers that one version includes and the other does not.
-func (c *treeComparer) sameHeadersOnlyOf(v, other *version) []string {
-	return slices.DeleteFunc(slices.Clone(v.headers), func(name string) bool { return c.changed[name] || slices.Contains(other.headers, name) })
-}
-
-func (c *treeComparer) headerOutlines(side int, names []string, language outline.Language) []*outline.File {
-	outlines := make([]*outline.File, len(names))
-	for i, name := range names {
-		outlines[i] = c.headerOutline(side, name, language)
-	}
-	return outlines
+	return slices.Contains(v.headers, header) && (v.reading() == nil || v.reading().MayInclude(header, v.headers))
 }

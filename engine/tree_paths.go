@@ -8,8 +8,8 @@ import (
 	"kernmap/engine/diag"
 )
 
-// MatchPath reports whether a pattern names a file, or a folder above it. A * stays within one name, and ** stands for any folders.
-func MatchPath(pattern, name string) bool {
+// matchPath reports whether a pattern names a file, or a folder above it. A * stays within one name, and ** stands for any folders.
+func matchPath(pattern, name string) bool {
 	pattern = path.Clean(pattern)
 	return pattern == "." || matchParts(strings.Split(pattern, "/"), strings.Split(name, "/"))
 }
@@ -34,7 +34,7 @@ func matchParts(pattern, name []string) bool {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return MatchPath(pattern, name) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchPath(pattern, name) })
 }
 
 func (t Trees) covers(name string) bool {
@@ -53,7 +53,7 @@ func (t Trees) checkPaths() error {
 
 func (t Tree) matching(pattern string) (names []string) {
 	for name := range t.Digests {
-		if MatchPath(pattern, name) {
+		if matchPath(pattern, name) {
 			names = append(names, name)
 		}
 	}

@@ -2,22 +2,55 @@ package engine
 
 import (
 	"cmp"
-	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/read/outline"
 )
 
-// judge completes a verdict from the texts.
-func (p *filePair) judge(f *finding, names [2]string) {
+// startReview gives the two versions their outlines, unless one is a binary or they are in different languages.
+func (p *filePair) startReview() {
+	before, after := p.versions[Old], p.versions[New]
+	language := max(before.language, after.language)
+	if language == outline.Prose || min(before.language, after.language) != outline.Other && before.language != after.language {
+		return
+	}
+	for side, own := range outlinesOf([2]*file{&before.file, &after.file}) {
+		v := p.versions[side]
+		v.own, v.headers = own, p.indexes[side].headers(v.Name, v.document.Headers())
+	}
+	only := [2][]string{p.sameHeadersOnlyOf(before, after), p.sameHeadersOnlyOf(after, before)}
 	for side, v := range p.versions {
-		if f.Presence() != "" && v.textFault != nil {
-			f.Kernel = diff.Unread(f.Name, "On the "+SideName(side)+" side, "+causeOf(v.textFault)+".")
-			f.Doubt("one side of its file cannot be read")
+		outlines := func(names []string) (files []*outline.File) {
+			for _, name := range names {
+				files = append(files, p.indexes[side].outline(name, language))
+			}
+			return files
+		}
+		var lent []string
+		if len(only[side]) == 0 && v.exists {
+			lent = only[1-side]
+		}
+		isFound := func(name string) bool { return len(p.indexes[side].candidates(".", name)) > 0 }
+		v.whole = v.own.With(outlines(v.headers), outlines(lent), isFound)
+	}
+	p.review = diff.NewReview(before.whole, after.whole)
+	p.changedTypes = sync.OnceValue(p.review.ChangedTypes)
+}
+
+// sameHeadersOnlyOf lists the unchanged headers that one version includes and the other does not.
+func (c *treeComparer) sameHeadersOnlyOf(v, other *version) []string {
+	return slices.DeleteFunc(slices.Clone(v.headers), func(name string) bool { return c.changed[name] || slices.Contains(other.headers, name) })
+}
+
+// judge completes a verdict from the texts, which also have the lines of a header's kernels.
+func (p *filePair) judge(f *finding, c *Comparison, entries [2]int) {
+	for side, v := range p.versions {
+		if f.Presence != "" && unlessKernelless(v.fault) != nil {
+			f.Kernel = doubted(f.Name, "one side of its file cannot be read", causeOf(side, v.fault))
 		}
 	}
 	if p.review == nil {
@@ -26,11 +59,14 @@ func (p *filePair) judge(f *finding, names [2]string) {
 		}
 		return
 	}
-	p.review.Judge(f.Kernel, names)
-	if !f.Verdict.AtLeast(diff.Undecided) {
-		p.review.JudgeBranches(f.Kernel, names)
-		p.review.JudgeInstances(f.Kernel, names[New], func() []string { return p.typesAround(names[New]) })
+	names := c.declaredNames(entries, p.review)
+	for side, at := range f.at {
+		if at.file != at.opened {
+			f.at[side].line = p.indexes[side].outline(at.file, outline.Source).KernelLine(names[side])
+		}
 	}
+	p.review.Judge(f.Kernel, names)
+	p.review.JudgeInstances(f.Kernel, names[New], func() []string { return p.typesAround(names[New]) })
 	p.doubtMacros(f, names[New])
 	p.review.Note(names, f.Verdict)
 	if f.IsUnread() && p.Sides[Old].Options.Template != p.Sides[New].Options.Template {
@@ -46,30 +82,12 @@ func (p *filePair) typesAround(kernel string) []string {
 	v := p.versions[New]
 	var words []string
 	for _, name := range append([]string{v.Name}, v.headers...) {
-		if own := p.wordsOf(name); own[kernel] {
-			for word := range own {
-				words = append(words, word)
-			}
+		if own := p.indexes[New].words(name); own[kernel] {
+			words = slices.AppendSeq(words, maps.Keys(own))
 		}
 	}
 	reached := v.whole.Basis([]*outline.Declaration{{Uses: words}})
 	return slices.DeleteFunc(slices.Clone(p.changedTypes()), func(name string) bool { return !slices.Contains(reached, name) })
-}
-
-func (c *treeComparer) wordsOf(name string) map[string]bool {
-	once, _ := c.words.LoadOrStore(name, sync.OnceValue(func() map[string]bool {
-		text, _ := c.Sides[New].text(name) // headerOutline answers for what cannot be read
-		words := map[string]bool{}
-		for word := range identifiers(text) {
-			words[word] = true
-		}
-		return words
-	}))
-	return once.(func() map[string]bool)()
-}
-
-func identifiers(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // compareRest gives the verdicts on what only the file's own outline has.
@@ -78,8 +96,8 @@ func (p *filePair) compareRest() (findings []*finding) {
 	for _, k := range p.review.Kernels() {
 		f := &finding{Kernel: k}
 		for side, v := range p.versions {
-			if own := v.own.Named(k.Name, outline.Kernel); len(own) > 0 {
-				f.at[side] = site{symbol: k.Name, opened: v.Name, file: v.Name, line: own[0].Line}
+			if len(v.own.Named(k.Name, outline.Kernel)) > 0 {
+				f.at[side] = site{symbol: k.Name, opened: v.Name, file: v.Name, line: v.own.KernelLine(k.Name)}
 			}
 		}
 		if f.at != [2]site{} && fits(newPattern(pattern), k.Name) {
@@ -100,33 +118,21 @@ func (p *filePair) compareDeclarations() *finding {
 	if isRead || after.whole.Language == outline.Source {
 		return nil
 	}
-	k := p.review.Declarations()
-	if k == nil {
+	// doubtMacros answers for the -D flags.
+	sizeFlags := func(side int) []string {
+		return slices.DeleteFunc(p.versions[side].own.Flags(), func(flag string) bool { return !strings.HasPrefix(flag, "-f") })
+	}
+	switch k := p.review.Declarations(); {
+	case k == nil:
+		return nil
+	case after.whole.Language != outline.Other:
+		return fileFinding(after.Name, k.Summary, "No kernel of it can be laid out. Compare what the build makes.")
+	case !slices.Equal(sizeFlags(Old), sizeFlags(New)):
+		return fileFinding(after.Name, "a flag of the compiler that changes sizes differs", "Compare what the build makes.")
+	case len(after.own.Names(outline.Switch)) == 0:
 		return nil
 	}
-	if after.whole.Language == outline.Other {
-		return p.compareScript()
-	}
-	f := fileFinding(after.Name, "No kernel of it can be laid out. Compare what the build makes.")
-	f.Doubt(k.Summary)
-	return f
-}
-
-// compareScript gives the verdict on a file of the build, or one with Triton's kernels. doubtMacros answers for its -D flags.
-func (p *filePair) compareScript() *finding {
-	name := p.versions[New].Name
-	var packing [2][]string
-	for side, tree := range p.Sides {
-		packing[side] = slices.DeleteFunc(tree.flagsIn(name), func(flag string) bool { return !strings.HasPrefix(flag, "-f") })
-	}
-	f := fileFinding(name, "Compare what the build makes.")
-	switch {
-	case !slices.Equal(packing[Old], packing[New]):
-		f.Doubt("a flag of the compiler that changes sizes differs")
-	case len(p.versions[New].own.Names(outline.Switch)) == 0:
-		return nil
-	default:
-		f.Summary = "a Triton function has another signature, which only its callers in Python must follow"
-	}
+	f := fileFinding(after.Name, "a Triton function has another signature, which only its callers in Python must follow", "Compare what the build makes.")
+	f.Verdict, f.Headline = diff.NoKnownChange, "Not compared"
 	return f
 }

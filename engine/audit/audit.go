@@ -70,24 +70,19 @@ type Totals struct {
 // TotalsOf sums kernels up.
 func TotalsOf(kernels []*Kernel) Totals {
 	t := Totals{Kernels: len(kernels), ByTopic: map[Topic]int{}}
-	files, gpus, profiles := map[string]bool{}, map[string]bool{}, map[*Profile]int{}
-	for i, k := range kernels {
-		if i == 0 || k.File != kernels[i-1].File || k.CPU != kernels[i-1].CPU {
-			files[k.File], gpus[k.CPU] = true, true
+	files, gpus := map[string]bool{}, map[string]bool{}
+	for _, k := range kernels {
+		files[k.File], gpus[k.CPU] = true, true
+		t.PaddingBytes += k.PaddingBytes
+		t.Saving += k.Saving
+		if len(k.Findings) > 0 {
+			t.WithFindings++
 		}
-		profiles[k.Profile]++
-	}
-	for p, n := range profiles {
-		t.PaddingBytes += n * p.PaddingBytes
-		t.Saving += n * p.Saving
-		if len(p.Findings) > 0 {
-			t.WithFindings += n
+		if k.Code != NoCode {
+			t.CodeRead++
 		}
-		if p.Code != NoCode {
-			t.CodeRead += n
-		}
-		for _, topic := range p.topics {
-			t.ByTopic[topic] += n
+		for _, topic := range k.topics {
+			t.ByTopic[topic]++
 		}
 	}
 	delete(gpus, "")

@@ -28,7 +28,8 @@ func dropRepeats(files []*file) {
 	type declaration struct{ file, symbol string }
 	type instance struct {
 		declaration
-		cpu, shape string
+		cpu   string
+		shape uint64
 	}
 	included, seen := map[declaration]bool{}, map[instance]bool{}
 	for _, f := range files {
@@ -53,7 +54,10 @@ func dropRepeats(files []*file) {
 
 // numberFolds gives one number to the instances of a template, and the builds of a kernel, that have one shape in one file.
 func (l *Library) numberFolds() {
-	type fold struct{ file, name, shape string }
+	type fold struct {
+		file, name string
+		shape      uint64
+	}
 	numbers := map[fold]int32{}
 	for i := range l.Kernels {
 		k := &l.Kernels[i]

@@ -10,6 +10,7 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
+	"kernmap/engine/read/codeobject"
 	"kernmap/engine/read/triton"
 	"kernmap/engine/read/walk"
 )
@@ -52,6 +53,9 @@ func filesOf(paths []Path) (files []*file, err error) {
 			return nil, diag.Errorf(diag.Unreadable, "%s is neither a file nor a folder", p.Shown).Try("Save what the pipe carries to a file.")
 		}
 		for _, found := range walk.Files(p.Project.Files, p.Name) {
+			if found.IsAlias {
+				continue
+			}
 			inside := found.Name
 			if p.Name != "." {
 				inside = strings.TrimPrefix(found.Name, p.Name)
@@ -74,24 +78,17 @@ func (f *file) refuse(kernel string, err error) {
 
 // use hands over the file's Document, unless it holds no kernel.
 func (f *file) use(r Request, use func(*engine.Document) error) error {
-	opened, err := f.Project.Files.Open(f.Name)
+	content, opened, err := walk.Open(f.Project.Files, f.Name)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	inPlace, ok := opened.(io.ReaderAt)
-	if !ok {
-		return diag.Errorf(diag.Unreadable, "the file cannot be read in place")
-	}
-	content := io.NewSectionReader(inPlace, 0, f.size)
-	if !f.named && !walk.MayHoldKernels(f.Name, content) {
-		return nil
-	}
-	if engine.IsSourceFile(f.Name) && !f.named && !mentions(content, "global", "kernel", "GLOBAL", "KERNEL") && !isDeviceFile(f.Name) {
+	if !f.named && !mayHoldKernels(f.Name, content) {
 		return nil
 	}
 	if r.Translate != nil {
-		if content, err = r.Translate(f.Name, content); err != nil {
+		content, err = r.Translate(f.Name, content)
+		if err != nil {
 			return err
 		}
 	}
@@ -105,6 +102,17 @@ func (f *file) use(r Request, use func(*engine.Document) error) error {
 		return nil
 	}
 	return use(d)
+}
+
+// mayHoldKernels goes by the name for a text, since documents and scripts quote kernels too, and by the first bytes for a binary.
+func mayHoldKernels(name string, content *io.SectionReader) bool {
+	if engine.IsSourceFile(name) {
+		return isDeviceFile(name) || mentions(content, "global", "kernel", "GLOBAL", "KERNEL")
+	}
+	var head [32]byte
+	n, _ := content.ReadAt(head[:], 0) // a short file has no magic number
+	isCode := slices.Contains([]string{".ll", ".llir", ".mlir", ".s", ".asm", ".amdgcn"}, strings.ToLower(path.Ext(name)))
+	return isCode || codeobject.Recognise(head[:n])
 }
 
 // isDeviceFile reports whether a source may make its kernels with nothing but a header's macros and templates.
@@ -149,7 +157,8 @@ func (f *file) shownAs(other string) string {
 func (l *Library) Open(k *Kernel, use func(d *engine.Document, entry int) error) error {
 	found := false
 	err := k.from.use(l.request, func(d *engine.Document) error {
-		if found = int(k.entry) < len(d.Entries) && d.Entries[k.entry].Name == k.Symbol; !found {
+		found = int(k.entry) < len(d.Entries) && d.Entries[k.entry].Name == k.Symbol
+		if !found {
 			return nil
 		}
 		return use(d, int(k.entry))

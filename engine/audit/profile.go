@@ -1,8 +1,9 @@
 package audit
 
 import (
-	"encoding/binary"
+	"hash/maphash"
 	"slices"
+	"strings"
 
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
@@ -69,7 +70,7 @@ type Profile struct {
 
 	topics []Topic
 	// shape is the same where two profiles differ only in their sentences, which name lines and registers.
-	shape string
+	shape uint64
 }
 
 // Span is a field, as far as a small picture needs it.
@@ -107,7 +108,7 @@ func findingsOf(l *layout.Layout) []layout.Finding {
 	return l.Code.Findings
 }
 
-func newProfile(l *layout.Layout, warnings []*diag.Diagnostic, shape string) *Profile {
+func newProfile(l *layout.Layout, warnings []*diag.Diagnostic, shape uint64) *Profile {
 	summary := l.Summary()
 	p := &Profile{
 		Size: l.Segment.Size, PaddingBytes: summary.PaddingBytes, Arguments: summary.Arguments, Preloaded: summary.PreloadedArguments,
@@ -147,74 +148,45 @@ func (p *Profile) isInDoubt() bool {
 	return slices.ContainsFunc(p.Doubts, Bears) || p.Assumption != "" || p.Code == PartOfCode
 }
 
-// key is bytes that stand for a series of values.
-type key []byte
-
-func (k *key) numbers(numbers ...int) {
-	for _, n := range numbers {
-		*k = binary.AppendVarint(*k, int64(n))
-	}
-}
-
-func (k *key) words(words ...string) {
-	for _, word := range words {
-		k.numbers(len(word))
-		*k = append(*k, word...)
-	}
-}
-
-func (k *key) flags(flags ...bool) {
-	for _, flag := range flags {
-		if flag {
-			*k = append(*k, 1)
-		} else {
-			*k = append(*k, 0)
-		}
-	}
-}
-
-// shape adds all that decides a row's figures, picture and labels.
-func (k *key) shape(l *layout.Layout, warnings []*diag.Diagnostic) {
-	s, findings := l.Segment, findingsOf(l)
-	k.numbers(s.Size, s.Align, s.ExplicitBase, s.ExplicitEnd, s.HiddenSize, l.UserSGPRCount, l.Preload.Offset, l.Preload.Length, l.Preload.FirstSGPR)
-	k.numbers(len(l.Fields), len(findings), len(warnings), len(l.Doubts), len(l.Assumed), len(l.Arguments()))
-	k.flags(l.HasRegisters, l.AssumedLine() != "")
-	k.words(string(codeRead(l)))
+// hashShape takes all that decides a row's figures, picture and labels.
+func hashShape(h *maphash.Hash, l *layout.Layout, warnings []*diag.Diagnostic) {
+	s := l.Segment
+	maphash.WriteComparable(h, [...]int{s.Size, s.Align, s.ExplicitBase, s.ExplicitEnd, s.HiddenSize, len(l.Arguments())})
+	maphash.WriteComparable(h, [...]int{l.UserSGPRCount, l.Preload.Offset, l.Preload.Length, l.Preload.FirstSGPR})
+	maphash.WriteComparable(h, [...]bool{l.HasRegisters, l.AssumedLine() != ""})
+	maphash.WriteComparable(h, [...]string{string(codeRead(l)), strings.Join(l.Assumed, " ")})
 	for i := range l.Fields {
 		f := &l.Fields[i]
-		k.numbers(f.Size, f.Align)
-		k.words(string(f.Kind[:2]))
-		k.flags(f.Unread, f.IsPadding, f.Preloaded(), f.Class == layout.Pointer)
+		maphash.WriteComparable(h, Span{f.Offset, f.Size, f.Kind, f.Unread})
+		maphash.WriteComparable(h, f.Align)
+		maphash.WriteComparable(h, [...]bool{f.IsPadding, f.Preloaded(), f.Class == layout.Pointer})
 	}
-	for i := range findings {
-		k.words(string(findings[i].Code), findings[i].Field)
-		k.numbers(findings[i].Start, findings[i].End)
+	for _, finding := range findingsOf(l) {
+		maphash.WriteComparable(h, [...]string{string(finding.Code), finding.Field})
+		maphash.WriteComparable(h, [...]int{finding.Start, finding.End})
 	}
 	for _, warning := range warnings {
-		k.words(string(warning.Code))
+		maphash.WriteComparable(h, warning.Code)
 	}
 	for _, doubt := range l.Doubts {
-		k.words(string(doubt.Topic), string(doubt.Certainty))
+		maphash.WriteComparable(h, [...]string{string(doubt.Topic), string(doubt.Certainty)})
 	}
-	k.words(l.Assumed...)
 }
 
-// sentences adds the rest of a Profile.
-func (k *key) sentences(l *layout.Layout, warnings []*diag.Diagnostic) {
-	message := func(d *diag.Diagnostic) {
-		k.words(d.Message)
-		k.numbers(d.Line, d.Column)
+// hashSentences takes the rest of a Profile.
+func hashSentences(h *maphash.Hash, l *layout.Layout, warnings []*diag.Diagnostic) {
+	type sentence struct {
+		text         string
+		line, column int
 	}
-	findings := findingsOf(l)
-	for i := range findings {
-		message(&findings[i].Diagnostic)
+	for _, finding := range findingsOf(l) {
+		maphash.WriteComparable(h, sentence{finding.Message, finding.Line, finding.Column})
 	}
 	for _, warning := range warnings {
-		message(warning)
+		maphash.WriteComparable(h, sentence{warning.Message, warning.Line, warning.Column})
 	}
 	for _, doubt := range l.Doubts {
-		k.words(doubt.Cause)
-		k.numbers(doubt.Line)
+		maphash.WriteComparable(h, sentence{text: doubt.Cause, line: doubt.Line})
 	}
-	k.words(l.AssumedLine())
+	maphash.WriteComparable(h, l.AssumedLine())
 }

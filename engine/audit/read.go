@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"io"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/internal/parallel"
 )
 
 // Request is what to read.
@@ -36,10 +38,11 @@ type reading struct {
 	Request
 	ctx  context.Context
 	stop context.CancelCauseFunc
-	// cores has a token for each goroutine that is at work.
+	// cores has a token for each run of kernels that is being read. That bounds the memory, however many files are open.
 	cores chan struct{}
-	// names has a *Name for each symbol, and profiles a *Profile for each key.
+	// names has a *Name for each symbol, and profiles a *Profile for each hash of its content.
 	names, profiles sync.Map
+	seed            maphash.Seed
 }
 
 // Read fails only for a path that does not exist, for bad options, and when it is stopped. What it cannot read, it lists.
@@ -51,56 +54,18 @@ func Read(ctx context.Context, request Request) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reading{Request: request, cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	r := &reading{Request: request, seed: maphash.MakeSeed(), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	defer r.stop(nil)
 	r.Progress = cmp.Or(r.Progress, &Progress{})
 	for _, f := range files {
 		r.Progress.TotalBytes.Add(f.size)
 	}
-	r.takeCore()
-	r.each(len(files), func(i int) { r.readFile(files[i]) })
+	parallel.Each(r.ctx, files, func(i int) { r.readFile(files[i]) })
 	if r.ctx.Err() != nil {
 		return nil, context.Cause(r.ctx)
 	}
 	return collect(files, request), nil
-}
-
-// each does n jobs. Before each it calls in a helper if a core is idle, so the last large file gets all the cores.
-func (r *reading) each(n int, do func(i int)) {
-	var next atomic.Int64
-	var helpers sync.WaitGroup
-	var work func()
-	work = func() {
-		for r.ctx.Err() == nil {
-			i := int(next.Add(1)) - 1
-			if i >= n {
-				return
-			}
-			if i+1 < n && r.takeCore() {
-				helpers.Go(func() { work(); <-r.cores })
-			}
-			do(i)
-		}
-	}
-	work()
-	// While this goroutine waits, its core is free.
-	r.lendCore(helpers.Wait)
-}
-
-func (r *reading) takeCore() bool {
-	select {
-	case r.cores <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (r *reading) lendCore(wait func()) {
-	<-r.cores
-	wait()
-	r.cores <- struct{}{}
 }
 
 // guarded keeps a fault of kernmap's own to the one file or kernel, where it would end the program.
@@ -145,12 +110,15 @@ func (r *reading) readDocument(f *file, d *engine.Document, advance func(bytes i
 		return err
 	}
 	chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable || !d.RunsOnChosenGPU(i) })
-	if total := r.Progress.Kernels.Add(int64(len(chosen))); r.MaxKernels > 0 && total > int64(r.MaxKernels) {
+	total := r.Progress.Kernels.Add(int64(len(chosen)))
+	if r.MaxKernels > 0 && total > int64(r.MaxKernels) {
 		r.stop(diag.Errorf(diag.TooLarge, "the files have more than the limit of %d kernels", r.MaxKernels).Try("Use `kernmap audit`, or `kernmap serve PATH`."))
 	}
 	kernels, faults := make([]Kernel, len(d.Entries)), make([]error, len(d.Entries))
 	runs := d.Split(chosen)
-	r.each(len(runs), func(run int) {
+	parallel.Each(r.ctx, runs, func(run int) {
+		r.cores <- struct{}{}
+		defer func() { <-r.cores }()
 		own := d
 		if len(runs) > 1 {
 			own = d.Fork()
@@ -226,14 +194,15 @@ func withoutArguments(function string) string {
 }
 
 func (r *reading) profileOf(l *layout.Layout, warnings []*diag.Diagnostic) *Profile {
-	k := make(key, 0, 1024)
-	k.shape(l, warnings)
-	shapeSize := len(k)
-	k.sentences(l, warnings)
-	whole := string(k)
+	var h maphash.Hash
+	h.SetSeed(r.seed)
+	hashShape(&h, l, warnings)
+	shape := h.Sum64()
+	hashSentences(&h, l, warnings)
+	whole := h.Sum64()
 	known, ok := r.profiles.Load(whole)
 	if !ok {
-		known, _ = r.profiles.LoadOrStore(whole, newProfile(l, warnings, whole[:shapeSize]))
+		known, _ = r.profiles.LoadOrStore(whole, newProfile(l, warnings, shape))
 	}
 	return known.(*Profile)
 }

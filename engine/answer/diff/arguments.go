@@ -11,37 +11,55 @@ import (
 // compareArguments lists the changes in the new order, and then what was removed.
 func (c *comparer) compareArguments() {
 	before, after := withoutPadding(c.old.Layout, c.new.Layout), withoutPadding(c.new.Layout, c.old.Layout)
-	oldNames, newNames := usableNames(before, after)
-	p := matchArguments(oldNames, newNames, func(i, j int) bool {
-		if before[i].Size != after[j].Size {
+	name := usableName(before, after)
+	p := matchArguments(before, after, name, func(a, b *layout.Field) bool {
+		if a.Size != b.Size {
 			return false
 		}
-		agreement, _ := compareTypes(before[i], after[j], c.old.Dialect == c.new.Dialect)
+		agreement, _ := compareTypes(a, b, c.old.Dialect == c.new.Dialect)
 		return agreement != differ
 	})
-	for j, i := range p.ofNew {
-		if i == unmatched {
-			c.recordAlone(Argument, nil, after[j], HostChanged)
+	for _, pair := range p.pairs() {
+		a, b := p.items(pair)
+		if a == nil || b == nil {
+			c.recordAlone(Argument, a, b, HostChanged)
 			continue
 		}
-		change := c.pair(Argument, before[i], after[j])
-		c.compareArgument(change, before[i], after[j])
+		change := c.pair(Argument, a, b)
+		c.compareArgument(change, a, b)
 		switch {
-		case oldNames[i] == "" || newNames[j] == "":
+		case name(a) == "" || name(b) == "":
 			c.nameless++
-		case oldNames[i] != newNames[j]:
-			change.add(Renamed, Same, "was "+before[i].Name)
+		case name(a) != name(b):
+			change.add(Renamed, Same, "was "+a.Name)
 		}
-		c.comparePreloading(change, before[i], after[j])
+		c.comparePreloading(change, a, b)
 		if change.Is(Moved) && change.Note == "" {
-			change.remark(moveNote(before[i], after[j], j-i))
+			change.remark(moveNote(a, b, pair[1]-pair[0]))
 		}
 		c.record(change)
 	}
-	for i, j := range p.ofOld {
-		if j == unmatched {
-			c.recordAlone(Argument, before[i], nil, HostChanged)
+}
+
+// usableName gives an argument's name without what clang appends when it passes it as another type.
+// A number is no name, and nor is one that any of the lists repeats.
+func usableName(lists ...[]*layout.Field) func(*layout.Field) string {
+	plain := func(f *layout.Field) string { return strings.TrimSuffix(f.Name, ".coerce") }
+	repeated := map[string]bool{}
+	for _, fields := range lists {
+		seen := make(map[string]bool, len(fields))
+		for _, f := range fields {
+			if seen[plain(f)] {
+				repeated[plain(f)] = true
+			}
+			seen[plain(f)] = true
 		}
+	}
+	return func(f *layout.Field) string {
+		if repeated[plain(f)] || strings.Trim(f.Name, "%0123456789") == "" {
+			return ""
+		}
+		return plain(f)
 	}
 }
 
@@ -92,7 +110,7 @@ func (c *comparer) compareArgument(change *Change, a, b *layout.Field) {
 	switch agreement, detail := compareTypes(a, b, alike); {
 	case agreement == differ:
 		change.add(Retyped, HostChanged, types)
-		if types == "" || len(a.Members) > 0 && len(b.Members) > 0 {
+		if types == "" || min(len(a.Members), len(b.Members)) > 0 {
 			change.remark(detail)
 		}
 	case a.TypeIsLabel && b.TypeIsLabel && types != "":

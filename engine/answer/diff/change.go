@@ -124,10 +124,9 @@ func (c *Change) Title() string {
 	for i, kind := range c.Kinds {
 		words[i] = kind.words()
 	}
-	return capitalised(strings.Join(words, ", "))
+	title := strings.Join(words, ", ")
+	return strings.ToUpper(title[:1]) + title[1:]
 }
-
-func capitalised(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
 
 // Step is a value before and after, as a table shows it.
 type Step struct{ From, To string }

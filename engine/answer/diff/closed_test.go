@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 )
 
@@ -29,6 +30,25 @@ func TestAKernelThatIsOnlyWarnedOfFailsTheGate(t *testing.T) {
 	const alone = "__globl__ void k(char c, int s) {}\n"
 	if c := comparePatch(t, gitDiff(t, "k.hip", alone, strings.Replace(alone, "int s", "long s", 1))); !c.Verdict.AtLeast(diff.Undecided) {
 		t.Errorf("in a diff: %s", c.Sentence())
+	}
+}
+
+func TestAChangeInAnotherGPUsBranchFailsTheGate(t *testing.T) {
+	const takesS = "__global__ void k(S s, char last) {}\n"
+	for _, text := range []string{
+		"#ifdef __gfx1100__\ntypedef short S;\n#else\ntypedef int S;\n#endif\n" + takesS,
+		"struct S {\n  int n;\n#ifdef __gfx1100__\n  short x;\n#endif\n};\n" + takesS,
+		"__global__ void k(\n#ifdef __gfx1100__\n  short x,\n#endif\n  char last) {}\n",
+	} {
+		after := strings.Replace(text, "short", "long", 1)
+		for _, c := range []*engine.Comparison{compare(t, text, after), comparePatch(t, gitDiff(t, "k.hip", text, after, "-U9999"))} {
+			if !c.Verdict.AtLeast(diff.Undecided) {
+				t.Errorf("%s: %s", text, c.Sentence())
+			}
+		}
+		if c := compare(t, text, strings.Replace(text, "{}", "{ work(); }", 1)); c.Verdict.Differs() {
+			t.Errorf("%s, with another body: %s", text, c.Sentence())
+		}
 	}
 }
 

@@ -97,6 +97,7 @@ func (t retargeting) preloading() story {
 func (t retargeting) hiddenBlock() story {
 	was, is := t.old.Segment, t.new.Segment
 	size := "the segment has " + diag.Count(is.Size, "byte") + ", not " + strconv.Itoa(was.Size)
+	gone, come := goneAndCome(hiddenLabels(t.old), hiddenLabels(t.new))
 	switch {
 	case was.HiddenSize > 0 && is.HiddenSize == 0:
 		return story{effect: "the hidden block is left out, and " + size}
@@ -108,34 +109,19 @@ func (t retargeting) hiddenBlock() story {
 		return story{effect: size}
 	case was.HiddenSize > 0 && was.HiddenBase != is.HiddenBase:
 		return story{effect: "the hidden block starts at byte " + strconv.Itoa(is.HiddenBase)}
-	}
-	before, after := hiddenLabels(t.old), hiddenLabels(t.new)
-	if gone := missingFrom(after, before); gone != nil {
+	case len(gone) > 0:
 		return story{effect: "the hidden block no longer lists " + firstOf(gone)}
-	}
-	if added := missingFrom(before, after); added != nil {
-		return story{effect: "the hidden block also lists " + firstOf(added)}
+	case len(come) > 0:
+		return story{effect: "the hidden block also lists " + firstOf(come)}
 	}
 	return story{}
 }
 
-func hiddenLabels(l *layout.Layout) []string {
-	var labels []string
+func hiddenLabels(l *layout.Layout) (labels []string) {
 	for _, f := range l.OfKind(layout.Hidden) {
 		labels = append(labels, f.Label)
 	}
 	return labels
-}
-
-// missingFrom lists the wanted names that a list lacks.
-func missingFrom(list, wanted []string) []string {
-	var missing []string
-	for _, name := range wanted {
-		if !slices.Contains(list, name) {
-			missing = append(missing, name)
-		}
-	}
-	return missing
 }
 
 func firstOf(names []string) string {
@@ -151,7 +137,7 @@ func (t retargeting) systemRegisters() story {
 	_, wasPadded := t.old.UserSGPR(layout.UnusedSGPRs)
 	_, isPadded := t.new.UserSGPR(layout.UnusedSGPRs)
 	start := "the system SGPRs start at s" + strconv.Itoa(t.new.UserSGPRCount)
-	before, after := idNames(t.old), idNames(t.new)
+	gone, come := goneAndCome(idNames(t.old), idNames(t.new))
 	switch {
 	case len(t.old.TTMPs) == 0 && len(t.new.TTMPs) > 0:
 		return story{cause: cpu + " keeps the workgroup ids in TTMP registers"}
@@ -161,10 +147,10 @@ func (t retargeting) systemRegisters() story {
 		return story{cpu + " must start a wave32 with 16 SGPRs set up", start}
 	case wasPadded && !isPadded:
 		return story{effect: "no user SGPRs are left unused, and " + start}
-	case missingFrom(after, before) != nil:
-		return story{effect: "no register holds " + firstOf(missingFrom(after, before))}
-	case missingFrom(before, after) != nil:
-		return story{effect: "the kernel also gets " + firstOf(missingFrom(before, after))}
+	case len(gone) > 0:
+		return story{effect: "no register holds " + firstOf(gone)}
+	case len(come) > 0:
+		return story{effect: "the kernel also gets " + firstOf(come)}
 	case len(t.new.VGPRs) > 0 && !slices.Equal(t.old.VGPRs, t.new.VGPRs):
 		last := t.new.VGPRs[len(t.new.VGPRs)-1]
 		return story{cause: cpu + " has " + last.Name + " in " + last.String()}

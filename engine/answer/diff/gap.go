@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -45,42 +46,33 @@ func topicWords(topic layout.Topic) string {
 func (c *comparer) certain(topic layout.Topic) bool {
 	before, oldCause := c.old.doubtOn(topic)
 	after, newCause := c.new.doubtOn(topic)
-	var states []string
+	var state string
 	switch {
 	case before == "" && after == "":
 		return true
 	case before == after:
-		states = []string{before + " on both sides"}
+		state = before + " on both sides"
+	case after == "":
+		state = before + " on the old side"
+	case before == "":
+		state = after + " on the new side"
 	default:
-		if before != "" {
-			states = append(states, before+" on the old side")
-		}
-		if after != "" {
-			states = append(states, after+" on the new side")
-		}
+		state = before + " on the old side, " + after + " on the new side"
 	}
 	if newCause == oldCause {
 		newCause = ""
 	}
-	c.gaps = append(c.gaps, Gap{
-		Topic: topic, What: topicWords(topic) + " (" + strings.Join(states, ", ") + ")",
-		Cause: strings.TrimSpace(oldCause + " " + newCause),
-	})
+	c.gaps = append(c.gaps, Gap{Topic: topic, What: topicWords(topic) + " (" + state + ")", Cause: strings.TrimSpace(oldCause + " " + newCause)})
 	return false
 }
 
 // doubtOn gives "estimated", "undetermined" or "missing" with its cause, or nothing.
 func (s Side) doubtOn(topic layout.Topic) (state, cause string) {
-	doubt, doubted := s.Doubt(topic)
-	switch {
-	case topic == layout.TopicRegisters && !s.HasRegisters && doubted:
-		return "missing", doubt.Cause
-	case topic == layout.TopicRegisters && !s.HasRegisters:
-		return "missing", "Only a kernel descriptor states the registers, and the input has none."
-	case doubted:
-		return string(doubt.Certainty), doubt.Cause
+	doubt, _ := s.Doubt(topic)
+	if topic == layout.TopicRegisters && !s.HasRegisters {
+		return "missing", cmp.Or(doubt.Cause, "Only a kernel descriptor states the registers, and the input has none.")
 	}
-	return "", ""
+	return string(doubt.Certainty), doubt.Cause
 }
 
 func hidesArguments(gap Gap) bool {
@@ -103,9 +95,8 @@ func (c *comparer) allGaps(nameless, matched string) []Gap {
 		gaps = append(gaps, Gap{Topic: GapTypes, What: "the type of " + diag.Count(c.typeless, "argument"),
 			Cause: "A side gives only their size, or describes their bytes in a way that the other cannot."})
 	}
-	if c.old.Excerpt && c.new.Excerpt {
-		gaps = append(gaps, Gap{Topic: GapLines, What: topicWords(GapLines),
-			Cause: "Only the lines in its hunks are read. " + widerContext})
+	if c.old.Unseen != "" && c.new.Unseen != "" {
+		gaps = append(gaps, Gap{Topic: GapLines, What: topicWords(GapLines), Cause: c.new.Unseen})
 	}
 	return append(gaps, c.gaps...)
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -39,14 +40,13 @@ func (c *comparer) compareHidden() {
 }
 
 func (c *comparer) compareHiddenFields(before, after []*layout.Field) {
-	p := newPairing(len(before), len(after))
-	joinInOrder(p, func(i int) string { return before[i].ValueKind }, func(j int) string { return after[j].ValueKind })
-	for j, i := range p.ofNew {
-		if i == unmatched {
-			c.recordAlone(Hidden, nil, after[j], HiddenChanged)
+	p := newPairing(before, after).joinInOrder(func(f *layout.Field) string { return f.ValueKind })
+	for _, pair := range p.pairs() {
+		a, b := p.items(pair)
+		if a == nil || b == nil {
+			c.recordAlone(Hidden, a, b, HiddenChanged)
 			continue
 		}
-		a, b := before[i], after[j]
 		change := c.pair(Hidden, a, b)
 		if was, is := a.Offset-c.old.Segment.HiddenBase, b.Offset-c.new.Segment.HiddenBase; was != is {
 			change.add(Moved, HiddenChanged, fmt.Sprintf("+%d → +%d in the hidden block", was, is))
@@ -57,21 +57,10 @@ func (c *comparer) compareHiddenFields(before, after []*layout.Field) {
 		c.comparePreloading(change, a, b)
 		c.record(change)
 	}
-	for i, j := range p.ofOld {
-		if j == unmatched {
-			c.recordAlone(Hidden, before[i], nil, HiddenChanged)
-		}
-	}
 }
 
 func listedHidden(l *layout.Layout) []*layout.Field {
-	var fields []*layout.Field
-	for _, f := range l.OfKind(layout.Hidden) {
-		if f.ValueKind != hiddenNone {
-			fields = append(fields, f)
-		}
-	}
-	return fields
+	return slices.DeleteFunc(l.OfKind(layout.Hidden), func(f *layout.Field) bool { return f.ValueKind == hiddenNone })
 }
 
 func (c *comparer) blockOf(l *layout.Layout, fields []*layout.Field) *Place {

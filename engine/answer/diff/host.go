@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/lex"
 )
 
 // hostCheck holds a host struct against a kernel. Unlike two kernels, the two need not list the same
@@ -63,10 +63,10 @@ func (c *comparer) compareHost() Outcome {
 func (h *hostCheck) check() {
 	arguments := h.kernel.OfKind(layout.Explicit)
 	h.index(arguments)
-	names, _ := usableNames(arguments, nil)
+	name := usableName(arguments)
 	end, needed := 0, 0
-	for i, argument := range arguments {
-		h.checkArgument(withoutLabel(argument), h.named[names[i]])
+	for _, argument := range arguments {
+		h.checkArgument(withoutLabel(argument), h.named[name(argument)])
 		end, needed = max(end, argument.End()), max(needed, h.neededEnd(argument))
 	}
 	needed = max(needed, h.checkStrayReads())
@@ -127,7 +127,7 @@ func (h *hostCheck) index(arguments []*layout.Field) {
 		if value.name == "" || at < len(arguments) && arguments[at].Size > value.end-value.offset {
 			continue
 		}
-		name := value.name[strings.LastIndexByte(value.name, '.')+1:]
+		name := lastName(value.name)
 		if _, repeated := h.named[name]; repeated {
 			h.named[name] = nil
 		} else {
@@ -145,7 +145,7 @@ func (h *hostCheck) index(arguments []*layout.Field) {
 func (h *hostCheck) part(i int) *hostPart {
 	value, member := h.values[i], h.owners[i]
 	label := member.Label
-	if value.name != "" && value.name[0] != '[' && value.name[0] != '.' {
+	if value.name != "" && !lex.StartsWithAny(value.name, "[", ".") {
 		label += "."
 	}
 	return &hostPart{member, label + value.name, value.typeName, value.offset, value.end - value.offset}
@@ -209,20 +209,26 @@ func (h *hostCheck) judge() Outcome {
 	}
 	gaps := h.allGaps("differently named or nameless argument", "matched by position")
 	first := slices.IndexFunc(h.changes, func(change *Change) bool { return change.Impact.Differs() })
-	if first < 0 {
-		switch {
-		case slices.ContainsFunc(gaps, hidesArguments):
-			return outcome(Same, "Not compared", "the kernel's arguments are not known", "", gaps)
-		case len(gaps) > 0 && h.code.complete:
-			return outcome(Same, "No known mismatch", "the host struct fills the bytes that the kernel reads", "", gaps)
-		case len(gaps) > 0:
-			return outcome(Same, "No known mismatch", "the host struct fills the bytes that the kernel takes", "", gaps)
-		case h.code.complete:
-			return outcome(Same, "Host struct matches", "it fills the bytes that the kernel reads", "", nil)
-		}
-		return outcome(Same, "Host struct matches", "it fills every argument where the kernel takes it", "", nil)
+	filled := "the bytes that the kernel takes"
+	if h.code.complete {
+		filled = "the bytes that the kernel reads"
 	}
-	mismatch, last := h.changes[first], h.changes[len(h.changes)-1]
+	switch {
+	case first >= 0:
+		return h.judgeMismatch(h.changes[first], gaps)
+	case slices.ContainsFunc(gaps, hidesArguments):
+		return outcome(Same, "Not compared", "the kernel's arguments are not known", "", gaps)
+	case len(gaps) > 0:
+		return outcome(Same, "No known mismatch", "the host struct fills "+filled, "", gaps)
+	case !h.code.complete:
+		filled = "every argument where the kernel takes it"
+	}
+	return outcome(Same, "Host struct matches", "it fills "+filled, "", nil)
+}
+
+// judgeMismatch takes the first one.
+func (h *hostCheck) judgeMismatch(mismatch *Change, gaps []Gap) Outcome {
+	last := h.changes[len(h.changes)-1]
 	summary := "the first mismatch is " + mismatch.Label + ": " + mismatch.Note
 	advice := "The struct is laid out by x86-64 C rules."
 	isPastTheEnd := mismatch == last || mismatch.Is(Missing) && mismatch.firstOffset() >= h.host.Segment.Size

@@ -48,9 +48,12 @@ func (h *hostCheck) checkRest(end int) {
 	}
 }
 
+// lastName gives the c of a.b.c.
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
 // slotKey is the same for "block_count_x", "hidden_block_count_x" and "implicit.blockCountX".
 func slotKey(name string) string {
-	name = strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '.')+1:], "_", ""))
+	name = strings.ToLower(strings.ReplaceAll(lastName(name), "_", ""))
 	return strings.TrimPrefix(name, "hidden")
 }
 
@@ -89,8 +92,7 @@ func (h *hostCheck) paddedEnd(end int) int {
 }
 
 func (h *hostCheck) isPadding(i int) bool {
-	name := h.values[i].name
-	return isPaddingName(h.owners[i].Name) || isPaddingName(name[strings.LastIndexByte(name, '.')+1:])
+	return isPaddingName(h.owners[i].Name) || isPaddingName(lastName(h.values[i].name))
 }
 
 // isPaddingName recognises "pad", "_pad0", "reserved_12" and "_p3", but not a convolution's "pad_h".

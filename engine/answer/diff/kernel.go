@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -28,8 +29,8 @@ type Side struct {
 	Title string
 	// Demangled is its symbol demangled, with the parameters.
 	Demangled string
-	// Excerpt says that the side comes from a unified diff that leaves lines out.
-	Excerpt bool
+	// Unseen is set for a side of a unified diff that has more to it than the kernels which are laid out. It says what.
+	Unseen string
 }
 
 // Kernel is the comparison of one kernel. It does not keep the layouts alive.
@@ -45,9 +46,8 @@ type Kernel struct {
 	Changes []*Change `json:"changes"`
 	// RestsOnCode says that the two sides without their instructions would compare otherwise.
 	RestsOnCode bool `json:"-"`
-
-	// presence is "added" or "removed" for a kernel that one side lacks.
-	presence string
+	// Presence is "added" or "removed" for a kernel that one side lacks, and otherwise empty.
+	Presence string `json:"-"`
 }
 
 // comparer holds what one comparison has found so far.
@@ -64,21 +64,20 @@ type comparer struct {
 
 // Kernels compares two layouts of a kernel, or a kernel with a host struct.
 func Kernels(before, after Side) *Kernel {
+	if before.Layout == nil || after.Layout == nil {
+		k := Alone(cmp.Or(after.Title, before.Title), before.Layout == nil)
+		k.Old, k.New = before.totals(), after.totals()
+		return k
+	}
 	k := &Kernel{Name: after.Title, Old: before.totals(), New: after.totals(), Changes: []*Change{}}
 	c := &comparer{old: before, new: after}
 	switch {
-	case before.Layout == nil:
-		k.markAlone(true)
-	case after.Layout == nil:
-		k.Name = before.Title
-		k.markAlone(false)
-	case (before.Dialect == HostStruct) != (after.Dialect == HostStruct):
-		if after.Dialect == HostStruct {
-			k.Name = before.Title
-		}
-		k.Outcome = c.compareHost()
-	default:
+	case !k.holdsStruct():
 		k.Outcome = c.compareKernels()
+	case after.Dialect == HostStruct:
+		k.Name, k.Outcome = before.Title, c.compareHost()
+	default:
+		k.Outcome = c.compareHost()
 	}
 	k.RestsOnCode = c.restsOnCode
 	for i, change := range c.changes {
@@ -88,25 +87,19 @@ func Kernels(before, after Side) *Kernel {
 	return k
 }
 
-func (k *Kernel) markAlone(isNew bool) {
-	if isNew {
-		k.presence, k.Outcome = "added", outcome(KernelAdded, "Kernel added", "only the new side has it", "No existing host code is affected.", nil)
-	} else {
-		k.presence, k.Outcome = "removed", outcome(HostChanged, hostHeadline, "kernel removed", "Host code that launches it must be updated.", nil)
-	}
-}
-
-// Alone stands for a kernel that only one side has, and that cannot be laid out.
+// Alone is the verdict on a kernel that only one side has.
 func Alone(name string, isNew bool) *Kernel {
 	k := &Kernel{Name: name, Changes: []*Change{}}
-	k.markAlone(isNew)
+	if isNew {
+		k.Presence, k.Outcome = "added", outcome(KernelAdded, "Kernel added", "only the new side has it", "No existing host code is affected.", nil)
+	} else {
+		k.Presence, k.Outcome = "removed", outcome(HostChanged, hostHeadline, "kernel removed", "Host code that launches it must be updated.", nil)
+	}
 	return k
 }
 
-func (k *Kernel) isOneSided() bool { return k.presence != "" }
-
 // IsUnread reports whether both sides have the kernel, and one cannot lay it out.
-func (k *Kernel) IsUnread() bool { return k.Old == nil && k.New == nil && !k.isOneSided() }
+func (k *Kernel) IsUnread() bool { return k.Old == nil && k.New == nil && k.Presence == "" }
 
 // Subject is the word before the Title: "Kernel scale", or "In types.h".
 func (k *Kernel) Subject() string {

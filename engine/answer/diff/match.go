@@ -3,115 +3,101 @@ package diff
 import (
 	"slices"
 	"strings"
-
-	"kernmap/engine/layout"
 )
 
 // unmatched is the partner of what the other side lacks.
 const unmatched = -1
 
-// pairing holds, for each index of one side, the index of its partner on the other.
-type pairing struct{ ofOld, ofNew []int }
+// pairing holds two lists, and for each index of one the index of its partner in the other.
+type pairing[T any] struct {
+	before, after []T
+	ofOld, ofNew  []int
+}
 
-func newPairing(before, after int) pairing {
-	p := pairing{make([]int, before), make([]int, after)}
-	for _, side := range [][]int{p.ofOld, p.ofNew} {
-		for i := range side {
-			side[i] = unmatched
+func newPairing[T any](before, after []T) pairing[T] {
+	alone := []int{unmatched}
+	return pairing[T]{before, after, slices.Repeat(alone, len(before)), slices.Repeat(alone, len(after))}
+}
+
+// join does nothing unless both are still alone.
+func (p pairing[T]) join(i, j int) {
+	if p.ofOld[i] == unmatched && p.ofNew[j] == unmatched {
+		p.ofOld[i], p.ofNew[j] = j, i
+	}
+}
+
+// joinInOrder pairs what is still alone and has one key, first with first.
+func (p pairing[T]) joinInOrder(key func(T) string) pairing[T] {
+	after := aloneByKey(p.after, p.ofNew, key)
+	for k, before := range aloneByKey(p.before, p.ofOld, key) {
+		for n := range min(len(before), len(after[k])) {
+			p.join(before[n], after[k][n])
 		}
 	}
 	return p
 }
 
-func (p pairing) join(i, j int) { p.ofOld[i], p.ofNew[j] = j, i }
-
-// joinUnique pairs what is still alone and has a key that no other such item of its side has.
-// The zero key is none.
-func joinUnique[K comparable](p pairing, oldKey, newKey func(int) K) {
-	before, after := uniqueKeys(p.ofOld, oldKey), uniqueKeys(p.ofNew, newKey)
-	for key, i := range before {
-		if j, ok := after[key]; ok && i != unmatched && j != unmatched {
-			p.join(i, j)
+// joinUnique pairs what is still alone and has a key that no other such item of its side has. The empty key is none.
+func (p pairing[T]) joinUnique(key func(T) string) pairing[T] {
+	after := aloneByKey(p.after, p.ofNew, key)
+	for k, before := range aloneByKey(p.before, p.ofOld, key) {
+		if k != "" && len(before) == 1 && len(after[k]) == 1 {
+			p.join(before[0], after[k][0])
 		}
 	}
+	return p
 }
 
-func uniqueKeys[K comparable](partners []int, key func(int) K) map[K]int {
-	var none K
-	indices := map[K]int{}
-	for i, partner := range partners {
-		if partner != unmatched {
-			continue
-		}
-		if k := key(i); k != none {
-			if _, repeated := indices[k]; repeated {
-				indices[k] = unmatched
-			} else {
-				indices[k] = i
-			}
+func aloneByKey[T any](items []T, partners []int, key func(T) string) map[string][]int {
+	indices := map[string][]int{}
+	for i, item := range items {
+		if partners[i] == unmatched {
+			k := key(item)
+			indices[k] = append(indices[k], i)
 		}
 	}
 	return indices
 }
 
-// plainName is an argument's name without what clang appends when it passes it as another type.
-// A number is no name.
-func plainName(name string) string {
-	if strings.Trim(name, "%0123456789") == "" {
-		return ""
-	}
-	return strings.TrimSuffix(name, ".coerce")
+// bothHaveLeftovers reports whether a further rule could still pair anything.
+func (p pairing[T]) bothHaveLeftovers() bool {
+	return slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched)
 }
 
-// usableNames gives each side's names, with "" for those that are missing or that either side repeats.
-func usableNames(before, after []*layout.Field) (oldNames, newNames []string) {
-	repeated := map[string]bool{}
-	list := func(fields []*layout.Field) []string {
-		names, seen := make([]string, len(fields)), make(map[string]bool, len(fields))
-		for i, f := range fields {
-			names[i] = plainName(f.Name)
-			if seen[names[i]] {
-				repeated[names[i]] = true
-			}
-			seen[names[i]] = true
-		}
-		return names
+// pairs lists the old and the new index of everything: in the new order, and then what was removed.
+func (p pairing[T]) pairs() (pairs [][2]int) {
+	for j, i := range p.ofNew {
+		pairs = append(pairs, [2]int{i, j})
 	}
-	oldNames, newNames = list(before), list(after)
-	for _, names := range [][]string{oldNames, newNames} {
-		for i, name := range names {
-			if repeated[name] {
-				names[i] = ""
-			}
+	for i, j := range p.ofOld {
+		if j == unmatched {
+			pairs = append(pairs, [2]int{i, j})
 		}
 	}
-	return oldNames, newNames
+	return pairs
 }
 
-// matchArguments pairs by name, and the rest by the smallest edit. alike says that two could be the same argument.
-func matchArguments(oldNames, newNames []string, alike func(i, j int) bool) pairing {
-	p := newPairing(len(oldNames), len(newNames))
-	joinUnique(p, func(i int) string { return oldNames[i] }, func(j int) string { return newNames[j] })
-	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
-		align(p, alike)
+// items gives the two of a pair, with the zero value for the one that a side lacks.
+func (p pairing[T]) items(pair [2]int) (before, after T) {
+	if pair[0] != unmatched {
+		before = p.before[pair[0]]
 	}
-	fromStart := func(i int) int { return i + 1 }
-	joinUnique(p, fromStart, fromStart)
-	return p
+	if pair[1] != unmatched {
+		after = p.after[pair[1]]
+	}
+	return before, after
 }
 
-// joinInOrder pairs what is still alone and has one key, first with first.
-func joinInOrder[K comparable](p pairing, oldKey, newKey func(int) K) {
-	waiting := map[K][]int{}
-	for i, partner := range p.ofOld {
-		if partner == unmatched {
-			waiting[oldKey(i)] = append(waiting[oldKey(i)], i)
-		}
+// lacking gives the items whose spelling none of the others has.
+func lacking[T any](items, others []T, spell func(T) string) []T {
+	present := make(map[string]bool, len(others))
+	for _, other := range others {
+		present[spell(other)] = true
 	}
-	for j, partner := range p.ofNew {
-		if queue := waiting[newKey(j)]; partner == unmatched && len(queue) > 0 {
-			p.join(queue[0], j)
-			waiting[newKey(j)] = queue[1:]
-		}
-	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return present[spell(item)] })
+}
+
+// goneAndCome gives the texts that only the old list has, and those that only the new has.
+func goneAndCome(before, after []string) (gone, come []string) {
+	return lacking(before, after, strings.Clone), lacking(after, before, strings.Clone)
 }

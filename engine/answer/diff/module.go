@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -17,34 +16,22 @@ type Entry struct{ Symbol, CPU, File string }
 // A pair holds the old and the new index, with -1 where a side lacks the kernel.
 // plain gives a symbol's name with its template arguments, and without its parameters.
 func Match(before, after []Entry, plain func(symbol string) string) [][2]int {
-	functionName := func(symbol string) string { return strings.ReplaceAll(plain(symbol), " ", "") }
-	p := newPairing(len(before), len(after))
-	joinInOrder(p, func(i int) Entry { return before[i] }, func(j int) Entry { return after[j] })
-	joinInOrder(p, func(i int) string { return before[i].Symbol }, func(j int) string { return after[j].Symbol })
-	joinUnique(p, func(i int) Entry { return Entry{functionName(before[i].Symbol), before[i].CPU, before[i].File} },
-		func(j int) Entry { return Entry{functionName(after[j].Symbol), after[j].CPU, after[j].File} })
-	joinUnique(p, func(i int) string { return functionName(before[i].Symbol) }, func(j int) string { return functionName(after[j].Symbol) })
+	function := func(e Entry) string { return strings.ReplaceAll(plain(e.Symbol), " ", "") }
+	p := newPairing(before, after)
+	p.joinInOrder(func(e Entry) string { return e.Symbol + "\n" + e.CPU + "\n" + e.File })
+	p.joinInOrder(func(e Entry) string { return e.Symbol })
+	p.joinUnique(func(e Entry) string { return function(e) + "\n" + e.CPU + "\n" + e.File })
+	p.joinUnique(function)
 	// Template arguments are spelled in many ways, but only a template's sole instance can do without them.
-	if slices.Contains(p.ofOld, unmatched) && slices.Contains(p.ofNew, unmatched) {
-		sole := newPairing(len(before), len(after))
-		joinUnique(sole, func(i int) string { return templateName(plain(before[i].Symbol)) },
-			func(j int) string { return templateName(plain(after[j].Symbol)) })
+	if p.bothHaveLeftovers() {
+		sole := newPairing(before, after).joinUnique(func(e Entry) string { return templateName(plain(e.Symbol)) })
 		for i, j := range sole.ofOld {
-			if j != unmatched && p.ofOld[i] == unmatched && p.ofNew[j] == unmatched {
+			if j != unmatched {
 				p.join(i, j)
 			}
 		}
 	}
-	pairs := make([][2]int, 0, len(after))
-	for j, i := range p.ofNew {
-		pairs = append(pairs, [2]int{i, j})
-	}
-	for i, j := range p.ofOld {
-		if j == unmatched {
-			pairs = append(pairs, [2]int{i, unmatched})
-		}
-	}
-	return pairs
+	return p.pairs()
 }
 
 func templateName(name string) string {
@@ -90,8 +77,8 @@ var statuses = [...]string{
 // Status words a kernel's verdict for a count: "3 with other registers".
 func (k *Kernel) Status() string {
 	switch {
-	case k.isOneSided():
-		return k.presence
+	case k.Presence != "":
+		return k.Presence
 	case k.IsFile:
 		return changedFile
 	case k.Verdict == Undecided:

@@ -19,16 +19,15 @@ func (c *comparer) compareReads() {
 	hiddenMoved := slices.ContainsFunc(c.changes, func(change *Change) bool {
 		return change.Subject == Hidden && change.Impact == HiddenChanged
 	})
-	for _, group := range groupReads(c.new.Layout, after.beyond(&before, c.new.Layout)) {
-		if !hiddenMoved || !group.inHiddenBlock() {
-			c.recordRead(NowRead, group, c.old.Layout)
+	recordReads := func(kind Kind, reads []read, own, other *layout.Layout) {
+		for _, group := range groupReads(own, reads) {
+			if !hiddenMoved || !group.inHiddenBlock() {
+				c.recordRead(kind, group, other)
+			}
 		}
 	}
-	for _, group := range groupReads(c.old.Layout, before.beyond(&after, c.old.Layout)) {
-		if !hiddenMoved || !group.inHiddenBlock() {
-			c.recordRead(NoLongerRead, group, c.new.Layout)
-		}
-	}
+	recordReads(NowRead, after.beyond(&before, c.new.Layout), c.new.Layout, c.old.Layout)
+	recordReads(NoLongerRead, before.beyond(&after, c.old.Layout), c.old.Layout, c.new.Layout)
 	c.noteEscapes()
 }
 
@@ -37,7 +36,7 @@ func (p *footprint) beyond(other *footprint, l *layout.Layout) (reads []read) {
 	for _, r := range p.reads {
 		bytes := r.span
 		// The host passes a number or a pointer whole, however much of it an optimiser keeps.
-		if f := fieldAt(l, r.start); f != nil && isScalar(f) {
+		if f := fieldAt(l, r.start); f != nil && f.Class != "" && !isCompound(f) {
 			bytes = span{f.Offset, max(f.End(), r.end)}
 		}
 		wasLoadedToo := r.unused && other.fetched.touch(r.span)
@@ -46,10 +45,6 @@ func (p *footprint) beyond(other *footprint, l *layout.Layout) (reads []read) {
 		}
 	}
 	return reads
-}
-
-func isScalar(f *layout.Field) bool {
-	return f.Class != "" && !isCompound(f)
 }
 
 // readGroup is the reads of one field, or of adjoining bytes outside the segment, where field is nil.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,11 @@ const userSGPRs = layout.UserSGPRsName
 // preloaded from one that rides along, so against a compiled kernel the two count alike.
 func (c *comparer) registersOf(f *layout.Field) string {
 	predicted := c.old.Basis != layout.Stated && c.new.Basis != layout.Stated
+	ridesAlong := predicted && !f.Preloaded() && f.Preloading.Cause != layout.HalfPreloaded
 	switch {
 	case !c.registersKnown:
 		return ""
-	case f.Location == "" || predicted && !f.Preloaded() && f.Preloading.Cause != layout.HalfPreloaded:
+	case f.Location == "" || ridesAlong:
 		return inMemory
 	}
 	return f.Location
@@ -88,29 +90,28 @@ func (c *comparer) compareRegisters() {
 			registers = slices.Concat(registers, l.SystemSGPRs, l.TTMPs, l.VGPRs)
 		}
 		return slices.DeleteFunc(registers, func(r layout.Register) bool {
-			return r.Name == layout.UnusedSGPRs || r.Name == layout.ScratchWaveOffset && !withScratch || r.File == "v" && !withWorkItems
+			if r.File == "v" {
+				return !withWorkItems
+			}
+			return r.Name == layout.UnusedSGPRs || r.Name == layout.ScratchWaveOffset && !withScratch
 		})
 	}
-	before, after := inputs(c.old.Layout), inputs(c.new.Layout)
 	note := retargeting{c.old.Layout, c.new.Layout}.inputNote
-	p := newPairing(len(before), len(after))
-	joinInOrder(p, func(i int) string { return before[i].Name }, func(j int) string { return after[j].Name })
-	for j, i := range p.ofNew {
-		change := &Change{Subject: Register, Label: after[j].Name, New: &Place{Registers: after[j].String()}}
-		if i == unmatched {
-			change.add(Added, RegistersChanged, note(change.Label))
-		} else if before[i] != after[j] && !c.followsUserSGPRs(before[i], after[j]) {
-			change.Old = &Place{Registers: before[i].String()}
-			change.add(Relocated, RegistersChanged, note(change.Label))
+	p := newPairing(inputs(c.old.Layout), inputs(c.new.Layout)).joinInOrder(func(r layout.Register) string { return r.Name })
+	for _, pair := range p.pairs() {
+		a, b := p.items(pair)
+		change := &Change{Subject: Register, Label: cmp.Or(a.Name, b.Name), Old: &Place{Registers: a.String()}, New: &Place{Registers: b.String()}}
+		switch {
+		case pair[0] == unmatched:
+			change.Old = nil
+			change.add(Added, RegistersChanged, note(b.Name))
+		case pair[1] == unmatched:
+			change.New = nil
+			change.add(Removed, RegistersChanged, note(a.Name))
+		case a != b && !c.followsUserSGPRs(a, b):
+			change.add(Relocated, RegistersChanged, note(b.Name))
 		}
 		c.record(change)
-	}
-	for i, j := range p.ofOld {
-		if j == unmatched {
-			change := &Change{Subject: Register, Label: before[i].Name, Old: &Place{Registers: before[i].String()}}
-			change.add(Removed, RegistersChanged, note(change.Label))
-			c.record(change)
-		}
 	}
 	c.compareCounts()
 }
@@ -118,13 +119,15 @@ func (c *comparer) compareRegisters() {
 // followsUserSGPRs reports a system SGPR that moved only because the user SGPRs end elsewhere.
 func (c *comparer) followsUserSGPRs(a, b layout.Register) bool {
 	distance := a.First - c.old.UserSGPRCount
-	return a.File == "s" && b.File == "s" && distance >= 0 && distance == b.First-c.new.UserSGPRCount
+	areScalar := a.File == "s" && b.File == "s"
+	return areScalar && distance >= 0 && distance == b.First-c.new.UserSGPRCount
 }
 
 func (c *comparer) compareCounts() {
 	a, b := c.old.Preload, c.new.Preload
 	// Padding alone can lengthen the window, and then no field tells of it.
-	if (a.Length != b.Length || a.Length > 0 && a.Offset != b.Offset) && c.old.UserSGPRCount == c.new.UserSGPRCount && !c.impact().Differs() {
+	windowDiffers := a.Length != b.Length || a.Length > 0 && a.Offset != b.Offset
+	if windowDiffers && c.old.UserSGPRCount == c.new.UserSGPRCount && !c.impact().Differs() {
 		change := &Change{Subject: Register, Label: "preload window", Old: registerSpan(a.FirstSGPR, a.Length), New: registerSpan(b.FirstSGPR, b.Length)}
 		change.add(Resized, RegistersChanged, fmt.Sprintf("bytes [%d, %d) → [%d, %d)", a.Start(), a.End(), b.Start(), b.End()))
 		c.record(change)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -15,50 +16,42 @@ type retargeting struct{ old, new *layout.Layout }
 
 // inputs tells which user SGPRs came or went, and where that puts the kernarg pointer.
 func (t retargeting) inputs() story {
-	var rules, others []string
+	var subject string
+	var gifts, on, off []string
 	for _, input := range &layout.UserInputs {
 		_, had := t.old.UserSGPR(input.Name)
 		_, has := t.new.UserSGPR(input.Name)
-		rule := t.inputRule(input)
-		switch {
+		switch giver, gift := t.inputRule(input); {
 		case had == has:
-		case rule != "":
-			rules = append(rules, rule)
+		case giver != "" && giver == subject:
+			gifts = append(gifts, gift)
+		case giver != "":
+			subject, gifts = giver, append(gifts, giver+" gives "+gift)
 		case has:
-			others = append(others, inputTitle(input.Name)+" is on")
+			on = append(on, inputTitle(input.Name))
 		default:
-			others = append(others, inputTitle(input.Name)+" is off")
+			off = append(off, inputTitle(input.Name))
 		}
 	}
+	all := strings.Join(slices.Concat(gifts, areAll(on, "on"), areAll(off, "off")), " and ")
 	switch {
-	case rules != nil:
-		return story{joinRules(append(rules, others...)), t.inputsEffect()}
-	case others != nil:
-		return story{effect: story{joinStates(others), t.inputsEffect()}.String()}
+	case gifts != nil:
+		return story{all, t.inputsEffect()}
+	case all != "":
+		return story{effect: story{all, t.inputsEffect()}.String()}
 	}
 	return story{}
 }
 
-// joinRules names a subject once: "gfx90a gives this 4 SGPRs and that 2 SGPRs".
-func joinRules(rules []string) string {
-	subject, _, _ := strings.Cut(rules[0], " gives ")
-	for i := 1; i < len(rules); i++ {
-		rules[i] = strings.TrimPrefix(rules[i], subject+" gives ")
+// areAll gives the one clause "a and b are off", or none.
+func areAll(inputs []string, state string) []string {
+	switch len(inputs) {
+	case 0:
+		return nil
+	case 1:
+		return []string{inputs[0] + " is " + state}
 	}
-	return strings.Join(rules, " and ")
-}
-
-// joinStates makes "a and b are off" of "a is off" and "b is off".
-func joinStates(states []string) string {
-	last := len(states) - 1
-	_, state, _ := strings.Cut(states[last], " is ")
-	if last == 0 || slices.ContainsFunc(states, func(s string) bool { return !strings.HasSuffix(s, state) }) {
-		return strings.Join(states, " and ")
-	}
-	for i := range states {
-		states[i], _, _ = strings.Cut(states[i], " is ")
-	}
-	return strings.Join(states[:last], ", ") + " and " + states[last] + " are " + state
+	return []string{diag.List(inputs, "and") + " are " + state}
 }
 
 func (t retargeting) inputsEffect() string {
@@ -75,31 +68,25 @@ func (t retargeting) inputsEffect() string {
 	return ""
 }
 
-// inputRule says which part of the new target gives an input its SGPRs, or none, where only one side has it. It may be "".
-func (t retargeting) inputRule(input layout.UserInput) string {
+// inputRule says which part of the new target gives an input its SGPRs, or none, where only one side has it. The giver may be "".
+func (t retargeting) inputRule(input layout.UserInput) (giver, gift string) {
 	with, without, amount := t.old.Target, t.new.Target, "no"
 	if _, has := t.new.UserSGPR(input.Name); has {
 		with, without, amount = without, with, strconv.Itoa(input.SGPRs)
 	}
-	lostQueue := input.Input == target.QueuePtr && dropsQueue(without)
+	// allocateHSAUserSGPRs
+	lostQueue := input.Input == target.QueuePtr && releaseHas(without, target.QueuePtrOnlyInV4) && without.CodeObject >= 5
+	gpu, _ := target.FindGPU(without.CPU)
 	isScratch := input.Input == target.FlatScratchInit || input.Name == layout.UserInputs[0].Name
-	var subject string
 	switch {
 	case lostQueue && with.LLVM == without.LLVM:
-		subject = releaseName(t.new.Target) + " with code object v" + strconv.Itoa(t.new.Target.CodeObject)
+		giver = releaseName(t.new.Target) + " with code object v" + strconv.Itoa(t.new.Target.CodeObject)
 	case lostQueue && with.LLVM != 0:
-		subject = releaseName(t.new.Target)
-	case isScratch && gpuHas(without, target.ArchitectedFlatScratch) && with.CPU != "":
-		subject = t.new.Target.CPU
-	default:
-		return ""
+		giver = releaseName(t.new.Target)
+	case isScratch && gpu.Has(target.ArchitectedFlatScratch) && with.CPU != "":
+		giver = t.new.Target.CPU
 	}
-	return subject + " gives " + inputTitle(input.Name) + " " + amount + " SGPRs"
-}
-
-// dropsQueue follows allocateHSAUserSGPRs.
-func dropsQueue(t layout.Target) bool {
-	return releaseHas(t, target.QueuePtrOnlyInV4) && t.CodeObject >= 5
+	return giver, inputTitle(input.Name) + " " + amount + " SGPRs"
 }
 
 // preloadingRule says which part of the new target preloads more or less than the old. It may be "".
@@ -133,7 +120,10 @@ func (t retargeting) inputNote(name string) string {
 	case at < 0:
 		return ""
 	case had != has:
-		return t.inputRule(layout.UserInputs[at])
+		if giver, gift := t.inputRule(layout.UserInputs[at]); giver != "" {
+			return giver + " gives " + gift
+		}
+		return ""
 	case name == layout.KernargSegmentPtr:
 		return t.inputs().String()
 	}
@@ -157,9 +147,4 @@ func releaseName(t layout.Target) string { return "LLVM " + strconv.Itoa(t.LLVM)
 func releaseHas(t layout.Target, rule target.Rule) bool {
 	release, _ := target.FindRelease(t.LLVM)
 	return release.Has(rule)
-}
-
-func gpuHas(t layout.Target, feature target.Feature) bool {
-	gpu, _ := target.FindGPU(t.CPU)
-	return gpu.Has(feature)
 }

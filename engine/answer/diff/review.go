@@ -10,7 +10,8 @@ import (
 	"kernmap/engine/read/outline"
 )
 
-const widerContext = "git diff -U9999 keeps every line."
+// WiderContext is the advice where a diff leaves lines out.
+const WiderContext = "git diff -U9999 keeps every line."
 
 // Review reads the text of a file's two sides for what its layouts cannot tell: a kernel that cannot be laid out,
 // one that a diff shows in part, and a declaration that kernels elsewhere may rest on.
@@ -54,34 +55,36 @@ func (k *Kernel) IsOpen() bool {
 
 // Judge completes a kernel's verdict from its text. names are those of its declarations on the two sides.
 func (r *Review) Judge(k *Kernel, names [2]string) {
+	isStruct := k.Old != nil && k.Old.HostStruct
 	var own [2][]*outline.Declaration
+	var reach [2]outline.Reach
 	for side, f := range r.Files {
 		own[side] = f.Named(names[side], outline.Kernel)
-		if k.Old != nil && k.Old.HostStruct {
+		if isStruct {
 			own[side] = f.Named(names[side], outline.Definition)
-			r.settled[names[side]] = true
 		}
-		for _, name := range f.Basis(own[side]) {
+		reach[side] = f.Reach(own[side])
+		for _, name := range reach[side].Names {
 			r.settled[name] = true
 		}
 	}
-	if k.IsUnread() && r.partial() {
-		k.Gaps[0].Cause = "The diff leaves out some of the signature, or of its types. " + widerContext
-	}
 	declared := len(own[0]) > 0 && len(own[1]) > 0
+	if k.Presence != "" && declared && r.partial() {
+		*k = *Unread(k.Name, "")
+	}
+	if k.IsUnread() && r.partial() {
+		k.Gaps[0].Cause = "The diff leaves out some of the signature, or of its types. " + WiderContext
+	}
 	switch {
-	case k.isOneSided() && declared && r.partial():
-		file := k.File
-		*k = *Unread(k.Name, "The diff leaves some of it out. "+widerContext)
-		k.File = file
-		k.adopt(r.compareKernel(own))
-	case !k.IsOpen() || k.isOneSided():
+	case k.Presence != "":
+	case !k.IsOpen():
+		k.adopt(r.compareBranches(own, reach))
 	case r.Files[0].Language == outline.Assembly:
 		if slices.ContainsFunc(k.Gaps, hidesArguments) {
 			k.adopt(r.compareSettings(outline.Setting))
 		}
-	case declared && own[0][0].Role == outline.Definition:
-		k.adopt(r.compareDefinitions([2]outline.Reach{{Names: append(r.Files[0].Basis(own[0]), names[0])}}))
+	case declared && isStruct:
+		k.adopt(r.compareDefinitions(reach))
 	case declared:
 		k.adopt(r.compareKernel(own))
 		if k.IsUnread() && !k.Verdict.Differs() {
@@ -99,6 +102,25 @@ func (r *Review) Note(names [2]string, verdict Verdict) {
 	}
 }
 
+// compareBranches looks for a change among the alternatives that a kernel rests on,
+// since its layouts show only the branch of the GPU and the macros at hand.
+func (r *Review) compareBranches(own [2][]*outline.Declaration, reach [2]outline.Reach) finding {
+	if slices.ContainsFunc(slices.Concat(own[0], own[1]), (*outline.Declaration).ChoosesParameters) {
+		if compareSignatures(own[0], own[1]).verdict.AtLeast(Undecided) {
+			return undecided("its signature differs and depends on an #if")
+		}
+	}
+	for side, f := range r.Files {
+		for _, name := range reach[side].Names {
+			hasBranches := slices.ContainsFunc(f.Named(name, outline.Definition, outline.Switch), (*outline.Declaration).HasBranches)
+			if hasBranches && r.isRedefined(name) {
+				return undecided("it rests on %s, whose declaration differs and depends on an #if", name)
+			}
+		}
+	}
+	return finding{}
+}
+
 // compareKernel compares a kernel's signature and all that this rests on.
 func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	found := compareSignatures(own[0], own[1])
@@ -109,7 +131,7 @@ func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	}
 	// In a part of a file these are judged for all its kernels at once.
 	if !r.partial() && slices.ContainsFunc(own[1], hasOwnTypes) {
-		found = found.or(r.compareSettings(outline.Setting)).or(r.compareSettings(outline.Import))
+		found = found.or(r.compareSettings(outline.Setting)).or(r.compareImports())
 	}
 	return found
 }
@@ -137,9 +159,17 @@ func (r *Review) compareDefinitions(reach [2]outline.Reach) finding {
 
 func (r *Review) compareSettings(role outline.Role) finding {
 	for _, name := range r.names(role) {
-		if before, after := r.spellings(0, name, role), r.spellings(1, name, role); !slices.Equal(before, after) {
+		if before, after := r.spellings(name, role); !slices.Equal(before, after) {
 			return undecided("%s differs%s", name, firstDifference(before, after))
 		}
+	}
+	return finding{}
+}
+
+// compareImports counts a header that only comes or only goes too: it can set a macro that a conditional tests, or the packing.
+func (r *Review) compareImports() finding {
+	if gone, come := goneAndCome(r.spellings(outline.Imports, outline.Import)); len(gone)+len(come) > 0 {
+		return undecided("%s differs%s", outline.Imports, firstDifference(gone, come))
 	}
 	return finding{}
 }
@@ -149,13 +179,9 @@ func (r *Review) names(roles ...outline.Role) []string {
 	return append(after, lacking(before, after, strings.Clone)...)
 }
 
-// spellings gives the texts that declare a name on one side: in this file, or else in another of the diff.
-func (r *Review) spellings(side int, name string, roles ...outline.Role) []string {
-	texts := spellingsOf(r.find(side, name, roles...))
-	if roles[0] == outline.Import {
-		slices.Sort(texts)
-	}
-	return texts
+// spellings gives the texts that declare a name on each side: in this file, or else in another of the diff.
+func (r *Review) spellings(name string, roles ...outline.Role) (before, after []string) {
+	return spellingsOf(r.find(0, name, roles...)), spellingsOf(r.find(1, name, roles...))
 }
 
 func spellingsOf(declarations []*outline.Declaration) (texts []string) {

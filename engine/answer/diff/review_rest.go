@@ -25,9 +25,10 @@ func (r *Review) Kernels() (kernels []*Kernel) {
 			continue
 		}
 		found := r.compareKernel(own)
-		if isNew := len(own[0]) == 0; !cut && (isNew || len(own[1]) == 0) {
+		isNew, isGone := len(own[0]) == 0, len(own[1]) == 0
+		if !cut && (isNew || isGone) {
 			k := Alone(name, isNew)
-			if all[0].Unsure && !isNew {
+			if all[0].Unsure && isGone {
 				k = unlaid(name, undecided("only the old side has it"), GapKernel, mayBeNoKernel)
 			}
 			kernels, r.verdicts[name] = append(kernels, k), KernelAdded
@@ -48,11 +49,11 @@ const mayBeNoKernel = "It has no __global__ or __kernel that the text defines, s
 func (r *Review) whyUnlaid(d *outline.Declaration) (topic layout.Topic, cause string) {
 	switch {
 	case d.Unsure && d.Cut:
-		return GapLines, "The diff leaves the start of the signature out, so the function may be no kernel. " + widerContext
+		return GapLines, "The diff leaves the start of the signature out, so the function may be no kernel. " + WiderContext
 	case d.Unsure:
 		return GapKernel, mayBeNoKernel
 	case r.partial():
-		return GapLines, "The diff leaves some of the signature out. " + widerContext
+		return GapLines, "The diff leaves some of the signature out. " + WiderContext
 	}
 	return GapKernel, "The kernel is in a branch or a macro that is not read."
 }
@@ -71,9 +72,12 @@ func (r *Review) verdictOf(name string) (Verdict, bool) {
 
 // Declarations gives the verdict on what else has changed in the file, or nil where no argument can rest on that.
 func (r *Review) Declarations() *Kernel {
+	if len(r.Files[0].Named(outline.WholeFile, outline.Definition)) > 0 {
+		return r.onFile(undecided("the diff does not give the lines of this file, which may hold kernels"), "Compare its two versions, or the two commits with --git.")
+	}
 	found, cause := r.compareShared(), "Kernels that are not in the text may rest on it. Compare what the build makes of them."
 	if r.partial() {
-		cause = "The diff leaves out the signatures that may rest on it. " + widerContext
+		cause = "The diff leaves out the signatures that may rest on it. " + WiderContext
 	}
 	if outline.IsHeader(r.Files[0].Name) || r.Files[0].Language == outline.Other {
 		cause = "Kernels in other files may rest on it. Compare what the build makes of them."
@@ -83,11 +87,15 @@ func (r *Review) Declarations() *Kernel {
 	}
 	if added := r.addedLoad(); added != nil && found.verdict != Undecided {
 		found = undecided("an added load may read more of the kernarg segment: %.80s", added.Text)
-		cause = "The diff leaves out what the load’s base holds, and what else the kernel reads. " + widerContext
+		cause = "The diff leaves out what the load’s base holds, and what else the kernel reads. " + WiderContext
 	}
 	if found.verdict == "" || r.Files[0].Language == outline.Assembly && r.hasVerdict(HostChanged) {
 		return nil
 	}
+	return r.onFile(found, cause)
+}
+
+func (r *Review) onFile(found finding, cause string) *Kernel {
 	k := unlaid(cmp.Or(r.Files[0].Name, "the text"), found, GapLines, cause)
 	k.IsFile = true
 	return k
@@ -125,17 +133,12 @@ func (r *Review) hasVerdict(least Verdict) bool {
 // compareShared looks at the declarations that kernels outside the text can use.
 func (r *Review) compareShared() finding {
 	before, after := r.Files[0], r.Files[1]
-	if opaque := before.Named(outline.WholeFile, outline.Definition); len(opaque) > 0 {
-		return undecided("the diff does not give the lines of this file, which may hold kernels")
-	}
 	hasKernels := len(after.Names(outline.Kernel)) > 0 || before.Language == outline.Assembly
 	shared := r.partial() || outline.IsHeader(before.Name) || !hasKernels
 	var changed []string
 	for _, name := range r.names(outline.Definition, outline.Switch) {
-		if r.settled[name] || !r.isRedefined(name) {
-			continue
-		}
-		if shared || r.reachesFurther(name) {
+		isOpen := !r.settled[name] && !r.isUnlikely(name) && r.isRedefined(name)
+		if isOpen && (shared || r.reachesFurther(name)) {
 			changed = append(changed, name)
 		}
 	}
@@ -148,10 +151,15 @@ func (r *Review) compareShared() finding {
 	return r.compareSettings(outline.Setting).or(r.compareImports())
 }
 
+func (r *Review) isUnlikely(name string) bool {
+	all := slices.Concat(r.find(0, name, outline.Definition, outline.Switch), r.find(1, name, outline.Definition, outline.Switch))
+	return !slices.ContainsFunc(all, func(d *outline.Declaration) bool { return !d.Unlikely })
+}
+
 func (r *Review) redefined(names []string) finding {
 	const mostNamed = 4
 	if len(names) == 1 {
-		before, after := r.spellings(0, names[0], outline.Definition, outline.Switch), r.spellings(1, names[0], outline.Definition, outline.Switch)
+		before, after := r.spellings(names[0], outline.Definition, outline.Switch)
 		return undecided("the declaration of %s differs%s", names[0], firstDifference(before, after))
 	}
 	if len(names) > mostNamed {
@@ -162,7 +170,7 @@ func (r *Review) redefined(names []string) finding {
 
 // isRedefined passes a name that is only new or only gone: no kernel that builds on both sides uses it, but in an #if.
 func (r *Review) isRedefined(name string) bool {
-	before, after := r.spellings(0, name, outline.Definition, outline.Switch), r.spellings(1, name, outline.Definition, outline.Switch)
+	before, after := r.spellings(name, outline.Definition, outline.Switch)
 	isSwitch := len(r.find(0, name, outline.Switch))+len(r.find(1, name, outline.Switch)) > 0
 	if isSwitch && !r.Files[0].Absent && !r.Files[1].Absent {
 		return !slices.Equal(before, after)
@@ -180,26 +188,12 @@ func (r *Review) reachesFurther(name string) bool {
 	for i := range r.Files[1].Declarations {
 		switch d := &r.Files[1].Declarations[i]; {
 		case d.Name == name && d.Role != outline.Kernel:
-			defined, namesType = true, isType(d)
+			defined, namesType = true, d.IsType()
 		case d.Role == outline.Import && defined && strings.Contains(d.Text, "include"):
 			return true
 		}
 	}
 	return namesType && slices.ContainsFunc(r.Files[1].Declarations, func(d outline.Declaration) bool { return d.Template && dependsOnTemplate(&d) })
-}
-
-var typeKeywords = []string{"struct", "class", "union", "enum", "typedef", "using"}
-
-// compareImports counts a header that only comes or only goes too: it can set a macro that a conditional tests, or the packing.
-func (r *Review) compareImports() finding {
-	for _, name := range r.names(outline.Import) {
-		before, after := r.spellings(0, name, outline.Import), r.spellings(1, name, outline.Import)
-		gone, come := lacking(before, after, strings.Clone), lacking(after, before, strings.Clone)
-		if len(gone)+len(come) > 0 {
-			return undecided("%s differs%s", name, firstDifference(gone, come))
-		}
-	}
-	return finding{}
 }
 
 // Untouched is the verdict on a diff in which no kernel is seen, and nothing that an argument could rest on has changed.

@@ -100,18 +100,9 @@ func joinCut(declarations []*outline.Declaration) (joined []*outline.Declaration
 	return joined
 }
 
-// lacking gives the items whose spelling none of the others has.
-func lacking[T any](items, others []T, spell func(T) string) []T {
-	present := make(map[string]bool, len(others))
-	for _, other := range others {
-		present[spell(other)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return present[spell(item)] })
-}
-
 func compareParameters(before, after *outline.Declaration) (found finding) {
-	a, b := before.Parameters, after.Parameters
-	p := matchArguments(parameterNames(a), parameterNames(b), func(i, j int) bool { return a[i].Type == b[j].Type })
+	p := matchArguments(before.Parameters, after.Parameters,
+		func(p outline.Parameter) string { return p.Name }, func(a, b outline.Parameter) bool { return a.Type == b.Type })
 	// Macros may stand for any number of parameters, and what may be no kernel breaks no host for sure.
 	isPlain := func(d *outline.Declaration) bool { return !d.Indirect && !d.Unsure }
 	record := func(kind Kind, impact Verdict, parameter outline.Parameter, note string) {
@@ -123,39 +114,28 @@ func compareParameters(before, after *outline.Declaration) (found finding) {
 		found.changes, found.verdict = append(found.changes, change), worse(found.verdict, impact)
 	}
 	latest := unmatched
-	for j, i := range p.ofNew {
-		switch {
-		case i == unmatched:
-			record(Added, HostChanged, b[j], b[j].Type)
-		case i < latest:
-			record(Moved, HostChanged, b[j], "later in the signature")
-		case a[i].Type != b[j].Type && a[i].Basic && b[j].Basic:
-			record(Retyped, HostChanged, b[j], a[i].Type+" → "+b[j].Type)
-		case a[i].Type != b[j].Type:
-			record(Retyped, Undecided, b[j], a[i].Type+" → "+b[j].Type)
-		case a[i].Preloaded != b[j].Preloaded:
-			record(Relocated, RegistersChanged, b[j], "inreg came or went")
+	for _, pair := range p.pairs() {
+		switch a, b := p.items(pair); {
+		case pair[0] == unmatched:
+			record(Added, HostChanged, b, b.Type)
+		case pair[1] == unmatched:
+			record(Removed, HostChanged, a, a.Type)
+		case pair[0] < latest:
+			record(Moved, HostChanged, b, "later in the signature")
+		case a.Type != b.Type && a.Basic && b.Basic:
+			record(Retyped, HostChanged, b, a.Type+" → "+b.Type)
+		case a.Type != b.Type:
+			record(Retyped, Undecided, b, a.Type+" → "+b.Type)
+		case a.Preloaded != b.Preloaded:
+			record(Relocated, RegistersChanged, b, "inreg came or went")
 		}
-		latest = max(latest, i)
-	}
-	for i, j := range p.ofOld {
-		if j == unmatched {
-			record(Removed, HostChanged, a[i], a[i].Type)
-		}
+		latest = max(latest, pair[0])
 	}
 	found.summary = summarise(found.changes)
 	if before.Text != after.Text && (dependsOnTemplate(before) || dependsOnTemplate(after)) {
 		return found.or(undecided("the template parameters that its arguments rest on differ"))
 	}
 	return found
-}
-
-func parameterNames(parameters []outline.Parameter) []string {
-	names := make([]string, len(parameters))
-	for i, parameter := range parameters {
-		names[i] = parameter.Name
-	}
-	return names
 }
 
 // dependsOnTemplate reports whether a template's parameter has a part in what is passed by value.

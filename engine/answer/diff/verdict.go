@@ -68,9 +68,8 @@ type Outcome struct {
 }
 
 const (
-	sameHeadline    = "Same"
-	hostHeadline    = "Host code must change"
-	partialHeadline = "Same as far as compared"
+	sameHeadline = "Same"
+	hostHeadline = "Host code must change"
 )
 
 func outcome(verdict Verdict, headline, summary, advice string, gaps []Gap) Outcome {
@@ -129,7 +128,7 @@ func wording(impact Verdict, gaps []Gap, built bool) (headline, advice string) {
 	case slices.ContainsFunc(gaps, skipsSomething):
 		return "Unchanged as far as read", ""
 	case len(gaps) > 0:
-		return partialHeadline, ""
+		return "Same as far as compared", ""
 	}
 	return sameHeadline, ""
 }
@@ -138,10 +137,13 @@ func (c *comparer) judge() Outcome {
 	gaps := c.allGaps("nameless argument", "aligned by the smallest edit")
 	headline, advice := wording(c.impact(), gaps, c.new.Dialect == Built)
 	summary := c.summary()
-	if c.impact() == ReadsOther {
-		headline, advice = c.wordOtherReads(headline, advice)
-	}
+	readsHidden := slices.ContainsFunc(c.changes, func(change *Change) bool { return change.Is(NowRead) })
 	switch {
+	case c.impact() == ReadsOther && readsHidden:
+		advice = "HIP and OpenCL host code can stay, as their runtimes fill the hidden fields. " +
+			"A launcher that builds the segment itself must fill those that are now read."
+	case c.impact() == ReadsOther:
+		headline = "The code reads less"
 	case summary == "" && len(gaps) > 0:
 		summary = "no known change"
 	case summary == "":
@@ -150,15 +152,6 @@ func (c *comparer) judge() Outcome {
 		headline = "Same layout and registers"
 	}
 	return outcome(c.impact(), headline, summary, advice, gaps)
-}
-
-// wordOtherReads tells the two causes of ReadsOther apart.
-func (c *comparer) wordOtherReads(headline, advice string) (string, string) {
-	if slices.ContainsFunc(c.changes, func(change *Change) bool { return change.Is(NowRead) }) {
-		return headline, "HIP and OpenCL host code can stay, as their runtimes fill the hidden fields. " +
-			"A launcher that builds the segment itself must fill those that are now read."
-	}
-	return "The code reads less", advice
 }
 
 // maxPhrases keeps the summary to a line; the table has the rest.

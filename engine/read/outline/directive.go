@@ -9,7 +9,7 @@ import (
 
 // These name what has no name of its own.
 const (
-	imports    = "an #include or using directive"
+	Imports    = "an #include or using directive"
 	unplaced   = "a declaration whose start is left out"
 	nameless   = "(name left out)"
 	conditions = "an #if around lines that are left out"
@@ -45,7 +45,7 @@ func (r *sourceReader) directive() words {
 		return words{}
 	case "include":
 		if !isStandardHeader(strings.Join(w[2:], "")) {
-			r.addUnderConditions(Declaration{Role: Import, Name: imports, Text: w.String()})
+			r.addUnderConditions(Declaration{Role: Import, Name: Imports, Text: w.String()})
 		}
 	default:
 		if w.at(2) == "pack" || w.at(2) == "ms_struct" {

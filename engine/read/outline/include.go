@@ -5,12 +5,14 @@ import (
 	"strings"
 )
 
-// Include adds what a file's headers declare. An #include of a name that isFound no longer counts, since the header's
+// With gives the outline of a file and its headers together. An #include of a name that isFound no longer counts, since the header's
 // own declarations now stand for it. Of the other imports, each counts once.
 //
 // The lent headers are those that only the file's other version includes. What merely comes or goes with them
 // redefines nothing, so it is added too: all but the packing, and the macros that this version knows of.
-func (f *File) Include(headers, lent []*File, isFound func(name string) bool) {
+func (f *File) With(headers, lent []*File, isFound func(name string) bool) *File {
+	f = new(*f)
+	f.Declarations = slices.Clone(f.Declarations)
 	headers = append(slices.Clone(headers), f.harmlessPart(headers, lent)...)
 	slices.SortFunc(headers, func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
 	for _, header := range headers {
@@ -32,6 +34,7 @@ func (f *File) Include(headers, lent []*File, isFound func(name string) bool) {
 		return repeated || isInclude && isFound(strings.Trim(name, `"<>`))
 	})
 	f.index()
+	return f
 }
 
 func (f *File) harmlessPart(headers, lent []*File) (parts []*File) {

@@ -3,8 +3,6 @@ package outline
 import (
 	"slices"
 	"strings"
-
-	"kernmap/engine/read/source/token"
 )
 
 // headingWidth is about where git cuts the text of a hunk's header off.
@@ -27,10 +25,7 @@ func withoutCommentTail(text string) string {
 // readLead reads a hunk's lines up to the first that starts a declaration. They go on
 // from something that is left out, and the hunk's heading is the only sign of what.
 func (r *sourceReader) readLead() {
-	var heading words
-	for _, t := range token.Scan(r.stretch.Heading) {
-		heading = append(heading, t.Text)
-	}
+	heading := wordsOf(r.stretch.Heading)
 	r.readMacroTail()
 	all, end := r.tokens, r.leadEnd()
 	open := parameterList(heading)

@@ -42,12 +42,22 @@ func statementOf(line string) string {
 	return strings.Join(strings.Fields(line), " ")
 }
 
+const compilerFlag = "a flag of the compiler"
+
+// Flags lists the compiler's flags in a file of the build that can bear on a layout.
+func (f *File) Flags() (flags []string) {
+	for _, d := range f.Named(compilerFlag, Setting) {
+		flags = append(flags, strings.Fields(d.Text)...)
+	}
+	return flags
+}
+
 // readOther looks in a file of any other language for what decides a layout: a compiler's flags, and Triton's signatures.
 func readOther(f *File, stretches []paste.Stretch) {
 	for _, stretch := range stretches {
 		if !strings.HasSuffix(f.Name, ".yml") && !strings.HasSuffix(f.Name, ".yaml") {
 			for _, flag := range layoutFlag().FindAllString(stretch.Text, -1) {
-				f.add(Declaration{Role: Setting, Name: "a flag of the compiler", Text: strings.TrimSpace(flag)})
+				f.add(Declaration{Role: Setting, Name: compilerFlag, Text: strings.TrimSpace(flag)})
 			}
 		}
 		if strings.Contains(stretch.Text, "@triton.jit") || strings.Contains(stretch.Text, " tl.") {

@@ -45,6 +45,8 @@ type Declaration struct {
 	within    []string
 	// Numbers lists the types of a template's parameters that its body computes with.
 	Numbers []string
+	// Unlikely says that it looks like code or text, and so counts only where a signature is seen to rest on it.
+	Unlikely bool
 	// Cut says that a diff leaves some of it out, and Hunk counts the gaps before it.
 	Cut  bool
 	Hunk int
@@ -175,6 +177,21 @@ func (d *Declaration) isMacro() bool {
 	return strings.HasPrefix(d.Text, "define ") || strings.HasPrefix(d.Text, "undef ")
 }
 
+// IsType tells a type from a constant or a macro.
+func (d *Declaration) IsType() bool {
+	return words(d.Uses).has("struct", "class", "union", "enum", "typedef", "using")
+}
+
+// HasBranches reports whether an #if is around the declaration, or in it.
+func (d *Declaration) HasBranches() bool {
+	return d.Condition != "" || strings.Contains(d.Text, "# if")
+}
+
+// ChoosesParameters reports whether an #if is in a kernel's list of parameters.
+func (d *Declaration) ChoosesParameters() bool {
+	return slices.ContainsFunc(d.Parameters, func(p Parameter) bool { return strings.Contains(p.Type, "# ") })
+}
+
 // WholeFile names the one declaration of a file whose lines a diff does not give.
 const WholeFile = "the file's content"
 
@@ -204,12 +221,19 @@ func (f *File) Names(roles ...Role) (names []string) {
 	return names
 }
 
-// KernelAt names the kernel whose signature has a line, as that of a macro which makes it.
-func (f *File) KernelAt(line int) string {
-	for _, d := range f.Declarations {
-		if d.Role == Kernel && d.Line <= line && line <= d.LastLine {
-			return d.Name
-		}
+// KernelName gives a kernel's name or, where a macro makes the kernel, the name of the signature that has its line.
+func (f *File) KernelName(name string, line int) string {
+	at := slices.IndexFunc(f.Declarations, func(d Declaration) bool { return d.Role == Kernel && d.Line <= line && line <= d.LastLine })
+	if at < 0 || len(f.Named(name, Kernel)) > 0 {
+		return name
 	}
-	return ""
+	return f.Declarations[at].Name
+}
+
+// KernelLine is 0 where there is no such kernel.
+func (f *File) KernelLine(name string) int {
+	if found := f.Named(name, Kernel); len(found) > 0 {
+		return found[0].Line
+	}
+	return 0
 }

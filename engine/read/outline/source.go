@@ -290,7 +290,7 @@ func (r *sourceReader) declare(it item) {
 	case open >= 0:
 		d.Name = w.at(open - 1)
 	case outer.has("namespace") && outer[0] == "using":
-		d.Role, d.Name = Import, imports
+		d.Role, d.Name = Import, Imports
 	case outer.has(recordKeywords...) && outer.has("{") && !outer.has("="):
 		d.Name, d.Also = recordNames(outer, w)
 		d.Text += r.packing

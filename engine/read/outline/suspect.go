@@ -26,8 +26,10 @@ func (r *sourceReader) noteSuspect(d Declaration, w words, open int) {
 }
 
 // Suspect counts as possible kernels, on both sides, what is declared on some of a side's lines,
-// and all that is led by the same word. With all, it counts every function that has such a word.
-func Suspect(files [2]*File, lines [2][]int, all bool) {
+// and all that is led by the same word. Where the lines may not be all, it counts every function that has such a word.
+func Suspect(files [2]*File, lines [2][]int) {
+	const mostWarnings = 4 // of the source reader
+	all := max(len(lines[0]), len(lines[1])) >= mostWarnings
 	leads := map[string]bool{}
 	for side, f := range files {
 		for _, s := range f.suspects {

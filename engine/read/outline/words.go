@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"kernmap/engine/read/source/token"
 )
 
 // words are the tokens of a declaration.
@@ -119,4 +121,14 @@ func (w words) list() (items []words) {
 		depth = max(0, depth+nesting(word))
 	}
 	return items
+}
+
+// CountArguments counts those of a template, as in "float, pair<int, int>".
+func CountArguments(list string) int { return len(wordsOf(list).list()) }
+
+func wordsOf(source string) (w words) {
+	for _, t := range token.Scan(source) {
+		w = append(w, t.Text)
+	}
+	return w
 }

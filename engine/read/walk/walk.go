@@ -1,15 +1,14 @@
-// Package walk finds the files of a folder that may hold kernels.
+// Package walk lists and opens the files of a folder, for an audit and for a comparison alike.
 package walk
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-
-	"kernmap/engine/read/codeobject"
-	"kernmap/engine/read/source/search"
 )
 
 // File is a path of the file system. Err says why it, or the folder of that name, cannot be read.
@@ -17,10 +16,11 @@ type File struct {
 	Name string
 	Size int64
 	Err  error
+	// IsAlias marks a link to a folder, to nothing, or to a file that is listed under another name.
+	IsAlias bool
 }
 
-// Files lists the regular files under a folder, in order, but for those of version control.
-// It follows no link to a folder, and takes a link to a file only if nothing else leads to that file.
+// Files lists the regular files and the links under a folder, in order, but for those of version control. It follows no link to a folder.
 func Files(files fs.FS, folder string) (found []File) {
 	linked := map[string]bool{}
 	_ = fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error { // it never fails
@@ -30,21 +30,36 @@ func Files(files fs.FS, folder string) (found []File) {
 			return nil
 		case entry.IsDir() && slices.Contains([]string{".git", ".hg", ".svn"}, entry.Name()):
 			return fs.SkipDir
-		case entry.IsDir():
+		case entry.IsDir(), entry.Name() == ".git": // in a work tree, that is a file
 			return nil
-		case entry.Type() == fs.ModeSymlink:
-			target := linkTarget(files, name)
-			if linked[target] || Within(target, folder) {
-				return nil
-			}
-			linked[target] = true
 		}
-		if info, err := fs.Stat(files, name); err == nil && info.Mode().IsRegular() {
-			found = append(found, File{Name: name, Size: info.Size()})
+		info, err := fs.Stat(files, name)
+		isFile, isRepeat := err == nil && info.Mode().IsRegular(), false
+		if entry.Type() == fs.ModeSymlink {
+			target := linkTarget(files, name)
+			isRepeat, linked[target] = linked[target] || Within(target, folder), true
+		}
+		if isFile {
+			found = append(found, File{Name: name, Size: info.Size(), IsAlias: isRepeat})
+		} else if entry.Type() == fs.ModeSymlink {
+			found = append(found, File{Name: name, IsAlias: true})
 		}
 		return nil
 	})
 	return found
+}
+
+// Open gives a file's content in place, until the caller closes it.
+func Open(files fs.FS, name string) (*io.SectionReader, io.Closer, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if inPlace, ok := file.(io.ReaderAt); ok && err == nil && info.Mode().IsRegular() {
+		return io.NewSectionReader(inPlace, 0, info.Size()), file, nil
+	}
+	return nil, nil, cmp.Or(err, file.Close(), errors.New("it is no regular file"))
 }
 
 // Within reports whether a path is a folder's own, or lies under it.
@@ -65,19 +80,4 @@ func linkTarget(files fs.FS, name string) string {
 		name = strings.TrimPrefix(path.Clean(target), "/")
 	}
 	return name
-}
-
-// IsText reports whether a name is that of source, IR or assembly.
-func IsText(name string) bool {
-	return search.IsSource(name) || slices.Contains([]string{".ll", ".llir", ".mlir", ".s", ".asm", ".amdgcn"}, strings.ToLower(path.Ext(name)))
-}
-
-// MayHoldKernels goes by the name for a text, since documents and scripts quote kernels too, and by the first bytes for a binary.
-func MayHoldKernels(name string, content io.ReaderAt) bool {
-	if IsText(name) {
-		return true
-	}
-	var head [32]byte
-	n, _ := content.ReadAt(head[:], 0) // a short file has no magic number
-	return codeobject.Recognise(head[:n])
 }
