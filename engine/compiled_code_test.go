@@ -288,7 +288,7 @@ func TestCodeDoesNotRunOnIntoAnotherSection(t *testing.T) {
 }
 
 func TestTheChosenGPUSetsTheAssemblersSymbols(t *testing.T) {
-	_, text, _ := strings.Cut(slotted("s_load_dword s4, s[0:1], .amdgcn.gfx_generation_minor * 4\ns_endpgm", ""), "\n")
+	_, text, _ := strings.Cut(slotted("s_load_dword s4, s[0:1], 4 * .amdgcn.gfx_generation_minor\ns_endpgm", ""), "\n")
 	k := firstCompiled(t)(engine.Open([]byte(text), engine.Options{CPU: "gfx942"}))
 	if got := describeCode(k.Layout); got != "s4=16@2" {
 		t.Errorf("got %s", got)

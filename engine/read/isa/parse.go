@@ -182,11 +182,11 @@ func (p *parser) operand(item string) Operand {
 	if n, err := strconv.ParseInt(item, 0, 64); err == nil {
 		return p.constant(n)
 	}
-	if isFloat := lex.IsDigit(strings.TrimPrefix(item+" ", "-")[0]) && strings.Contains(item, "."); isFloat {
-		return Operand{First: other}
-	}
 	if n, known := p.evaluate(item); known {
 		return p.constant(n)
+	}
+	if isFloat := lex.IsDigit(strings.TrimPrefix(item+" ", "-")[0]) && strings.Contains(item, "."); isFloat {
+		return Operand{First: other}
 	}
 	p.symbol = item
 	return Operand{First: other}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"math/bits"
+	"slices"
 	"strconv"
+	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
@@ -13,11 +15,9 @@ import (
 
 // attributeGroup is "attributes #N = { ... }", parsed when first needed.
 type attributeGroup struct {
-	at      int
-	parsed  bool
-	attrs   map[string]string
-	without target.Input
-	fault   *diag.Diagnostic
+	at int
+	// parsed is a function that holds the group's attributes, and its fault.
+	parsed *function
 }
 
 // paramFlags spells the flags in the order of their bits.
@@ -65,11 +65,9 @@ func (r *reader) readParamFlag(f *function, p *kernel.Param, attribute token) {
 	if attribute.kind == quoted && r.accept("=") {
 		r.next()
 	}
-	for bit, text := range paramFlags {
-		if attribute.text == text {
-			p.Flags |= 1 << bit
-			return
-		}
+	if bit := slices.Index(paramFlags[:], attribute.text); bit >= 0 {
+		p.Flags |= 1 << bit
+		return
 	}
 	// A newer LLVM's attribute is no obstacle, but a mistyped inreg or byref must not pass in silence.
 	if attribute.kind == word && !isHarmlessAttribute(attribute.text) && len(f.Notes) < 3 {
@@ -108,9 +106,14 @@ func (r *reader) integer() int64 {
 	return int64(n)
 }
 
-func (r *reader) readFunctionAttribute(attrs *map[string]string, without *target.Input) {
+// readFunctionAttribute reads one, or a reference to a group.
+func (r *reader) readFunctionAttribute(f *function) {
 	attribute := r.next()
-	if text := attribute.text; attribute.kind == quoted && (len(text) < 2 || text[len(text)-1] != '"') {
+	if attribute.kind == group {
+		f.groups = append(f.groups, attribute.text)
+		return
+	}
+	if attribute.kind == quoted && !strings.HasSuffix(attribute.text[1:], `"`) {
 		r.fail(attribute, diag.Errorf(diag.Syntax, "the string has no closing quote").Try("Keep each attribute on one line."))
 	}
 	name, value := unquote(attribute.text), ""
@@ -123,50 +126,51 @@ func (r *reader) readFunctionAttribute(attrs *map[string]string, without *target
 		value = r.src[arguments:r.previousEnd]
 	}
 	if input := target.InputForAttribute(name); input != 0 && attribute.kind == quoted {
-		*without |= input
+		f.Without |= input
 		return
 	}
-	if *attrs == nil {
-		*attrs = map[string]string{}
+	if f.Attrs == nil {
+		f.Attrs = map[string]string{}
 	}
-	(*attrs)[name] = value
+	f.Attrs[name] = value
 }
 
-func (r *reader) parseGroup(g *attributeGroup) {
-	g.parsed = true
-	g.fault = diag.Catch(func() {
-		r.seek(g.at)
+func (r *reader) parseGroup(at int) *function {
+	holder := &function{}
+	holder.Fault = diag.Catch(func() {
+		r.seek(at)
 		r.expect("{")
 		for !r.accept("}") {
-			if !r.atWordOrString() || r.atEntity() {
+			if !r.atWordOrString() || r.atFragmentEnd() {
 				r.unexpected(`an attribute or "}"`, "Separate attributes with spaces, and close the group.")
 			}
-			r.readFunctionAttribute(&g.attrs, &g.without)
+			r.readFunctionAttribute(holder)
 		}
 	})
+	return holder
 }
 
 // resolveAttributes merges a function's groups. Functions share a group's map where they add nothing to it.
 func (r *reader) resolveAttributes(f *function) {
 	for _, name := range f.groups {
-		g := r.module.groups[name.text]
+		g := r.module.groups[name]
 		if g == nil {
-			f.Missing = append(f.Missing, kernel.Missing{Reference: name.text, Holds: kernel.Attributes})
+			f.Missing = append(f.Missing, kernel.Missing{Reference: name, Holds: kernel.Attributes})
 			continue
 		}
-		if !g.parsed {
-			r.parseGroup(g)
+		if g.parsed == nil {
+			g.parsed = r.parseGroup(g.at)
 		}
-		f.Fault = cmp.Or(f.Fault, g.fault)
-		f.Without |= g.without
+		f.Fault = cmp.Or(f.Fault, g.parsed.Fault)
+		f.Without |= g.parsed.Without
 		if f.Attrs == nil {
-			f.Attrs = g.attrs
+			f.Attrs = g.parsed.Attrs
 			continue
 		}
-		r.spent.merged += len(f.Attrs) + len(g.attrs)
+		r.spent.merged += len(f.Attrs) + len(g.parsed.Attrs)
 		if r.spent.merged <= maxMerged {
 			f.Attrs = maps.Clone(f.Attrs)
-			maps.Copy(f.Attrs, g.attrs)
+			maps.Copy(f.Attrs, g.parsed.Attrs)
 		}
 	}
 }

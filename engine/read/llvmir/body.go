@@ -70,7 +70,7 @@ func (r *reader) resolveCallFates(b *bodyIndex, body *kernel.Body) {
 
 func (r *reader) resolveGlobals(f *function) {
 	body := f.Body
-	tracker := pointerTracker{reader: r, body: body}
+	tracker := pointerTracker{reader: r, body: body, visits: map[placedName]int{}}
 	called := map[*entity]bool{}
 	for _, use := range f.body.globals {
 		if !use.called {
@@ -150,9 +150,7 @@ func (r *reader) pinsToStack(b *bodyIndex, alloca string) bool {
 					return true
 				}
 			case "call":
-				var callee *entity
-				_ = diag.Catch(func() { callee = r.readCall().callee })
-				if !wasCast && callee.isRealCallee() && r.callFate(b, use) == kernel.Stays {
+				if !wasCast && r.readCall().callee.isRealCallee() && r.callFate(b, use) == kernel.Stays {
 					return true
 				}
 			}

@@ -1,67 +1,73 @@
 package llvmir
 
 import (
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/llir/llvm/ir/types"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 )
 
-// callSite is a call instruction, parsed up to its first argument.
+// callSite is a call instruction.
 type callSite struct {
+	// at is the offset after its opcode.
+	at int
 	// callee is nil for inline assembly and for a call through a pointer.
-	callee  *entity
-	returns string
+	callee    *entity
+	returns   types.Type
+	arguments []item
+	// own is a function that holds the call's own attributes.
+	own function
+	// isWhole is false where the call cannot be read to the end of its arguments.
+	isWhole bool
 }
 
-// readCall reads on from the opcode. It leaves the scanner at the first argument.
-func (r *reader) readCall() callSite {
-	for !r.startsType() && r.tok.kind == word {
-		r.next()
-		r.skipParentheses()
+// readCall reads on from the opcode, as far as it can.
+func (r *reader) readCall() *callSite {
+	// Each of thousands of arguments can lead here.
+	if r.lastCall != nil && r.lastCall.at == r.tok.start {
+		return r.lastCall
 	}
-	site := callSite{returns: r.parseType().String()}
-	if r.tok.kind == global {
-		site.callee = r.symbol(r.tok.text)
-	}
-	for r.tok.kind != endOfText && r.next().text != "(" {
-		continue
-	}
+	site := &callSite{at: r.tok.start}
+	r.lastCall = site
+	_ = diag.Catch(func() {
+		r.skipToType()
+		site.returns = r.parseType()
+		if r.tok.kind == global {
+			site.callee = r.symbol(r.tok.text)
+		}
+		for r.tok.kind != endOfText && r.next().text != "(" {
+			continue
+		}
+		site.arguments, site.isWhole = r.readItems(math.MaxInt)
+		for !r.startsLine() && (r.tok.kind == group || r.tok.kind == word) {
+			r.readFunctionAttribute(&site.own)
+		}
+	})
+	r.resolveAttributes(&site.own)
 	return site
 }
 
-// argument is one operand of a call: its type, and the last token of its value.
-type argument struct {
-	spelling string
-	value    token
+// callAt reads the call that holds an offset.
+func (r *reader) callAt(b *bodyIndex, at int) *callSite {
+	r.instructionAt(b, at)
+	return r.readCall()
 }
 
-func (r *reader) readArguments() []argument {
-	var arguments []argument
-	for !r.accept(")") {
-		a := argument{spelling: r.parseType().String()}
-		for depth := 0; depth > 0 || r.tok.text != "," && r.tok.text != ")"; {
-			if r.tok.kind == endOfText || r.atEntity() {
-				r.unexpected(`")"`, "")
-			}
-			a.value = r.next()
-			depth += nesting(a.value)
-		}
-		r.accept(",")
-		arguments = append(arguments, a)
-	}
-	return arguments
+// has reports whether the call or its callee has an attribute.
+func (site *callSite) has(attribute string) bool {
+	return site.own.HasAttr(attribute) || site.calledFunction().HasAttr(attribute)
 }
 
-func nesting(t token) int {
-	switch t.text {
-	case "(", "{", "[", "<":
-		return 1
-	case ")", "}", "]", ">":
-		return -1
+// calledFunction is empty where the callee is not a function of the module.
+func (site *callSite) calledFunction() *function {
+	if site.callee == nil || site.callee.function == nil {
+		return &function{}
 	}
-	return 0
+	return site.callee.function
 }
 
 func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
@@ -76,43 +82,14 @@ func (r *reader) resolveCall(b *bodyIndex, use globalUse) kernel.Call {
 	}
 	// llc binds an OpenCL-style printf to the printf buffer, and adds !llvm.printf.fmts itself.
 	isLibraryPrintf := use.name == "printf" && (use.function == nil || !use.function.defined)
-	if isLibraryPrintf && !r.module.isOpenMP && !r.isNoBuiltin(b, use) {
+	if !isLibraryPrintf || r.module.isOpenMP {
+		return call
+	}
+	if site := r.callAt(b, use.at); !site.has("nobuiltin") || site.own.HasAttr("builtin") {
 		r.module.Printf = true
-		_ = diag.Catch(func() {
-			r.instructionAt(b, use.at)
-			r.readCall()
-			if arguments := r.readArguments(); len(arguments) > 0 {
-				call.NoFormat = slices.Contains([]string{"undef", "poison", "null"}, arguments[0].value.text)
-			}
-		})
+		call.NoFormat = len(site.arguments) > 0 && slices.Contains([]string{"undef", "poison", "null"}, site.arguments[0].text)
 	}
 	return call
-}
-
-// readCallAttributes reads on from a call's opcode. The site is a function that holds the call's own attributes.
-func (r *reader) readCallAttributes() (callee *entity, site *function) {
-	site = &function{}
-	_ = diag.Catch(func() {
-		callee = r.readCall().callee
-		r.readArguments()
-		for !r.startsLine() && (r.tok.kind == group || r.tok.kind == word) {
-			if r.tok.kind == group {
-				site.groups = append(site.groups, r.next())
-			} else {
-				r.readFunctionAttribute(&site.Attrs, &site.Without)
-			}
-		}
-	})
-	r.resolveAttributes(site)
-	return callee, site
-}
-
-// isNoBuiltin reports whether a call or its callee has the attribute that keeps passes from knowing a library function.
-func (r *reader) isNoBuiltin(b *bodyIndex, use globalUse) bool {
-	r.instructionAt(b, use.at)
-	_, site := r.readCallAttributes()
-	onCallee := use.function != nil && use.function.HasAttr("nobuiltin")
-	return (onCallee || site.HasAttr("nobuiltin")) && !site.HasAttr("builtin")
 }
 
 // isRealCallee reports whether a call of this name is one in the machine code.
@@ -127,17 +104,17 @@ func (f *function) isInlined() bool { return f.defined && f.HasAttr("alwaysinlin
 
 // matchesSignature reports whether a call has its callee's type, without which it is not inlined.
 func (r *reader) matchesSignature(b *bodyIndex, use globalUse) bool {
-	f, matches := use.function, true
+	f, site := use.function, r.callAt(b, use.at)
 	if f.Fault != nil || f.Variadic {
 		return false
 	}
+	matches := true // where the call cannot be read
 	_ = diag.Catch(func() {
-		r.instructionAt(b, use.at)
-		site, arguments := r.readCall(), r.readArguments()
-		matches = site.returns == f.Return.String() && len(arguments) == len(f.Params)
-		for i := 0; matches && i < len(arguments); i++ {
-			matches = arguments[i].spelling == f.Params[i].Type.String()
+		hasType := func(argument item, p kernel.Param) bool {
+			r.seek(argument.from)
+			return r.parseType().String() == p.Type.String()
 		}
+		matches = !site.isWhole || site.returns.String() == f.Return.String() && slices.EqualFunc(site.arguments, f.Params, hasType)
 	})
 	return matches
 }

@@ -29,31 +29,25 @@ func (r *reader) effectOf(b *bodyIndex, in instruction) kernel.Fate {
 	case in.opcode != "call":
 		return kernel.Stays
 	}
-	callee, site := r.readCallAttributes()
-	switch {
-	case isPure(site, callee):
+	switch site := r.readCall(); {
+	case site.isPure():
 		return kernel.Goes
-	case callee == nil || in.result == "":
+	case site.callee == nil || in.result == "":
 		return kernel.Stays
-	case strings.HasPrefix(callee.name, "llvm.") && !strings.Contains(callee.name, "atomic"):
+	case strings.HasPrefix(site.callee.name, "llvm.") && !strings.Contains(site.callee.name, "atomic"):
 		return kernel.MayGo // an intrinsic has attributes that the text need not spell
 	}
 	return kernel.Stays
 }
 
 // isPure follows wouldInstructionBeTriviallyDead: the call writes nothing, returns, and does not unwind.
-func isPure(site *function, callee *entity) bool {
-	holders := []*function{site}
-	if callee != nil && callee.function != nil {
-		holders = append(holders, callee.function)
+func (site *callSite) isPure() bool {
+	onlyReads := func(f *function) bool {
+		isReadOnly := f.HasAttr("readnone") || f.HasAttr("readonly")
+		return isReadOnly || f.HasAttr("memory") && !strings.Contains(f.Attrs["memory"], "write")
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(holders, func(f *function) bool { return f.HasAttr(name) })
-	}
-	onlyReads := has("readnone") || has("readonly") || slices.ContainsFunc(holders, func(f *function) bool {
-		return f.HasAttr("memory") && !strings.Contains(f.Attrs["memory"], "write")
-	})
-	return onlyReads && has("nounwind") && has("willreturn")
+	writesNothing := onlyReads(&site.own) || onlyReads(site.calledFunction())
+	return writesNothing && site.has("nounwind") && site.has("willreturn")
 }
 
 // maxSteps cuts a search off, which keeps the work linear. The code then counts as staying.
@@ -116,7 +110,7 @@ func (r *reader) callFate(b *bodyIndex, at int) kernel.Fate {
 	if place == kernel.Goes || in.opcode != "call" {
 		return place
 	}
-	if callee, site := r.readCallAttributes(); !isPure(site, callee) || r.valueFate(b, at) == kernel.Stays {
+	if !r.readCall().isPure() || r.valueFate(b, at) == kernel.Stays {
 		return place
 	}
 	// EarlyCSE drops an unused call, but works through a chain of dead uses only step by step.

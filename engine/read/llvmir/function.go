@@ -2,10 +2,10 @@ package llvmir
 
 import (
 	"strconv"
-	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/lex"
 )
 
 // function is a kernel.Function with what is needed until its module is resolved.
@@ -13,13 +13,17 @@ type function struct {
 	kernel.Function
 	defined bool
 	// paramTypes and paramNames match Params. A nameless parameter has its number as its name.
-	paramTypes []token
-	paramNames []string
-	groups     []token
-	// attachments holds the offset of each metadata attachment's node.
-	attachments map[string]int
-	body        bodyIndex
+	paramTypes  []token
+	paramNames  []string
+	groups      []string
+	attachments []attachment
+	// signatureEnd is the offset after its last attribute or attachment.
+	signatureEnd int
+	body         bodyIndex
 }
+
+// hasLayout is false for the declaration of a callee.
+func (f *function) hasLayout() bool { return f.defined || f.IsKernel() }
 
 // readFunction reads from "define" or "declare", and gives the offset after the function.
 func (r *reader) readFunction() int {
@@ -41,6 +45,7 @@ func (r *reader) readFunction() int {
 		}
 	}
 	r.spent.functions, r.spent.parameters = r.spent.functions+1, r.spent.parameters+len(f.Params)
+	f.signatureEnd = r.previousEnd
 	r.addFunction(f, name)
 	if f.defined && r.tok.text == "{" {
 		return r.indexBody(f, r.tok.end())
@@ -63,11 +68,8 @@ func (r *reader) addFunction(f *function, name token) {
 
 // skipToBody recovers from a fault in a signature: it stops at a brace that ends a line, or at the next entity.
 func (r *reader) skipToBody(from int) {
-	for r.seek(from); r.tok.kind != endOfText; {
-		r.next()
-		if r.atEntity() {
-			return
-		}
+	r.seek(from)
+	for r.next(); !r.atFragmentEnd(); r.next() {
 		if after := r.byteAt(r.skipBlanks(r.tok.end())); r.tok.text == "{" && (after == '\n' || after == ';') {
 			return
 		}
@@ -82,7 +84,7 @@ func (r *reader) readPrefix(f *function) token {
 			r.readAttachment(f)
 		case f.Return == nil && r.startsType():
 			f.Return = r.parseType()
-		case f.Return == nil && r.tok.kind == word && !r.atEntity():
+		case f.Return == nil && r.tok.kind == word && !r.atFragmentEnd():
 			r.readPrefixWord(f)
 		case f.Return == nil && (r.tok.kind == quoted || r.tok.text == "="):
 			r.next()
@@ -112,27 +114,18 @@ func (r *reader) readPrefixWord(f *function) {
 	case "weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally":
 		f.Replaceable = true
 	default:
-		if strings.HasPrefix(text, "amdgpu_") && isGraphicsConvention(text[len("amdgpu_"):]) {
+		if lex.StartsWithAny(text, "amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_es", "amdgpu_gs", "amdgpu_ps", "amdgpu_cs", "amdgpu_gfx") {
 			f.Convention = kernel.Graphics
 		}
 		r.skipParentheses()
 	}
 }
 
-func isGraphicsConvention(suffix string) bool {
-	stage, _, _ := strings.Cut(suffix, "_")
-	switch stage {
-	case "vs", "ls", "hs", "es", "gs", "ps", "cs", "gfx":
-		return true
-	}
-	return false
-}
-
 func (r *reader) readParams(f *function) {
 	if r.tok.text != "(" {
 		r.unexpected(`"("`, "The parameter list follows the name.")
 	}
-	if !f.defined && !f.IsKernel() {
+	if !f.hasLayout() {
 		r.skipParentheses()
 		return
 	}
@@ -158,7 +151,7 @@ func (r *reader) readParam(f *function, number int) int {
 	first := r.tok
 	p := kernel.Param{Start: first.start, Number: number, Type: r.parseType()}
 	first.text = r.src[first.start:r.previousEnd]
-	for r.tok.kind == quoted || r.atWordOrString() && !r.startsType() {
+	for r.atWordOrString() && !r.startsType() {
 		r.readParamAttribute(f, &p)
 	}
 	name, place := strconv.Itoa(number), first
@@ -185,15 +178,13 @@ func (r *reader) readSuffix(f *function) {
 			return
 		}
 		switch r.tok.kind {
-		case group:
-			f.groups = append(f.groups, r.next())
 		case metadata:
 			r.readAttachment(f)
-		case word, quoted:
+		case word, quoted, group:
 			if r.accept("personality") || r.accept("prefix") || r.accept("prologue") {
 				r.skipConstant()
 			} else {
-				r.readFunctionAttribute(&f.Attrs, &f.Without)
+				r.readFunctionAttribute(f)
 			}
 		default:
 			r.unexpected("an attribute or the body", `Attributes look like #0 or "name"="value", and the body starts with {.`)
@@ -204,11 +195,11 @@ func (r *reader) readSuffix(f *function) {
 // skipConstant steps over a type and a value.
 func (r *reader) skipConstant() {
 	r.parseType()
-	if r.next().text == "{" {
-		for r.tok.kind != endOfText && r.next().text != "}" {
-			continue
-		}
+	if r.tok.text == "{" {
+		r.skipBetween("{", "}")
+		return
 	}
+	r.next()
 	r.skipParentheses()
 }
 

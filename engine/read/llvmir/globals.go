@@ -16,7 +16,7 @@ type variable struct {
 
 // noteAddressesTaken remembers a global's definition if it names another, and steps over its line.
 func (r *reader) noteAddressesTaken(at int) int {
-	end := r.restOfLine(at)
+	end := r.lineEnd(at)
 	if strings.IndexByte(r.src[at:end], '@') >= 0 {
 		r.module.initializers = append(r.module.initializers, at)
 	}

@@ -58,7 +58,7 @@ func (r *reader) indexBody(f *function, start int) int {
 		case '"':
 			at = r.stringEnd(at)
 		case ';':
-			at = r.beforeNewline(at)
+			at = r.lineEnd(at)
 		case '/':
 			at = max(at+1, r.skipSpace(at)-1)
 		case '{':
@@ -74,13 +74,6 @@ func (r *reader) indexBody(f *function, start int) int {
 	return at
 }
 
-func (r *reader) beforeNewline(at int) int {
-	if n := strings.IndexByte(r.src[at:], '\n'); n >= 0 {
-		return at + n
-	}
-	return len(r.src)
-}
-
 // indexLine looks at the start of a line, and reports whether it is still part of the body.
 func (r *reader) indexLine(b *bodyIndex, at int) (next int, inside bool) {
 	at = r.skipBlanks(at)
@@ -89,7 +82,7 @@ func (r *reader) indexLine(b *bodyIndex, at int) (next int, inside bool) {
 		return at, true
 	case c == '#':
 		// A debug record names values without using them.
-		return r.beforeNewline(at), true
+		return r.lineEnd(at), true
 	case r.startsEntity(at):
 		return at, false
 	}
@@ -133,7 +126,7 @@ func (r *reader) indexGlobal(f *function, at int) int {
 	end := r.identifierEnd(at + 1)
 	name := r.src[at:end]
 	if strings.HasPrefix(name, "@llvm.dbg.") {
-		return r.beforeNewline(end)
+		return r.lineEnd(end)
 	}
 	b, e := &f.body, r.symbol(name)
 	called := r.byteAt(r.skipBlanks(end)) == '('

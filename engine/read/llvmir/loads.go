@@ -58,9 +58,6 @@ const (
 )
 
 func (t *pointerTracker) followBase(b *bodyIndex, base kernel.Base, call int) {
-	if t.visits == nil {
-		t.visits = map[placedName]int{}
-	}
 	t.derive(pointer{placedName{in: b}, kernel.Load{Base: base}}, t.instructionAt(b, call).result)
 	for calleeUses := 0; len(t.pending) > 0; t.pending = t.pending[1:] {
 		p := t.pending[0]
@@ -149,13 +146,14 @@ func (t *pointerTracker) followStore(p pointer, at int) {
 }
 
 func (t *pointerTracker) followCall(p pointer, at int) {
-	callee, arguments := t.readCall().callee, t.readArguments()
-	index := slices.IndexFunc(arguments, func(a argument) bool { return a.value.start == at })
+	site := t.readCall()
+	callee, arguments := site.callee, site.arguments
+	index := slices.IndexFunc(arguments, func(a item) bool { return a.start == at })
 	switch {
 	case callee == nil || index < 0:
 		t.escape(&t.body.Escape, p, at)
 	case strings.HasPrefix(callee.name, "llvm.mem") && index == 1 && len(arguments) > 2:
-		size, err := strconv.ParseUint(arguments[2].value.text, 10, 31)
+		size, err := strconv.ParseUint(arguments[2].text, 10, 31)
 		if err != nil {
 			size, p.route.Variable, p.route.Choices = 1, true, nil
 		}

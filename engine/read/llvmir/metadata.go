@@ -3,6 +3,7 @@ package llvmir
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -10,87 +11,55 @@ import (
 	"kernmap/engine/kernel"
 )
 
-// nodeIndex finds "!name = ..." lines. Debug information brings thousands that are never
-// looked up, so the lines are only listed, and searched by number as llvm prints them in order.
-type nodeIndex struct {
-	numbered []numberedNode
-	sorted   bool
-	// named lists each definition of a name, since they add up.
-	named map[string][]int
+// node is a line "!name = ...". Debug information brings thousands that are never looked up,
+// so the lines are only listed, and then sorted, which is quick since llvm prints them in order.
+type node struct {
+	name string
+	// at is the offset after the equals sign.
+	at int
 }
 
-type numberedNode struct{ number, at int32 }
+func compareNodes(a, b node) int {
+	return cmp.Or(len(a.name)-len(b.name), strings.Compare(a.name, b.name))
+}
 
 func (r *reader) indexNode(at int) {
 	end := r.nameEnd(at + 1)
-	equals := r.skipBlanks(end)
-	if r.byteAt(equals) != '=' {
-		return
+	if equals := r.skipBlanks(end); r.byteAt(equals) == '=' {
+		r.module.nodes = append(r.module.nodes, node{r.src[at:end], equals + 1})
 	}
-	index := &r.module.nodes
-	if number, err := strconv.ParseInt(r.src[at+1:end], 10, 32); err == nil {
-		index.numbered = append(index.numbered, numberedNode{int32(number), int32(equals + 1)})
-		return
-	}
-	if index.named == nil {
-		index.named = map[string][]int{}
-	}
-	name := r.src[at:end]
-	index.named[name] = append(index.named[name], equals+1)
 }
 
-func (index *nodeIndex) find(reference string) (at int, ok bool) {
-	number, err := strconv.ParseInt(reference[1:], 10, 32)
-	if err != nil {
-		return 0, false
-	}
-	byNumber := func(a, b numberedNode) int { return cmp.Compare(a.number, b.number) }
-	if !index.sorted {
-		slices.SortStableFunc(index.numbered, byNumber)
-		index.sorted = true
-	}
-	i, ok := slices.BinarySearchFunc(index.numbered, numberedNode{number: int32(number)}, byNumber)
-	if !ok {
-		return 0, false
-	}
-	return int(index.numbered[i].at), true
+// nodesNamed lists the definitions of a name. Those of a named node add up.
+func (m *module) nodesNamed(name string) []node {
+	first, _ := slices.BinarySearchFunc(m.nodes, node{name: name}, compareNodes)
+	count := sort.Search(len(m.nodes)-first, func(i int) bool { return m.nodes[first+i].name != name })
+	return m.nodes[first : first+count]
 }
 
-// tuple reads the node at an offset, written there or referred to. Of its first operands it gives
-// the last token: a number, a string or a reference. missing names a node that is not in the text.
-func (r *reader) tuple(at, limit int) (operands []token, missing string) {
+// tuple gives the first operands of the node at an offset, written there or referred to. missing names a node that is not in the text.
+func (r *reader) tuple(at, limit int) (operands []item, missing string) {
 	r.seek(at)
 	name := r.tok.text
 	if len(name) > 1 && r.tok.kind == metadata {
-		definition, ok := r.module.nodes.find(name)
-		if !ok {
+		definitions := r.module.nodesNamed(name)
+		if len(definitions) == 0 {
 			return nil, name
 		}
-		r.seek(definition)
+		r.seek(definitions[0].at)
 	}
 	r.accept("distinct")
 	if !r.accept("!") || !r.accept("{") {
 		return nil, ""
 	}
-	var last token
-	for depth := 1; r.tok.kind != endOfText && !r.atEntity(); {
-		t := r.next()
-		depth += nesting(t)
-		if depth == 0 && last.text == "" {
-			return nil, ""
-		}
-		if depth == 0 || depth == 1 && t.text == "," {
-			operands = append(operands, last)
-		}
-		if depth == 0 || len(operands) == limit {
-			return operands, ""
-		}
-		last = t
+	operands, isWhole := r.readItems(limit)
+	if !isWhole {
+		return nil, name
 	}
-	return nil, name
+	return operands, ""
 }
 
-func numbers(operands []token) []int {
+func numbers(operands []item) []int {
 	values := make([]int, len(operands))
 	for i, operand := range operands {
 		values[i], _ = strconv.Atoi(operand.text)
@@ -98,27 +67,31 @@ func numbers(operands []token) []int {
 	return values
 }
 
+// attachment is the place of the node after a name such as !kernel_arg_type.
+type attachment struct {
+	name       string
+	start, end int
+}
+
 func (r *reader) readAttachment(f *function) {
 	name := r.next().text
-	if name == kernel.RequiredGroupSize || strings.HasPrefix(name, "!kernel_arg_") {
-		if f.attachments == nil {
-			f.attachments = map[string]int{}
-		}
-		f.attachments[name] = r.tok.start
-	}
+	start := r.tok.start
 	if r.tok.kind != metadata {
 		r.unexpected("a metadata node", "An attachment looks like: !reqd_work_group_size !0")
 	}
-	if r.next().text != "!" {
-		r.skipParentheses()
-		return
+	if r.next().text == "!" {
+		r.skipBetween("{", "}")
 	}
-	for depth := 0; r.tok.kind != endOfText; {
-		depth += nesting(r.next())
-		if depth == 0 {
-			return
-		}
+	r.skipParentheses()
+	f.attachments = append(f.attachments, attachment{name, start, r.previousEnd})
+}
+
+func (f *function) attached(name string) (a attachment, found bool) {
+	at := slices.IndexFunc(f.attachments, func(a attachment) bool { return a.name == name })
+	if at < 0 {
+		return a, false
 	}
+	return f.attachments[at], true
 }
 
 // openCLColumns maps each !kernel_arg_ list to its place in a parameter.
@@ -134,12 +107,12 @@ var openCLColumns = []struct {
 }
 
 func (r *reader) resolveAttachments(f *function) {
-	attached := func(name string) []token {
-		at, ok := f.attachments[name]
+	attached := func(name string) []item {
+		a, ok := f.attached(name)
 		if !ok {
 			return nil
 		}
-		operands, missing := r.tuple(at, max(len(f.Params), 4))
+		operands, missing := r.tuple(a.start, max(len(f.Params), 4))
 		if missing != "" {
 			f.Missing = append(f.Missing, kernel.Missing{Reference: missing, Holds: name})
 		}
@@ -160,25 +133,28 @@ func (r *reader) resolveAttachments(f *function) {
 const maxModuleFlags = 256
 
 // namedOperands gives the first operands of a named node.
-func (r *reader) namedOperands(name string, limit int) (all []token) {
-	for _, at := range r.module.nodes.named[name] {
-		operands, _ := r.tuple(at, limit)
+func (r *reader) namedOperands(name string, limit int) (all []item) {
+	for _, definition := range r.module.nodesNamed(name) {
+		operands, _ := r.tuple(definition.at, limit-len(all))
 		all = append(all, operands...)
-		if len(all) >= limit {
-			break
-		}
 	}
 	return all
+}
+
+// firstListed gives the first operands of the node that a named one lists first.
+func (r *reader) firstListed(name string, limit int) (operands []item) {
+	for _, first := range r.namedOperands(name, 1) {
+		operands, _ = r.tuple(first.start, limit)
+	}
+	return operands
 }
 
 // readModuleMetadata reads the named nodes that matter, and lists module flags that are not in the text.
 func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 	m := r.module
-	_, m.Printf = m.nodes.named["!llvm.printf.fmts"]
-	if versions := r.namedOperands("!opencl.ocl.version", 1); len(versions) > 0 {
-		if version, _ := r.tuple(versions[0].start, 2); len(version) >= 2 {
-			m.OpenCLVersion = numbers(version[:2])
-		}
+	m.Printf = len(m.nodesNamed("!llvm.printf.fmts")) > 0
+	if version := r.firstListed("!opencl.ocl.version", 2); len(version) == 2 {
+		m.OpenCLVersion = numbers(version)
 	}
 	for _, reference := range r.namedOperands(kernel.ModuleFlags, maxModuleFlags) {
 		flag, absent := r.tuple(reference.start, 3)
@@ -186,7 +162,7 @@ func (r *reader) readModuleMetadata() (missing []kernel.Missing) {
 			missing = append(missing, kernel.Missing{Reference: absent, Holds: kernel.ModuleFlags})
 		}
 		if len(flag) == 3 {
-			r.readModuleFlag(unquote(flag[1].text), flag[2])
+			r.readModuleFlag(unquote(flag[1].text), flag[2].token)
 		}
 	}
 	if m.CodeObject != 0 {

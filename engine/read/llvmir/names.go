@@ -20,15 +20,12 @@ func unquote(text string) string {
 	var out []byte
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c == '\\' && i+2 < len(text) {
-			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(value), i+2
-				out = append(out, c)
-				continue
-			}
-		}
 		if strings.HasPrefix(text[i:], `\\`) {
 			i++
+		} else if c == '\\' && i+2 < len(text) {
+			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				c, i = byte(value), i+2
+			}
 		}
 		out = append(out, c)
 	}

@@ -8,10 +8,7 @@ import (
 
 // applyGEP moves a pointer by the getelementptr whose opcode has just been read.
 func (t *pointerTracker) applyGEP(p *pointer, at int) {
-	for !t.startsType() && t.tok.kind == word {
-		t.next()
-		t.skipParentheses()
-	}
+	t.skipToType()
 	var element types.Type = types.NewArray(0, t.sizedType())
 	t.expectOperand(at)
 	deltas := []int{0}

@@ -1,7 +1,7 @@
 package llvmir
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,11 +37,7 @@ func spellIdent(p kernel.Producer) string {
 
 // readProducer takes the first !llvm.ident: linking appends those of the libraries.
 func (r *reader) readProducer() {
-	idents := r.namedOperands("!llvm.ident", 1)
-	if len(idents) == 0 {
-		return
-	}
-	operands, _ := r.tuple(idents[0].start, 1)
+	operands := r.firstListed("!llvm.ident", 1)
 	if len(operands) == 0 {
 		return
 	}
@@ -58,7 +54,7 @@ func (m *module) onlyLinksClangsCode() bool {
 		return m.isFromMLIR
 	}
 	return !slices.ContainsFunc(m.functions, func(f *function) bool {
-		_, isOpenCL := f.attachments["!kernel_arg_type"]
+		_, isOpenCL := f.attached("!kernel_arg_type")
 		return f.IsKernel() && (isOpenCL || f.HasAttr("stack-protector-buffer-size"))
 	})
 }
@@ -87,8 +83,8 @@ func parsePointerBits(dataLayout string) map[int]int {
 func spellDataLayout(widths map[int]int) string {
 	var items []string
 	for space, width := range widths {
-		items = append(items, "p"+strconv.Itoa(space)+":"+strconv.Itoa(width)+":"+strconv.Itoa(irtype.CeilPowerOfTwo(width)))
+		items = append(items, fmt.Sprintf("p%d:%d:%d", space, width, irtype.CeilPowerOfTwo(width)))
 	}
-	slices.SortFunc(items, cmp.Compare)
+	slices.Sort(items)
 	return strings.Join(append(items, "A5"), "-")
 }

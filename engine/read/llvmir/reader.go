@@ -27,6 +27,7 @@ type reader struct {
 	runLines    runLines
 	notes       []*diag.Diagnostic
 	spent       spent
+	lastCall    *callSite
 
 	module *module
 	done   []*module
@@ -40,7 +41,7 @@ type module struct {
 	types     map[string]types.Type
 	symbols   map[string]*entity
 	groups    map[string]*attributeGroup
-	nodes     nodeIndex
+	nodes     []node
 	functions []*function
 	// opened has a bit for each header line seen, since a second one starts the next module.
 	opened               uint8
@@ -64,16 +65,10 @@ type entity struct {
 
 // Read gives the modules of a text that are for an AMD GPU, or that name no target.
 func Read(text string) ([]*kernel.Module, error) {
-	r := &reader{scanner: newScanner(text), uses: newUseIndex(text), brokenTypes: map[*types.StructType]*diag.Diagnostic{}}
-	r.startModule(nil)
-	for at := 0; at < len(text); {
-		at = r.entity(r.skipBlanks(at))
-		if fault := r.spent.pastLimit(); fault != nil {
-			return nil, fault.At(diag.Span{Line: r.line(min(at, len(text)) - 1)})
-		}
+	r, err := scan(text)
+	if err != nil {
+		return nil, err
 	}
-	r.endModule()
-
 	var modules []*kernel.Module
 	var foreign *diag.Diagnostic
 	withTriple, withoutTriple := r.runLines.forAMDGPU(true), r.runLines.forAMDGPU(false)
@@ -102,6 +97,20 @@ func Read(text string) ([]*kernel.Module, error) {
 	return modules, nil
 }
 
+// scan makes the one pass over a text.
+func scan(text string) (*reader, error) {
+	r := &reader{scanner: newScanner(text), uses: newUseIndex(text), brokenTypes: map[*types.StructType]*diag.Diagnostic{}}
+	r.startModule(nil)
+	for at := 0; at < len(text); {
+		at = r.entity(r.skipBlanks(at))
+		if fault := r.spent.pastLimit(); fault != nil {
+			return r, fault.At(diag.Span{Line: r.line(min(at, len(text)) - 1)})
+		}
+	}
+	r.endModule()
+	return r, nil
+}
+
 func (r *reader) noFunction() error {
 	if len(r.notes) > 0 {
 		fault := *r.notes[0]
@@ -115,25 +124,17 @@ func (r *reader) noFunction() error {
 // startModule begins a module. One that continues a pass-by-pass dump keeps the types and target of the one before.
 func (r *reader) startModule(continues *module) {
 	r.endModule()
-	r.module = &module{symbols: map[string]*entity{}, groups: map[string]*attributeGroup{}}
+	r.module = &module{symbols: map[string]*entity{}, groups: map[string]*attributeGroup{}, types: map[string]types.Type{}}
 	if continues != nil {
 		r.module.types, r.module.triple, r.module.PointerBits = continues.types, continues.triple, continues.PointerBits
-	} else {
-		r.module.types = map[string]types.Type{}
 	}
 }
 
 func (r *reader) endModule() {
-	if r.module == nil {
-		return
+	if m := r.module; m != nil && slices.ContainsFunc(m.functions, (*function).hasLayout) {
+		slices.SortStableFunc(m.nodes, compareNodes)
+		r.done = append(r.done, m)
 	}
-	for _, f := range r.module.functions {
-		if f.defined || f.IsKernel() {
-			r.done = append(r.done, r.module)
-			break
-		}
-	}
-	r.module = nil
 }
 
 // headerLine starts a new module when a line that a module has only once comes again.
@@ -183,10 +184,8 @@ func (r *reader) entity(at int) int {
 	default:
 		return r.keywordEntity(at)
 	}
-	return r.restOfLine(at)
+	return r.lineEnd(at)
 }
-
-func (r *reader) restOfLine(at int) int { return min(r.beforeNewline(at)+1, len(r.src)) }
 
 func (r *reader) keywordEntity(at int) int {
 	end := r.lineEnd(at)
@@ -226,7 +225,7 @@ func (r *reader) keywordEntity(at int) int {
 }
 
 func (r *reader) comment(at int) {
-	text := strings.TrimLeft(r.src[at:r.restOfLine(at)], "; \t")
+	text := strings.TrimLeft(r.src[at:r.lineEnd(at)], "; \t")
 	switch {
 	case strings.HasPrefix(text, "RUN:"):
 		r.runLines.add(text[len("RUN:"):], r.line(at))
@@ -258,7 +257,7 @@ func (r *reader) resolve(m *module) {
 	}
 	r.readProducer()
 	for _, f := range m.functions {
-		if f.defined || f.IsKernel() {
+		if f.hasLayout() {
 			r.resolveAttachments(f)
 			f.Missing = append(f.Missing, missingFlags...)
 			r.checkSignature(f)

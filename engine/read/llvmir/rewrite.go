@@ -2,7 +2,6 @@ package llvmir
 
 import (
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -14,53 +13,58 @@ import (
 // Rewriter edits a function's text for a new order of its parameters. Numbered
 // parameters must rise, so it gives them names, in the signature and in the body.
 type Rewriter struct {
-	scanner
-	function *kernel.Function
+	*reader
+	// functions has each function, with its module, by the place of its name.
+	functions map[diag.Span]functionIn
+
+	chosen *function
 	// names maps a numbered parameter, such as "%0", to its new name.
 	names map[string]string
 	// entry is the number that an unlabelled entry block has while the parameters keep theirs.
 	entry int
+}
 
-	// These index the whole text, and are made when first needed. taken has the names that a parameter could clash with.
-	taken, types map[string]bool
-	definitions  map[string][]int
+type functionIn struct {
+	function *function
+	module   *module
 }
 
 // NewRewriter takes the text that the functions were read from.
-func NewRewriter(text string) *Rewriter { return &Rewriter{scanner: newScanner(text)} }
-
-func (w *Rewriter) indexNames() {
-	w.taken, w.types = map[string]bool{}, map[string]bool{}
-	for w.seek(0); w.tok.kind != endOfText; {
-		t := w.next()
-		if name := strings.Trim(t.text, `%"`); strings.HasPrefix(name, "arg") {
-			w.taken[name] = true
-		}
-		if t.kind == local && w.accept("=") && w.tok.text == "type" {
-			w.types[t.text] = true
+func NewRewriter(text string) *Rewriter {
+	r, _ := scan(text) // Read has accepted it
+	w := &Rewriter{reader: r, functions: map[diag.Span]functionIn{}}
+	for _, m := range r.done {
+		for _, f := range m.functions {
+			w.functions[f.Span] = functionIn{f, m}
 		}
 	}
+	return w
 }
 
 // Choose makes f the function that Param and Rest speak of.
 func (w *Rewriter) Choose(f *kernel.Function) error {
-	w.function, w.names = f, map[string]string{}
+	found, isKnown := w.functions[f.Span]
+	if !isKnown {
+		return diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since it is not found in the text")
+	}
+	w.chosen, w.module, w.names = found.function, found.module, map[string]string{}
+	taken := map[string]bool{}
+	for w.seek(f.Params[0].Start); w.tok.start < max(w.chosen.signatureEnd, w.chosen.body.end); {
+		taken[strings.Trim(w.next().text, `%"`)] = true
+	}
 	for i, param := range f.Params {
 		if param.Name != "" {
 			continue
 		}
-		if w.taken == nil {
-			w.indexNames()
-		}
-		number, name := "%"+strconv.Itoa(param.Number), layout.ArgumentID(i)
-		if w.types[number] {
-			return diag.Errorf(diag.NotRewritten, "`%s` is both a parameter and a type, so it cannot be renamed", number).
+		number, name := strconv.Itoa(param.Number), layout.ArgumentID(i)
+		if w.module.types[number] != nil {
+			return diag.Errorf(diag.NotRewritten, "`%%%s` is both a parameter and a type, so it cannot be renamed", number).
 				Try("Name the parameters first, for instance with `opt -passes=instnamer`.")
 		}
-		for w.taken[name] {
+		for taken[name] {
 			name += "_"
 		}
-		w.names[number], w.entry = "%"+name, param.Number+1
+		w.names["%"+number], w.entry = "%"+name, param.Number+1
 	}
 	return nil
 }
@@ -68,34 +72,9 @@ func (w *Rewriter) Choose(f *kernel.Function) error {
 // Renames reports whether any parameter gets a name.
 func (w *Rewriter) Renames() bool { return len(w.names) > 0 }
 
-// definition finds the line "!N = ...", and gives the offset after the equals sign.
-// A text may hold several modules, so the first one after the function is preferred.
-func (w *Rewriter) definition(name string) (at int, ok bool) {
-	if w.definitions == nil {
-		w.indexDefinitions()
-	}
-	all := w.definitions[name]
-	if len(all) == 0 {
-		return 0, false
-	}
-	return all[min(sort.SearchInts(all, w.function.Params[0].Start), len(all)-1)], true
-}
-
-func (w *Rewriter) indexDefinitions() {
-	w.definitions = map[string][]int{}
-	start := 0
-	for line := range strings.Lines(w.src) {
-		if name, _, found := strings.Cut(line, "="); found && strings.HasPrefix(strings.TrimSpace(name), "!") {
-			key := strings.TrimSpace(name)
-			w.definitions[key] = append(w.definitions[key], start+len(name)+1)
-		}
-		start += len(line)
-	}
-}
-
 // Param spells parameter i with a name, and with inreg if that is asked for.
 func (w *Rewriter) Param(i int, inReg bool) string {
-	param := &w.function.Params[i]
+	param := &w.chosen.Params[i]
 	declaration, name := w.src[param.Start:param.End], ""
 	for w.seek(param.Start); w.tok.start < param.End; w.next() {
 		if w.tok.kind == local && w.tok.end() == param.End && w.tok.start > param.Start {
@@ -120,85 +99,33 @@ func (w *Rewriter) Rest(from int, order []int) (signature, body string, end int)
 		out.WriteString(w.src[copied:start] + text)
 		copied = end
 	}
-	inFunction := func() bool { return w.tok.kind != endOfText && (!w.startsLine() || !w.startsEntity(w.tok.start)) }
-	for w.seek(from); inFunction() && w.tok.text != "{"; {
-		t := w.next()
-		if t.kind != metadata {
+	f := w.chosen
+	for _, a := range f.attachments {
+		list, _ := w.tuple(a.start, len(order)+1)
+		isPerParameter := strings.HasPrefix(a.name, "!kernel_arg_") && len(list) == len(order)
+		if !isPerParameter || a.start < from || slices.IsSorted(order) {
 			continue
 		}
-		if !strings.HasPrefix(t.text, "!kernel_arg_") {
-			if t.text == "!" {
-				w.operands()
-			}
-			continue
+		permuted := make([]string, len(order))
+		for position, i := range order {
+			permuted[position] = w.src[list[i].from:list[i].end()]
 		}
-		start := w.tok.start
-		if list := w.list(); len(list) == len(order) && !slices.IsSorted(order) {
-			permuted := make([]string, len(order))
-			for position, i := range order {
-				permuted[position] = list[i]
-			}
-			replace(start, w.previousEnd, "!{"+strings.Join(permuted, ", ")+"}")
-		}
+		replace(a.start, a.end, "!{"+strings.Join(permuted, ", ")+"}")
 	}
-	replace(w.previousEnd, w.previousEnd, "")
+	replace(f.signatureEnd, f.signatureEnd, "")
 	signature = out.String()
 	out.Reset()
 
-	if w.accept("{") && w.Renames() {
-		if w.byteAt(w.tok.end()) != ':' {
-			replace(w.previousEnd, w.previousEnd, "\n"+strconv.Itoa(w.entry)+":")
-		}
-		for depth := 1; depth > 0 && inFunction(); {
-			switch t := w.next(); {
-			case t.text == "{":
-				depth++
-			case t.text == "}":
-				depth--
-			case t.kind == local && w.names[t.text] != "":
-				replace(t.start, t.end(), w.names[t.text])
-			}
+	if f.body.start == 0 || !w.Renames() {
+		return signature, "", copied
+	}
+	if w.entryBlock(&f.body) == 0 {
+		replace(f.body.start, f.body.start, "\n"+strconv.Itoa(w.entry)+":")
+	}
+	for w.seek(f.body.start); w.tok.start < f.body.end; w.next() {
+		if name := w.names[w.tok.text]; name != "" {
+			replace(w.tok.start, w.tok.end(), name)
 		}
 	}
 	return signature, out.String(), copied
-}
-
-// list consumes a node, written in place or referred to, and gives the text of its operands.
-func (w *Rewriter) list() []string {
-	node := w.next()
-	if node.text == "!" {
-		return w.operands()
-	}
-	if node.kind != metadata {
-		return nil
-	}
-	defer w.seek(node.end())
-	at, ok := w.definition(node.text)
-	if !ok {
-		return nil
-	}
-	w.seek(at)
-	w.accept("distinct")
-	w.accept("!")
-	return w.operands()
-}
-
-// operands consumes "{ ... }" if that comes next.
-func (w *Rewriter) operands() (list []string) {
-	if !w.accept("{") {
-		return nil
-	}
-	for start, depth := w.tok.start, 1; depth > 0 && w.tok.kind != endOfText; {
-		t := w.next()
-		switch t.text {
-		case "{", "(":
-			depth++
-		case "}", ")":
-			depth--
-		}
-		if depth == 0 || depth == 1 && t.text == "," {
-			list, start = append(list, strings.TrimSpace(w.src[start:t.start])), w.tok.start
-		}
-	}
-	return list
 }

@@ -23,32 +23,37 @@ const (
 	optNotApplied = "opt's "
 )
 
-// readPipeline gives what the stages up to the first llc ask for, and the triple that they name. Without llc or opt it gives nil.
-func readPipeline(stages []stage) (run *kernel.RunLine, triple string) {
-	run = &kernel.RunLine{}
+// request is what a pipeline asks for, and the triple that it names.
+type request struct {
+	kernel.RunLine
+	triple string
+}
+
+// readPipeline reads the stages up to the first llc. Without llc or opt, the request has no Line.
+func readPipeline(stages []stage) *request {
+	run := &request{}
 	for _, s := range stages {
 		switch s.program {
 		case "sed":
-			applySed(run, s.arguments)
+			run.applySed(s.arguments)
 		case "opt":
-			run.Line, triple = s.line, cmp.Or(applyOpt(run, s.arguments), triple)
+			run.Line = s.line
+			run.applyOpt(s.arguments)
 		default:
 			// opt writes its GPU into the functions, where it wins over llc's flag.
 			optCPU := run.CPU
-			run.Line, run.RunsLLC, triple = s.line, true, cmp.Or(applyFlags(run, s.arguments), triple)
+			run.Line, run.RunsLLC = s.line, true
+			run.applyLLC(s.arguments)
 			run.InfersForNoGPU = run.Infer && optCPU == "" && run.CPU != ""
 			run.CPU = cmp.Or(optCPU, run.CPU)
-			return run, triple
+			return run
 		}
 	}
-	if run.Line == 0 {
-		return nil, ""
-	}
-	return run, triple
+	return run
 }
 
 // applySed knows the one substitution by which LLVM's tests choose a code object version.
-func applySed(run *kernel.RunLine, arguments []string) {
+func (run *request) applySed(arguments []string) {
 	for _, word := range arguments {
 		if _, version, ok := strings.Cut(word, "s/CODE_OBJECT_VERSION/"); ok && version != "" && lex.IsDigit(version[0]) {
 			run.CodeObject = int(version[0] - '0')
@@ -76,7 +81,7 @@ func flagsOf(words []string) []flag {
 		}
 		written := words[i]
 		name, value, hasValue := strings.Cut(strings.TrimLeft(written, "-"), "=")
-		if !hasValue && takesValue(name) && i+1 < len(words) {
+		if !hasValue && slices.Contains(flagsWithValues, name) && i+1 < len(words) {
 			i++
 			value = words[i]
 		}
@@ -85,21 +90,15 @@ func flagsOf(words []string) []flag {
 	return flags
 }
 
-func takesValue(flag string) bool {
-	switch flag {
-	case "mtriple", "march", "mcpu", "mattr", "amdhsa-code-object-version", "amdgpu-kernarg-preload-count", "passes", "p":
-		return true
-	}
-	return false
-}
+var flagsWithValues = []string{"mtriple", "march", "mcpu", "mattr", "amdhsa-code-object-version", "amdgpu-kernarg-preload-count", "passes", "p"}
 
 // applyTargetFlag records a flag that llc and opt share, and reports whether it is one.
-func applyTargetFlag(run *kernel.RunLine, triple *string, f flag) bool {
+func (run *request) applyTargetFlag(f flag) bool {
 	switch f.name {
 	case "mtriple":
-		*triple = f.value
+		run.triple = f.value
 	case "march":
-		*triple = cmp.Or(*triple, f.value)
+		run.triple = cmp.Or(run.triple, f.value)
 	case "mcpu":
 		run.CPU = f.value
 	case "mattr":
@@ -112,11 +111,10 @@ func applyTargetFlag(run *kernel.RunLine, triple *string, f flag) bool {
 	return true
 }
 
-// applyFlags records llc's flags and returns the triple that they name.
-func applyFlags(run *kernel.RunLine, words []string) (triple string) {
+func (run *request) applyLLC(words []string) {
 	for _, f := range flagsOf(words) {
 		switch {
-		case applyTargetFlag(run, &triple, f):
+		case run.applyTargetFlag(f):
 		case f.name == "amdgpu-kernarg-preload-count":
 			run.PreloadCount = max(run.PreloadCount, f.number())
 		case f.name == "amdgpu-kernarg-preload":
@@ -129,7 +127,6 @@ func applyFlags(run *kernel.RunLine, words []string) (triple string) {
 			run.NotApplied = append(run.NotApplied, f.written)
 		}
 	}
-	return triple
 }
 
 // mayChangeAnswer picks the flags that steer the backend or cut its pipeline.
@@ -137,13 +134,12 @@ func mayChangeAnswer(flag string) bool {
 	return lex.StartsWithAny(flag, "amdgpu-", "disable-promote-alloca", "start-", "run-pass", "passes", "enable-new-pm")
 }
 
-// applyOpt records opt's flags and passes, and returns the triple that they name.
-func applyOpt(run *kernel.RunLine, words []string) (triple string) {
+func (run *request) applyOpt(words []string) {
 	var passes []string
 	count := 0
 	for _, f := range flagsOf(words) {
 		switch {
-		case applyTargetFlag(run, &triple, f), isHarmlessToOpt(f.name):
+		case run.applyTargetFlag(f), isHarmlessToOpt(f.name):
 		case f.name == "amdgpu-kernarg-preload-count":
 			count = f.number()
 		case f.name == "passes" || f.name == "p":
@@ -168,7 +164,6 @@ func applyOpt(run *kernel.RunLine, words []string) (triple string) {
 			run.NotApplied = append(run.NotApplied, optNotApplied+pass)
 		}
 	}
-	return triple
 }
 
 func isHarmlessToOpt(flag string) bool {

@@ -90,7 +90,7 @@ func (c runCommand) output() string {
 // pipelines gives the stages of each command. Those of a command that only writes a later one's input go before that one's.
 func (l *runLines) pipelines() [][]stage {
 	pipelines := make([][]stage, len(l.commands))
-	isInput := make([]bool, len(l.commands))
+	var inputs []int
 	writers := map[string]int{}
 	for i, command := range l.commands {
 		pipelines[i] = command.stages()
@@ -98,7 +98,7 @@ func (l *runLines) pipelines() [][]stage {
 		for _, word := range command.words {
 			writer, isWritten := writers[strings.TrimPrefix(word, "<")]
 			if isWritten && word != output && len(pipelines[i]) > 0 {
-				pipelines[i], isInput[writer] = slices.Concat(pipelines[writer], pipelines[i]), true
+				pipelines[i], inputs = slices.Concat(pipelines[writer], pipelines[i]), append(inputs, writer)
 				break
 			}
 		}
@@ -106,10 +106,8 @@ func (l *runLines) pipelines() [][]stage {
 			writers[output] = i
 		}
 	}
-	for i := range pipelines {
-		if isInput[i] {
-			pipelines[i] = nil
-		}
+	for _, i := range inputs {
+		pipelines[i] = nil
 	}
 	return pipelines
 }
@@ -120,18 +118,13 @@ func (s stage) isLLC() bool { return s.program == "llc" }
 func (l *runLines) forAMDGPU(moduleHasTriple bool) []*kernel.RunLine {
 	var runs []*kernel.RunLine
 	for _, stages := range l.pipelines() {
-		run, triple := readPipeline(stages)
-		if run == nil {
-			continue
+		run := readPipeline(stages)
+		os, cpu, isAMDGPU := parseTriple(run.triple)
+		impliesAMDGPU := run.triple == "" && (moduleHasTriple || strings.HasPrefix(run.CPU, "gfx"))
+		if run.Line != 0 && (isAMDGPU || impliesAMDGPU) {
+			run.OS, run.CPU = os, cmp.Or(run.CPU, cpu)
+			runs = append(runs, &run.RunLine)
 		}
-		os, cpu, isAMDGPU := parseTriple(triple)
-		impliesAMDGPU := triple == "" && (moduleHasTriple || strings.HasPrefix(run.CPU, "gfx"))
-		if !isAMDGPU && !impliesAMDGPU {
-			continue
-		}
-		run.OS = os
-		run.CPU = cmp.Or(run.CPU, cpu)
-		runs = append(runs, run)
 	}
 	return runs
 }

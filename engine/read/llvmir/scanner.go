@@ -183,33 +183,14 @@ func (s *scanner) startsLine() bool {
 	return strings.IndexByte(s.src[s.previousEnd:s.tok.start], '\n') >= 0
 }
 
-// atEntity reports whether the current token starts the next part of the module, where a fragment ends.
-func (s *scanner) atEntity() bool { return s.startsLine() && s.startsEntity(s.tok.start) }
+// atFragmentEnd reports whether the text ends, or the current token starts the next part of the module.
+func (s *scanner) atFragmentEnd() bool {
+	return s.tok.kind == endOfText || s.startsLine() && s.startsEntity(s.tok.start)
+}
 
 // atWordOrString reports whether an attribute could come next. "..." scans as a word, but stands for what is left out.
 func (s *scanner) atWordOrString() bool {
 	return s.tok.kind == quoted || s.tok.kind == word && s.tok.text != "..."
-}
-
-// skipParentheses steps over "( ... )" if that comes next.
-func (s *scanner) skipParentheses() {
-	if s.tok.text != "(" {
-		return
-	}
-	for depth := 0; ; {
-		if s.tok.kind == endOfText || s.atEntity() {
-			s.unexpected(`")"`, "Close the parenthesis.")
-		}
-		switch s.next().text {
-		case "(":
-			depth++
-		case ")":
-			depth--
-			if depth == 0 {
-				return
-			}
-		}
-	}
 }
 
 // startsEntity reports whether a line whose text begins at the offset belongs to the module, not to a function.

@@ -130,10 +130,6 @@ func (r *reader) addressSpace() int {
 // keywordType gives the type that a single word names, or nil.
 func keywordType(text string) types.Type {
 	switch text {
-	case "i32":
-		return types.I32
-	case "i64":
-		return types.I64
 	case "void":
 		return types.Void
 	case "half":
@@ -156,9 +152,9 @@ func keywordType(text string) types.Type {
 	if len(text) < 2 || text[0] != 'i' && text[0] != 'b' {
 		return nil
 	}
-	width, err := strconv.ParseUint(text[1:], 10, 32)
+	width, _ := strconv.ParseUint(text[1:], 10, 32)
 	switch {
-	case err != nil || width == 0 || width > maxIntegerBits:
+	case width == 0 || width > maxIntegerBits:
 		return nil
 	case text[0] == 'b':
 		return irtype.Keyword{Spelling: text}
@@ -172,6 +168,14 @@ func (r *reader) startsType() bool {
 		return true
 	}
 	return r.tok.kind == local || r.tok.kind == word && keywordType(r.tok.text) != nil
+}
+
+// skipToType steps over the flags and attributes that can precede a type.
+func (r *reader) skipToType() {
+	for !r.startsType() && r.tok.kind == word {
+		r.next()
+		r.skipParentheses()
+	}
 }
 
 // namedType gives an opaque struct for a name not seen yet, which its definition fills in.

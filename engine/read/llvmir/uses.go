@@ -56,7 +56,9 @@ func (r *reader) mentionsOf(b *bodyIndex, name string, definitions bool) []int {
 		if at < b.start {
 			break
 		}
-		if end := r.identifierEnd(at + 1); at < b.end && key(r.src[at+1:end]) == name && (r.byteAt(r.skipBlanks(end)) == '=') == definitions {
+		end := r.identifierEnd(at + 1)
+		isDefinition := r.byteAt(r.skipBlanks(end)) == '='
+		if at < b.end && key(r.src[at+1:end]) == name && isDefinition == definitions {
 			found = append(found, at)
 		}
 	}

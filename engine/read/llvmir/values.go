@@ -8,9 +8,7 @@ import (
 
 // operand reads a type and a value of one token, and the comma after them.
 func (r *reader) operand() token {
-	for !r.startsType() && r.tok.kind == word {
-		r.next()
-	}
+	r.skipToType()
 	r.parseType()
 	value := r.next()
 	r.accept(",")
