@@ -90,12 +90,10 @@ func TestAccuracy(t *testing.T) {
 
 type irFile struct{ path, text string }
 
-var (
-	runLine     = regexp.MustCompile(`(?m)^;.*RUN:.*$`)
-	commentLine = regexp.MustCompile(`(?m)^\s*;.*$`)
-)
+var commentLine = regexp.MustCompile(`(?m)^[ \t]*;.*$`)
 
-// filesIn reads the modules under a folder, without their RUN lines, which kernmap would follow and llc would not.
+// filesIn reads the modules under a folder, without their lines of comment. kernmap would follow a RUN line, which llc
+// does not, and a CHECK line can name a kernel or a module flag that the module does not have.
 func filesIn(t *testing.T, folder string) (files []irFile) {
 	t.Helper()
 	if folder == "" {
@@ -106,7 +104,7 @@ func filesIn(t *testing.T, folder string) (files []irFile) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		files = append(files, irFile{path, runLine.ReplaceAllString(string(text), "")})
+		files = append(files, irFile{path, commentLine.ReplaceAllString(string(text), "")})
 		return err
 	})
 	if err != nil {
@@ -139,10 +137,9 @@ func (v vendor) count(t *testing.T, name, text string, b build) tally {
 		}
 	}
 	var count tally
-	definitions := commentLine.ReplaceAllString(text, "")
 	for kernel, want := range compilerSays(assembly) {
-		if !strings.Contains(definitions, kernel) {
-			continue // llc made it, as it does to run constructors, and only a comment may name it
+		if !strings.Contains(text, kernel) {
+			continue // llc made it, as it does to run constructors
 		}
 		got, undetermined := "no answer", false
 		if l := layouts[kernel]; l != nil {

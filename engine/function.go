@@ -67,10 +67,8 @@ func (s *scenario) functionDoubts() []layout.Doubt {
 	}
 	for _, missing := range s.function.Missing {
 		if missing.Holds == kernel.Attributes {
-			doubts = append(doubts, layout.Doubt{
-				Topic: layout.TopicRegisters, Certainty: layout.Undetermined, Line: s.function.Span.Line,
-				Cause: "The text lacks " + missing.Reference + ", whose attributes can free the SGPRs of inputs for inreg arguments. Shown as if it were empty.",
-			})
+			cause := diag.Prosef("The text lacks `%s`, whose attributes can free the SGPRs of inputs for `inreg` arguments. Shown as if it were empty.", missing.Reference)
+			doubts = append(doubts, layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Undetermined, Line: s.function.Span.Line}.Because(cause))
 		}
 	}
 	return doubts

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,8 +125,8 @@ func (s *scenario) ignoreGPU(name string, gpu target.GPU, known bool) {
 	switch {
 	case !known:
 		warning.Try("Choose the nearest GPU that it knows.")
-		s.doubts = append(s.doubts, layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Undetermined,
-			Cause: fmt.Sprintf("The registers of %s are not known. Explicit offsets are the same on every GPU.", name)})
+		s.doubts = append(s.doubts, layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Undetermined}.
+			Because(diag.Prosef("The registers of `%s` are not known. Explicit offsets are the same on every GPU.", name)))
 	case gpu.Until != 0:
 		warning.Try("Choose LLVM %d or earlier, or another GPU.", gpu.Until)
 	default:

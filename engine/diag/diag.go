@@ -116,11 +116,14 @@ func (d *Diagnostic) Prefix(format string, args ...any) *Diagnostic {
 	return d.Reword(Prosef(format, args...).Then(d.Prose()))
 }
 
+// Then puts more after the message.
+func (d *Diagnostic) Then(more Prose) *Diagnostic { return d.Reword(d.Prose().Then(more)) }
+
 // Prose is the message with its code marked.
-func (d *Diagnostic) Prose() Prose { return d.message.orPlain(d.Message) }
+func (d *Diagnostic) Prose() Prose { return d.message.OrPlain(d.Message) }
 
 // HintProse is the hint with its code marked.
-func (d *Diagnostic) HintProse() Prose { return d.hint.orPlain(d.Hint) }
+func (d *Diagnostic) HintProse() Prose { return d.hint.OrPlain(d.Hint) }
 
 // PageHint is HintProse for the web page.
 func (d *Diagnostic) PageHint() Prose {
@@ -130,8 +133,8 @@ func (d *Diagnostic) PageHint() Prose {
 	return d.HintProse()
 }
 
-// orPlain drops the marks where a caller has set the text itself.
-func (p Prose) orPlain(text string) Prose {
+// OrPlain drops the marks where a caller has set the text itself.
+func (p Prose) OrPlain(text string) Prose {
 	if p.Text == text {
 		return p
 	}

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"fmt"
 	"strconv"
 
 	"kernmap/engine/diag"
@@ -64,26 +63,21 @@ func (l *Layout) complete(f *Field) {
 	l.describeFetch(f)
 }
 
-func (l *Layout) wholeInSGPRs(f *Field) bool {
-	return len(f.SGPRs) > 0 && f.Offset >= l.Preload.Start() && f.End() <= l.Preload.End()
-}
-
 // preloadingByWindow is all that can be said where the compiler's reasons are not known.
 func (l *Layout) preloadingByWindow(f *Field) Preloading {
-	if !l.HasRegisters {
-		return Preloading{Cause: RegistersUnknown, Text: "Only the kernel descriptor says what is preloaded, and the input has none."}
-	}
-	if l.Preload.Length == 0 {
-		return Preloading{Cause: NotAsked, Text: "The descriptor asks for no preloading."}
-	}
-	window := fmt.Sprintf("The descriptor preloads bytes %d to %d", l.Preload.Start(), l.Preload.End()-1)
+	const window = "The descriptor preloads bytes %d to %d"
+	start, end := l.Preload.Start(), l.Preload.End()
 	switch {
-	case l.wholeInSGPRs(f):
-		return Preloading{Cause: InsideWindow, Text: window + ", which include it."}
-	case len(f.SGPRs) > 0:
-		return Preloading{Cause: HalfPreloaded, Text: window + ", which include only a part of it."}
+	case !l.HasRegisters:
+		return RegistersUnknown.Because("Only the kernel descriptor says what is preloaded, and the input has none.")
+	case l.Preload.Length == 0:
+		return NotAsked.Because("The descriptor asks for no preloading.")
+	case len(f.SGPRs) == 0:
+		return OutsideWindow.Because(window+", and it lies outside them.", start, end-1)
+	case f.Offset >= start && f.End() <= end:
+		return InsideWindow.Because(window+", which include it.", start, end-1)
 	}
-	return Preloading{Cause: OutsideWindow, Text: window + ", and it lies outside them."}
+	return HalfPreloaded.Because(window+", which include only a part of it.", start, end-1)
 }
 
 func (l *Layout) describeFetch(f *Field) {

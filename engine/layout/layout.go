@@ -42,7 +42,18 @@ type Doubt struct {
 	Certainty Certainty `json:"certainty"`
 	Cause     string    `json:"cause"`
 	Line      int       `json:"line,omitempty"`
+	// marked is Cause with its code marked.
+	marked diag.Prose
 }
+
+// Because gives the doubt with its cause.
+func (d Doubt) Because(cause diag.Prose) Doubt {
+	d.Cause, d.marked = cause.Text, cause
+	return d
+}
+
+// Prose is the cause with its code marked.
+func (d Doubt) Prose() diag.Prose { return d.marked.OrPlain(d.Cause) }
 
 // Target names what the layout holds for. What a file does not state is zero.
 type Target struct {

@@ -80,10 +80,15 @@ type Preloading struct {
 	Field string `json:"field,omitempty"`
 	// Cost is the SGPRs that the field took, or would need, of which Wasted hold only padding.
 	// Left is the budget that remains after it.
-	Cost   int    `json:"cost,omitempty"`
-	Wasted int    `json:"wasted,omitempty"`
-	Left   int    `json:"left,omitempty"`
-	Text   string `json:"text"`
+	Cost   int `json:"cost,omitempty"`
+	Wasted int `json:"wasted,omitempty"`
+	Left   int `json:"left,omitempty"`
+	diag.Prose
+}
+
+// Because words the cause. The format marks code as diag.Prosef's does.
+func (c Cause) Because(format string, args ...any) Preloading {
+	return Preloading{Cause: c, Prose: diag.Prosef(format, args...)}
 }
 
 // Source is where code takes a field from.

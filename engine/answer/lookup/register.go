@@ -121,7 +121,7 @@ func describe(register layout.Register, wanted registers) string {
 
 func (r *Result) noteDoubt() {
 	if doubt, ok := r.searched.Doubt(layout.TopicRegisters); ok {
-		r.Notes = append(r.Notes, diag.Warnf(diag.RegistersInDoubt, "The registers are %s. %s", doubt.Certainty, doubt.Cause))
+		r.Notes = append(r.Notes, diag.Warnf(diag.RegistersInDoubt, "The registers are %s. ", doubt.Certainty).Then(doubt.Prose()))
 	}
 }
 

@@ -68,7 +68,7 @@ func (k Kernel) Best(c Constraints) (*Result, error) {
 	r.Proven = Proof{
 		Bytes:     proof.Bytes && (!t.guessesAlignment || best.bytes == totalSize(t.fields)),
 		Preloaded: proof.Preloaded && preloadsAsPlanned,
-		Moves:     r.Moves == 0 || r.Moves == 1 && !t.guessesAlignment && !t.guessesPreloading,
+		Moves:     r.Moves == 0 || r.Moves == 1 && !t.guessesAlignment,
 	}
 	return r, nil
 }

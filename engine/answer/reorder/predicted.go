@@ -24,7 +24,7 @@ func (t *task) askRules() error {
 	if byCount > 0 || asked && t.probe(1, kernel.InReg) > 0 {
 		t.window = 4 * t.Layout.Preload.Budget
 	} else if t.hasMust() {
-		return diag.Errorf(diag.CannotPreload, "no argument can be preloaded here. %s", t.Layout.Preload.Stop.Text)
+		return diag.Errorf(diag.CannotPreload, "no argument can be preloaded here. ").Then(t.Layout.Preload.Stop.Prose)
 	}
 	for i, field := range t.fields {
 		it, param := &t.items[i], &params[i]
@@ -87,7 +87,7 @@ func (t *task) predict(r *Result, best gain) (*layout.Layout, error) {
 	}
 	for position, field := range after.Arguments() {
 		if i := r.Order[position]; t.items[i].must && !field.Preloaded() {
-			return nil, diag.Errorf(diag.CannotPreload, "`%s` would not be preloaded: %s", t.fields[i].Label, field.Preloading.Text)
+			return nil, diag.Errorf(diag.CannotPreload, "`%s` would not be preloaded: ", t.fields[i].Label).Then(field.Preloading.Prose)
 		}
 	}
 	r.After = scoreOf(after)
@@ -154,6 +154,6 @@ func (t *task) addNotes(r *Result, after *layout.Layout) {
 			Try("Reorder the source, or the IR from before `amdgpu-lower-kernel-arguments`."))
 	}
 	if doubt, ok := t.Layout.Doubt(layout.TopicRegisters); ok && after.Preload.Length > 0 {
-		r.note(diag.RegistersInDoubt, "The registers are %s, and so is the preload window. %s", doubt.Certainty, doubt.Cause)
+		r.Notes = append(r.Notes, diag.Notef(diag.RegistersInDoubt, "The registers are %s, and so is the preload window. ", doubt.Certainty).Then(doubt.Prose()))
 	}
 }

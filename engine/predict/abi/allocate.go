@@ -1,7 +1,7 @@
 package abi
 
 import (
-	"iter"
+	"cmp"
 
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
@@ -14,6 +14,8 @@ type allocator struct {
 	length, cursor int
 	// previous is the first register of the piece before.
 	previous int
+	// ended says why a piece got no register.
+	ended stop
 }
 
 // allocate is the second stage of preloading, in instruction selection. It sets the preload length.
@@ -40,47 +42,41 @@ func (p *predictor) allocateParams(plan *plan, a *allocator) stop {
 		if !param.InReg {
 			return stop{index: i, cause: layout.NotAsked}
 		}
-		var pieces iter.Seq2[int, int]
-		if !p.isExplicit(i) {
+		if p.isExplicit(i) {
+			p.cut(p.function.Params[i].Type, param.Offset, func(offset, size int) bool { return a.take(param, offset, size) })
+		} else {
 			// The first hidden argument moves them all up to the hidden block's alignment.
 			if !inHiddenBlock {
 				shift, inHiddenBlock = layout.AlignUp(a.cursor, p.target.OS.HiddenAlign)-a.cursor, true
 			}
-			pieces = func(yield func(int, int) bool) { yield(param.Offset+shift, param.Size.Bytes) }
-		} else {
-			pieces = p.pieces(p.function.Params[i].Type, param.Offset)
+			a.take(param, param.Offset+shift, param.Size.Bytes)
 		}
-		if ended := a.take(param, pieces); ended.cause != "" {
-			ended.index = i
-			return ended
+		if a.ended.cause != "" || len(param.Pieces) == 0 {
+			a.ended.index, a.ended.cause = i, cmp.Or(a.ended.cause, layout.IsEmpty)
+			return a.ended
 		}
+		param.Whole = true
 	}
 	return stop{index: len(plan.params), cause: layout.AllPreloaded}
 }
 
-// take gives registers to a parameter's pieces. It returns the zero stop where all got one.
-func (a *allocator) take(param *Param, pieces iter.Seq2[int, int]) stop {
-	for offset, size := range pieces {
-		piece := Piece{Offset: offset, Size: size, FirstSGPR: a.previous, Count: 1}
-		sharesRegister := size < 4 && offset%4 != 0
-		if !sharesRegister {
-			// LLVM's unsigned padding wraps round for a piece that lies a dword or more behind the cursor.
-			if offset <= a.cursor-4 {
-				return stop{cause: layout.CompilerDeclines}
-			}
-			padding, count := dwords(max(0, offset-a.cursor)), dwords(size)
-			if left := a.budget - a.length; padding+count > left {
-				return stop{cause: layout.OverBudget, need: padding + count, left: left}
-			}
-			piece.FirstSGPR, piece.Count = a.firstSGPR+a.length+padding, count
-			a.length, a.cursor, a.previous = a.length+padding+count, offset+4*count, piece.FirstSGPR
-			param.cost, param.wasted = param.cost+padding+count, param.wasted+padding
-		}
-		param.Pieces, param.left = append(param.Pieces, piece), a.budget-a.length
+// take gives registers to a piece of a parameter, and reports whether it could.
+func (a *allocator) take(param *Param, offset, size int) bool {
+	piece := Piece{Offset: offset, Size: size, FirstSGPR: a.previous, Count: 1}
+	padding, count, left := dwords(max(0, offset-a.cursor)), dwords(size), a.budget-a.length
+	switch {
+	case size < 4 && offset%4 != 0: // it shares the register before
+	case offset <= a.cursor-4: // LLVM's unsigned padding wraps round
+		a.ended = stop{cause: layout.CompilerDeclines}
+		return false
+	case padding+count > left:
+		a.ended = stop{cause: layout.OverBudget, need: padding + count, left: left}
+		return false
+	default:
+		piece.FirstSGPR, piece.Count = a.firstSGPR+a.length+padding, count
+		a.length, a.cursor, a.previous = a.length+padding+count, offset+4*count, piece.FirstSGPR
+		param.cost, param.wasted = param.cost+padding+count, param.wasted+padding
 	}
-	if len(param.Pieces) == 0 {
-		return stop{cause: layout.IsEmpty}
-	}
-	param.Whole = true
-	return stop{}
+	param.Pieces, param.left = append(param.Pieces, piece), a.budget-a.length
+	return true
 }

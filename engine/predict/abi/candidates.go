@@ -14,12 +14,14 @@ type hiddenLoad struct {
 	// number is the slot's place among the preloadable ones.
 	number int
 	// index is the load's place in the kernel's Body.Loads, or -1 in an inlined function.
-	index int
+	index, line int
+	// survives says whether it is likely to outlive llc's clean-up passes, and doubt why that is not certain, if it is not.
+	survives bool
+	doubt    string
 }
 
-// hiddenLoads lists the loads that tryAllocHiddenArgPreloadSGPRs finds once llc's clean-up passes have run.
-func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
-	var found []hiddenLoad
+// findHiddenLoads lists the loads that tryAllocHiddenArgPreloadSGPRs may find.
+func (p *predictor) findHiddenLoads() (found []hiddenLoad) {
 	for _, function := range p.inlined {
 		uses := addressUses(function.Body)
 		for i := range function.Body.Loads {
@@ -28,14 +30,8 @@ func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
 			if number < 0 {
 				continue
 			}
-			survives, doubt := p.survives(function, load, &uses[number])
-			if doubt != "" && assume.otherLoads {
-				survives = !survives
-			}
-			if !survives {
-				continue
-			}
-			candidate := hiddenLoad{slot: hidden.Preloadable()[number], number: number, index: i}
+			candidate := hiddenLoad{slot: hidden.Preloadable()[number], number: number, index: i, line: load.Line}
+			candidate.survives, candidate.doubt = p.survives(function, load, &uses[number])
 			if function != p.function {
 				candidate.index = -1
 			}
@@ -43,22 +39,6 @@ func (p *predictor) hiddenLoads(assume assumptions) []hiddenLoad {
 		}
 	}
 	return found
-}
-
-// doubtfulLoad gives the line of a load whose fate the text does not decide, and why.
-func (p *predictor) doubtfulLoad() (line int, cause string) {
-	for _, function := range p.inlined {
-		uses := addressUses(function.Body)
-		for i := range function.Body.Loads {
-			load := &function.Body.Loads[i]
-			if number := exactSlot(load); number >= 0 {
-				if _, doubt := p.survives(function, load, &uses[number]); doubt != "" {
-					return load.Line, doubt
-				}
-			}
-		}
-	}
-	return 0, ""
 }
 
 // slotAt gives the preloadable field that starts where a load does, or -1, as getHiddenArgFromOffset does.

@@ -28,7 +28,7 @@ func (p *predictor) choose(plan *plan, free int, assume assumptions) {
 		fits = p.chooseWhileLowering(plan, free)
 	}
 	if plan.chosen.cause == layout.AllPreloaded && p.target.Release.Has(target.HiddenPreload) {
-		p.appendHidden(plan, p.hiddenLoads(assume), fits)
+		p.appendHidden(plan, assume, fits)
 	}
 }
 
@@ -145,7 +145,13 @@ func dwords(bytes int) int { return (bytes + 3) / 4 }
 
 // appendHidden takes loads in offset order while they fit. Preloading has no holes,
 // so every field up to the last of them becomes a parameter, as in cloneFunctionWithPreloadImplicitArgs.
-func (p *predictor) appendHidden(plan *plan, loads []hiddenLoad, fits func(hiddenLoad) bool) {
+func (p *predictor) appendHidden(plan *plan, assume assumptions, fits func(hiddenLoad) bool) {
+	loads := slices.DeleteFunc(slices.Clone(p.hiddenLoads), func(load hiddenLoad) bool {
+		if load.doubt != "" && assume.otherLoads {
+			return load.survives
+		}
+		return !load.survives
+	})
 	slices.SortStableFunc(loads, func(a, b hiddenLoad) int { return cmp.Compare(a.slot.Offset, b.slot.Offset) })
 	for i, load := range loads {
 		if !fits(load) {

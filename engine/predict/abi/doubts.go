@@ -1,7 +1,7 @@
 package abi
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -20,16 +20,17 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 	}
 	p.doubtScratch(l, plan)
 	if line := p.doubtfulDynamicLDS(); line != 0 {
-		doubt(l, layout.TopicHidden, line, "If llc removes line %d as dead code, it does not list dynamic_lds_size. No offset depends on it. Shown as if the line stays.", line)
+		doubt(l, layout.TopicHidden, line, "If llc removes line %d as dead code, it does not list `dynamic_lds_size`. No offset depends on it. Shown as if the line stays.", line)
 	}
-	if plan.chosen.cause == layout.AllPreloaded {
-		if line, cause := p.doubtfulLoad(); line != 0 && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {
-			doubt(l, layout.TopicRegisters, line, "Whether the hidden load on line %d is preloaded is not certain: %s.", line, cause)
-		}
+	loads := p.hiddenLoads
+	inDoubt := slices.IndexFunc(loads, func(load hiddenLoad) bool { return load.doubt != "" })
+	if inDoubt >= 0 && plan.chosen.cause == layout.AllPreloaded && p.plan(assumptions{otherLoads: true}).descriptor != plan.descriptor {
+		load := loads[inDoubt]
+		doubt(l, layout.TopicRegisters, load.line, "Whether the hidden load on line %d is preloaded is not certain: %s.", load.line, load.doubt)
 	}
 	for i := 0; i <= plan.selected.index && i < len(p.params) && l.Target.CanPreload; i++ {
 		if declared := &p.function.Params[i]; plan.params[i].InReg && p.hasIrregularPart(declared.Type, map[*types.StructType]bool{}) {
-			doubt(l, layout.TopicRegisters, declared.Span.Line, "How llc cuts %s into registers is not modelled, because of the unusual width of its parts.", declared.Type)
+			doubt(l, layout.TopicRegisters, declared.Span.Line, "How llc cuts `%s` into registers is not modelled, because of the unusual width of its parts.", declared.Type)
 			break
 		}
 	}
@@ -39,7 +40,7 @@ func (p *predictor) addDoubts(l *layout.Layout, plan *plan) {
 }
 
 func doubt(l *layout.Layout, topic layout.Topic, line int, format string, args ...any) {
-	l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line, Cause: fmt.Sprintf(format, args...)})
+	l.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line}.Because(diag.Prosef(format, args...)))
 }
 
 // doubtScratch covers the allocas and calls that llc may promote or remove.
@@ -47,13 +48,13 @@ func (p *predictor) doubtScratch(l *layout.Layout, plan *plan) {
 	if _, line := p.allocas(); line != 0 {
 		other := p.plan(assumptions{promotedToLDS: p.mayPromoteToLDS()}).descriptor
 		if other.User != plan.descriptor.User {
-			doubt(l, layout.TopicRegisters, line, "If llc moves the alloca on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
+			doubt(l, layout.TopicRegisters, line, "If llc moves the `alloca` on line %d to LDS, it enables the dispatch pointer, and later SGPRs move up by 2. Shown as if it does not.", line)
 		}
 		if other.WorkItemDims != plan.descriptor.WorkItemDims {
-			doubt(l, layout.TopicWorkItems, line, "If llc moves the alloca on line %d to LDS, it enables every work-item id. Shown as if it does not.", line)
+			doubt(l, layout.TopicWorkItems, line, "If llc moves the `alloca` on line %d to LDS, it enables every work-item id. Shown as if it does not.", line)
 		}
 		if p.plan(assumptions{stackRemains: true}).descriptor.User != plan.descriptor.User {
-			doubt(l, layout.TopicRegisters, line, "If the alloca on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
+			doubt(l, layout.TopicRegisters, line, "If the `alloca` on line %d stays on the stack, %s enables flat scratch init, and later SGPRs move up by 2. Shown as if it is promoted.", line, p.llvm())
 		}
 	}
 	if plan.descriptor.User&layout.UserFlatScratchInit != 0 && !p.target.Release.Has(target.FlatScratchInitByAttribute) {
@@ -62,7 +63,7 @@ func (p *predictor) doubtScratch(l *layout.Layout, plan *plan) {
 		}
 		for _, call := range p.function.Body.Calls {
 			if call.NoFormat {
-				doubt(l, layout.TopicRegisters, call.Line, "llc deletes the printf on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
+				doubt(l, layout.TopicRegisters, call.Line, "llc deletes the `printf` on line %d, which has no format, and then may not enable flat scratch init. Shown as if it does.", call.Line)
 			}
 		}
 	}
@@ -81,7 +82,7 @@ func (p *predictor) doubtFragment(l *layout.Layout, plan *plan) {
 			cause, topics = "which can switch work-item ids off", []layout.Topic{layout.TopicWorkItems}
 		}
 		for _, topic := range topics {
-			doubt(l, topic, p.function.Span.Line, "The text lacks %s, %s. Shown as if it were empty.", missing.Reference, cause)
+			doubt(l, topic, p.function.Span.Line, "The text lacks `%s`, %s. Shown as if it were empty.", missing.Reference, cause)
 		}
 		if topics == nil {
 			l.Notes = append(l.Notes, diag.Warnf(diag.MissingMetadata, "the text lacks %s, so a name or a kind such as image may be missing; no offset depends on it", missing.Reference+" ("+missing.Holds+")").

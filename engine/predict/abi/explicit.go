@@ -13,6 +13,14 @@ import (
 	"kernmap/engine/target"
 )
 
+// SizerFor measures types by the data layout of the target's module, or else of its release.
+func SizerFor(t target.Target) irtype.Sizer {
+	if t.PointerBits != nil {
+		return irtype.Sizer{PointerBits: t.PointerBits}
+	}
+	return irtype.Sizer{NarrowHighSpaces: t.Release.Has(target.NarrowHighSpaces)}
+}
+
 // isAppended reports whether a parameter is a hidden argument from an earlier run of the preloading pass.
 func (p *predictor) isAppended(param *kernel.Param) bool {
 	return param.Has(kernel.HiddenArgument) && p.target.Release.Has(target.HiddenPreload)

@@ -1,7 +1,6 @@
 package abi
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
 
@@ -16,13 +15,9 @@ const (
 	maxVectorBytes    = 128
 )
 
-// pieces yields the offset and size of each part that instruction selection cuts a value into,
-// in analyzeFormalArgumentsCompute.
-func (p *predictor) pieces(t types.Type, offset int) iter.Seq2[int, int] {
-	return func(yield func(offset, size int) bool) { p.cut(t, offset, yield) }
-}
-
-func (p *predictor) cut(t types.Type, offset int, yield func(offset, size int) bool) bool {
+// cut hands over the offset and size of each part that instruction selection cuts a value into, in analyzeFormalArgumentsCompute.
+// It stops at the first part that is refused, and reports whether all were taken.
+func (p *predictor) cut(t types.Type, offset int, take func(offset, size int) bool) bool {
 	size := p.sizer.Known(t)
 	if size.Bytes == 0 {
 		return true
@@ -30,31 +25,26 @@ func (p *predictor) cut(t types.Type, offset int, yield func(offset, size int) b
 	switch t := t.(type) {
 	case *types.StructType:
 		for i, field := range t.Fields {
-			if !p.cut(field, offset+size.Offsets[i], yield) {
+			if !p.cut(field, offset+size.Offsets[i], take) {
 				return false
 			}
 		}
 		return true
 	case *types.ArrayType:
-		for i := range int(t.Len) {
-			if !p.cut(t.ElemType, offset+i*(size.Bytes/int(t.Len)), yield) {
-				return false
-			}
-		}
-		return true
+		return repeat(offset, int(t.Len), size.Bytes/int(t.Len), func(offset, _ int) bool { return p.cut(t.ElemType, offset, take) })
 	case *types.VectorType:
 		count, each := p.vectorPieces(t, size)
-		return repeat(offset, count, each, yield)
+		return repeat(offset, count, each, take)
 	}
 	switch {
 	case irtype.IsPointerTo(t, irtype.BufferFat):
-		return repeat(offset, 2, 8, yield) && yield(offset+16, 4)
+		return repeat(offset, 2, 8, take) && take(offset+16, 4)
 	case irtype.IsPointerTo(t, irtype.BufferStrided):
-		return yield(offset, p.target.StridedPointerBytes())
+		return take(offset, p.target.StridedPointerBytes())
 	case size.Bytes > 8:
-		return repeat(offset, size.Bytes/8, 8, yield)
+		return repeat(offset, size.Bytes/8, 8, take)
 	}
-	return yield(offset, size.Bytes)
+	return take(offset, size.Bytes)
 }
 
 // vectorPieces follows getVectorTypeBreakdown.
@@ -74,9 +64,9 @@ func (p *predictor) vectorPieces(t *types.VectorType, size irtype.Size) (count, 
 	return n, element.Bytes
 }
 
-func repeat(offset, count, each int, yield func(offset, size int) bool) bool {
+func repeat(offset, count, each int, take func(offset, size int) bool) bool {
 	for i := range count {
-		if !yield(offset+i*each, each) {
+		if !take(offset+i*each, each) {
 			return false
 		}
 	}

@@ -63,7 +63,8 @@ type predictor struct {
 	// sizer measures as the metadata does, and loadSizer as the IR passes do.
 	sizer, loadSizer irtype.Sizer
 	// inlined is the kernel and the functions that llc inlines into it.
-	inlined []*kernel.Function
+	inlined     []*kernel.Function
+	hiddenLoads []hiddenLoad
 
 	params  []Param
 	segment layout.Segment
@@ -89,6 +90,7 @@ func newPredictor(module *kernel.Module, function *kernel.Function, t target.Tar
 	p := &predictor{module: module, function: function, target: t, sizer: SizerFor(t), loadSizer: SizerFor(t)}
 	p.sizer.FatPointersAsStructs = true
 	p.inlined = function.WithInlined(maxInlined)
+	p.hiddenLoads = p.findHiddenLoads()
 	if err := p.placeSegment(); err != nil {
 		return nil, diag.From(err)
 	}

@@ -48,69 +48,73 @@ func (p *predictor) explainStop(plan *plan) layout.Preloading {
 	why := layout.Preloading{Cause: end.cause, Cost: end.need, Left: end.left}
 	switch {
 	case end.cause == layout.NoHardware:
-		why.Text = p.target.GPU.Name + " cannot preload kernel arguments."
-		return why
+		why.Prose = diag.Prosef("%s cannot preload kernel arguments.", p.target.GPU.Name)
 	case p.target.GlobalISel:
-		why.Text = "GlobalISel never preloads."
-		return why
+		why.Prose = diag.Prosef("GlobalISel never preloads.")
 	case p.function.HasAttr("naked"):
-		why.Text = "A naked kernel's arguments are never lowered, so none is preloaded."
-		return why
+		why.Prose = diag.Prosef("A `naked` kernel's arguments are never lowered, so none is preloaded.")
 	case end.cause == layout.AllPreloaded:
 		return p.explainHiddenStop(plan)
-	}
-	id, label := p.identify(plan, end.index)
-	why.Field = id
-	switch end.cause {
-	case layout.NotAsked:
-		why.Text = p.whyNotAsked(end.index, label)
-	case layout.PassedByRef:
-		why.Text = label + " is passed byref, which cannot be preloaded."
-	case layout.IsAggregate:
-		why.Text = label + " is a struct or array, at which the preload count stops."
-	case layout.IsEmpty:
-		why.Text = label + " has no bytes, and preloading stops at such an argument."
-	case layout.OverBudget:
-		why.Text = fmt.Sprintf("%s needs %s, with %d of %d left.", label, diag.Count(end.need, "more SGPR"), max(0, end.left), plan.budget)
-	case layout.AfterStop:
-		_, earlier := p.identify(plan, plan.chosen.index)
-		why.Text = label + " is not marked inreg, and the preload count stopped at " + earlier + "."
 	default:
-		why.Text = p.whyDeclined(plan, end.index, label)
+		why.Field, _ = p.identify(plan, end.index)
+		why.Prose = p.whyStopped(plan, end)
 	}
 	return why
 }
 
-func (p *predictor) whyNotAsked(index int, label string) string {
+// whyStopped is for a stop at a parameter.
+func (p *predictor) whyStopped(plan *plan, end stop) diag.Prose {
+	_, label := p.identify(plan, end.index)
+	switch end.cause {
+	case layout.NotAsked:
+		return p.whyNotAsked(end.index, label)
+	case layout.PassedByRef:
+		return diag.Prosef("`%s` is passed `byref`, which cannot be preloaded.", label)
+	case layout.IsAggregate:
+		return diag.Prosef("`%s` is a struct or array, at which the preload count stops.", label)
+	case layout.IsEmpty:
+		return diag.Prosef("`%s` has no bytes, and preloading stops at such an argument.", label)
+	case layout.OverBudget:
+		return diag.Prosef("`%s` needs %s, with %d of %d left.", label, diag.Count(end.need, "more SGPR"), max(0, end.left), plan.budget)
+	case layout.AfterStop:
+		_, earlier := p.identify(plan, plan.chosen.index)
+		return diag.Prosef(notMarked+", and the preload count stopped at `%s`.", label, earlier)
+	}
+	return p.whyDeclined(plan, end.index, label)
+}
+
+const notMarked = "`%s` is not marked `inreg`"
+
+func (p *predictor) whyNotAsked(index int, label string) diag.Prose {
 	// Source has no way to write inreg.
 	fromSource := p.function.Params[index].Declared != nil
 	switch count := p.target.PreloadCount; {
 	case fromSource && count == 0:
-		return "The kernel asks for no preloading: the preload count is 0."
+		return diag.Prosef("The kernel asks for no preloading: the preload count is 0.")
 	case fromSource:
-		return fmt.Sprintf("The preload count of %d is spent before %s.", count, label)
+		return diag.Prosef("The preload count of %d is spent before `%s`.", count, label)
 	case index == 0:
-		return "The kernel asks for no preloading: " + label + " is not marked inreg."
+		return diag.Prosef("The kernel asks for no preloading: "+notMarked+".", label)
 	case count > 0:
-		return fmt.Sprintf("%s is not marked inreg, and the preload count of %d is spent.", label, count)
+		return diag.Prosef(notMarked+", and the preload count of %d is spent.", label, count)
 	}
-	return label + " is not marked inreg."
+	return diag.Prosef(notMarked+".", label)
 }
 
-func (p *predictor) whyDeclined(plan *plan, index int, label string) string {
+func (p *predictor) whyDeclined(plan *plan, index int, label string) diag.Prose {
 	switch {
 	case plan.params[index].InReg:
-		return "LLVM has miscounted the bytes before " + label + ", and stops there."
+		return diag.Prosef("LLVM has miscounted the bytes before `%s`, and stops there.", label)
 	case p.function.Params[index].Has(kernel.Nest):
-		return label + " is marked nest, at which the preload count stops."
+		return diag.Prosef("`%s` is marked `nest`, at which the preload count stops.", label)
 	case p.function.Convention != kernel.AMDGPUKernel:
-		return "The preload count applies only to amdgpu_kernel, and " + label + " is not marked inreg."
+		return diag.Prosef("The preload count applies only to `amdgpu_kernel`, and "+notMarked+".", label)
 	case p.target.Release.Has(target.PreloadPass):
-		return "The pass that applies the preload count does not run under these flags, and " + label + " is not marked inreg."
+		return diag.Prosef("The pass that applies the preload count does not run under these flags, and "+notMarked+".", label)
 	case p.target.Infer:
-		return fmt.Sprintf("The attributor marks at most %d arguments, and %s is not marked inreg.", attributorLimit, label)
+		return diag.Prosef("The attributor marks at most %d arguments, and "+notMarked+".", attributorLimit, label)
 	}
-	return fmt.Sprintf("llc %d ignores the preload count, and %s is not marked inreg.", p.target.Release.Version, label)
+	return diag.Prosef("`llc %d` ignores the preload count, and "+notMarked+".", p.target.Release.Version, label)
 }
 
 // explainHiddenStop is for a kernel whose every parameter is preloaded.
@@ -119,10 +123,10 @@ func (p *predictor) explainHiddenStop(plan *plan) layout.Preloading {
 	switch {
 	case plan.refused != nil:
 		why.Cause, why.Field = layout.OverBudget, plan.refused.slot.Name
-		why.Text = fmt.Sprintf("%s is read, but does not fit the %s for preloading.", why.Field, diag.Count(plan.budget, "SGPR"))
+		why.Prose = diag.Prosef("`%s` is read, but does not fit the %s for preloading.", why.Field, diag.Count(plan.budget, "SGPR"))
 	case len(plan.appended) > 0:
 		why.Field = plan.appended[len(plan.appended)-1].Name
-		why.Text = why.Field + " is the last read that can be preloaded."
+		why.Prose = diag.Prosef("`%s` is the last read that can be preloaded.", why.Field)
 	case len(p.params) == 0:
 		why.Cause, why.Text = layout.NotAsked, "The kernel has no argument to preload."
 	default:
@@ -133,6 +137,7 @@ func (p *predictor) explainHiddenStop(plan *plan) layout.Preloading {
 
 // explainPreloading records on each field why it is preloaded or not, and where the code takes it from.
 func (p *predictor) explainPreloading(l *layout.Layout, plan *plan, fields []layout.Field) {
+	later := afterStop(l)
 	for i := range fields {
 		field := &fields[i]
 		index := p.paramIndex(plan, field)
@@ -145,11 +150,11 @@ func (p *predictor) explainPreloading(l *layout.Layout, plan *plan, fields []lay
 		case l.Preload.Stop.Field == field.ID || l.Preload.Stop.Field == "":
 			field.Preloading = l.Preload.Stop
 		default:
-			field.Preloading = afterStop(l)
+			field.Preloading = later
 		}
 		if _, location := l.Locate(field.Offset, field.Size); location != "" {
 			field.Preloading.Cause = layout.RidesAlong
-			field.Preloading.Text = "Its bytes only ride along in " + location + ". " + field.Preloading.Text
+			field.Preloading.Prose = diag.Prosef("Its bytes only ride along in `%s`. ", location).Then(field.Preloading.Prose)
 		}
 	}
 }
@@ -176,55 +181,57 @@ func (p *predictor) paramIndex(plan *plan, field *layout.Field) int {
 func afterStop(l *layout.Layout) layout.Preloading {
 	stop := l.Preload.Stop
 	if l.Preload.Length == 0 && stop.Cause == layout.NotAsked {
-		return layout.Preloading{Cause: layout.NotAsked, Field: stop.Field, Text: stop.Text}
+		return layout.Preloading{Cause: layout.NotAsked, Field: stop.Field, Prose: stop.Prose}
 	}
-	return layout.Preloading{Cause: layout.AfterStop, Field: stop.Field, Text: "Preloading has no holes, and it stopped earlier: " + stop.Text}
+	return layout.Preloading{Cause: layout.AfterStop, Field: stop.Field, Prose: diag.Prosef("Preloading has no holes, and it stopped earlier: ").Then(stop.Prose)}
 }
 
 func (p *predictor) whyHiddenStays(l *layout.Layout, plan *plan, field *layout.Field) layout.Preloading {
-	because := func(cause layout.Cause, text string) layout.Preloading {
-		return layout.Preloading{Cause: cause, Text: text}
-	}
 	switch {
 	case plan.selected.cause == layout.NoHardware || p.neverPreloads():
 		return l.Preload.Stop
 	case !slices.ContainsFunc(hidden.Preloadable(), func(slot hidden.Slot) bool { return slot.Name == field.Name }):
-		return because(layout.NotPreloadable, "Only block counts, group sizes and remainders (+0 to +23 from v5 on) can be preloaded.")
+		return layout.NotPreloadable.Because("Only block counts, group sizes and remainders (+0 to +23 from v5 on) can be preloaded.")
 	case !p.target.Release.Has(target.HiddenPreload):
-		return because(layout.CompilerDeclines, fmt.Sprintf("LLVM preloads hidden arguments only from release %d on.", target.FirstWith(target.HiddenPreload)))
+		return layout.CompilerDeclines.Because("LLVM preloads hidden arguments only from release %d on.", target.FirstWith(target.HiddenPreload))
 	case plan.selected.cause != layout.AllPreloaded:
 		return afterStop(l)
 	case plan.chosen.cause == layout.CompilerDeclines:
-		return because(layout.CompilerDeclines, "The pass that preloads hidden arguments does not run on this kernel.")
+		return layout.CompilerDeclines.Because("The pass that preloads hidden arguments does not run on this kernel.")
 	case plan.chosen.cause != layout.AllPreloaded:
 		id, label := p.identify(plan, plan.chosen.index)
-		return layout.Preloading{Cause: layout.AfterStop, Field: id, Text: "LLVM looks for hidden reads only if it accepts every argument, and it stopped at " + label + "."}
+		return layout.Preloading{Cause: layout.AfterStop, Field: id,
+			Prose: diag.Prosef("LLVM looks for hidden reads only if it accepts every argument, and it stopped at `%s`.", label)}
 	case plan.refused != nil && plan.refused.slot.Name == field.Name:
 		return l.Preload.Stop
 	case plan.refused != nil && len(field.ReadOn) > 0 && p.segment.HiddenBase+plan.refused.slot.Offset < field.Offset:
 		return afterStop(l)
 	case len(field.ReadOn) > 0:
-		return because(layout.NotRead, "No load of it qualifies. That takes a plain "+field.Type+" load at a constant offset, whose value is used.")
+		return layout.NotRead.Because("No load of it qualifies. That takes a plain `%s` load at a constant offset, whose value is used.", field.Type)
 	}
-	return because(layout.NotRead, "The kernel itself does not load it, nor any later field that could be preloaded.")
+	return layout.NotRead.Because("The kernel itself does not load it, nor any later field that could be preloaded.")
 }
 
 func (p *predictor) explainPreloaded(l *layout.Layout, plan *plan, field *layout.Field, index int) {
 	param := &plan.params[index]
-	why := layout.Preloading{Cause: layout.MarkedInReg, Cost: param.cost, Wasted: param.wasted, Left: param.left, Text: "It is marked inreg."}
+	var why layout.Preloading
 	switch {
 	case !param.Whole:
-		why.Cause, why.Text = layout.HalfPreloaded, "Only its first "+diag.Count(len(param.Pieces), "piece")+" got registers: "+l.Preload.Stop.Text
+		why = layout.HalfPreloaded.Because("Only its first %s got registers: ", diag.Count(len(param.Pieces), "piece"))
+		why.Prose = why.Then(l.Preload.Stop.Prose)
 	case field.Kind == layout.Hidden && len(field.ReadOn) > 0:
-		why.Cause, why.Text = layout.HiddenRead, "The kernel loads it, and every explicit argument is preloaded."
+		why = layout.HiddenRead.Because("The kernel loads it, and every explicit argument is preloaded.")
 	case field.Kind == layout.Hidden:
-		why.Cause, why.Text = layout.HiddenBefore, "A later hidden field is read, and preloading has no holes."
-	case !p.function.Params[index].Has(kernel.InReg):
-		why.Cause, why.Text = layout.WithinCount, fmt.Sprintf("It is among the first %d arguments, which the preload count asks for.", p.target.PreloadCount)
+		why = layout.HiddenBefore.Because("A later hidden field is read, and preloading has no holes.")
+	case p.function.Params[index].Has(kernel.InReg):
+		why = layout.MarkedInReg.Because("It is marked `inreg`.")
+	default:
+		why = layout.WithinCount.Because("It is among the first %d arguments, which the preload count asks for.", p.target.PreloadCount)
 	}
 	if param.Whole {
 		why.Text += " " + spellCost(param, plan.budget)
 	}
+	why.Cost, why.Wasted, why.Left = param.cost, param.wasted, param.left
 	field.Preloading = why
 
 	if p.isLowered(index, param) {

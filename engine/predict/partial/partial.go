@@ -76,8 +76,8 @@ func (k *Kernel) Layout() *layout.Layout {
 	return l
 }
 
-func (p *placer) doubt(topic layout.Topic, certainty layout.Certainty, line int, cause string) {
-	p.layout.AddDoubt(layout.Doubt{Topic: topic, Certainty: certainty, Cause: cause, Line: line})
+func (p *placer) doubt(topic layout.Topic, certainty layout.Certainty, line int, cause diag.Prose) {
+	p.layout.AddDoubt(layout.Doubt{Topic: topic, Certainty: certainty, Line: line}.Because(cause))
 }
 
 // placeArguments reports whether it has placed every argument that the kernel has.
@@ -96,14 +96,14 @@ func (p *placer) placeArguments() bool {
 	}
 	switch {
 	case !p.HasSignature && len(p.Arguments) == 0:
-		p.doubt(layout.TopicArguments, layout.Undetermined, 0, "Only a whole C++ name has a kernel's parameter types, and the input has none.")
+		p.doubt(layout.TopicArguments, layout.Undetermined, 0, diag.Prosef("Only a whole C++ name has a kernel's parameter types, and the input has none."))
 	case !p.HasSignature && len(p.fields) > 0:
-		p.doubt(layout.TopicArguments, layout.Estimated, 0, "The kernel's name has no parameter types, so the logged arguments are placed as a compiler would. "+
-			"Hand-written metadata may place them otherwise, and the log may lack the last ones.")
+		p.doubt(layout.TopicArguments, layout.Estimated, 0, diag.Prosef("The kernel's name has no parameter types, so the logged arguments are placed as a compiler would. "+
+			"Hand-written metadata may place them otherwise, and the log may lack the last ones."))
 	case assumed >= 0:
 		f := p.fields[assumed]
 		p.doubt(layout.TopicArguments, layout.Estimated, f.Span.Line,
-			fmt.Sprintf("The log gives the size of %s, but not its alignment, which is taken to be %d.", f.Label, f.Align))
+			diag.Prosef("The log gives the size of `%s`, but not its alignment, which is taken to be %d.", f.Label, f.Align))
 	}
 	return p.HasSignature && len(p.fields) == len(p.Arguments)
 }
@@ -121,11 +121,11 @@ func (p *placer) alignmentOf(a Argument) (align int, isCertain bool) {
 	return 0, false
 }
 
-func (p *placer) whyNotPlaced(i int) string {
+func (p *placer) whyNotPlaced(i int) diag.Prose {
 	a := p.Arguments[i]
-	what := cmp.Or(a.Name, layout.ArgumentID(i))
+	what := diag.Prosef("`%s`", cmp.Or(a.Name, layout.ArgumentID(i)))
 	if a.Type != "" {
-		what += ", of type " + a.Type
+		what = what.Thenf(", of type `%s`", a.Type)
 	}
 	lacking, rest := "size", "it is"
 	if a.Size != 0 {
@@ -134,7 +134,7 @@ func (p *placer) whyNotPlaced(i int) string {
 	if later := len(p.Arguments) - i - 1; later > 0 {
 		rest = "it and " + diag.Count(later, "later argument") + " are"
 	}
-	return fmt.Sprintf("The input does not give the %s of %s, so %s not shown. The kernel's source or code object has it.", lacking, what, rest)
+	return diag.Prosef("The input does not give the %s of ", lacking).Then(what).Thenf(", so %s not shown. The kernel's source or code object has it.", rest)
 }
 
 func (p *placer) place(i int, a Argument, align int) {
@@ -198,7 +198,7 @@ func (p *placer) doubtHidden(showsSome bool) {
 	if p.SegmentSize == 0 {
 		cause += " The segment is shown as far as it is known: " + diag.Count(p.layout.Segment.Size, "byte") + "."
 	}
-	p.doubt(layout.TopicHidden, layout.Undetermined, 0, cause)
+	p.doubt(layout.TopicHidden, layout.Undetermined, 0, diag.Prose{Text: cause})
 }
 
 // leaveOpen covers the bytes up to an offset with fields of unknown content, so that they do not pass for padding. Each load gets its own.

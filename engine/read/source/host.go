@@ -99,8 +99,7 @@ func (h *Host) assumed(i int) *diag.Diagnostic {
 func Qualify(l *layout.Layout, warning *diag.Diagnostic) {
 	if warning != nil {
 		l.Notes = append(l.Notes, warning)
-		cause := warning.Prose().Sentence().Text
-		l.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated, Cause: cause, Line: warning.Line})
+		l.AddDoubt(layout.Doubt{Topic: layout.TopicArguments, Certainty: layout.Estimated, Line: warning.Line}.Because(warning.Prose().Sentence()))
 	}
 }
 

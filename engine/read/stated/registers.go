@@ -95,12 +95,12 @@ func (j *join) setLimits() {
 func (j *join) whyNoPreloading() (layout.Preloading, bool) {
 	l := j.layout
 	if doubt, ok := l.Doubt(layout.TopicRegisters); ok {
-		return layout.Preloading{Cause: layout.RegistersUnknown, Text: doubt.Cause}, true
+		return layout.Preloading{Cause: layout.RegistersUnknown, Prose: doubt.Prose()}, true
 	}
 	if j.gpuKnown && !l.Target.CanPreload && l.Preload.Length == 0 {
-		return layout.Preloading{Cause: layout.NoHardware, Text: l.Target.CPU + " cannot preload kernel arguments."}, true
+		return layout.NoHardware.Because("%s cannot preload kernel arguments.", l.Target.CPU), true
 	}
-	return layout.Preloading{Cause: layout.NotAsked, Text: "The descriptor asks for no preloading."}, l.Preload.Length == 0
+	return layout.NotAsked.Because("The descriptor asks for no preloading."), l.Preload.Length == 0
 }
 
 func (j *join) explainMemory(arguments []layout.Field) {
@@ -118,8 +118,7 @@ func (j *join) setStop() {
 	if preload.Length == 0 {
 		return
 	}
-	preload.Stop = layout.Preloading{Cause: layout.OutsideWindow,
-		Text: fmt.Sprintf("The descriptor preloads bytes %d to %d.", preload.Start(), preload.End()-1)}
+	preload.Stop = layout.OutsideWindow.Because("The descriptor preloads bytes %d to %d.", preload.Start(), preload.End()-1)
 	_, incomplete := j.layout.Doubt(layout.TopicArguments)
 	all := !incomplete
 	for _, field := range j.layout.OfKind(layout.Explicit) {
