@@ -1,87 +1,70 @@
 // Package packing is what the programs that pack a release and the static site share.
+// They run from the repository's root, and any fault ends them.
 package packing
 
 import (
-	"fmt"
+	"bytes"
+	"log"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
-// LicencesFile goes with every copy of kernmap.
-const LicencesFile = "THIRD-PARTY-LICENSES.txt"
+// Files maps a path, with slashes, to its content.
+type Files map[string][]byte
 
-// Output runs a program with more in its environment, and gives what it prints.
-func Output(environment []string, program string, args ...string) (string, error) {
+// Check ends the program on a fault.
+func Check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// Must is Check for a result.
+func Must[T any](result T, err error) T {
+	Check(err)
+	return result
+}
+
+// Run runs a program with more in its environment, and gives what it prints.
+func Run(environment []string, input []byte, program string, args ...string) []byte {
 	command := exec.Command(program, args...)
-	command.Env, command.Stderr = append(os.Environ(), environment...), os.Stderr
+	command.Env, command.Stdin, command.Stderr = append(os.Environ(), environment...), bytes.NewReader(input), os.Stderr
 	printed, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s %s: %w", program, args[0], err)
+		log.Fatalf("%s %s: %v", program, args[0], err)
 	}
-	return string(printed), nil
+	return printed
 }
 
-// GoModules maps the name and version of each linked module to its folder.
-func GoModules(environment []string, program string) (map[string]string, error) {
-	const line = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
-	listing, err := Output(environment, "go", "list", "-deps", "-f", line, program)
-	if err != nil {
-		return nil, err
-	}
-	toolchain, err := Output(nil, "go", "env", "GOVERSION", "GOROOT")
-	if err != nil {
-		return nil, err
-	}
-	folders := map[string]string{}
-	for module := range strings.Lines(listing + strings.Replace(toolchain, "\n", "\t", 1)) {
-		if name, folder, ok := strings.Cut(strings.TrimSpace(module), "\t"); ok {
-			folders[name] = folder
-		}
-	}
-	return folders, nil
+// Build gives the program that go build makes with these arguments.
+func Build(environment []string, args ...string) []byte {
+	folder := Must(os.MkdirTemp("", "kernmap"))
+	defer os.RemoveAll(folder)
+	program := filepath.Join(folder, "program")
+	Run(environment, nil, "go", slices.Concat([]string{"build", "-trimpath", "-o", program}, args)...)
+	return Must(os.ReadFile(program))
 }
 
-// Licences gives the licence in each folder, under its name.
-func Licences(folders map[string]string) ([]byte, error) {
-	text := []byte("kernmap includes the following software and fonts.\n")
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		licence, err := licenceIn(folders[name])
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+// Add reads the files that match the patterns, and puts them in one folder.
+func (files Files) Add(folder string, patterns ...string) {
+	for _, pattern := range patterns {
+		for _, path := range Must(filepath.Glob(pattern)) {
+			files[folder+filepath.Base(path)] = Must(os.ReadFile(path))
 		}
-		text = AppendLicence(text, name, licence)
 	}
-	return text, nil
 }
 
-// AppendLicence adds one more to what Licences gave.
-func AppendLicence(text []byte, name string, licence []byte) []byte {
-	return fmt.Appendf(text, "\n%s\n%s\n\n%s", strings.Repeat("=", 78), name, licence)
-}
+// Names lists the paths in order.
+func (files Files) Names() []string { return slices.Sorted(maps.Keys(files)) }
 
-func licenceIn(folder string) ([]byte, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, err
+// Write puts the files in a folder on the disk.
+func (files Files) Write(folder string) {
+	for name, content := range files {
+		path := filepath.Join(folder, name)
+		Check(os.MkdirAll(filepath.Dir(path), 0o755))
+		Check(os.WriteFile(path, content, 0o644))
 	}
-	var texts []byte
-	for _, entry := range entries {
-		stem, _, _ := strings.Cut(strings.ToUpper(entry.Name()), ".")
-		if entry.IsDir() || !slices.Contains([]string{"LICENSE", "LICENCE", "UNLICENSE", "COPYING", "NOTICE", "PATENTS"}, stem) {
-			continue
-		}
-		text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		texts = append(append(texts, text...), '\n')
-	}
-	if texts == nil {
-		return nil, fmt.Errorf("no licence file is in %s", folder)
-	}
-	return texts, nil
 }

@@ -8,45 +8,57 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"strings"
+	"time"
+
+	"kernmap/internal/cmd/packing"
 )
 
 // packArchive gives a platform's archive, which unpacks into one folder of the same name.
-func packArchive(stage, version, platform string) (name string, archive []byte, err error) {
+func packArchive(version, platform string) (name string, archive []byte) {
 	name = "kernmap-" + version + "-" + strings.ReplaceAll(platform, "/", "-")
-	root := filepath.Join(stage, name)
-	licences, err := build(root, version, platform)
-	if err != nil {
-		return "", nil, err
-	}
-	err = errors.Join(
-		writeFile(filepath.Join(root, licencesFile), licences),
-		os.CopyFS(filepath.Join(root, "docs"), os.DirFS("docs")),
-		copyFiles(root, "*.md", "LICENSE*"),
-	)
-	if err != nil {
-		return "", nil, err
-	}
-	extension, compress := ".tar.gz", tarball
+	files := build(version, platform, name+"/", name+"/")
+	files.Add(name+"/", "*.md", "LICENSE*")
+	packing.Check(fs.WalkDir(os.DirFS("."), "docs", func(doc string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name+"/"+doc], err = os.ReadFile(doc)
+		}
+		return err
+	}))
 	if strings.HasPrefix(platform, "windows/") {
-		extension, compress = ".zip", zipFile
+		return name + ".zip", zipFile(files)
 	}
-	archive, err = compress(os.DirFS(stage))
-	return name + extension, archive, err
+	return name + ".tar.gz", tarball(files)
 }
 
-func tarball(files fs.FS) ([]byte, error) {
+func modeOf(name string) fs.FileMode {
+	if strings.TrimSuffix(path.Base(name), ".exe") == "kernmap" {
+		return 0o755
+	}
+	return 0o644
+}
+
+func tarball(files packing.Files) []byte {
 	var archive bytes.Buffer
 	compressor := gzip.NewWriter(&archive)
 	writer := tar.NewWriter(compressor)
-	err := errors.Join(writer.AddFS(files), writer.Close(), compressor.Close())
-	return archive.Bytes(), err
+	for _, name := range files.Names() {
+		packing.Check(writer.WriteHeader(&tar.Header{Name: name, Size: int64(len(files[name])), Mode: int64(modeOf(name)), ModTime: time.Now()}))
+		packing.Must(writer.Write(files[name]))
+	}
+	packing.Check(errors.Join(writer.Close(), compressor.Close()))
+	return archive.Bytes()
 }
 
-func zipFile(files fs.FS) ([]byte, error) {
+func zipFile(files packing.Files) []byte {
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
-	err := errors.Join(writer.AddFS(files), writer.Close())
-	return archive.Bytes(), err
+	for _, name := range files.Names() {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
+		header.SetMode(modeOf(name))
+		packing.Must(packing.Must(writer.CreateHeader(header)).Write(files[name]))
+	}
+	packing.Check(writer.Close())
+	return archive.Bytes()
 }

@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"kernmap/internal/cmd/packing"
@@ -15,7 +13,6 @@ import (
 
 const (
 	folder       = "dist"
-	licencesFile = packing.LicencesFile
 	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
@@ -29,53 +26,28 @@ func main() {
 	if *wheels {
 		pack, checksums = packWheel, "SHA256SUMS-wheels"
 	}
-	if err := release(pack, checksums, *version, strings.Split(*platforms, ",")); err != nil {
-		log.Fatal(err)
+	if *version == "" {
+		*version = strings.TrimSpace(string(packing.Run(nil, nil, "git", "describe", "--tags", "--always", "--dirty")))
 	}
-}
-
-func release(pack packer, checksumsFile, version string, platforms []string) error {
-	if version == "" {
-		described, err := packing.Output(nil, "git", "describe", "--tags", "--always", "--dirty")
-		if err != nil {
-			return err
-		}
-		version = strings.TrimSpace(described)
-	}
-	stage, err := os.MkdirTemp("", "kernmap-release")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(stage)
-	var checksums strings.Builder
-	for _, platform := range platforms {
-		name, archive, err := pack(filepath.Join(stage, platform), version, platform)
-		if err != nil {
-			return fmt.Errorf("%s: %w", platform, err)
-		}
-		if err := writeFile(filepath.Join(folder, name), archive); err != nil {
-			return err
-		}
-		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name)
+	packed := packing.Files{}
+	for platform := range strings.SplitSeq(*platforms, ",") {
+		name, archive := pack(*version, platform)
+		packed[name], packed[checksums] = archive, fmt.Appendf(packed[checksums], "%x  %s\n", sha256.Sum256(archive), name)
 		log.Printf("%s/%s  %.1f MB", folder, name, float64(len(archive))/1e6)
 	}
-	return writeFile(filepath.Join(folder, checksumsFile), []byte(checksums.String()))
+	packed.Write(folder)
 }
 
-// A packer fills the empty folder stage with a platform's files, and gives their archive.
-type packer func(stage, version, platform string) (name string, archive []byte, err error)
-
-// build compiles the program into a folder, and gives the licences of all that is in it.
-func build(folder, version, platform string) (licences []byte, err error) {
+// build gives the program and the licences of all that is in it, each in its folder.
+func build(version, platform, programFolder, licencesFolder string) packing.Files {
 	system, arch, _ := strings.Cut(platform, "/")
-	program := "kernmap"
+	program := programFolder + "kernmap"
 	if system == "windows" {
 		program += ".exe"
 	}
 	environment := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
-	if _, err := packing.Output(environment, "go", "build", "-trimpath", "-ldflags", "-s -w -X kernmap/cli.version="+version,
-		"-o", filepath.Join(folder, program), "."); err != nil {
-		return nil, err
+	return packing.Files{
+		program:                               packing.Build(environment, "-ldflags", "-s -w -X kernmap/cli.version="+version, "."),
+		licencesFolder + packing.LicencesFile: packing.Licences(environment, "."),
 	}
-	return thirdPartyLicences(environment)
 }

@@ -3,13 +3,12 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"log"
 	"regexp"
 	"strings"
+
+	"kernmap/internal/cmd/packing"
 )
 
 // wheelTags gives each platform's tags. The program links no C library, so one file serves glibc and musl.
@@ -30,55 +29,32 @@ Requires-Python: >=3.9
 `
 
 // packWheel gives a platform's wheel. The program goes in as a script, so that the command starts no Python.
-func packWheel(stage, version, platform string) (name string, archive []byte, err error) {
+func packWheel(version, platform string) (name string, archive []byte) {
 	tags, known := wheelTags[platform]
 	if !known {
-		return "", nil, errors.New("no wheel tag is known for it")
+		log.Fatalf("no wheel tag is known for %s", platform)
 	}
 	number := pythonVersion(version)
 	name = "kernmap-" + number
-	info := name + ".dist-info"
-	licences, err := build(filepath.Join(stage, name+".data", "scripts"), version, platform)
-	if err != nil {
-		return "", nil, err
-	}
-	wheel := "Wheel-Version: 1.0\nGenerator: kernmap\nRoot-Is-Purelib: false\n"
+	info := name + ".dist-info/"
+	files := build(version, platform, name+".data/scripts/", info+"licenses/")
+	files.Add("kernmap/", "python/kernmap/*.py", "python/kernmap/py.typed")
+	files[info+"METADATA"] = fmt.Appendf(nil, wheelMetadata, number)
+	files[info+"WHEEL"] = []byte("Wheel-Version: 1.0\nGenerator: kernmap\nRoot-Is-Purelib: false\n")
 	for _, tag := range tags {
-		wheel += "Tag: py3-none-" + tag + "\n"
+		files[info+"WHEEL"] = fmt.Appendf(files[info+"WHEEL"], "Tag: py3-none-%s\n", tag)
 	}
-	err = errors.Join(
-		copyFiles(filepath.Join(stage, "kernmap"), "python/kernmap/*.py", "python/kernmap/py.typed"),
-		writeFile(filepath.Join(stage, info, "METADATA"), fmt.Appendf(nil, wheelMetadata, number)),
-		writeFile(filepath.Join(stage, info, "WHEEL"), []byte(wheel)),
-		writeFile(filepath.Join(stage, info, "licenses", licencesFile), licences),
-	)
-	if err != nil {
-		return "", nil, err
-	}
-	if err := writeRecord(stage, info+"/RECORD"); err != nil {
-		return "", nil, err
-	}
-	archive, err = zipFile(os.DirFS(stage))
-	return name + "-py3-none-" + strings.Join(tags, ".") + ".whl", archive, err
+	files[info+"RECORD"] = fmt.Appendf(record(files), "%sRECORD,,\n", info)
+	return name + "-py3-none-" + strings.Join(tags, ".") + ".whl", zipFile(files)
 }
 
-// writeRecord lists every file of the wheel with its hash, as the format demands.
-func writeRecord(stage, path string) error {
-	var record []byte
-	files := os.DirFS(stage)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(files, name)
-		hash := sha256.Sum256(content)
-		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", name, base64.RawURLEncoding.EncodeToString(hash[:]), len(content))
-		return err
-	})
-	if err != nil {
-		return err
+// record lists every file of the wheel with its hash, as the format demands.
+func record(files packing.Files) (lines []byte) {
+	for _, name := range files.Names() {
+		hash := sha256.Sum256(files[name])
+		lines = fmt.Appendf(lines, "%s,sha256=%s,%d\n", name, base64.RawURLEncoding.EncodeToString(hash[:]), len(files[name]))
 	}
-	return writeFile(filepath.Join(stage, path), fmt.Appendf(record, "%s,,\n", path))
+	return lines
 }
 
 // pythonVersion spells what git describe says as PEP 440 allows: v1.2.0-3-gabc becomes 1.2.0+3.gabc.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kernmap/internal/cmd/packing"
@@ -30,54 +31,14 @@ type engine struct {
 
 func (e engine) path(name string) string { return "engine/" + e.release + "/" + name }
 
-func buildEngine() (engine, error) {
-	stage, err := os.MkdirTemp("", "kernmap-site")
-	if err != nil {
-		return engine{}, err
-	}
-	defer os.RemoveAll(stage)
-	program := filepath.Join(stage, "engine.wasm")
+func buildEngine() engine {
 	// Without the commit in it, a change to the docs alone makes nobody download the engine again.
 	// Without inlining, the download is a sixth smaller.
-	_, err = packing.Output(forBrowsers, "go", "build", "-trimpath", "-buildvcs=false", "-gcflags=all=-l", "-ldflags=-s -w", "-o", program, enginePackage)
-	if err != nil {
-		return engine{}, err
-	}
-	packed, err := packing.Output(nil, "xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4", program)
-	if err != nil {
-		return engine{}, err
-	}
-	goRoot, err := packing.Output(nil, "go", "env", "GOROOT")
-	if err != nil {
-		return engine{}, err
-	}
-	runtime, err := os.ReadFile(filepath.Join(strings.TrimSpace(goRoot), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return engine{}, err
-	}
+	program := packing.Build(forBrowsers, "-buildvcs=false", "-gcflags=all=-l", "-ldflags=-s -w", enginePackage)
+	packed := packing.Run(nil, program, "xz", "--stdout", "--threads=1", "--check=crc32", "--lzma2=dict=32MiB,pb=0,lc=4")
+	goRoot := strings.TrimSpace(string(packing.Run(nil, nil, "go", "env", "GOROOT")))
+	runtime := packing.Must(os.ReadFile(filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js")))
 	worker := bytes.Join([][]byte{runtime, xzDecoder, asset("site/workers/engine.js")}, []byte("\n;"))
-	hash := sha256.Sum256(append([]byte(packed), worker...))
-	return engine{packed: []byte(packed), worker: worker, release: fmt.Sprintf("%x", hash[:5])}, nil
-}
-
-// licences gives those of the engine's modules, and of the page's packages and fonts.
-func licences() ([]byte, error) {
-	modules, err := packing.GoModules(forBrowsers, enginePackage)
-	if err != nil {
-		return nil, err
-	}
-	text, err := packing.Licences(modules)
-	if err != nil {
-		return nil, err
-	}
-	const folder = "static/licenses"
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		licence, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		text = packing.AppendLicence(text, strings.TrimSuffix(entry.Name(), ".txt"), licence)
-	}
-	return text, err
+	hash := sha256.Sum256(slices.Concat(packed, worker))
+	return engine{packed: packed, worker: worker, release: fmt.Sprintf("%x", hash[:5])}
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"html"
+	"log"
 	"net/http"
 	"regexp"
 	"strings"
@@ -23,13 +23,13 @@ var (
 )
 
 // crawl renders every page that plain links lead to from the opening one. The engine answers for the rest.
-func crawl(site *staticsite.Site) (map[string]string, error) {
+func crawl(site *staticsite.Site) map[string]string {
 	pages, seen := map[string]string{}, map[string]bool{"/": true}
 	for queue := []string{"/"}; len(queue) > 0; queue = queue[1:] {
 		route := queue[0]
 		reply := site.Answer(staticsite.Request{Method: http.MethodGet, Route: route})
 		if reply.Status >= http.StatusBadRequest {
-			return nil, fmt.Errorf("a page links to %s, which answers with status %d", route, reply.Status)
+			log.Fatalf("a page links to %s, which answers with status %d", route, reply.Status)
 		}
 		isPage := strings.HasPrefix(reply.Headers.Get("Content-Type"), "text/html") && reply.Headers.Get("Content-Disposition") == ""
 		if reply.Status != http.StatusOK || !isPage {
@@ -42,7 +42,7 @@ func crawl(site *staticsite.Site) (map[string]string, error) {
 			}
 		}
 	}
-	return pages, nil
+	return pages
 }
 
 // folderOf gives "learn/segment/" for "/learn/segment", and "" for "/".
@@ -63,7 +63,7 @@ const needsScript = `<noscript class="needs-script">This copy of kernmap runs in
 	`Without JavaScript it shows only its own examples, never a link’s kernel or your edits.</noscript>`
 
 // adapt makes a page's addresses relative, and has the adapter start its script.
-func adapt(page, route string, facts pageFacts) ([]byte, error) {
+func adapt(page, route string, facts pageFacts) []byte {
 	facts.Root = cmp.Or(strings.Repeat("../", strings.Count(folderOf(route), "/")), "./")
 	page = plainLink.ReplaceAllStringFunc(page, func(link string) string {
 		parts := plainLink.FindStringSubmatch(link)
@@ -75,10 +75,10 @@ func adapt(page, route string, facts pageFacts) ([]byte, error) {
 	page = moduleScript.ReplaceAllString(strings.ReplaceAll(page, rootMark, facts.Root), `<link rel="modulepreload" href="$1">`)
 	head, body, found := strings.Cut(page, "</head>")
 	if !found || strings.Contains(head, "<script") {
-		return nil, errors.New("the page has no head, or a script there that is not a plain module")
+		log.Fatalf("%s has no head, or a script there that is not a plain module", route)
 	}
 	bodyTag, rest, _ := strings.Cut(body, ">")
-	return []byte(head + inline("site/adapter.js", facts) + "</head>" + bodyTag + ">" + needsScript + rest), nil
+	return []byte(head + inline("site/adapter.js", facts) + "</head>" + bodyTag + ">" + needsScript + rest)
 }
 
 // missingPage is shown at any depth, so it can refer to no other file.
