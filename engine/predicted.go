@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
@@ -65,16 +67,14 @@ func (d *Document) predictFrom(modules ...*kernel.Module) (*predicted, error) {
 	}
 	p := &predicted{options: d.Options, analyses: analyses{}}
 	d.Notes = append(d.Notes, p.collect(modules)...)
-	hasKernel := false
 	for _, f := range p.functions {
 		d.Entries = append(d.Entries, Entry{Name: f.Name, Callable: !f.IsKernel(), Line: f.Span.Line})
-		hasKernel = hasKernel || f.IsKernel()
 	}
 	if len(d.Entries) == 0 {
 		return nil, diag.Errorf(diag.NoKernel, "the text holds no kernel, and no function that a kernel could call").
 			Try("A kernel is defined with the `amdgpu_kernel` calling convention. Graphics shaders have no kernarg segment.")
 	}
-	if !hasKernel {
+	if !slices.ContainsFunc(p.functions, (*kernel.Function).IsKernel) {
 		d.Notes = append(d.Notes, diag.Warnf(diag.NoKernel, "the text holds no kernel, only functions that a kernel could call, and those have no kernarg segment").
 			At(p.functions[0].Span).Try("A kernel is defined with: `define amdgpu_kernel void @name(`"))
 	}

@@ -33,12 +33,6 @@ type Variant struct {
 	Options Options
 }
 
-// Reorderings is the JSON of reorder.
-type Reorderings struct {
-	Kernels []*Reordering `json:"kernels"`
-	Refused []Refusal     `json:"refused,omitempty"`
-}
-
 // ReorderAll finds the best order for every chosen kernel.
 func (d *Document) ReorderAll(ctx context.Context, c reorder.Constraints) (*Reorderings, error) {
 	kernels, refused, err := answerEach(ctx, d, func(i int, k *Kernel) (*Reordering, error) { return d.bestOrder(i, k, c) })

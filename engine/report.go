@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"kernmap/engine/answer/launch"
 	"kernmap/engine/diag"
@@ -125,46 +126,36 @@ func (d *Document) ReportContext(ctx context.Context) (*Report, error) {
 	if len(chosen) > MaxReportEntries {
 		return nil, diag.Errorf(diag.TooLarge, "one answer cannot describe %d kernels and functions", len(chosen)).Try(chooseFewer)
 	}
-	kernels := []*Kernel{}
-	report, err := d.stream(ctx, chosen, cmp.Or(d.MaxFields, MaxReportFields), func(k *Kernel) error {
-		kernels = append(kernels, k)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	report.Kernels = kernels
-	return report, nil
+	return d.collect(ctx, chosen, cmp.Or(d.MaxFields, MaxReportFields), MaxReportEntries)
 }
 
-// Leading is Report for a face that draws only the first n kernels: the rest cost nothing.
+// Leading is Report for a face that draws only the first n kernels: the rest cost nothing. It fails where there is none.
 func (d *Document) Leading(ctx context.Context, n int) (*Report, error) {
 	chosen, err := d.Select()
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Kind: d.Kind, Notes: d.Notes}
-	report.Refused, err = d.walk(ctx, chosen, d.MaxFields, func(i int, k *Kernel) error {
-		if k == nil {
-			return nil
+	chosen = slices.DeleteFunc(chosen, func(i int) bool { return d.Entries[i].Callable })
+	if len(chosen) == 0 {
+		return nil, noKernels()
+	}
+	return d.collect(ctx, chosen, d.MaxFields, n)
+}
+
+// collect keeps the kernels of a stream, and stops it at the nth.
+func (d *Document) collect(ctx context.Context, chosen []int, maxFields, n int) (*Report, error) {
+	kernels := []*Kernel{}
+	report, err := d.stream(ctx, chosen, maxFields, func(k *Kernel) error {
+		kernels = append(kernels, k)
+		if len(kernels) == n {
+			return halt{}
 		}
-		if err := d.complete(i, k).LaunchFault(); err != nil {
-			return err
-		}
-		report.Kernels = append(report.Kernels, k)
-		if len(report.Kernels) < n {
-			return nil
-		}
-		for _, later := range chosen {
-			if later > i && !d.Entries[later].Callable {
-				report.Omitted++
-			}
-		}
-		return halt{}
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
+	report.Kernels, report.Omitted = kernels, len(chosen)-len(kernels)-len(report.Functions)-len(report.Refused)
 	return report, nil
 }
 
@@ -175,7 +166,12 @@ func (d *Document) Stream(ctx context.Context, each func(*Kernel) error) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	return d.stream(ctx, chosen, d.MaxFields, each)
+	return d.stream(ctx, chosen, d.MaxFields, func(k *Kernel) error {
+		if err := each(k); err != nil {
+			return halt{err}
+		}
+		return nil
+	})
 }
 
 func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each func(*Kernel) error) (_ *Report, err error) {
@@ -191,10 +187,7 @@ func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each
 		if err := d.complete(i, k).LaunchFault(); err != nil {
 			return err
 		}
-		if err := each(k); err != nil {
-			return halt{err}
-		}
-		return nil
+		return each(k)
 	})
 	if err != nil {
 		return nil, err

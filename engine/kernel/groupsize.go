@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,22 +19,37 @@ func (f *Function) RequiredFlatGroupSize() string {
 	return items + "," + items
 }
 
-// MaxGroupSize reads FlatGroupSize. getFlatWorkGroupSizes ignores bounds that make no sense.
-func (f *Function) MaxGroupSize() int {
-	const limit = 1024
-	low, high, _ := strings.Cut(f.Attrs[FlatGroupSize], ",")
-	least, _ := strconv.Atoi(strings.TrimSpace(low))
-	most, _ := strconv.Atoi(strings.TrimSpace(high))
-	if least < 1 || least > most || most > limit {
-		return limit
+// MaxGroupItems is the largest workgroup of every AMD GPU.
+const MaxGroupItems = 1024
+
+// GroupSizeBounds reads FlatGroupSize. As getFlatWorkGroupSizes does, it ignores a range that is empty or that the hardware cannot give.
+func (f *Function) GroupSizeBounds() (least, most int) {
+	if flat := f.Numbers(FlatGroupSize); len(flat) == 2 && slices.IsSorted([]int{1, flat[0], flat[1], MaxGroupItems}) {
+		return flat[0], flat[1]
+	}
+	return 1, MaxGroupItems
+}
+
+// MostWorkItems is the upper of the GroupSizeBounds, or the required size of a workgroup where that is less.
+func (f *Function) MostWorkItems() int {
+	_, most := f.GroupSizeBounds()
+	if size := f.RequiredGroupSize; size != nil {
+		return min(most, size[0]*size[1]*size[2])
 	}
 	return most
 }
 
-// MostWorkItems is MaxGroupSize, or the required size of a workgroup where that is less.
-func (f *Function) MostWorkItems() int {
-	if size := f.RequiredGroupSize; size != nil {
-		return min(f.MaxGroupSize(), size[0]*size[1]*size[2])
+// Numbers reads an attribute such as "1,256". It is nil where that is absent or no list of numbers.
+func (f *Function) Numbers(attribute string) (numbers []int) {
+	if !f.HasAttr(attribute) {
+		return nil
 	}
-	return f.MaxGroupSize()
+	for part := range strings.SplitSeq(f.Attrs[attribute], ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil {
+			return nil
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers
 }

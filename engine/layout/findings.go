@@ -53,7 +53,7 @@ func (l *Layout) findBadRead(who string, line int, d Dword) {
 			Try("A runtime that goes by the metadata passes nothing there."), "")
 		return
 	}
-	for f := range l.eachField(d.Offset, end) {
+	for f := range l.EachField(d.Offset, end) {
 		switch {
 		case lacksArguments:
 		case f.Kind == Reserved && f.Name != "":
@@ -74,7 +74,7 @@ func (l *Layout) findBadRead(who string, line int, d Dword) {
 func (l *Layout) findUnread() {
 	code := l.Code
 	var hidden []*Field
-	for f := range l.eachField(0, MaxSegment) {
+	for f := range l.EachField(0, MaxSegment) {
 		if f.Kind == Hidden {
 			hidden = append(hidden, f)
 		}
@@ -107,7 +107,7 @@ func (l *Layout) coverByPreloading() {
 	}
 	c := &Coverage{Fields: []string{}}
 	arguments := 0
-	for f := range l.eachField(0, l.Segment.ExplicitEnd) {
+	for f := range l.EachField(0, l.Segment.ExplicitEnd) {
 		if f.Kind != Explicit || f.IsPadding {
 			continue
 		}

@@ -18,7 +18,7 @@ const maxReadOn = 8
 // SetCode holds what the code does against the fields: it says which are read, and adds the findings.
 func (l *Layout) SetCode(code *Code) {
 	l.Code = code
-	for f := range l.eachField(0, MaxSegment) {
+	for f := range l.EachField(0, MaxSegment) {
 		f.IsPadding = false
 		if f.IsArgument() && f.Size > 0 {
 			f.Reading = NeverRead
@@ -36,7 +36,7 @@ func (l *Layout) SetCode(code *Code) {
 		load := &code.PacketLoads[i]
 		load.FirstUse, load.Fields = firstUse(load.Dwords, load.Offset, load.End()), packetFields(load.Offset, load.End())
 	}
-	for f := range l.eachField(0, MaxSegment) {
+	for f := range l.EachField(0, MaxSegment) {
 		if f.Reading != "" {
 			l.settleReading(f)
 		}
@@ -52,8 +52,8 @@ func (l *Layout) FieldsIn(start, end int) []Field {
 	return fields[:sort.Search(len(fields), func(i int) bool { return fields[i].Offset >= end })]
 }
 
-// eachField yields the fields that have bytes from start to end, and for a conflict, the arguments in it that do.
-func (l *Layout) eachField(start, end int) iter.Seq[*Field] {
+// EachField yields the fields that have bytes from start to end, and for a conflict, the arguments in it that do.
+func (l *Layout) EachField(start, end int) iter.Seq[*Field] {
 	return func(yield func(*Field) bool) {
 		fields := l.FieldsIn(start, end)
 		for i := range fields {
@@ -72,7 +72,7 @@ func (l *Layout) eachField(start, end int) iter.Seq[*Field] {
 
 func (l *Layout) markLoad(load *Load) {
 	load.FirstUse = firstUse(load.Dwords, load.Offset, load.End())
-	for f := range l.eachField(load.Offset, load.End()) {
+	for f := range l.EachField(load.Offset, load.End()) {
 		load.Fields = append(load.Fields, f.ID)
 		f.LoadedBy = append(f.LoadedBy, Loaded{load.Line, load.registersOf(f), firstUse(load.Dwords, f.Offset, f.End())})
 		if f.Reading == NeverRead {
@@ -88,7 +88,7 @@ func (l *Layout) markLoad(load *Load) {
 
 // markDword marks the fields in a register that is used, or may be.
 func (l *Layout) markDword(d *Dword) {
-	for f := range l.eachField(d.Offset, d.Offset+d.Size) {
+	for f := range l.EachField(d.Offset, d.Offset+d.Size) {
 		// Padding that shares a register with an argument only rides along.
 		if !f.IsArgument() || f.NamedAsPadding() && !l.holdsNoArgument(d.Offset, d.Offset+d.Size) {
 			continue
@@ -134,7 +134,7 @@ func (f *Field) NamedAsPadding() bool {
 }
 
 func (l *Layout) holdsNoArgument(start, end int) bool {
-	for f := range l.eachField(start, end) {
+	for f := range l.EachField(start, end) {
 		if f.IsArgument() && !f.NamedAsPadding() {
 			return false
 		}

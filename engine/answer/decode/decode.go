@@ -14,13 +14,7 @@ import (
 
 // Value is what a dump holds for a field, or for one member of it.
 type Value struct {
-	// Field is the field's ID.
-	Field  string      `json:"field"`
-	Kind   layout.Kind `json:"kind"`
-	Label  string      `json:"label"`
-	Type   string      `json:"type,omitempty"`
-	Offset int         `json:"offset"`
-	Size   int         `json:"size"`
+	lookup.Spot
 	// Text is empty where the bytes have no reading. Hex is the bytes in memory order.
 	Text string `json:"text,omitempty"`
 	Hex  string `json:"bytes,omitempty"`
@@ -40,21 +34,27 @@ type Result struct {
 	Values []Value            `json:"values"`
 	Notes  []*diag.Diagnostic `json:"notes,omitempty"`
 
-	sgprs map[int]string
+	// preloaded is the bytes that go to the SGPRs from firstSGPR on.
+	preloaded []byte
+	firstSGPR int
 }
 
 // Against reads each field of a layout from the dump.
 func (d *Dump) Against(l *layout.Layout) *Result {
 	r := &Result{
 		Name: l.Name, Format: d.Format, DumpSize: len(d.Bytes), SegmentSize: l.Segment.Size,
-		Short: len(d.Bytes) < l.Segment.Size, Values: []Value{}, sgprs: d.preloaded(l),
+		Short: len(d.Bytes) < l.Segment.Size, Values: []Value{},
+		preloaded: d.Bytes[min(l.Preload.Start(), len(d.Bytes)):min(l.Preload.End(), len(d.Bytes))], firstSGPR: l.Preload.FirstSGPR,
 	}
 	for _, place := range lookup.Leaves(l, 0, layout.MaxSegment) {
 		if v, shown := d.read(place); shown {
 			r.Values = append(r.Values, v)
 		}
 	}
-	r.Notes = slices.Concat(r.sizeNotes(l), d.Notes)
+	if r.DumpSize != r.SegmentSize {
+		r.Notes = append(r.Notes, r.sizeNote(l))
+	}
+	r.Notes = append(r.Notes, d.Notes...)
 	return r
 }
 
@@ -75,24 +75,18 @@ func (r *Result) At(offset int) (Value, bool) {
 }
 
 // SGPR spells what the dump preloads into a register, or gives "" where it lacks any of that.
-func (r *Result) SGPR(number int) string { return r.sgprs[number] }
-
-func (d *Dump) preloaded(l *layout.Layout) map[int]string {
-	sgprs := map[int]string{}
-	for dword := range l.Preload.Length {
-		if start := l.Preload.Start() + 4*dword; start+4 <= len(d.Bytes) {
-			sgprs[l.Preload.FirstSGPR+dword] = fmt.Sprintf("0x%08x", binary.LittleEndian.Uint32(d.Bytes[start:]))
-		}
+func (r *Result) SGPR(number int) string {
+	at := 4 * (number - r.firstSGPR)
+	if at < 0 || at+4 > len(r.preloaded) {
+		return ""
 	}
-	return sgprs
+	return fmt.Sprintf("0x%08x", binary.LittleEndian.Uint32(r.preloaded[at:]))
 }
 
 func (d *Dump) read(place lookup.Place) (v Value, shown bool) {
-	data := d.Bytes[min(place.Offset(), len(d.Bytes)):min(place.Offset()+place.Size(), len(d.Bytes))]
-	v = Value{
-		Field: place.Field.ID, Kind: place.Kind(), Label: place.Label(), Type: cmp.Or(place.Content().Type, place.Field.TypeName),
-		Offset: place.Offset(), Size: place.Size(), Hex: value.Hex(data),
-	}
+	v.Spot = place.Spot()
+	data := d.Bytes[min(v.Offset, len(d.Bytes)):min(v.Offset+v.Size, len(d.Bytes))]
+	v.Type, v.Hex = cmp.Or(v.Type, place.Field.TypeName), value.Hex(data)
 	switch {
 	case v.Kind != layout.Explicit && v.Kind != layout.Hidden:
 		return v, slices.ContainsFunc(data, func(b byte) bool { return b != 0 })
@@ -106,24 +100,19 @@ func (d *Dump) read(place lookup.Place) (v Value, shown bool) {
 	return v, true
 }
 
-func (r *Result) sizeNotes(l *layout.Layout) []*diag.Diagnostic {
-	var note *diag.Diagnostic
+func (r *Result) sizeNote(l *layout.Layout) *diag.Diagnostic {
 	first := slices.IndexFunc(r.Values, func(v Value) bool { return v.Missing })
 	size := diag.Count(r.DumpSize, "byte")
 	switch {
 	case r.DumpSize > r.SegmentSize:
-		note = diag.Notef(diag.LongBuffer, "The dump has %s, and those past the segment's %d are ignored.", size, r.SegmentSize)
-	case !r.Short:
-		return nil
+		return diag.Notef(diag.LongBuffer, "The dump has %s, and those past the segment's %d are ignored.", size, r.SegmentSize)
 	case first >= 0 && r.Values[first].Kind == layout.Explicit:
 		v := r.Values[first]
-		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short: it has %s, and the arguments need %d. The first that it lacks is `%s`, at bytes %d to %d.",
+		return diag.Warnf(diag.ShortBuffer, "The buffer is too short: it has %s, and the arguments need %d. The first that it lacks is `%s`, at bytes %d to %d.",
 			size, l.Segment.ExplicitEnd, v.Label, v.Offset, v.Offset+v.Size-1).Try("Check that the host's struct has every argument, or dump more.")
 	case first >= 0:
-		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. It holds every explicit argument, and lacks the hidden ones from `%s` on.",
+		return diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. It holds every explicit argument, and lacks the hidden ones from `%s` on.",
 			size, r.SegmentSize, r.Values[first].Label).Try("That is right for a buffer handed to HIP, which adds the hidden block, but not for one that a dispatch packet points to.")
-	default:
-		note = diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. No listed argument is cut off.", size, r.SegmentSize)
 	}
-	return []*diag.Diagnostic{note}
+	return diag.Warnf(diag.ShortBuffer, "The buffer is too short for the segment: it has %s of %d. No listed argument is cut off.", size, r.SegmentSize)
 }

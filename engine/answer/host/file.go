@@ -72,14 +72,7 @@ func (f *File) write(r *record) {
 	fmt.Fprintf(out, d.open, r.name)
 	lines, width := make([]string, len(r.members)), 0
 	for i, m := range r.members {
-		switch {
-		case m.nested != nil:
-			lines[i] = d.declare(m.name, fmt.Sprintf(d.nested, m.nested.name), 0)
-		case m.isArray:
-			lines[i] = d.declare(m.name, d.scalar(m.element), m.size/m.element.size)
-		default:
-			lines[i] = d.declare(m.name, d.scalar(m.element), 0)
-		}
+		lines[i] = d.declare(m)
 		width = max(width, min(len(lines[i]), commentColumn))
 	}
 	for i, m := range r.members {

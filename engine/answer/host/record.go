@@ -47,8 +47,8 @@ func recordOf(name string, l *layout.Layout, withHidden bool) (*record, error) {
 	if withHidden {
 		end = max(end, l.Segment.Size)
 	}
-	if l.Basis == layout.Stated && len(l.OfKind(layout.Unknown)) > 0 &&
-		!slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.IsArgument() || f.Kind == layout.Conflict }) {
+	listsNone := len(l.OfKind(layout.Explicit))+len(l.OfKind(layout.Hidden)) == 0
+	if l.Basis == layout.Stated && listsNone && len(l.OfKind(layout.Unknown)) > 0 {
 		return nil, diag.Errorf(diag.NoArguments, "the input does not list the kernel's arguments").Try("Paste its metadata, IR or source.")
 	}
 	r := &record{name: name, align: 1, comments: commentsOn(l, withHidden)}

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -53,11 +52,12 @@ func (launch *Launch) SGPR(number int) string {
 }
 
 func (launch *Launch) place(l *layout.Layout, entries []entry) {
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Offset(), b.Offset()) })
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.Spot().Offset - b.Spot().Offset })
 	launch.byField = make(map[string]Cell, len(entries))
 	preloaded := map[int]byte{}
 	for _, e := range entries {
-		cell := Cell{Field: e.Field.ID, Kind: e.Field.Kind, Label: e.Label(), Offset: e.Offset(), Text: value.Format(e.Content(), e.data), Hex: value.Hex(e.data)}
+		spot := e.Spot()
+		cell := Cell{Field: spot.Field, Kind: e.Field.Kind, Label: spot.Label, Offset: spot.Offset, Text: value.Format(e.Content(), e.data), Hex: value.Hex(e.data)}
 		launch.Cells = append(launch.Cells, cell)
 		if e.Member != nil {
 			before := launch.byField[cell.Field].Text
@@ -70,8 +70,8 @@ func (launch *Launch) place(l *layout.Layout, entries []entry) {
 			copy(wide[:], e.data)
 			e.Field.Value = new(binary.LittleEndian.Uint64(wide[:]))
 		}
-		for i := 0; i < len(e.data) && e.Offset()+i < l.Preload.End(); i++ {
-			preloaded[e.Offset()+i] = e.data[i]
+		for i := 0; i < len(e.data) && spot.Offset+i < l.Preload.End(); i++ {
+			preloaded[spot.Offset+i] = e.data[i]
 		}
 	}
 	for dword := range l.Preload.Length {

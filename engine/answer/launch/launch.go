@@ -81,14 +81,30 @@ const dynamicLDS = "dynamic_lds_size"
 
 // hiddenEntries gives the runtime's values to the fields that the kernel has and the user left alone.
 func hiddenEntries(l *layout.Layout, values map[string]uint64, given []entry) []entry {
-	taken := map[*layout.Field]bool{}
-	for _, e := range given {
-		taken[e.Field] = true
-	}
 	var entries []entry
 	for _, field := range l.OfKind(layout.Hidden) {
-		if n, ok := values[field.Name]; ok && !taken[field] && field.Size <= 8 {
+		isGiven := slices.ContainsFunc(given, func(e entry) bool { return e.Field == field })
+		if n, ok := values[field.Name]; ok && !isGiven && field.Size <= 8 {
 			entries = append(entries, entry{lookup.Place{Field: field}, binary.LittleEndian.AppendUint64(nil, n)[:field.Size]})
+		}
+	}
+	return entries
+}
+
+// loggedEntries gives the bytes of a log to the arguments and members that they cover, and that the user left alone.
+func loggedEntries(l *layout.Layout, logged [][]byte, given []entry) []entry {
+	var entries []entry
+	for _, field := range l.OfKind(layout.Explicit) {
+		if field.Index >= len(logged) {
+			break
+		}
+		for _, place := range lookup.Leaves(l, field.Offset, field.End()) {
+			spot := place.Spot()
+			data, start := logged[field.Index], spot.Offset-field.Offset
+			isGiven := slices.ContainsFunc(given, func(e entry) bool { return e.Place == place })
+			if spot.Kind == layout.Explicit && start+spot.Size <= len(data) && !isGiven {
+				entries = append(entries, entry{place, data[start:][:spot.Size]})
+			}
 		}
 	}
 	return entries

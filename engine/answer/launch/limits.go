@@ -2,14 +2,10 @@ package launch
 
 import (
 	"math"
-	"slices"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
 )
-
-// maxGroupItems is the largest workgroup of every AMD GPU.
-const maxGroupItems = 1024
 
 // Limits are what a kernel was compiled to assume of its launches. A zero field assumes nothing.
 type Limits struct {
@@ -30,10 +26,7 @@ func LimitsOf(f *kernel.Function) Limits {
 		MaxGroups: f.Numbers("amdgpu-max-num-workgroups"),
 		Uniform:   f.HasAttr("uniform-work-group-size") && f.Attrs["uniform-work-group-size"] != "false",
 	}
-	// getFlatWorkGroupSizes ignores a range that is empty or that the hardware cannot give.
-	if flat := f.Numbers(kernel.FlatGroupSize); len(flat) == 2 && slices.IsSorted([]int{1, flat[0], flat[1], maxGroupItems}) {
-		limits.MinItems, limits.MaxItems = flat[0], flat[1]
-	}
+	limits.MinItems, limits.MaxItems = f.GroupSizeBounds()
 	return limits
 }
 
@@ -60,8 +53,8 @@ func (s shape) check(limits Limits) error {
 	if s.group == nil {
 		return nil
 	}
-	if max(s.group.at(0), s.group.at(1), s.group.at(2)) > maxGroupItems || s.items() > maxGroupItems {
-		return impossible("a workgroup of %v has more than %d work-items, the most that any AMD GPU runs", s.group, maxGroupItems).
+	if max(s.group.at(0), s.group.at(1), s.group.at(2)) > kernel.MaxGroupItems || s.items() > kernel.MaxGroupItems {
+		return impossible("a workgroup of %v has more than %d work-items, the most that any AMD GPU runs", s.group, kernel.MaxGroupItems).
 			Try("Use a smaller group. The grid may be as large as before.")
 	}
 	required := limits.required()

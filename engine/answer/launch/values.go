@@ -55,7 +55,7 @@ func parseValues(l *layout.Layout, text string, derived map[string]uint64) ([]en
 			return nil, badValue("no argument is left for the value %.40q", words[0])
 		}
 		if seen[place] {
-			return nil, badValue("`%s` has two values", place.Label())
+			return nil, badValue("`%s` has two values", place.Spot().Label)
 		}
 		data, err := parseValue(place, words[0], derived)
 		if err != nil {
@@ -75,15 +75,15 @@ func parseValue(place lookup.Place, text string, derived map[string]uint64) ([]b
 		return nil, badValue("`%s` follows from the launch's sizes, so it takes no value of its own", field.Name)
 	}
 	if place.Member != nil && place.Member.Bits > 0 {
-		return nil, badValue("`%s` is a bit-field, which takes no value here", place.Label())
+		return nil, badValue("`%s` is a bit-field, which takes no value here", place.Spot().Label)
 	}
 	if place.Member == nil && field.Class == layout.Aggregate && len(field.Members) > 0 {
 		return nil, badValue("`%s` is a struct, so its members take the values", field.Label).
-			Try("Write %s=1.", lookup.Place{Field: field, Member: &field.Members[0]}.Label())
+			Try("Write %s=1.", lookup.Place{Field: field, Member: &field.Members[0]}.Spot().Label)
 	}
-	data, err := value.Parse(place.Content(), place.Size(), text)
+	data, err := value.Parse(place.Content(), place.Spot().Size, text)
 	if err != nil {
-		return nil, badValue("the value %.40q of `%s` %v", text, place.Label(), err)
+		return nil, badValue("the value %.40q of `%s` %v", text, place.Spot().Label, err)
 	}
 	return data, nil
 }

@@ -32,29 +32,30 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 		return nil, diag.Errorf(diag.TooLarge, "the query has more than the limit of %d lines", maxLines).Try("Give a whole disassembly as the input instead.")
 	case len(lines) == 0:
 		return findOne(l, query)
-	case len(lines) == 1 && !hasCode:
-		return findOne(l, lines[0])
 	}
-	code := follow(l, lines, hasCode)
+	answer, isIdle := func(i int) (*Result, error) { return findOne(l, lines[i]) }, func(int) bool { return false }
+	if hasCode {
+		code := follow(l, lines)
+		answer, isIdle = code.answer, code.isIdle
+	}
 	if len(lines) == 1 {
-		return code.answer(0)
+		return answer(0)
 	}
 	all := &Result{Name: l.Name, Matches: []Match{}}
 	for i, line := range lines {
-		if code.isIdle(i) {
+		if isIdle(i) {
 			continue
 		}
-		r, err := code.answer(i)
+		r, err := answer(i)
 		if err != nil {
-			message := diag.From(err).Message
-			all.Lines = append(all.Lines, Line{line, strings.ToUpper(message[:1]) + message[1:] + "."})
+			all.Lines = append(all.Lines, Line{line, diag.From(err).Prose().Sentence().Text})
 			continue
 		}
 		all.Lines = append(all.Lines, Line{line, r.Summary})
 		all.merge(r)
 	}
 	if all.Lines == nil {
-		return code.answer(0)
+		return answer(0)
 	}
 	for _, line := range all.Lines {
 		all.Summary = strings.TrimSpace(all.Summary + " " + line.Answer)
@@ -63,21 +64,18 @@ func Find(l *layout.Layout, query string) (*Result, error) {
 }
 
 func (r *Result) merge(one *Result) {
-	for _, match := range one.Matches {
-		if !slices.ContainsFunc(r.Matches, func(m Match) bool { return m.Offset == match.Offset && m.Label == match.Label }) {
-			r.Matches = append(r.Matches, match)
+	r.Matches = appendNew(r.Matches, one.Matches, func(a, b Match) bool { return a.Offset == b.Offset && a.Label == b.Label })
+	r.Registers = appendNew(r.Registers, one.Registers, func(a, b layout.Register) bool { return a.Name == b.Name })
+	r.Notes = appendNew(r.Notes, one.Notes, func(a, b *diag.Diagnostic) bool { return a.Message == b.Message })
+}
+
+func appendNew[T any](list, more []T, same func(a, b T) bool) []T {
+	for _, item := range more {
+		if !slices.ContainsFunc(list, func(other T) bool { return same(item, other) }) {
+			list = append(list, item)
 		}
 	}
-	for _, register := range one.Registers {
-		if !slices.ContainsFunc(r.Registers, func(other layout.Register) bool { return other.Name == register.Name }) {
-			r.Registers = append(r.Registers, register)
-		}
-	}
-	for _, note := range one.Notes {
-		if !slices.ContainsFunc(r.Notes, func(other *diag.Diagnostic) bool { return other.Message == note.Message }) {
-			r.Notes = append(r.Notes, note)
-		}
-	}
+	return list
 }
 
 // split gives the instructions of a query that has any, without their addresses and the text around them. Otherwise it gives its lines.

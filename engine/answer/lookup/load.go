@@ -9,38 +9,27 @@ import (
 	"kernmap/engine/target"
 )
 
-// load is a scalar memory load.
-type load struct {
-	destination, base registers
-	offset, size      int
-	// hasDestination is false for a register such as vcc, which has no number.
-	hasDestination bool
-}
-
-// parseLoad reads a line as llc, llvm-objdump or a debugger prints it.
-func parseLoad(line string, gpu target.GPU) (load, error) {
-	bad := func(format string, args ...any) (load, error) {
-		return load{}, diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: `s_load_dwordx4 s[4:7], s[0:1], 0x10`")
-	}
+// findLoad reads a scalar load as llc, llvm-objdump or a debugger prints it. Unlike package isa, it
+// needs only the base and the offset, so the destination may be a symbol and words may follow.
+func (r *Result) findLoad(line string) error {
 	_, rest, isScalar := strings.Cut(line, "s_load_")
 	if !isScalar {
-		return bad("only an `s_load` has a kernarg offset that the line alone decides")
+		return badLoad("only an `s_load` has a kernarg offset that the line alone decides")
 	}
 	if end := strings.IndexAny(rest, ";/\n"); end >= 0 {
 		rest = rest[:end]
 	}
 	words := strings.Fields(strings.ReplaceAll(rest, ",", " "))
 	if len(words) < 3 {
-		return bad("the load lacks its destination or base")
+		return badLoad("the load lacks its destination or base")
 	}
-	ld := load{size: target.ScalarLoadSize(words[0])}
-	if ld.size == 0 {
-		return bad("`s_load_%.20s` is no scalar load", words[0])
+	load := layout.Load{Size: target.ScalarLoadSize(words[0]), Registers: words[1]}
+	if load.Size == 0 {
+		return badLoad("`s_load_%.20s` is no scalar load", words[0])
 	}
-	ld.destination, ld.hasDestination = parseRegisters(words[1])
-	var ok bool
-	if ld.base, ok = parseRegisters(words[2]); !ok || ld.base.Count != 2 {
-		return bad("the base %.20q is not a pair of SGPRs", words[2])
+	base, ok := parseRegisters(words[2])
+	if !ok || base.Count != 2 {
+		return badLoad("the base %.20q is not a pair of SGPRs", words[2])
 	}
 	for i, word := range words[3:] {
 		digits, isModifier := strings.CutPrefix(word, "offset:")
@@ -48,44 +37,37 @@ func parseLoad(line string, gpu target.GPU) (load, error) {
 		switch {
 		case i > 0 && !isModifier: // a cache policy such as glc
 		case isNumber:
-			ld.offset += n
+			load.Offset += n
 		case strings.HasPrefix(digits, "-"):
-			return bad("the offset is negative, so the load is not from the kernarg pointer as it arrives")
+			return badLoad("the offset is negative, so the load is not from the kernarg pointer as it arrives")
 		case word != "null":
-			return bad("the offset comes from `%.20s`, whose value the line does not give", word)
+			return badLoad("the offset comes from `%.20s`, whose value the line does not give", word)
 		}
 	}
-	if gpu.ScalarOffsetsInDwords() && strings.HasPrefix(words[0], "dword") {
-		ld.offset *= 4
-	}
-	return ld, nil
-}
-
-func (r *Result) findLoad(line string) error {
-	gpu, _ := target.FindGPU(r.searched.Target.CPU)
-	ld, err := parseLoad(line, gpu)
-	if err != nil {
-		return err
-	}
-	if err := r.checkBase(ld.base, ld.offset); err != nil {
-		return err
-	}
-	if gpu.ScalarOffsetsInDwords() {
+	if gpu, _ := target.FindGPU(r.searched.Target.CPU); gpu.ScalarOffsetsInDwords() && strings.HasPrefix(words[0], "dword") {
+		load.Offset *= 4
 		r.Notes = append(r.Notes, diag.Notef(diag.DwordOffset, "On %s an `s_load`'s offset counts dwords.", gpu.Name))
 	}
-	return r.describeLoad(ld)
+	return r.describeLoad(base, load)
 }
 
-func (r *Result) describeLoad(ld load) error {
-	end := ld.offset + ld.size
-	r.addBytes(ld.offset, end)
+func badLoad(format string, args ...any) error {
+	return diag.Errorf(diag.BadQuery, format, args...).Try("A load looks like: `s_load_dwordx4 s[4:7], s[0:1], 0x10`")
+}
+
+func (r *Result) describeLoad(base registers, load layout.Load) error {
+	start, end := load.Offset, load.End()
+	if err := r.checkBase(base, start); err != nil {
+		return err
+	}
+	r.addBytes(start, end)
 	if len(r.Matches) == 0 {
-		return r.findOffset(ld.offset)
+		return r.findOffset(start)
 	}
 	parts := make([]string, len(r.Matches))
 	for i := range r.Matches {
 		match := &r.Matches[i]
-		from, to := max(match.Offset, ld.offset), min(match.Offset+match.Size, end)
+		from, to := max(match.Offset, start), min(match.Offset+match.Size, end)
 		parts[i] = match.Label
 		if match.isFiller() {
 			continue
@@ -93,12 +75,12 @@ func (r *Result) describeLoad(ld load) error {
 		if to-from < match.Size {
 			parts[i] = "part of " + match.Label
 		}
-		if ld.hasDestination {
-			match.LoadedInto = layout.SpellBytes(ld.destination.First+(from-ld.offset)/4, (from-ld.offset)%4, to-from)
+		if destination, ok := parseRegisters(load.Registers); ok && destination.File != "v" {
+			match.LoadedInto = layout.SpellBytes(destination.First+(from-start)/4, (from-start)%4, to-from)
 			parts[i] += " (" + match.LoadedInto + ")"
 		}
 	}
-	r.Summary = fmt.Sprintf("It loads %s from offset %d (%#x): %s.", diag.Count(ld.size, "byte"), ld.offset, ld.offset, phrase(parts))
+	r.Summary = fmt.Sprintf("It loads %s from offset %d (%#x): %s.", diag.Count(load.Size, "byte"), start, start, phrase(parts))
 	if size := r.searched.Segment.Size; end > size {
 		r.Notes = append(r.Notes, diag.Warnf(diag.PastTheEnd, "It reads %s past the end of the segment.", diag.Count(end-size, "byte")))
 	}

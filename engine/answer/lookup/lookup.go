@@ -2,6 +2,7 @@
 package lookup
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,14 +18,8 @@ const maxQuery = 1024
 
 // Match is a field, or a member of one, that a query found.
 type Match struct {
-	// Field is the field's ID.
-	Field        string      `json:"field"`
-	Kind         layout.Kind `json:"kind"`
-	Label        string      `json:"label"`
-	Type         string      `json:"type,omitempty"`
-	Offset       int         `json:"offset"`
-	Size         int         `json:"size"`
-	HiddenOffset *int        `json:"hidden_offset,omitempty"`
+	Spot
+	HiddenOffset *int `json:"hidden_offset,omitempty"`
 	// Preloaded spells the SGPRs that hold it at entry, and LoadedInto those that the query's load puts it in.
 	Preloaded  string `json:"preloaded_in,omitempty"`
 	LoadedInto string `json:"loaded_into,omitempty"`
@@ -87,9 +82,7 @@ func findOne(l *layout.Layout, query string) (*Result, error) {
 	case isOffset && isSum && base == "":
 		err = r.findHiddenOffset(offset)
 	case isOffset && isSum && isRegister:
-		if err = r.checkBase(registers, offset); err == nil {
-			err = r.findOffset(offset)
-		}
+		err = cmp.Or(r.checkBase(registers, offset), r.findOffset(offset))
 	case isOffset && (!isSum || base == "kernarg"):
 		err = r.findOffset(offset)
 	case isRegister && !isSum:
@@ -127,8 +120,7 @@ func notFound(format string, args ...any) *diag.Diagnostic {
 
 func (r *Result) add(place Place) {
 	l, field := r.searched, place.Field
-	match := Match{Field: field.ID, Kind: place.Kind(), Label: place.Label(), Type: place.Content().Type,
-		Offset: place.Offset(), Size: place.Size(), HiddenOffset: field.HiddenOffset}
+	match := Match{Spot: place.Spot(), HiddenOffset: field.HiddenOffset}
 	if field.Kind == layout.Reserved && field.Name != "" {
 		match.Label = "the unused slot of " + field.Name
 	}

@@ -55,6 +55,7 @@ func TestQueries(t *testing.T) {
 		{"s_load_dwordx4 s[8:11], s[2:3], 0x10", "arg3 arg4", "n.val (s[8:9]), shape.0 (s10[7:0]), padding in shape and shape.1 (s11)."},
 		{"=> 0x7ff0 <k+8>:\ts_load_b32 s0, s[2:3], null offset:0x4 glc", "arg0", "part of out (s0)"},
 		{"+\ts_load_b64 vcc, s[2:3], null // 000000001600: F4040000", "arg0", "from offset 0 (0x0): out."},
+		{"s_load_dwordx2 s[s_out:s_out+1], s[2:3], 0x0", "arg0", "from offset 0 (0x0): out."},
 		{"s_load_u16 s0, s[2:3], 54 ; y", "group_size_y", "(s0[15:0])"},
 	} {
 		result, err := lookup.Find(l, c.query)

@@ -9,20 +9,29 @@ type Place struct {
 	Member *layout.Member
 }
 
-// Offset is where the place starts in the segment.
-func (p Place) Offset() int {
-	if p.Member != nil {
-		return p.Field.Offset + p.Member.Offset
-	}
-	return p.Field.Offset
+// Spot is a Place as the JSON has it.
+type Spot struct {
+	// Field is the field's ID.
+	Field string `json:"field"`
+	// Kind is the field's, except for the padding inside a struct.
+	Kind layout.Kind `json:"kind"`
+	// Label names the place: "shape", "shape.rows", "tile[2].0".
+	Label  string `json:"label"`
+	Type   string `json:"type,omitempty"`
+	Offset int    `json:"offset"`
+	Size   int    `json:"size"`
 }
 
-// Size counts the place's bytes.
-func (p Place) Size() int {
-	if p.Member != nil {
-		return p.Member.Size
+// Spot describes the place.
+func (p Place) Spot() Spot {
+	f, member := p.Field, p.Member
+	switch {
+	case member == nil:
+		return Spot{f.ID, f.Kind, f.Label, f.Type, f.Offset, f.Size}
+	case member.Padding:
+		return Spot{f.ID, layout.Padding, "padding in " + f.Label, "", f.Offset + member.Offset, member.Size}
 	}
-	return p.Field.Size
+	return Spot{f.ID, f.Kind, layout.MemberPath(f.Label, member.Name), member.Type, f.Offset + member.Offset, member.Size}
 }
 
 // Content says how the place's bytes are read.
@@ -33,46 +42,21 @@ func (p Place) Content() layout.Content {
 	return p.Field.Content
 }
 
-// Label names the place: "shape", "shape.rows", "tile[2].0".
-func (p Place) Label() string {
-	switch {
-	case p.Member == nil:
-		return p.Field.Label
-	case p.Member.Padding:
-		return "padding in " + p.Field.Label
-	}
-	return layout.MemberPath(p.Field.Label, p.Member.Name)
-}
-
-// Kind is the field's, except for the padding inside a struct.
-func (p Place) Kind() layout.Kind {
-	if p.Member != nil && p.Member.Padding {
-		return layout.Padding
-	}
-	return p.Field.Kind
-}
-
 // Leaves lists all that has a byte from start up to end, with structs and conflicts opened.
 func Leaves(l *layout.Layout, start, end int) []Place {
 	var places []Place
-	add := func(place Place) {
-		if max(start, place.Offset()) < min(end, place.Offset()+place.Size()) {
+	add := func(place Place, offset, size int) {
+		if max(start, offset) < min(end, offset+size) {
 			places = append(places, place)
 		}
 	}
-	var visit func(fields []layout.Field)
-	visit = func(fields []layout.Field) {
-		for i := range fields {
-			field := &fields[i]
-			visit(field.Overlapping)
-			if len(field.Members)+len(field.Overlapping) == 0 {
-				add(Place{Field: field})
-			}
-			for j := range field.Members {
-				add(Place{field, &field.Members[j]})
-			}
+	for field := range l.EachField(start, end) {
+		if len(field.Members) == 0 {
+			add(Place{Field: field}, field.Offset, field.Size)
+		}
+		for i, member := range field.Members {
+			add(Place{field, &field.Members[i]}, field.Offset+member.Offset, member.Size)
 		}
 	}
-	visit(l.Fields)
 	return places
 }

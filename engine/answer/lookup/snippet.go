@@ -14,9 +14,8 @@ import (
 
 // snippet is the lines of a query. Its instructions are taken to run one after the other, from the kernel's entry.
 type snippet struct {
-	layout  *layout.Layout
-	lines   []string
-	hasCode bool
+	layout *layout.Layout
+	lines  []string
 	// insts has each line's instructions: two for a dual one.
 	insts [][]isa.Inst
 	code  *layout.Code
@@ -24,11 +23,8 @@ type snippet struct {
 	pointer int
 }
 
-func follow(l *layout.Layout, lines []string, hasCode bool) *snippet {
-	s := &snippet{layout: l, lines: lines, hasCode: hasCode}
-	if !hasCode {
-		return s
-	}
+func follow(l *layout.Layout, lines []string) *snippet {
+	s := &snippet{layout: l, lines: lines}
 	var straight isa.Builder
 	for i, line := range lines {
 		insts := new(isa.Builder).Add(line, i+1)
@@ -52,9 +48,6 @@ func follow(l *layout.Layout, lines []string, hasCode bool) *snippet {
 }
 
 func (s *snippet) answer(i int) (*Result, error) {
-	if !s.hasCode {
-		return findOne(s.layout, s.lines[i])
-	}
 	r := &Result{Name: s.layout.Name, Matches: []Match{}, searched: s.layout}
 	return r.finish(s.find(r, i))
 }
@@ -71,26 +64,16 @@ func (s *snippet) find(r *Result, i int) error {
 		if loads, _ := s.loadsInKernel(in.Reads()[0].First, line); loads == nil {
 			return err
 		}
+		r.Notes = nil
 	}
 	if at := slices.IndexFunc(s.code.Loads, func(load layout.Load) bool { return load.Line == i+1 }); at >= 0 {
-		return s.findTracedLoad(r, s.code.Loads[at])
+		pointer, _ := parseRegisters(layout.RegisterRange("s", s.pointer, 2))
+		return r.describeLoad(pointer, s.code.Loads[at])
 	}
 	if in.Op == isa.Unknown {
 		return diag.Errorf(diag.BadQuery, "`kernmap` does not know this instruction, or the value of one of its operands").Try(formsHint)
 	}
 	return s.findOperands(r, i)
-}
-
-func (s *snippet) findTracedLoad(r *Result, traced layout.Load) error {
-	pointer, _ := parseRegisters(layout.RegisterRange("s", s.pointer, 2))
-	if err := r.checkBase(pointer, traced.Offset); err != nil {
-		return err
-	}
-	ld := load{offset: traced.Offset, size: traced.Size}
-	if len(traced.SGPRs) > 0 {
-		ld.destination, ld.hasDestination = parseRegisters(traced.Registers)
-	}
-	return r.describeLoad(ld)
 }
 
 // writerOf gives the last line before another that writes a register, or -1.
@@ -133,7 +116,7 @@ func isNumbered(o isa.Operand) bool {
 
 // isIdle recognises a line such as s_waitcnt, which a query of several lines passes over.
 func (s *snippet) isIdle(i int) bool {
-	return s.hasCode && !slices.ContainsFunc(s.insts[i], func(in isa.Inst) bool {
+	return !slices.ContainsFunc(s.insts[i], func(in isa.Inst) bool {
 		return in.Op == isa.Unknown || slices.ContainsFunc(in.Operands(), isNumbered)
 	})
 }

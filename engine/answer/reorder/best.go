@@ -129,7 +129,7 @@ func (t *task) constrain(c Constraints) error {
 		}
 		switch i := slices.Index(t.fields, place.Field); {
 		case i < 0 || place.Member != nil:
-			return diag.Errorf(diag.NoSuchArgument, "`%s` is not an explicit argument, so its place cannot be chosen", place.Label())
+			return diag.Errorf(diag.NoSuchArgument, "`%s` is not an explicit argument, so its place cannot be chosen", place.Spot().Label)
 		case n < len(c.Pin):
 			t.items[i].pin = i + 1
 		default:

@@ -100,9 +100,13 @@ func Lower(f *kernel.Function, t target.Target, prediction *abi.Prediction) *Vie
 		}
 	}
 	b.view.IR = b.print()
-	b.addCaveats()
-	view := b.view
-	return &view
+	if b.bodyIsCut() && b.segment != nil {
+		b.note("The text does not hold the whole body as IR, so every argument is taken as used. An unused one gets no load.")
+	}
+	if b.types.omitted {
+		b.note("Only the first " + strconv.Itoa(maxDefinitions) + " named types are defined here.")
+	}
+	return new(b.view)
 }
 
 func (b *lowerer) note(text string) { b.view.Notes = append(b.view.Notes, text) }
@@ -151,18 +155,8 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 
 func (b *lowerer) bodyIsCut() bool { return b.function.Body == nil || b.function.Body.Cut }
 
-func (b *lowerer) addCaveats() {
-	if b.bodyIsCut() && b.segment != nil {
-		b.note("The text does not hold the whole body as IR, so every argument is taken as used. An unused one gets no load.")
-	}
-	if b.types.omitted {
-		b.note("Only the first " + strconv.Itoa(maxDefinitions) + " named types are defined here.")
-	}
-}
-
 func (b *lowerer) print() string {
 	var out strings.Builder
-	out.Grow(256 + 48*len(b.params) + 112*len(b.instructions))
 	for _, named := range b.types.definitions {
 		out.WriteString(named.String() + " = type " + named.LLString() + "\n")
 	}
@@ -178,14 +172,11 @@ func (b *lowerer) print() string {
 		if i > 0 {
 			out.WriteByte(',')
 		}
-		out.WriteString("\n    ")
-		out.WriteString(param.LLString())
+		out.WriteString("\n    " + param.LLString())
 	}
 	out.WriteString(") {\n")
 	for _, instruction := range b.instructions {
-		out.WriteString("  ")
-		out.WriteString(instruction.LLString())
-		out.WriteByte('\n')
+		out.WriteString("  " + instruction.LLString() + "\n")
 	}
 	out.WriteString("  ; the kernel's own body follows\n  ret void\n}\n")
 	if b.segment != nil {

@@ -1,21 +1,22 @@
 package metadata
 
 import (
-	"errors"
 	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// scalar spells a string as LLVM's YAML writer does. That writer decides tag and quotes
+// scalar spells a string that is not empty as LLVM's YAML writer does. That writer decides tag and quotes
 // apart, by two different ideas of a number, so a YAML library would give other text.
 func scalar(s string, plainYesAndNo bool) string {
 	tag := ""
 	isBoolean := s == "true" || s == "false"
 	isOldStyle := !plainYesAndNo && isOldBoolean(s)
-	if isBoolean || isOldStyle || readsAsNumber(s) {
+	isNumber := mayBeNumber(s) && cNumber().MatchString(s)
+	if isBoolean || isOldStyle || isNumber {
 		tag = "!str "
 	}
 	switch {
@@ -37,66 +38,39 @@ func isOldBoolean(s string) bool {
 	return false
 }
 
-// readsAsNumber reports whether LLVM would read s back as an integer, or through strtod.
-func readsAsNumber(s string) bool {
-	if s == "" || !strings.ContainsRune("0123456789+-.iInN \t\n\v\f\r", rune(s[0])) {
-		return false
-	}
-	float := strings.ToLower(strings.TrimLeft(s, " \t\n\v\f\r"))
-	unsigned := trimSign(float)
-	if payload, isNaN := strings.CutPrefix(unsigned, "nan"); isNaN {
-		return payload == "" || payload[0] == '(' && strings.TrimLeft(payload[1:], "0123456789abcdefghijklmnopqrstuvwxyz_") == ")"
-	}
-	// Go alone allows underscores, and a capital in the octal prefix.
-	if strings.ContainsAny(s, "_O") {
-		return false
-	}
-	if _, err := strconv.ParseUint(strings.TrimPrefix(s, "-"), 0, 64); err == nil {
-		return true
-	}
-	if strings.HasPrefix(unsigned, "0x") && !strings.Contains(unsigned, "p") {
-		float += "p0" // C lets a hexadecimal float go without an exponent
-	}
-	_, err := strconv.ParseFloat(float, 64)
-	return err == nil || errors.Is(err, strconv.ErrRange)
-}
+const decimal = `(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?`
 
-func trimSign(s string) string {
-	if strings.HasPrefix(s, "+") || strings.HasPrefix(s, "-") {
-		return s[1:]
-	}
-	return s
+var (
+	// cNumber is what LLVM would read back as an integer, or through strtod.
+	cNumber = sync.OnceValue(func() *regexp.Regexp {
+		const hexadecimal = `0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)(p[+-]?\d+)?`
+		return regexp.MustCompile(`^(-?0[bB][01]{1,64}|-?0o[0-7]{1,21}|[\s\v]*[+-]?(?i:` + decimal + `|` + hexadecimal + `|inf|infinity|nan|nan\(\w*\)))$`)
+	})
+	// yamlNumber follows the core schema of YAML 1.2. A leading sign forces quotes anyway.
+	yamlNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(0o[0-7]+|0x[\da-fA-F]+|` + decimal + `)$`) })
+)
+
+// mayBeNumber spares ordinary names the patterns.
+func mayBeNumber(s string) bool {
+	start := s[:min(len(s), 3)]
+	return s[0] <= '9' || strings.EqualFold(start, "inf") || strings.EqualFold(start, "nan")
 }
 
 func needsEscape(r rune) bool { return r < ' ' && r != '\t' || r >= 0x7f }
 
 func needsQuotes(s string) bool {
 	switch s {
-	case "", "null", "Null", "NULL", "true", "True", "TRUE", "false", "False", "FALSE",
+	case "null", "Null", "NULL", "true", "True", "TRUE", "false", "False", "FALSE",
 		".nan", ".NaN", ".NAN", ".inf", ".Inf", ".INF":
 		return true
 	}
-	if strings.ContainsRune("-, \t", rune(s[0])) || strings.ContainsRune(" \t", rune(s[len(s)-1])) || isYAMLNumber(s) {
+	isNumber := mayBeNumber(s) && yamlNumber().MatchString(s)
+	if strings.ContainsRune("-, \t", rune(s[0])) || strings.ContainsRune(" \t", rune(s[len(s)-1])) || isNumber {
 		return true
 	}
 	return strings.ContainsFunc(s, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-^., \t", r)
 	})
-}
-
-// isYAMLNumber follows the core schema of YAML 1.2. A leading sign forces quotes anyway.
-func isYAMLNumber(s string) bool {
-	if s[0] != '.' && (s[0] < '0' || s[0] > '9') {
-		return false
-	}
-	if digits, ok := strings.CutPrefix(s, "0o"); ok {
-		return digits != "" && strings.Trim(digits, "01234567") == ""
-	}
-	if digits, ok := strings.CutPrefix(s, "0x"); ok {
-		return digits != "" && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
-	}
-	_, err := strconv.ParseFloat(s, 64)
-	return strings.Trim(s, "0123456789.eE+-") == "" && (err == nil || errors.Is(err, strconv.ErrRange))
 }
 
 func escape(s string) string {

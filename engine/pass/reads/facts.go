@@ -66,7 +66,6 @@ func (f Fact) Spelled() string {
 }
 
 const (
-	maxGroupSize     = 1024
 	uniformAttribute = "uniform-work-group-size"
 	groupsAttribute  = "amdgpu-max-num-workgroups"
 )
@@ -171,7 +170,7 @@ func (e *explainer) groupSize(read *Read, load *kernel.Load, axis int) Fact {
 	case load.Base == kernel.DispatchPacket || !types.I16.Equal(load.Type) || load.Range != nil:
 		return unchanged(load, "With !reqd_work_group_size an integer load of it would be a constant.")
 	}
-	return e.needing(target.HiddenRanges, interval(1, maxGroupSize+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
+	return e.needing(target.HiddenRanges, interval(1, kernel.MaxGroupItems+1, "No workgroup is larger than 1024. With !reqd_work_group_size it would be a constant."))
 }
 
 func (e *explainer) remainder(load *kernel.Load) Fact {
@@ -188,7 +187,7 @@ func (e *explainer) remainder(load *kernel.Load) Fact {
 	case !types.I16.Equal(load.Type) || load.Range != nil:
 		return unchanged(load, "Only an i16 load of it gets a range.")
 	}
-	return e.needing(target.HiddenRanges, interval(0, maxGroupSize, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
+	return e.needing(target.HiddenRanges, interval(0, kernel.MaxGroupItems, `A partial workgroup is smaller than 1024. With "`+uniformAttribute+`"="true" it would be 0.`))
 }
 
 // blockCount follows annotateGridSizeLoadWithRangeMD.

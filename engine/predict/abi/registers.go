@@ -141,7 +141,7 @@ func (p *predictor) isFlatIn(axis int) bool {
 	if size := p.function.RequiredGroupSize; size != nil {
 		return size[axis] == 1
 	}
-	return p.function.MaxGroupSize() == 1
+	return p.function.MostWorkItems() == 1
 }
 
 // padUserSGPRs works round a hardware fault of some gfx11 parts: in wave32, 16 SGPRs must be initialised.

@@ -3,8 +3,35 @@ package engine
 import (
 	"context"
 
+	"kernmap/engine/answer/decode"
 	"kernmap/engine/answer/host"
+	"kernmap/engine/answer/lookup"
 )
+
+// Answers has one answer for each chosen kernel that is not refused.
+type Answers[T any] struct {
+	Kernels []T       `json:"kernels"`
+	Refused []Refusal `json:"refused,omitempty"`
+}
+
+// The JSON of lookup, decode and reorder.
+type (
+	Lookups     Answers[*lookup.Result]
+	Decodings   Answers[*decode.Result]
+	Reorderings Answers[*Reordering]
+)
+
+// LookUpAll answers a query for every chosen kernel.
+func (d *Document) LookUpAll(ctx context.Context, query string) (*Lookups, error) {
+	kernels, refused, err := answerEach(ctx, d, func(_ int, k *Kernel) (*lookup.Result, error) { return lookup.Find(k.Layout, query) })
+	return &Lookups{kernels, refused}, err
+}
+
+// DecodeAll reads a dump against every chosen kernel.
+func (d *Document) DecodeAll(ctx context.Context, dump *decode.Dump) (*Decodings, error) {
+	kernels, refused, err := answerEach(ctx, d, func(_ int, k *Kernel) (*decode.Result, error) { return dump.Against(k.Layout), nil })
+	return &Decodings{kernels, refused}, err
+}
 
 // HostCode is a file with the struct that a launcher fills for each chosen kernel.
 type HostCode struct {
