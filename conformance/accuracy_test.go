@@ -90,10 +90,12 @@ func TestAccuracy(t *testing.T) {
 
 type irFile struct{ path, text string }
 
-var commentLine = regexp.MustCompile(`(?m)^[ \t]*;.*$`)
+var (
+	runLine     = regexp.MustCompile(`(?m)^;.*RUN:.*$`)
+	commentLine = regexp.MustCompile(`(?m)^[ \t]*;.*$`)
+)
 
-// filesIn reads the modules under a folder, without their lines of comment. kernmap would follow a RUN line, which llc
-// does not, and a CHECK line can name a kernel or a module flag that the module does not have.
+// filesIn reads the modules under a folder, without their RUN lines, which kernmap would follow and llc would not.
 func filesIn(t *testing.T, folder string) (files []irFile) {
 	t.Helper()
 	if folder == "" {
@@ -104,7 +106,7 @@ func filesIn(t *testing.T, folder string) (files []irFile) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		files = append(files, irFile{path, commentLine.ReplaceAllString(string(text), "")})
+		files = append(files, irFile{path, runLine.ReplaceAllString(string(text), "")})
 		return err
 	})
 	if err != nil {
@@ -124,10 +126,12 @@ func (v vendor) count(t *testing.T, name, text string, b build) tally {
 		t.Logf("%s, llc-%s, %v: %.300v", name, v.judge, b, err)
 		return tally{refused: 1}
 	}
+	// A CHECK line can name a module flag or a kernel that the module does not have.
+	code := commentLine.ReplaceAllString(text, "")
 	// What the module states goes before llc's flags, but would lose to kernmap's options.
 	options := b.options()
 	options.Kind, options.OS, options.CPU, options.Defaults.CPU = engine.IR, "amdhsa", "", b.cpu
-	if strings.Contains(text, `"amdhsa_code_object_version"`) {
+	if strings.Contains(code, `"amdhsa_code_object_version"`) {
 		options.CodeObject = 0
 	}
 	layouts := map[string]*layout.Layout{}
@@ -138,7 +142,7 @@ func (v vendor) count(t *testing.T, name, text string, b build) tally {
 	}
 	var count tally
 	for kernel, want := range compilerSays(assembly) {
-		if !strings.Contains(text, kernel) {
+		if !strings.Contains(code, kernel) {
 			continue // llc made it, as it does to run constructors
 		}
 		got, undetermined := "no answer", false
