@@ -140,6 +140,28 @@ var AuditColumns = [...]AuditColumn{
 	{"Preloaded", audit.ByPreloaded}, {"Saving", audit.BySaving},
 }
 
+// FindingsColumn heads an AuditRow's Chips.
+var FindingsColumn = Column{Title: "Findings"}
+
+// AuditTable gives each row one line. hasMark says that it needs the AuditLegend.
+func AuditTable(rows []audit.Row) (t Table, hasMark bool) {
+	t.Columns = []Column{KernelColumn, {Title: "File"}, GPUColumn}
+	for _, column := range AuditColumns {
+		t.Columns = append(t.Columns, Column{column.Title, true})
+	}
+	t.Columns = append(t.Columns, FindingsColumn)
+	for _, each := range rows {
+		row := AuditRowOf(each)
+		cells := []Phrase{{Text: row.Name, Tone: Code, Aside: row.Folded}, Code.Of(row.Place), Normal.Of(row.GPU)}
+		for _, figure := range row.Figures {
+			cells = append(cells, Normal.Of(figure))
+		}
+		t.add(append(cells, Normal.Of(ChipTexts(row.Chips)))...)
+		hasMark = hasMark || row.HasMark()
+	}
+	return t, hasMark
+}
+
 // AuditLegend explains the marks on figures.
 const AuditLegend = "A figure with ~ is estimated or assumed, and one with ? is undetermined."
 

@@ -39,6 +39,12 @@ func IsCause(warning *diag.Diagnostic, doubt layout.Doubt) bool {
 	return warning.Prose().Sentence().Text == doubt.Cause
 }
 
+// Assumed cuts "GPU assumed (gfx942): gfx90a would ..." after its title.
+func Assumed(a layout.Assumption) Line {
+	title, rest, _ := strings.Cut(a.Text, ": ")
+	return Line{title + ":", rest}
+}
+
 // Caveats words what is assumed or in doubt about one layout, and its warnings.
 func Caveats(l *layout.Layout) []string {
 	var texts []string

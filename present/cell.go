@@ -146,3 +146,9 @@ func foldedAs(f *layout.Field) string {
 	}
 	return string(f.Kind)
 }
+
+// KindLegend lists the kinds whose hues a map explains, each with its place in the reference.
+var KindLegend = [...]struct {
+	Kind   layout.Kind
+	Anchor string
+}{{layout.Explicit, "explicit-argument"}, {layout.Hidden, "hidden-argument"}, {layout.Padding, "padding"}, {layout.Reserved, "reserved"}}

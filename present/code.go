@@ -16,7 +16,6 @@ import (
 const (
 	PreloadedLegend = "preloaded by hardware"
 	LoadedLegend    = "loaded by an instruction"
-	LoadedHeading   = "loaded into"
 	neverRead       = "never read"
 )
 
@@ -35,8 +34,11 @@ func IsRead(f *layout.Field) bool {
 
 // Faults lists the reads that are wrong.
 func Faults(l *layout.Layout) []*layout.Finding {
+	if l.Code == nil {
+		return nil
+	}
 	var faults []*layout.Finding
-	for i := 0; l.Code != nil && i < len(l.Code.Findings); i++ {
+	for i := range l.Code.Findings {
 		if finding := &l.Code.Findings[i]; finding.Severity != diag.Note {
 			faults = append(faults, finding)
 		}
@@ -97,12 +99,11 @@ func Escape(l *layout.Layout) string {
 	return fmt.Sprintf("The pointer escapes on line %d%s, so the kernel may read more than is shown. %s", first.Line, others, first.Reason)
 }
 
-// Waste says what a launch passes for nothing.
+// Waste says what a launch passes for nothing, to a kernel whose code was read.
 func Waste(l *layout.Layout) []string {
 	const mostNamed = 12
 	var sentences, unread []string
-	for i := 0; l.Code != nil && i < len(l.Code.Findings); i++ {
-		finding := &l.Code.Findings[i]
+	for _, finding := range l.Code.Findings {
 		if finding.Severity == diag.Note && finding.Code != layout.FindingArgumentUnread {
 			sentences = append(sentences, finding.Prose().Sentence().Text)
 		}
@@ -166,10 +167,10 @@ func Tag(f *layout.Field) string {
 	return ""
 }
 
-// loadedInto is a field's entry under LoadedHeading.
+// loadedInto is a field's entry in the LoadedColumn.
 func loadedInto(f *layout.Field) Phrase {
 	if len(f.LoadedBy) == 0 {
-		return Phrase{Tag(f), Quiet}
+		return Quiet.Of(Tag(f))
 	}
 	first := f.LoadedBy[0]
 	text := first.Registers + ", line " + strconv.Itoa(first.Line)
@@ -177,9 +178,9 @@ func loadedInto(f *layout.Field) Phrase {
 		text += " and " + strconv.Itoa(others) + " more"
 	}
 	if f.Unread {
-		return Phrase{text + ", never used", Quiet}
+		return Quiet.Of(text + ", never used")
 	}
-	return Phrase{text, InRegister}
+	return InRegister.Of(text)
 }
 
 // LoadedGroup is the caption of the registers that the loads of some lines fill.

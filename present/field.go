@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,13 @@ import (
 
 // Relative spells a distance from the implicit-argument pointer.
 func Relative(offset int) string { return "+" + strconv.Itoa(offset) }
+
+func relativeIfHidden(offset *int) string {
+	if offset == nil {
+		return ""
+	}
+	return Relative(*offset)
+}
 
 // maxName bounds, in bytes, a name or type that a map may repeat in thousands of cells.
 const maxName = 160
@@ -66,6 +74,53 @@ func Position(l *layout.Layout, f *layout.Field) string {
 		return "hidden argument"
 	}
 	return diag.Count(f.Size, "byte")
+}
+
+// Facts follows a field's Position. The line, unless 0, is that of its first read, and completes the words.
+func Facts(l *layout.Layout, f *layout.Field) (words string, line int) {
+	facts := []string{"", Bytes(f) + " (" + Hex(f.Offset) + ")"}
+	if f.HiddenOffset != nil {
+		facts = append(facts, "implicit "+Relative(*f.HiddenOffset))
+	}
+	if f.Align > 0 {
+		facts = append(facts, "align "+strconv.Itoa(f.Align))
+	}
+	switch {
+	case len(f.ReadOn) > 0 && l.Code != nil:
+		facts, line = append(facts, "used on "), f.ReadOn[0]
+	case len(f.ReadOn) > 0:
+		facts, line = append(facts, "read on "), f.ReadOn[0]
+	case f.Unread && !f.IsPadding:
+		facts = append(facts, cmp.Or(Tag(f), notRead))
+	}
+	return strings.Join(facts, Separator), line
+}
+
+// Predecessors gives the argument whose end a field's place follows from, and the padding between them. Either may be nil.
+func Predecessors(l *layout.Layout, f *layout.Field) (previous, padding *layout.Field) {
+	if f.Kind != layout.Explicit || f.Placement.After == "" {
+		return nil, nil
+	}
+	for i := 1; i < len(l.Fields); i++ {
+		if &l.Fields[i] == f && l.Fields[i-1].Kind == layout.Padding {
+			padding = &l.Fields[i-1]
+		}
+	}
+	return l.Field(f.Placement.After), padding
+}
+
+// AlignedFrom spells the sum that gives an argument's offset after some padding, or is empty.
+func AlignedFrom(l *layout.Layout, f *layout.Field) string {
+	_, padding := Predecessors(l, f)
+	if padding == nil || l.Segment.ExplicitBase != 0 || f.Align == 0 {
+		return ""
+	}
+	return "= alignTo(" + strconv.Itoa(padding.Offset) + ", " + strconv.Itoa(f.Align) + ")"
+}
+
+// IsReadElsewhere reports whether the kernel reads a field, but not from the registers that hold it.
+func IsReadElsewhere(f *layout.Field) bool {
+	return !f.Unread && f.Location != "" && f.Location != ReadFrom(f).Text
 }
 
 // GapFetch says how bytes that are no argument are fetched.
@@ -126,7 +181,7 @@ func Spoken(f *layout.Field) string {
 		words = append(words, "rides along in "+spokenSGPRs(f.SGPRs))
 	}
 	if len(f.LoadedBy) > 0 {
-		words = append(words, LoadedHeading+" "+f.LoadedBy[0].Registers+" by line "+strconv.Itoa(f.LoadedBy[0].Line))
+		words = append(words, "loaded into "+f.LoadedBy[0].Registers+" by line "+strconv.Itoa(f.LoadedBy[0].Line))
 	}
 	if f.Reading == layout.LoadedUnused {
 		words = append(words, "never used")

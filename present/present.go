@@ -25,36 +25,23 @@ const (
 	LaunchHeading     = "Launch"
 	OpenLink          = "Open in kernmap"
 	NoInputs          = "The kernel has no user SGPR and no hidden block."
-	NoRegisters       = "The input says nothing of registers."
+	NoRegisters       = "Not known: only a kernel descriptor says what is in the registers, and the input has none."
+	NoReads           = "The text shows no load through the implicit-argument or dispatch pointer."
+	NoSegment         = "This is a callable function, which has no kernarg segment."
 	ReadLegend        = "read by kernel"
+	ChangeLegend      = "change, numbered as in the list"
 	WithoutBytes      = "Without bytes:"
 	Continued         = "continued"
 	Wasted            = "wasted"
 	notRead           = "not read"
 )
 
-// ChangeColumns title a table of changes, after the column that names each change.
-var ChangeColumns = []string{"Field", "Offset", "SGPR", "Note"}
-
-// Tone says how much weight a face should give to some words.
-type Tone int
-
-// The tones.
+// The titles of a map's two margins, and what the second one means.
 const (
-	Normal Tone = iota
-	// Quiet words are about something that does not happen.
-	Quiet
-	// InRegister words name registers only.
-	InRegister
-	// Fault words say that something is wrong.
-	Fault
+	OffsetMargin    = "offset"
+	ImplicitMargin  = "impl."
+	ImplicitMeaning = "Implicit offset: bytes from the start of the hidden block, where the implicit-argument pointer points"
 )
-
-// Phrase is a few words in one tone.
-type Phrase struct {
-	Text string
-	Tone Tone
-}
 
 // Line is some words under a label.
 type Line struct{ Label, Text string }
@@ -67,3 +54,22 @@ func LeftOut(what string) string { return "Left out: " + what + "." }
 
 // More counts the things that are not shown: "3 more rows".
 func More(n int, noun string) string { return diag.Count(n, "more "+noun) }
+
+// First gives at most limit things of a list, and a sentence on the others, which is empty where there are none.
+func First[T any](list []T, limit int, noun string) (shown []T, leftOut string) {
+	if len(list) <= limit {
+		return list, ""
+	}
+	return list[:limit], LeftOut(More(len(list)-limit, noun))
+}
+
+// KernelsLeftOut has a sentence on the kernels that have no layout, and one on those that found no room, where there are any.
+func KernelsLeftOut(refused, withoutRoom int) (sentences []string) {
+	if refused > 0 {
+		sentences = append(sentences, LeftOut(diag.Count(refused, "kernel")+" that cannot be laid out"))
+	}
+	if withoutRoom > 0 {
+		sentences = append(sentences, LeftOut(More(withoutRoom, "kernel")))
+	}
+	return sentences
+}

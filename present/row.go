@@ -15,9 +15,9 @@ type Row struct {
 	Type     string
 	// HeldIn is the SGPRs that have it at entry. Partly is set where they are not all of it, or not meant for it.
 	HeldIn, Partly string
-	// Source is the row's entry under SourceHeading.
+	// Source is the row's entry in the SourceColumn.
 	Source Phrase
-	// Loaded is its entry under LoadedHeading, where the code was read.
+	// Loaded is its entry in the LoadedColumn, where the code was read.
 	Loaded Phrase
 	// Preload says in a word or two why it is preloaded or not.
 	Preload string
@@ -25,10 +25,7 @@ type Row struct {
 
 // RowOf words a field for a table.
 func RowOf(l *layout.Layout, f *layout.Field) Row {
-	row := Row{Type: TypeOf(f)}
-	if f.HiddenOffset != nil {
-		row.Relative = Relative(*f.HiddenOffset)
-	}
+	row := Row{Type: TypeOf(f), Relative: relativeIfHidden(f.HiddenOffset)}
 	if f.IsPadding {
 		row.Type = ""
 	}
@@ -45,12 +42,12 @@ func RowOf(l *layout.Layout, f *layout.Field) Row {
 	return row
 }
 
-// SourceHeading makes no claim about a compiled kernel's code, which has a column of its own.
-func SourceHeading(l *layout.Layout) string {
+// SourceColumn makes no claim about a compiled kernel's code, which has a column of its own.
+func SourceColumn(l *layout.Layout) Column {
 	if l.Basis == layout.Stated {
-		return "address"
+		return Column{Title: "Address"}
 	}
-	return "read from"
+	return Column{Title: "Read from"}
 }
 
 func source(l *layout.Layout, f *layout.Field) Phrase {
@@ -58,9 +55,9 @@ func source(l *layout.Layout, f *layout.Field) Phrase {
 	case f.Size == 0:
 		return Phrase{}
 	case l.Basis == layout.Stated:
-		return Phrase{Text: l.Address(f.Offset)}
+		return Normal.Of(l.Address(f.Offset))
 	case f.Unread && f.Kind == layout.Hidden:
-		return Phrase{notRead, Quiet}
+		return Quiet.Of(notRead)
 	}
 	return ReadFrom(f)
 }
@@ -69,13 +66,13 @@ func source(l *layout.Layout, f *layout.Field) Phrase {
 func ReadFrom(f *layout.Field) Phrase {
 	switch fetch := f.Fetch; {
 	case fetch.Wrong:
-		return Phrase{cmp.Or(fetch.Registers, fetch.Address) + " (wrong)", Fault}
+		return Fault.Of(cmp.Or(fetch.Registers, fetch.Address) + " (wrong)")
 	case fetch.From == layout.FromRegister:
-		return Phrase{fetch.Registers, InRegister}
+		return InRegister.Of(fetch.Registers)
 	case fetch.From == layout.FromBoth:
-		return Phrase{Text: fetch.Registers + " and " + fetch.Address}
+		return Normal.Of(fetch.Registers + " and " + fetch.Address)
 	}
-	return Phrase{Text: f.Fetch.Address}
+	return Normal.Of(f.Fetch.Address)
 }
 
 // shortCause is empty where the summary gives the cause for all fields.

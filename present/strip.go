@@ -61,3 +61,13 @@ func RoleGroup(role callable.Role) Caption {
 	}
 	return Caption{Label: string(role)}
 }
+
+// SplitAxis parts "workgroup_id_x" into "workgroup_id" and "x". Not every name has an axis.
+func SplitAxis(name string) (stem, axis string) {
+	for _, suffix := range [...]string{"_x", "_y", "_z"} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok {
+			return stem, suffix[1:]
+		}
+	}
+	return name, ""
+}

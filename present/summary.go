@@ -230,5 +230,5 @@ func EmptySegment(l *layout.Layout) string {
 	if slices.Contains(l.Undetermined, layout.TopicArguments) {
 		return "No byte of the segment is known."
 	}
-	return "The segment is empty."
+	return "The segment is empty: the kernel takes no arguments, explicit or hidden."
 }

@@ -2,7 +2,6 @@ package templates
 
 import (
 	"slices"
-	"strings"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
@@ -73,10 +72,4 @@ func moreCaveats(list []caveat) string {
 
 func isOtherGPU(a layout.Assumption, word string) bool {
 	return a.Option == "cpu" && slices.ContainsFunc(a.Alternatives, func(other layout.Alternative) bool { return other.Value == word })
-}
-
-// assumptionParts cuts "GPU assumed (gfx942): gfx90a would ..." after its title, and the rest into words.
-func assumptionParts(a layout.Assumption) (title string, words []string) {
-	title, rest, _ := strings.Cut(a.Text, ": ")
-	return title, strings.Fields(rest)
 }

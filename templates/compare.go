@@ -132,10 +132,8 @@ func (v *Compare) missing(side int) string {
 		return "This side has no file. To compare one, put it in place of " + engine.Absent + "."
 	case v.Focus.Entries == [2]int{-1, -1}:
 		return "There is only text to compare here. Edit or paste shows it."
-	case v.Focus.Entries[side] < 0:
-		return "This side has no such kernel."
 	}
-	return "This kernel cannot be laid out."
+	return present.NoMap(v.Focus.Entries[side] >= 0)
 }
 
 // unanswered words why there is no verdict.
@@ -152,14 +150,6 @@ func (v *Compare) unanswered() (headline, summary string) {
 		return "No verdict", strings.Join(faulty, " and ") + " cannot be read"
 	}
 	return "Nothing to compare yet", "fill in " + strings.Join(empty, " and ")
-}
-
-// hue gives the class that colours the name of a field.
-func hue(subject diff.Subject) string {
-	if subject == diff.Argument || subject == diff.Hidden {
-		return string(subject)
-	}
-	return "other"
 }
 
 func verdictIcon(verdict diff.Verdict) string {

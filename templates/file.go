@@ -130,8 +130,7 @@ func FileOfKernels(ctx context.Context, d *engine.Document, chosen []int) []byte
 		}
 		list = append(list, line)
 	}
-	f.leaveOut(refused, diag.Count(refused, "kernel")+" that cannot be laid out")
-	f.leaveOut(len(kernels)+d.LeftOut, present.More(len(kernels)+d.LeftOut, "kernel"))
+	f.leftOut = present.KernelsLeftOut(refused, len(kernels)+d.LeftOut)
 	if len(list) == 1 {
 		f.title = list[0].name
 		return f.finish(ctx, templ.NopComponent)
@@ -205,10 +204,11 @@ func FileOfAudit(ctx context.Context, library *audit.Library, r *audit.Result, r
 		// A kernel that no longer opens keeps its row, and is counted below.
 		_ = library.Open(r.Rows[n].Kernel, func(d *engine.Document, i int) (err error) {
 			if omit != engine.OmitNothing {
-				if d, err = d.Without(omit, []int{i}); err != nil {
-					return err
-				}
+				d, err = d.Without(omit, []int{i})
 				i = 0
+			}
+			if err != nil {
+				return err
 			}
 			line, err := f.addKernel(ctx, d, i)
 			if err == nil {

@@ -11,9 +11,6 @@ import (
 // manyRows is where a map has the browser lay out only the rows in view.
 const manyRows = 48
 
-// implicitColumn explains the gutter's second column.
-const implicitColumn = "Implicit offset: bytes from the start of the hidden block, where the implicit-argument pointer points"
-
 // MapView is a byte map with what is drawn over it.
 type MapView struct {
 	Input *Input

@@ -125,6 +125,6 @@ func valueIDs(fields []*layout.Field) []string {
 	return ids
 }
 
-func (in *Input) anySelected(ids []string) bool {
+func (in *Input) anySelected(ids ...string) bool {
 	return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(in.Selection, id) })
 }

@@ -90,7 +90,7 @@ func metadataTab(v *Explore) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = remarks(k.Metadata.Notes).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = remarks(k.Metadata.Notes...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

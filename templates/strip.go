@@ -15,7 +15,7 @@ const longStrip = 20
 func (in *Input) boxClass(box *grid.Box) string {
 	first := &box.Registers[0]
 	return classes("box", numbered("n", len(box.Registers)), cmp.Or(string(box.Kind), "abi"), useClass(box.Use), when(box.Maybe, "maybe"),
-		when(in.fillsLater(first.Number), "later"), when(first.Axis != "", "axes"), when(in.anySelected(in.boxIDs(box)), "on"))
+		when(in.fillsLater(first.Number), "later"), when(first.Axis != "", "axes"), when(in.anySelected(in.boxIDs(box)...), "on"))
 }
 
 // registerIDs lists what a press on a register selects. A function's registers are not selected.
@@ -70,7 +70,7 @@ func (in *Input) stripStop(strip *grid.Strip) *grid.Register {
 		for _, box := range group.Boxes {
 			for i := range box.Registers {
 				ids := in.registerIDs(&box.Registers[i])
-				if in.anySelected(ids) {
+				if in.anySelected(ids...) {
 					return &box.Registers[i]
 				}
 				if first == nil && ids != nil {

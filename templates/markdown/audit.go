@@ -36,22 +36,13 @@ func Audit(r *audit.Result, rows int) string {
 
 // auditTable has as many rows as were asked for, since an audit is a report and need not fit in a comment.
 func auditTable(rows []audit.Row) string {
-	titles, rule := []string{"Kernel", "File", "GPU"}, "| --- | --- | --- |"
-	for _, column := range present.AuditColumns {
-		titles, rule = append(titles, column.Title), rule+" ---: |"
-	}
-	join := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
-	lines, hasMark := []string{join(append(titles, "Findings")), rule + " --- |"}, false
-	for _, each := range rows {
-		row := present.AuditRowOf(each)
-		cells := []string{strings.TrimSpace(code(row.Name) + " " + row.Folded), code(row.Place), prose(row.GPU)}
-		for _, figure := range row.Figures {
-			cells = append(cells, prose(figure))
-		}
-		lines, hasMark = append(lines, join(append(cells, prose(present.ChipTexts(row.Chips))))), hasMark || row.HasMark()
+	table, hasMark := present.AuditTable(rows)
+	var lines []string
+	for _, row := range table.Rows {
+		lines = append(lines, tableLine(cells(row)))
 	}
 	if hasMark {
 		lines = append(lines, "", prose(present.AuditLegend))
 	}
-	return strings.Join(lines, "\n")
+	return tableHead(table.Columns) + strings.Join(lines, "\n")
 }

@@ -88,10 +88,23 @@ func (c *comment) list(items []string) {
 }
 
 // table takes cells that are escaped already. It leaves room for the warnings after it.
-func (c *comment) table(heads []string, count int, row func(i int) []string) {
-	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
-	head := line(heads) + "\n|" + strings.Repeat("---|", len(heads)) + "\n"
-	c.lines(head, c.room()*3/4, count, "row", func(i int) string { return line(row(i)) })
+func (c *comment) table(columns []present.Column, count int, row func(i int) []string) {
+	c.lines(tableHead(columns), c.room()*3/4, count, "row", func(i int) string { return tableLine(row(i)) })
+}
+
+func tableLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+func tableHead(columns []present.Column) string {
+	titles, rule := make([]string, len(columns)), "|"
+	for i, column := range columns {
+		titles[i] = column.Title
+		if column.IsNumber {
+			rule += "--:|"
+		} else {
+			rule += "---|"
+		}
+	}
+	return tableLine(titles) + "\n" + rule + "\n"
 }
 
 func (c *comment) linkTo(label, url string) string {

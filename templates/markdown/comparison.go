@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"slices"
-	"strconv"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
@@ -48,7 +47,7 @@ func (c *comment) summary(comparison *engine.Comparison) {
 		}
 	}
 	kernels := slices.Concat(differing, others)
-	c.table([]string{"Kernel", "Verdict"}, len(kernels), func(i int) []string {
+	c.table(present.VerdictColumns, len(kernels), func(i int) []string {
 		return []string{code(kernels[i].Title()), prose(kernels[i].Sentence())}
 	})
 }
@@ -82,22 +81,13 @@ func (c *comment) changes(k *diff.Kernel, heading string) {
 	}
 	c.changeTable(k.Changes)
 	var items []string
-	for _, column := range present.Columns(k) {
-		if column.Totals != nil {
-			items = append(items, column.Title+": "+present.Totals(column.Totals, column.Before))
-		}
+	for _, totals := range present.SideTotals(k) {
+		items = append(items, totals.Label+": "+totals.Text)
 	}
 	c.list(append(items, present.Warnings(k)...))
 }
 
 func (c *comment) changeTable(changes []*diff.Change) {
-	if len(changes) > 0 {
-		c.table(append([]string{"No.", "Change"}, present.ChangeColumns...), len(changes), func(i int) []string {
-			change := changes[i]
-			return []string{
-				strconv.Itoa(change.Number), change.Title(), code(change.Label),
-				change.Offsets().String(), code(change.Registers().String()), prose(change.Note),
-			}
-		})
-	}
+	table := present.ChangeTable(changes)
+	c.table(table.Columns, len(table.Rows), func(i int) []string { return cells(table.Rows[i]) })
 }

@@ -6,7 +6,6 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
-	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/permalink"
 	"kernmap/present"
@@ -52,11 +51,8 @@ func (c *comment) kernels(d *engine.Document, chosen []int, own func(int) permal
 		}
 		shown++
 	}
-	if refused > 0 {
-		c.leftOut(diag.Count(refused, "kernel") + " that cannot be laid out")
-	}
-	if left := d.LeftOut + len(chosen) - shown - refused; left > 0 {
-		c.leftOut(present.More(left, "kernel"))
+	for _, sentence := range present.KernelsLeftOut(refused, d.LeftOut+len(chosen)-shown-refused) {
+		c.write(sentence)
 	}
 }
 
@@ -72,17 +68,17 @@ func (c *comment) kernel(l *layout.Layout) {
 	// The hidden block is the same everywhere, so only the fields that this kernel uses get a row.
 	var fields []*layout.Field
 	for i := range l.Fields {
-		if f := &l.Fields[i]; f.HiddenOffset == nil || f.Preloaded() || grid.UseOf(f) == grid.Read || f.Kind == layout.Conflict {
+		f := &l.Fields[i]
+		isUsed := f.Preloaded() || grid.UseOf(f) == grid.Read
+		if isUsed || f.HiddenOffset == nil || f.Kind == layout.Conflict {
 			fields = append(fields, f)
 		}
 	}
-	if len(fields) > 0 {
-		heads := []string{"Offset", "Size", "Field", "Type", "SGPR"}
-		if l.Code != nil {
-			heads = append(heads, present.Capital(present.LoadedHeading))
-		}
-		c.table(heads, len(fields), func(i int) []string { return fieldRow(l, fields[i])[:len(heads)] })
+	columns := []present.Column{present.OffsetColumn, present.SizeColumn, present.FieldColumn, present.TypeColumn, present.SGPRColumn}
+	if l.Code != nil {
+		columns = append(columns, present.LoadedColumn)
 	}
+	c.table(columns, len(fields), func(i int) []string { return fieldRow(l, fields[i])[:len(columns)] })
 	c.paragraph(present.HiddenBlock(l))
 	c.paragraph(present.CodeRemarks(l)...)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"kernmap/present"
 	"kernmap/templates/plain"
 )
 
@@ -51,4 +52,17 @@ func code(text string) string {
 		return prose(text)
 	}
 	return "`" + text + "`"
+}
+
+// cells escapes a row of a table.
+func cells(row present.TableRow) []string {
+	texts := make([]string, len(row.Cells))
+	for i, cell := range row.Cells {
+		set := prose
+		if cell.Tone == present.Code || cell.Tone == present.InRegister {
+			set = code
+		}
+		texts[i] = strings.TrimSpace(set(cell.Text) + " " + prose(cell.Aside))
+	}
+	return texts
 }

@@ -76,8 +76,8 @@ func (c *canvas) maps(panes ...pane) {
 
 func (c *canvas) ruler(p *pane) {
 	label := font{size: 11, colour: muted, anchor: "end"}
-	c.text(p.x+gutter-44, c.y+13, label, "offset")
-	c.text(p.x+gutter-8, c.y+13, label, "impl.")
+	c.text(p.x+gutter-44, c.y+13, label, present.OffsetMargin)
+	c.text(p.x+gutter-8, c.y+13, label, present.ImplicitMargin)
 	for column := range p.RowBytes {
 		digits, tick := font{size: 11, colour: muted, mono: true}, hairline
 		if column%4 == 0 {

@@ -4,7 +4,6 @@ import (
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
-	"kernmap/engine/layout"
 	"kernmap/present"
 	"kernmap/templates/grid"
 	"kernmap/templates/plain"
@@ -33,19 +32,17 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 	c.y += 28
 	maps := grid.Compared(k.Kernel, comparison.Layouts(k), grid.Options{})
 	var panes [2]pane
-	for side, column := range present.Columns(k.Kernel) {
+	for side, head := range present.Sides(k.Kernel) {
 		panes[side] = pane{
 			Map: maps[side], x: margin + side*(paneWidth+margin), byteWidth: compareByteWidth,
 			marks: k.Marks(side), after: side == engine.New,
 		}
-		title, totals := font{size: 15, colour: ink, bold: true}, "no such kernel"
-		if column.Totals != nil {
-			totals = present.Totals(column.Totals, column.Before)
-		} else if k.Entries[side] >= 0 {
-			totals = "not compared"
+		title, totals := font{size: 15, colour: ink, bold: true}, present.NoMap(k.Entries[side] >= 0)
+		if head.Totals != nil {
+			totals = present.Totals(head.Totals, head.Before)
 		}
-		c.text(panes[side].x, c.y, title, column.Title)
-		c.text(panes[side].x+title.width(column.Title)+14, c.y, font{size: 13, colour: muted}, totals)
+		c.text(panes[side].x, c.y, title, head.Title)
+		c.text(panes[side].x+title.width(head.Title)+14, c.y, font{size: 13, colour: muted}, totals)
 	}
 	c.y += 12
 	c.maps(panes[:]...)
@@ -67,15 +64,18 @@ func (c *canvas) changes(list []*diff.Change) {
 	}
 	c.y += 8
 	head := font{size: 11, colour: muted}
-	line([5]font{head, head, head, head, head}, append([]string{diag.Count(len(list), "change")}, present.ChangeColumns...)...)
-	for _, change := range list[:min(len(list), maxChanges)] {
+	titles := []string{diag.Count(len(list), "change")}
+	for _, column := range present.ChangeColumns {
+		titles = append(titles, column.Title)
+	}
+	line([5]font{head, head, head, head, head}, titles...)
+	shown, leftOut := present.First(list, maxChanges, "change")
+	for _, change := range shown {
 		value := font{size: 12, colour: ink, mono: true}
-		name := font{size: 12, colour: swatchOf(layout.Kind(change.Subject), grid.Read).text, mono: true, bold: true}
+		name := font{size: 12, colour: swatchOf(present.SubjectKind(change), grid.Read).text, mono: true, bold: true}
 		c.badge(margin+8, c.y+12, change.Number, true)
 		line([5]font{{size: 13, colour: ink}, name, value, value, {size: 12, colour: muted}},
 			change.Title(), change.Label, change.Offsets().String(), change.Registers().String(), change.Note)
 	}
-	if len(list) > maxChanges {
-		c.paragraph(head, present.LeftOut(present.More(len(list)-maxChanges, "change")))
-	}
+	c.paragraph(head, leftOut)
 }

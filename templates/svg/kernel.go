@@ -30,7 +30,7 @@ func Kernel(l *layout.Layout) []byte {
 	}
 	c.caveats(present.Caveats(l))
 	if strip := grid.NewStrip(l); strip.Count() > 0 {
-		c.heading("Registers at kernel entry")
+		c.heading(present.RegistersHeading)
 		c.strip(strip)
 	}
 	c.heading(present.SegmentHeading)

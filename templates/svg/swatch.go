@@ -41,9 +41,9 @@ func (c *canvas) legend(withChanges bool, panes ...pane) {
 		c.text(x+width+6, c.y, label, words)
 		x += width + 18 + label.width(words)
 	}
-	for _, kind := range []layout.Kind{layout.Explicit, layout.Hidden, layout.Padding, layout.Reserved} {
-		c.box(x, c.y-10, 16, 11, swatchOf(kind, grid.Read))
-		entry(string(kind), 16)
+	for _, hue := range present.KindLegend {
+		c.box(x, c.y-10, 16, 11, swatchOf(hue.Kind, grid.Read))
+		entry(string(hue.Kind), 16)
 	}
 	c.dot(x+3, c.y-4, ink)
 	entry(present.ReadLegend, 6)
@@ -55,7 +55,7 @@ func (c *canvas) legend(withChanges bool, panes ...pane) {
 	}
 	if withChanges {
 		c.badge(x+8, c.y-4, 1, true)
-		entry("change, numbered as in the list", 16)
+		entry(present.ChangeLegend, 16)
 	}
 	c.text(c.width-margin, c.y, font{size: 12, colour: muted, anchor: "end"}, "kernmap")
 }

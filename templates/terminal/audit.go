@@ -20,7 +20,7 @@ func (p *Printer) Audit(r *audit.Result, rows int) {
 			topics = append(topics, []Text{Plain.Of(present.Grouped(n)), topicStyle(topic).Of(present.TopicName(topic)), Faint.Of("--only " + string(topic))})
 		}
 	}
-	p.Table([]Column{{Right: true}, {}, {}}, topics)
+	p.Table([]Column{{IsNumber: true}, {}, {}}, topics)
 	if remarks := present.AuditRemarks(r); remarks != nil {
 		p.Paragraph(Faint.Of(strings.Join(remarks, " ")))
 	}
@@ -50,9 +50,9 @@ func (p *Printer) auditRows(rows []audit.Row) {
 	const maxName = 160
 	var heads []Column
 	for _, column := range present.AuditColumns {
-		heads = append(heads, Column{Title: column.Title, Right: true})
+		heads = append(heads, Column{Title: column.Title, IsNumber: true})
 	}
-	heads = append(heads, Column{Title: "GPU"}, Column{Title: "Kernel"})
+	heads = append(heads, present.GPUColumn, present.KernelColumn)
 	var table [][]Text
 	under := func(text Text) { table = append(table, append(make([]Text, len(heads)-1), text)) }
 	hasMark := false

@@ -166,7 +166,7 @@ func (m mapFrame) row(row *grid.Row) {
 	if row.Fold != nil {
 		room := m.rowBytes*m.scale - 1
 		var lines []Text
-		for _, line := range plain.Wrap(plain.Safe(row.Fold.Label), room-1) {
+		for _, line := range plain.Wrap(row.Fold.Label, room-1) {
 			lines = append(lines, Faint.Of(plain.Fill(" "+plain.Clip(line, room-1), room, " ")))
 		}
 		cells, widths = append(cells, lines), append(widths, room)

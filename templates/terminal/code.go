@@ -38,7 +38,7 @@ func (p *Printer) code(k *engine.Kernel, _ bool) {
 		}
 		rows[i] = []Text{figure(at.Line), Faint.Of(address), Plain.Of(strings.Join(strings.Fields(at.Text), " ")), note}
 	}
-	p.Table([]Column{{"line", true}, {"address", true}, {Title: "instruction"}, {}}, rows)
+	p.Table([]Column{present.LineColumn, {Title: "Address", IsNumber: true}, {Title: "Instruction"}, {}}, rows)
 	if k.Code != nil && len(k.Code.Escapes) > 0 {
 		p.newline()
 		for _, escape := range k.Code.Escapes {

@@ -1,11 +1,8 @@
 package terminal
 
 import (
-	"strconv"
-
 	"kernmap/engine"
 	"kernmap/engine/answer/diff"
-	"kernmap/engine/layout"
 	"kernmap/present"
 )
 
@@ -26,7 +23,7 @@ func (p *Printer) Comparison(c *engine.Comparison) {
 		rows = append(rows, []Text{Faint.Sprintf("%d more", rest), Faint.Of("no known change")})
 	}
 	p.newline()
-	p.Table([]Column{{Title: "kernel"}, {Title: "verdict"}}, rows)
+	p.Table(present.VerdictColumns, rows)
 	for _, k := range c.Kernels {
 		if len(k.Changes) > 0 || k.IsUnread() && k.Verdict.Differs() {
 			p.divide(1)
@@ -62,39 +59,18 @@ func (p *Printer) verdict(outcome diff.Outcome, context string) {
 
 func (p *Printer) changes(k *diff.Kernel) {
 	p.verdict(k.Outcome, k.Subject()+" "+k.Title()+". "+present.Context(k))
+	p.warningsAndChanges(k, k.Changes)
+	if totals := present.SideTotals(k); totals != nil {
+		p.newline()
+		p.labelled(totals)
+	}
+}
+
+func (p *Printer) warningsAndChanges(k *diff.Kernel, changes []*diff.Change) {
 	for _, warning := range present.Warnings(k) {
 		p.Item(Caution.Of("warning:"), Plain.Of(warning))
 	}
-	p.changeTable(k.Changes)
-	var rows [][]Text
-	for _, column := range present.Columns(k) {
-		if column.Totals != nil {
-			rows = append(rows, []Text{Faint.Of(column.Title), Plain.Of(present.Totals(column.Totals, column.Before))})
-		}
-	}
-	if len(rows) > 0 {
-		p.newline()
-		p.Table(make([]Column, 2), rows)
-	}
-}
-
-func (p *Printer) changeTable(changes []*diff.Change) {
-	rows := make([][]Text, len(changes))
-	for i, change := range changes {
-		rows[i] = []Text{
-			Bold.Of(strconv.Itoa(change.Number)), Plain.Of(change.Title()), subjectStyle(change.Subject).Of(change.Label),
-			Plain.Of(change.Offsets().String()), Register.Of(change.Registers().String()), Plain.Of(change.Note),
-		}
-	}
-	if len(rows) > 0 {
-		p.newline()
-		p.Table([]Column{{Right: true}, {Title: "change"}, {Title: "field"}, {Title: "offset"}, {Title: "SGPR"}, {Title: "note"}}, rows)
-	}
-}
-
-func subjectStyle(subject diff.Subject) Style {
-	if subject == diff.Argument || subject == diff.Hidden {
-		return kindStyle(layout.Kind(subject))
-	}
-	return Plain
+	table := present.ChangeTable(changes)
+	table.Columns[0].Title = "" // it would be wider than its numbers
+	p.spacedTable(table)
 }

@@ -86,9 +86,9 @@ func (p *Printer) excerpt(line string, span diag.Span) {
 	start := min(max(span.Column-1, 0), len(characters))
 	end := min(start+max(span.Length, 0), len(characters))
 	before := string(characters[:start])
-	if plain.Columns(plain.Safe(string(characters[:end]))) >= room {
+	if plain.Columns(string(characters[:end])) >= room {
 		from := start
-		for from > 0 && start-from < room && plain.Columns(plain.Safe(string(characters[from-1:start]))) < room/2 {
+		for from > 0 && start-from < room && plain.Columns(string(characters[from-1:start])) < room/2 {
 			from--
 		}
 		if from > 0 {
@@ -101,8 +101,8 @@ func (p *Printer) excerpt(line string, span diag.Span) {
 	if span.Column <= 0 {
 		return
 	}
-	lead := plain.Columns(plain.Safe(before))
-	length := min(plain.Columns(plain.Safe(string(characters[start:end]))), room-lead)
+	lead := plain.Columns(before)
+	length := min(plain.Columns(string(characters[start:end])), room-lead)
 	p.space(indent + len(gutter))
 	p.Line(Faint.Of(" | "), Plain.Of(strings.Repeat(" ", lead)), Bad.Of("^"+strings.Repeat("~", max(length-1, 0))))
 }

@@ -35,8 +35,8 @@ func (p *Printer) fields(k *engine.Kernel, _ bool) {
 	}
 	p.Heading("Fields" + present.FieldsQualifier(k.Layout))
 	p.Table([]Column{
-		{"offset", true}, {"", true}, {"size", true}, {"field", false}, {"type", false},
-		{"is in", false}, {present.SourceHeading(k.Layout), false}, {present.LoadedHeading, false}, {"preload", false},
+		present.OffsetColumn, {IsNumber: true}, present.SizeColumn, present.FieldColumn, present.TypeColumn,
+		present.HeldColumn, present.SourceColumn(k.Layout), present.LoadedColumn, {Title: "Preload"},
 	}, rows)
 }
 
@@ -48,8 +48,8 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 	switch {
 	case f.IsPadding:
 	case f.IsArgument():
-		source := toneStyle(words.Source.Tone).Of(strings.ReplaceAll(words.Source.Text, " + ", "+"))
-		row = append(row, Register.Of(words.HeldIn), source, toneStyle(words.Loaded.Tone).Of(words.Loaded.Text), Faint.Of(words.Preload))
+		words.Source.Text = strings.ReplaceAll(words.Source.Text, " + ", "+")
+		row = append(row, Register.Of(words.HeldIn), styled(words.Source), styled(words.Loaded), Faint.Of(words.Preload))
 	case f.Name != "":
 		row[typeColumn] = Faint.Of("(" + f.Name + ")")
 	}
@@ -66,10 +66,6 @@ func appendField(rows [][]Text, l *layout.Layout, f *layout.Field, inset string)
 		})
 	}
 	return rows
-}
-
-func toneStyle(tone present.Tone) Style {
-	return [...]Style{present.Normal: Plain, present.Quiet: Faint, present.InRegister: Register, present.Fault: Bad}[tone]
 }
 
 // reasons is the page's inspector, for every field at once.

@@ -11,7 +11,7 @@ import (
 // function draws a callable function, title line included. named lists the sections asked for, and is nil by default.
 func (p *Printer) function(f *engine.Function, named []string) {
 	p.title(f.Heading())
-	p.Paragraph(Plain.Of("A callable function: it has no kernarg segment."))
+	p.Paragraph(Plain.Of(present.NoSegment))
 	shows := func(section string) bool { return named == nil || slices.Contains(named, section) }
 	if shows("registers") {
 		p.Heading(present.RegistersHeading)
@@ -20,15 +20,11 @@ func (p *Printer) function(f *engine.Function, named []string) {
 	}
 	if shows(valuesSection) {
 		p.Heading(present.ValuesHeading)
-		p.values(f.Values)
+		p.table(present.ValuesTable(f.Heading().Layout, f.Values))
 	}
-	if all := f.ArgumentsAndResult(); shows("fields") && len(all) > 0 {
+	if arguments := present.ArgumentsTable(f); shows("fields") && len(arguments.Rows) > 0 {
 		p.Heading(present.ArgumentsHeading)
-		rows := make([][]Text, len(all))
-		for i, argument := range all {
-			rows[i] = []Text{Explicit.Of(argument.Name), Plain.Of(argument.Type), Register.Of(argument.Location), Faint.Of(argument.Note)}
-		}
-		p.Table([]Column{{Title: "name"}, {Title: "type"}, {Title: "where"}, {}}, rows)
+		p.table(arguments)
 	}
 	if shows(readsSection) {
 		p.reads(f.Reads, "", named != nil)

@@ -21,11 +21,7 @@ func (p *Printer) launch(k *engine.Kernel, asked bool) {
 		p.Item(Bold.Of(axis.Name+":"), Plain.Of(axis.String()))
 	}
 	p.Notes(k.Launch.Notes)
-	rows := make([][]Text, len(k.Launch.Cells))
-	for i, cell := range k.Launch.Cells {
-		rows[i] = []Text{figure(cell.Offset), kindStyle(cell.Kind).Of(cell.Label), Plain.Of(cell.Text), Faint.Of(cell.Hex)}
-	}
-	p.valueTable(rows)
+	p.spacedTable(present.LaunchTable(k.Launch.Cells))
 	var registers []string
 	for _, register := range k.Launch.Registers {
 		registers = append(registers, fmt.Sprintf("s%d=%s", register.Number, register.Hex))
@@ -33,12 +29,5 @@ func (p *Printer) launch(k *engine.Kernel, asked bool) {
 	if registers != nil {
 		p.newline()
 		p.Paragraph(Register.Of(strings.Join(registers, "  ")))
-	}
-}
-
-func (p *Printer) valueTable(rows [][]Text) {
-	if len(rows) > 0 {
-		p.newline()
-		p.Table([]Column{{"offset", true}, {"field", false}, {"value", false}, {"bytes", false}}, rows)
 	}
 }

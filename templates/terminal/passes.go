@@ -1,13 +1,11 @@
 package terminal
 
 import (
-	"strconv"
 	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/layout"
 	"kernmap/engine/pass/reads"
-	"kernmap/engine/predict/callable"
 	"kernmap/present"
 )
 
@@ -46,7 +44,7 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 	}
 	p.Heading(present.ReadsHeading + qualifier)
 	if len(view.Reads) == 0 {
-		p.Paragraph(Plain.Of("The text shows no load through the implicit-argument or dispatch pointer."))
+		p.Paragraph(Plain.Of(present.NoReads))
 	}
 	rows := make([][]Text, len(view.Reads))
 	for i := range view.Reads {
@@ -56,11 +54,11 @@ func (p *Printer) reads(view *reads.View, qualifier string, asked bool) {
 			value += "; " + needs
 		}
 		rows[i] = []Text{
-			Plain.Of(strconv.Itoa(read.Line)), Plain.Of(read.Place()), Plain.Of(read.Type), Hidden.Of(strings.Join(read.Fields, ", ")),
+			figure(read.Line), Plain.Of(read.Place()), Plain.Of(read.Type), Hidden.Of(strings.Join(read.Fields, ", ")),
 			Register.Of(read.Source), Plain.Of(value),
 		}
 	}
-	p.Table([]Column{{"line", true}, {Title: "at"}, {Title: "type"}, {Title: "field"}, {Title: "comes from"}, {Title: "value"}}, rows)
+	p.Table([]Column{present.LineColumn, present.PlaceColumn, present.TypeColumn, present.FieldColumn, present.FromColumn, present.ValueColumn}, rows)
 	for i := range view.Reads {
 		read := &view.Reads[i]
 		if why := read.Explanation(); why != "" && asked {
@@ -102,14 +100,7 @@ func (p *Printer) lowered(k *engine.Kernel, _ bool) {
 	}
 	p.Heading(present.LoweredHeading + present.Qualifier(k.Layout, layout.TopicArguments))
 	p.Code(k.Lowered.IR)
-	rows := make([][]Text, len(k.Lowered.Arguments))
-	for i, argument := range k.Lowered.Arguments {
-		rows[i] = []Text{Explicit.Of(argument.Name), Plain.Of(argument.Value), Plain.Of(argument.Text)}
-	}
-	if len(rows) > 0 {
-		p.newline()
-	}
-	p.Table([]Column{{Title: "argument"}, {Title: "becomes"}, {Title: "how"}}, rows)
+	p.spacedTable(present.LoweredTable(k))
 	p.remarks(k.Lowered.Notes)
 }
 
@@ -135,17 +126,5 @@ func (p *Printer) kernelValues(k *engine.Kernel, _ bool) {
 	if !k.HasRegisters {
 		p.Paragraph(Plain.Of(present.NoRegisters))
 	}
-	p.values(k.Values)
-}
-
-func (p *Printer) values(values []callable.Value) {
-	rows := make([][]Text, len(values))
-	for i, value := range values {
-		name, register := Plain, Register
-		if value.Off != "" {
-			name, register = Faint, Faint
-		}
-		rows[i] = []Text{name.Of(value.Name), register.Of(value.Location), name.Of(value.Class), name.Of(value.MaskText()), Faint.Of(value.Remark())}
-	}
-	p.Table([]Column{{Title: "value"}, {Title: "register"}, {Title: "class"}, {Title: "mask"}, {}}, rows)
+	p.table(present.ValuesTable(k.Layout, k.Values))
 }

@@ -82,7 +82,7 @@ func (p *Printer) hanging(margin int, label, text Text) {
 	hang := margin + plain.Columns(label.Text)
 	p.space(margin)
 	p.write(label.Style, label.Text)
-	for i, line := range plain.Wrap(plain.Safe(text.Text), p.width-hang) {
+	for i, line := range plain.Wrap(text.Text, p.width-hang) {
 		if i > 0 {
 			p.space(hang)
 		}

@@ -21,7 +21,7 @@ func printed(colour bool, width int, draw func(p *Printer)) string {
 
 func TestTableAlignsAndDropsEmptyColumns(t *testing.T) {
 	got := printed(false, 40, func(p *Printer) {
-		p.Table([]Column{{"at", true}, {"unused", false}, {"name", false}, {"why", false}}, [][]Text{
+		p.Table([]Column{{Title: "at", IsNumber: true}, {Title: "unused"}, {Title: "name"}, {Title: "why"}}, [][]Text{
 			{Plain.Of("8"), {}, Plain.Of("幅"), Plain.Of("one two three four five six seven")},
 			{Plain.Of("128"), {}, Plain.Of("n")},
 		})

@@ -92,11 +92,3 @@ func (p *Printer) divide(index int) {
 		p.newline()
 	}
 }
-
-// answerTitle starts the answer for one of several kernels.
-func (p *Printer) answerTitle(index int, symbol string) {
-	if index > 0 {
-		p.newline()
-	}
-	p.Line(Bold.Of(engine.Demangle(symbol)))
-}

@@ -3,7 +3,6 @@ package terminal
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
@@ -22,8 +21,8 @@ func (p *Printer) title(k *engine.Kernel) {
 		p.newline()
 	}
 	for _, assumption := range k.Assumptions {
-		if opening, rest, _ := strings.Cut(assumption.Text, ": "); !assumption.Minor {
-			p.Item(Caution.Of(opening+":"), Plain.Of(rest))
+		if line := present.Assumed(assumption); !assumption.Minor {
+			p.Item(Caution.Of(line.Label), Plain.Of(line.Text))
 		}
 	}
 	notes := slices.Clone(k.Notes)

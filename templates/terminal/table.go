@@ -3,7 +3,10 @@ package terminal
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
+	"kernmap/present"
 	"kernmap/templates/plain"
 )
 
@@ -16,10 +19,44 @@ const (
 )
 
 // Column heads a column of a table.
-type Column struct {
-	Title string
-	// Right aligns numbers.
-	Right bool
+type Column = present.Column
+
+// table styles a table's phrases. The rows' notes are a last column.
+func (p *Printer) table(t present.Table) {
+	rows := make([][]Text, len(t.Rows))
+	for i, row := range t.Rows {
+		for _, cell := range row.Cells {
+			rows[i] = append(rows[i], styled(cell))
+		}
+		if row.Note != "" {
+			rows[i], t.Columns = append(rows[i], Faint.Of(row.Note)), append(t.Columns[:len(row.Cells)], Column{})
+		}
+	}
+	p.Table(t.Columns, rows)
+}
+
+// spacedTable is table after an empty line, if there are rows.
+func (p *Printer) spacedTable(t present.Table) {
+	if len(t.Rows) > 0 {
+		p.newline()
+		p.table(t)
+	}
+}
+
+func styled(phrase present.Phrase) Text {
+	if phrase.Kind != "" {
+		return kindStyle(phrase.Kind).Of(phrase.Text)
+	}
+	styles := [...]Style{present.Quiet: Faint, present.InRegister: Register, present.Caution: Caution, present.Fault: Bad}
+	return styles[phrase.Tone].Of(phrase.Text)
+}
+
+// inLowerCase starts a title in lower case, unless it starts with an acronym.
+func inLowerCase(title string) string {
+	if len(title) < 2 || unicode.IsUpper(rune(title[1])) {
+		return title
+	}
+	return strings.ToLower(title[:1]) + title[1:]
 }
 
 // Table writes rows, indented, under the columns' titles if they have any. A row may be short.
@@ -35,7 +72,7 @@ func (p *Printer) Table(heads []Column, rows [][]Text) {
 	titles := make([]Text, len(heads))
 	for i, head := range heads {
 		if widths[i] > 0 {
-			titles[i] = Faint.Of(plain.Safe(head.Title))
+			titles[i] = Faint.Of(inLowerCase(head.Title))
 			widths[i] = max(widths[i], plain.Columns(titles[i].Text))
 		}
 	}
@@ -54,7 +91,7 @@ func (p *Printer) tableRow(heads []Column, widths []int, row []Text) {
 			continue
 		}
 		at, size := start, plain.Columns(cell.Text)
-		if heads[i].Right {
+		if heads[i].IsNumber {
 			at += widths[i] - size
 		}
 		start += widths[i] + columnGap

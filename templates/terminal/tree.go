@@ -31,9 +31,6 @@ func (p *Printer) TreeComparison(c *engine.TreeComparison) {
 		for _, cause := range present.GroupCauses(g) {
 			p.Item(Caution.Of("Not compared:"), Plain.Of(cause))
 		}
-		for _, warning := range present.Warnings(g.Kernel) {
-			p.Item(Caution.Of("warning:"), Plain.Of(warning))
-		}
-		p.changeTable(present.GroupChanges(g))
+		p.warningsAndChanges(g.Kernel, present.GroupChanges(g))
 	}
 }

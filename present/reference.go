@@ -1,6 +1,7 @@
-package templates
+package present
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,43 +9,39 @@ import (
 	"kernmap/engine/hidden"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
-	"kernmap/present"
 )
 
-// hiddenRow is one hidden argument in the oldest code object version and in the newest.
-type hiddenRow struct {
-	hidden.Slot
-	// old is its slot in the oldest version, if it has one.
-	old    hidden.Slot
-	hasOld bool
-}
+// The tables that the engine answers from, as the reference shows them.
 
-func hiddenRows() []hiddenRow {
-	var rows []hiddenRow
+// HiddenTable lists each hidden argument, with its place in the oldest code object version and in the newest.
+func HiddenTable() Table {
+	t := Table{Columns: []Column{FieldColumn, {Title: "v4"}, {Title: "v5, v6"}, TypeColumn, {Title: "Meaning"}}}
 	for _, slot := range hidden.Slots(slices.Max(target.CodeObjects)) {
 		old, hasOld := hidden.Find(slices.Min(target.CodeObjects), slot.Name)
-		rows = append(rows, hiddenRow{slot, old, hasOld})
+		oldOffset, meaning := Quiet.Of("none"), Normal.Of(slot.Meaning)
+		if hasOld {
+			oldOffset = Code.Of(Relative(old.Offset))
+		}
+		if slot.Condition != hidden.Always || slot.Input != 0 {
+			meaning.Aside = "Listed " + slot.ListedWhen() + "."
+			if hasOld && old.Condition != slot.Condition {
+				meaning.Aside += " In v4, " + old.ListedWhen() + "."
+			}
+		}
+		cells := []Phrase{Name(slot.Name, layout.Hidden, ""), oldOffset, Code.Of(Relative(slot.Offset)), Code.Of(slot.Type), meaning}
+		t.Rows = append(t.Rows, TableRow{ID: slot.Name, Cells: cells})
 	}
-	return rows
+	return t
 }
 
-func (row *hiddenRow) oldOffset() string {
-	if !row.hasOld {
-		return "none"
+// UserSGPRTable lists the inputs in the order of their registers.
+func UserSGPRTable() Table {
+	t := Table{Columns: titled("Input", "SGPRs", "Meaning")}
+	for _, input := range &layout.UserInputs {
+		cells := []Phrase{Code.Of(input.Name), number(input.SGPRs), {Text: input.Meaning, Aside: enabledWhen(input)}}
+		t.Rows = append(t.Rows, TableRow{ID: "sgpr-" + input.Name, Cells: cells})
 	}
-	return present.Relative(row.old.Offset)
-}
-
-// listed words the condition, and is empty where there is none.
-func (row *hiddenRow) listed() string {
-	if row.Condition == hidden.Always && row.Input == 0 {
-		return ""
-	}
-	text := "Listed " + row.ListedWhen() + "."
-	if row.hasOld && row.old.Condition != row.Condition {
-		text += " In v4, " + row.old.ListedWhen() + "."
-	}
-	return text
+	return t
 }
 
 func enabledWhen(input layout.UserInput) string {
@@ -61,10 +58,20 @@ func enabledWhen(input layout.UserInput) string {
 	return `Present unless the kernel has "` + input.Input.Attribute() + `".`
 }
 
-// gpuColumns heads the cells of gpuCells.
-var gpuColumns = [...]string{"LLVM", "Preloads", "User SGPRs", "Scratch", "Work-item ids", "Workgroup ids", "Wave"}
+// GPUTable lists the GPUs, the newest first.
+func GPUTable() Table {
+	t := Table{Columns: titled("GPU", "LLVM", "Preloads", "User SGPRs", "Scratch", "Work-item ids", "Workgroup ids", "Wave")}
+	for _, gpu := range slices.Backward(target.GPUs) {
+		cells := []Phrase{{Text: gpu.Name, Tone: Code, Aside: gpuAside(gpu)}}
+		for _, fact := range gpuFacts(gpu) {
+			cells = append(cells, Normal.Of(fact))
+		}
+		t.Rows = append(t.Rows, TableRow{ID: gpu.Name, Cells: cells})
+	}
+	return t
+}
 
-func gpuCells(gpu target.GPU) [len(gpuColumns)]string {
+func gpuFacts(gpu target.GPU) []string {
 	var known []target.Release
 	for _, release := range target.Releases {
 		if gpu.KnownTo(release.Version) {
@@ -88,7 +95,7 @@ func gpuCells(gpu target.GPU) [len(gpuColumns)]string {
 	if board := gpu.BoardWithoutPreload(); board != "" {
 		preloads += ", except the " + board
 	}
-	return [...]string{
+	return []string{
 		releases, preloads, limit,
 		either(gpu.Has(target.ArchitectedFlatScratch), "architected", "buffer"),
 		either(gpu.Has(target.PackedWorkItemIDs), "packed in v0", "v0, v1, v2"),
@@ -113,6 +120,28 @@ func either(condition bool, yes, no string) string {
 		return yes
 	}
 	return no
+}
+
+// ReleaseTable has a column for each LLVM release.
+func ReleaseTable() Table {
+	t := Table{Columns: titled("Behaviour")}
+	for _, release := range target.Releases {
+		t.Columns = append(t.Columns, Column{Title: "LLVM " + strconv.Itoa(release.Version)})
+	}
+	addRow := func(what string, fact func(target.Release) string) {
+		cells := []Phrase{Normal.Of(what)}
+		for _, release := range target.Releases {
+			cells = append(cells, Normal.Of(fact(release)))
+		}
+		t.add(cells...)
+	}
+	addRow("Nearest ROCm", func(r target.Release) string { return cmp.Or(r.ROCm, "none yet") })
+	addRow("Checked against", func(r target.Release) string { return cmp.Or(r.Snapshot, "the release") })
+	addRow("Default code object", func(r target.Release) string { return "v" + strconv.Itoa(r.CodeObject) })
+	for _, row := range releaseRules {
+		addRow(row.what, func(r target.Release) string { return either(r.Has(row.rule), row.yes, row.no) })
+	}
+	return t
 }
 
 // releaseRules words the behaviours that move a register.
