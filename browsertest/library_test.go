@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -88,4 +89,29 @@ func TestLibraryTakesADroppedFile(t *testing.T) {
 	p.Expect("#library-rows", "<img src=x>", "k.ll")
 	p.Press("/")
 	p.Wait(`document.activeElement.id == "library-search"`)
+}
+
+func TestLibraryTakesADroppedFolder(t *testing.T) {
+	folder := libraryFolder(t)
+	if err := os.MkdirAll(filepath.Join(folder, ".git"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	// The browser lists a folder a hundred entries at a time.
+	for i := range 120 {
+		for _, name := range []string{fmt.Sprintf("ir/k%d.ll", i), fmt.Sprintf(".git/k%d.ll", i)} {
+			if err := os.WriteFile(filepath.Join(folder, name), []byte("define amdgpu_kernel void @k() { ret void }"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	p := Open(t, "/library")
+	x, y := p.Middle(".invitation")
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{folder}, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		_, err := chromedp.Call(p.Context, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: x, Y: y, Data: data})
+		p.check(err)
+	}
+	p.Wait(`document.querySelector("#library-rows") != null`)
+	p.Expect("#library-title", "project", "183 kernels", "123 files")
+	p.Expect("#library-rows tbody tr:first-child", "gaps", "project/src/gaps.hip")
 }

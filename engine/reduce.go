@@ -27,14 +27,6 @@ const (
 // maxReduced bounds the kernels that are written and read again for one answer.
 const maxReduced = 300
 
-// OfPicture is the omission for a face that shows no code. It is made from the whole input, unless the names must go.
-func (o Omission) OfPicture() Omission {
-	if o == OmitCode {
-		return OmitNothing
-	}
-	return o
-}
-
 func (o Omission) names(index int) *alias.Table {
 	if o == OmitNames {
 		return alias.New(index)

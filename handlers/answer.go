@@ -25,7 +25,7 @@ func (e editor) open() answered {
 	if err != nil {
 		return a.without(err)
 	}
-	a.Document = d
+	a.Document, d.SkipsPassViews = d, !e.withPassViews
 	a, err = a.choosing()
 	if err != nil {
 		a.picker = e.listing(d.Entries, -1)
@@ -46,7 +46,8 @@ func (a answered) choosing() (answered, error) {
 	if err == nil {
 		a.Index, err = d.First()
 	}
-	if at := a.kernelAtCaret(d); at >= 0 && (err != nil || d.Entries[a.Index].Line != a.caretLine) {
+	isOnShow := err == nil && d.Entries[a.Index].Line == a.caretLine
+	if at := a.kernelAtCaret(d); at >= 0 && !isOnShow {
 		a.Index, a.Options.Kernel, d.Options.Kernel = at, d.Entries[at].Name, d.Entries[at].Name
 		a.Selection, a.Open, a.switched = nil, nil, true
 		return a, nil

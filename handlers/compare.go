@@ -30,29 +30,22 @@ var reorderedExample = sync.OnceValue(func() string {
 		[]string{"    float inreg %gain,\n"}, lines[mode+2:gain], []string{"    i8 inreg %mode) #0 {\n"}, lines[gain+1:]), "")
 })
 
-func (h *Handlers) compareExample(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) compareExample(w http.ResponseWriter, r *http.Request, _ form) error {
 	link := permalink.State{
 		Sides: []permalink.Side{{Text: exampleText}, {Text: reorderedExample()}},
 		View:  url.Values{templates.ChangeField: {"1"}},
 	}
 	v := h.compareView(r, linkedCompare(link))
 	v.Title, v.Description = compareTitle, compareDescription
-	render(w, r, http.StatusOK, templates.ComparePage(v))
+	return render(w, r, templates.ComparePage(v))
 }
 
-func (h *Handlers) compareLinked(w http.ResponseWriter, r *http.Request, link permalink.State) {
-	render(w, r, http.StatusOK, templates.ComparePage(h.compareView(r, linkedCompare(link))))
-}
-
-func (h *Handlers) comparePosted(w http.ResponseWriter, r *http.Request, f form) {
-	switch {
-	case f.Has(againstField):
-		h.openComparison(w, r, against(postedEditor(f, "").answer(), f.Get(againstField)))
-	case f.live():
-		render(w, r, http.StatusOK, templates.CompareRegions(h.compareView(r, postedCompare(f))))
-	default:
-		render(w, r, http.StatusOK, templates.ComparePage(h.compareView(r, postedCompare(f))))
+func (h *Handlers) comparePosted(w http.ResponseWriter, r *http.Request, f form) error {
+	if f.Has(againstField) {
+		return h.leadTo(w, r, against(postedEditor(f, "").answer(), f.Get(againstField)))
 	}
+	v := h.compareView(r, postedCompare(f))
+	return f.reply(w, r, templates.ComparePage(v), templates.CompareRegions(v))
 }
 
 // compareView compares the two sides, and puts the chosen kernel and change in view.
@@ -78,9 +71,7 @@ func (h *Handlers) compareView(r *http.Request, s compareState) *templates.Compa
 	}
 	link := linkState(v.ViewFields(), v.Sides[:]...)
 	v.Sharing = comparisonSharing(r, s.share, link, v)
-	if s.live && len(sides[engine.Old].Text)+len(sides[engine.New].Text) <= 2*addressText {
-		v.Address = h.address(link)
-	}
+	v.Address = h.addressAfter(r, s.live, v.Section, link)
 	return v
 }
 

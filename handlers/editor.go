@@ -26,6 +26,8 @@ type editor struct {
 	caretLine int
 	// switched says that another kernel has come on show, by the caret or with a new file.
 	switched bool
+	// withPassViews asks for the lowered IR and the metadata, which cost more than the layout.
+	withPassViews bool
 	// lastText is the last text that had an answer. The script sends it with a click, where the text has changed since.
 	lastText string
 	// pastedView is the view of a link that was pasted in, or nil.

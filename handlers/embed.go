@@ -11,23 +11,17 @@ import (
 )
 
 // embedded shows a link's answer alone, for a frame. Its text is the link's; a post only selects and unfolds.
-func (h *Handlers) embedded(w http.ResponseWriter, r *http.Request, link permalink.State) {
-	var f form
+func (h *Handlers) embedded(w http.ResponseWriter, r *http.Request, f form) error {
+	link, err := permalink.Parse(r.URL.Path)
+	if err != nil {
+		return err
+	}
 	stepping := link.View.Get("tab") == templates.StepsTab
 	if r.Method == http.MethodPost {
-		var err error
-		if f, err = h.readForm(r); err != nil {
-			h.refuse(w, r, err)
-			return
-		}
 		link.View = f.Values
 	}
 	v := h.embedView(r, link, f.rowBytes(), stepping)
-	if f.live() {
-		render(w, r, http.StatusOK, templates.EmbedRegions(v))
-	} else {
-		render(w, r, http.StatusOK, templates.EmbedPage(v))
-	}
+	return f.reply(w, r, templates.EmbedPage(v), templates.EmbedRegions(v))
 }
 
 func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int, stepping bool) *templates.Embed {
@@ -39,7 +33,7 @@ func (h *Handlers) embedView(r *http.Request, link permalink.State, rowBytes int
 		s := linkedCompare(link)
 		s.sides[engine.Old].RowBytes, s.sides[engine.New].RowBytes = rowBytes, rowBytes
 		v.Compare = h.compareView(r, s)
-		v.Page, v.Compare.ReadOnly = v.Compare.Page, true
+		v.Title, v.Description, v.Compare.ReadOnly = v.Compare.Title, v.Compare.Description, true
 		return v
 	}
 	e := linkedEditor(link.Sides[0], link.View, "")

@@ -19,8 +19,6 @@ var exampleText string
 const (
 	siteTitle       = "AMDGPU kernel arguments, byte by byte"
 	siteDescription = "Paste an AMDGPU kernel and see its kernarg segment: arguments, padding, hidden arguments and the SGPRs they land in."
-	// addressText is the longest text whose link is worked out for the address bar at every keystroke.
-	addressText = 32 << 10
 )
 
 // exploreState is all that the Explore page depends on.
@@ -80,47 +78,28 @@ func (s exploreState) reordered() exploreState {
 	return s
 }
 
-func (h *Handlers) example(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) example(w http.ResponseWriter, r *http.Request, _ form) error {
 	link := permalink.State{Sides: []permalink.Side{{Text: strings.TrimSpace(exampleText)}}, View: url.Values{"sel": {"arg2"}}}
 	v := h.exploreView(r, linkedExplore(link))
 	v.Title, v.Description = siteTitle, siteDescription
-	render(w, r, http.StatusOK, templates.ExplorePage(v))
+	return render(w, r, templates.ExplorePage(v))
 }
 
-func (h *Handlers) exploreLinked(w http.ResponseWriter, r *http.Request, link permalink.State) {
-	render(w, r, http.StatusOK, templates.ExplorePage(h.exploreView(r, linkedExplore(link))))
-}
-
-func (h *Handlers) explorePosted(w http.ResponseWriter, r *http.Request, f form) {
+func (h *Handlers) explorePosted(w http.ResponseWriter, r *http.Request, f form) error {
 	v := h.exploreView(r, postedExplore(f))
-	if v.Live {
-		render(w, r, http.StatusOK, templates.ExploreRegions(v))
-	} else {
-		render(w, r, http.StatusOK, templates.ExplorePage(v))
-	}
+	return f.reply(w, r, templates.ExplorePage(v), templates.ExploreRegions(v))
 }
 
 // openInExplore takes a lesson's kernel, or the side of a comparison whose prefix the field "side" holds.
-func (h *Handlers) openInExplore(w http.ResponseWriter, r *http.Request, f form) {
+func (h *Handlers) openInExplore(w http.ResponseWriter, r *http.Request, f form) error {
 	in := postedEditor(f, f.Get("side")).answer().view()
 	in.Prefix = ""
-	link := linkState(templates.ParseTools(f.Values).Query(), in)
-	if address := h.address(link); address != "" {
-		http.Redirect(w, r, address, http.StatusSeeOther)
-		return
-	}
-	h.exploreInstead(w, r, linkedExplore(link))
-}
-
-// exploreInstead shows the Explore page in reply to a post to another address.
-func (h *Handlers) exploreInstead(w http.ResponseWriter, r *http.Request, s exploreState) {
-	v := h.exploreView(r, s)
-	v.Address = v.URL(string(templates.ExploreSection))
-	render(w, r, http.StatusOK, templates.ExplorePage(v))
+	return h.leadTo(w, r, linkState(templates.ParseTools(f.Values).Query(), in))
 }
 
 func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explore {
 	s.editor.Stepping = s.tools.Tab == templates.StepsTab
+	s.editor.withPassViews = s.tools.Tab == templates.LoweredTab || s.tools.Tab == templates.MetadataTab
 	a := s.editor.answer()
 	v := h.answerView(s, a)
 	if good, ok := a.lastGood(); ok {
@@ -129,9 +108,7 @@ func (h *Handlers) exploreView(r *http.Request, s exploreState) *templates.Explo
 	}
 	link := linkState(v.Query(), v.Input)
 	v.Sharing = kernelSharing(r, s.share, link, v)
-	if s.live && len(a.Text) <= addressText {
-		v.Address = h.address(link)
-	}
+	v.Address = h.addressAfter(r, s.live, v.Section, link)
 	return v
 }
 
@@ -162,12 +139,4 @@ func titleOf(k *engine.Kernel) string {
 		return engine.ShortName(k.Name)
 	}
 	return engine.ShortName(k.Name) + " on " + k.Target.CPU
-}
-
-// address gives a link's path for the address bar, or "" where a proxy might refuse it on a reload.
-func (h *Handlers) address(link permalink.State) string {
-	if path := h.config.Base + link.Path(); len(path) <= permalink.ProxyLength {
-		return path
-	}
-	return ""
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"kernmap/engine"
+	"kernmap/handlers/request"
 	"kernmap/permalink"
 	"kernmap/templates/grid"
 )
@@ -20,7 +22,11 @@ import (
 func site(base string) http.Handler {
 	router := chi.NewRouter()
 	New(Config{Base: base}).Pages(router)
-	return router
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		request.Hold(r, body)
+		router.ServeHTTP(w, r)
+	})
 }
 
 func getPage(h http.Handler, path string) *httptest.ResponseRecorder {

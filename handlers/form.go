@@ -23,6 +23,9 @@ type form struct {
 // "set" holds new values for other fields, and one named "pick" the field to select.
 // The script does the same before it posts.
 func (h *Handlers) readForm(r *http.Request) (form, error) {
+	if r.Method != http.MethodPost {
+		return form{}, nil
+	}
 	posted, err := request.Form(r)
 	if err != nil {
 		return form{}, err
@@ -55,18 +58,6 @@ func changed(fields url.Values, button string) url.Values {
 	all := maps.Clone(fields)
 	maps.Copy(all, changes)
 	return all
-}
-
-// withForm reads the form for a handler, and refuses one that cannot be read.
-func (h *Handlers) withForm(handle func(http.ResponseWriter, *http.Request, form)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		f, err := h.readForm(r)
-		if err != nil {
-			h.refuse(w, r, err)
-			return
-		}
-		handle(w, r, f)
-	}
 }
 
 // live reports whether the script posted the form, and wants only the regions that change.

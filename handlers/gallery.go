@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"sync"
@@ -50,26 +51,21 @@ func exhibit(example course.Example) (*templates.Exhibit, error) {
 	return shown, nil
 }
 
-func (h *Handlers) gallery(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) gallery(w http.ResponseWriter, r *http.Request, _ form) error {
 	all, err := exhibits()
 	if err != nil {
-		h.refuse(w, r, err)
-		return
+		return err
 	}
 	page := h.page(templates.ExamplesSection, "Examples", "Kernels that show one thing each, in every form that kernmap reads.")
-	render(w, r, http.StatusOK, templates.GalleryPage(&page, all))
+	return render(w, r, templates.GalleryPage(&page, all))
 }
 
-func (h *Handlers) openExample(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) openExample(w http.ResponseWriter, r *http.Request, _ form) error {
 	all, err := exhibits()
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
 	example := all[chi.URLParam(r, "name")]
 	if example == nil {
-		h.refuse(w, r, diag.Errorf(request.NotFound, "there is no example of that name").Try("Choose one under Examples."))
-		return
+		return cmp.Or[error](err, diag.Errorf(request.NotFound, "there is no example of that name").Try("Choose one under Examples."))
 	}
 	http.Redirect(w, r, h.config.Base+example.Path, http.StatusSeeOther)
+	return nil
 }

@@ -4,6 +4,7 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -43,70 +44,129 @@ func New(config Config) *Handlers {
 
 // Pages adds every page's route.
 func (h *Handlers) Pages(r chi.Router) {
-	r = r.With(h.withBase)
-	r.Get("/", h.example)
-	r.Post("/", h.withForm(h.explorePosted))
-	r.Get(permalink.KernelPath+"*", h.withLink(h.exploreLinked))
-	r.Post(templates.ExplorePath, h.withForm(h.openInExplore))
-	r.Post(templates.KernelPicture, h.withForm(h.kernelPicture))
-	r.Post(templates.KernelFile, h.withForm(h.kernelFile))
-	r.Post(templates.ReorderPath, h.fromExplore(reorderedSides, templates.ReorderTab))
-	r.Post(templates.CheckStructPath, h.fromExplore(structSides, templates.HostTab))
+	get := func(path string, answer route) { r.Get(path, h.serve(answer)) }
+	post := func(path string, answer route) { r.Post(path, h.serve(answer)) }
 
-	r.Get(string(templates.CompareSection), h.compareExample)
-	r.Post(string(templates.CompareSection), h.withForm(h.comparePosted))
-	r.Get(permalink.ComparePath+"*", h.withLink(h.compareLinked))
-	r.Post(templates.ComparisonPicture, h.withForm(h.comparisonPicture))
-	r.Post(templates.ComparisonFile, h.withForm(h.comparisonFile))
+	get(templates.ExploreSection, h.example)
+	post(templates.ExploreSection, h.explorePosted)
+	post(templates.ExplorePath, h.openInExplore)
+	post(templates.KernelPicture, downloadKernel)
+	post(templates.KernelFile, downloadKernel)
+	post(templates.ReorderPath, h.fromExplore(reorderedSides, templates.ReorderTab))
+	post(templates.CheckStructPath, h.fromExplore(structSides, templates.HostTab))
+
+	get(templates.CompareSection, h.compareExample)
+	post(templates.CompareSection, h.comparePosted)
+	post(templates.ComparisonPicture, downloadComparison)
+	post(templates.ComparisonFile, downloadComparison)
 
 	for _, path := range []string{permalink.KernelPath, permalink.ComparePath} {
-		r.Get(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
-		r.Post(permalink.EmbedPath+path+"*", h.withLink(h.embedded))
+		get(path+"*", h.linked)
+		get(permalink.EmbedPath+path+"*", h.embedded)
+		post(permalink.EmbedPath+path+"*", h.embedded)
 	}
-	h.libraryRoutes(r)
-	h.learnRoutes(r)
+
+	get(templates.LibrarySection, h.library)
+	post(templates.LibrarySection, h.library)
+	get(templates.LibraryKernelPath, h.libraryKernel)
+
+	get(templates.LearnSection, h.lessons)
+	get(templates.LearnSection+"/{name}", h.lesson)
+	post(templates.LearnSection+"/{name}", h.lesson)
+	get(templates.ExamplesSection, h.gallery)
+	get(templates.ExamplesSection+"/{name}", h.openExample)
+	get(templates.ReferenceSection, h.reference)
 }
 
-// withLink reads the link in the address for a handler, and refuses one that does not open.
-func (h *Handlers) withLink(handle func(http.ResponseWriter, *http.Request, permalink.State)) http.HandlerFunc {
+// A route answers a request, unless it gives an error. The form is empty where nothing was posted.
+type route func(w http.ResponseWriter, r *http.Request, f form) error
+
+func (h *Handlers) serve(answer route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		link, err := permalink.Parse(r.URL.Path)
-		if err != nil {
-			h.refuse(w, r, err)
-			return
+		r = r.WithContext(templates.WithBase(r.Context(), h.config.Base))
+		f, err := h.readForm(r)
+		if err == nil {
+			err = answer(w, r, f)
 		}
-		handle(w, r, link)
+		if err != nil {
+			h.Refuse(w, r, err)
+		}
 	}
 }
 
-func (h *Handlers) withBase(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r.WithContext(templates.WithBase(r.Context(), h.config.Base)))
-	})
-}
-
-// Problem answers with a whole page that says why there is nothing to show.
-func (h *Handlers) Problem(w http.ResponseWriter, r *http.Request, status int, problem *diag.Diagnostic) {
+// Refuse answers with a whole page that says why there is nothing to show.
+func (h *Handlers) Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	problem := diag.From(err)
 	page := h.page("", problem.Prose().Sentence().Text, problem.Hint)
-	render(w, r, status, templates.Problem(&page, problem))
+	w.Header().Set("Content-Type", htmlMedia)
+	w.WriteHeader(request.Status(err))
+	_ = render(w, r, templates.Problem(&page, problem))
 }
 
-// NotFound is the page for an address that has no route.
-func (h *Handlers) NotFound(w http.ResponseWriter, r *http.Request) {
-	h.refuse(w, r, request.NoRoute())
+// linked shows the link in the address.
+func (h *Handlers) linked(w http.ResponseWriter, r *http.Request, _ form) error {
+	link, err := permalink.Parse(r.URL.Path)
+	if err != nil {
+		return err
+	}
+	return h.showLink(w, r, link)
 }
 
-// refuse is Problem for any error.
-func (h *Handlers) refuse(w http.ResponseWriter, r *http.Request, err error) {
-	h.Problem(w, r, request.Status(err), diag.From(err))
+func (h *Handlers) showLink(w http.ResponseWriter, r *http.Request, link permalink.State) error {
+	if link.IsComparison() {
+		return render(w, r, templates.ComparePage(h.compareView(r, linkedCompare(link))))
+	}
+	return render(w, r, templates.ExplorePage(h.exploreView(r, linkedExplore(link))))
 }
 
-func (h *Handlers) page(section templates.Section, title, description string) templates.Page {
+// leadTo redirects to a link, or shows its page where that link is too long.
+func (h *Handlers) leadTo(w http.ResponseWriter, r *http.Request, link permalink.State) error {
+	if address := h.address(link); address != "" {
+		http.Redirect(w, r, address, http.StatusSeeOther)
+		return nil
+	}
+	return h.showLink(w, r, link)
+}
+
+// address gives a link's path for the address bar, or "" where a proxy might refuse it on a reload.
+func (h *Handlers) address(link permalink.State) string {
+	if path := h.config.Base + link.Path(); len(path) <= permalink.ProxyLength {
+		return path
+	}
+	return ""
+}
+
+// addressAfter gives what the address bar should show after a request, or "" where it may stay.
+// That is the link after an edit, and the section after a plain post, whose own address a reload could not open.
+func (h *Handlers) addressAfter(r *http.Request, live bool, section string, link permalink.State) string {
+	// A longer text's link is not worked out at every keystroke.
+	const longestText = 32 << 10
+	isLong := func(side permalink.Side) bool { return len(side.Text) > longestText }
+	switch {
+	case live && !slices.ContainsFunc(link.Sides, isLong):
+		return h.address(link)
+	case !live && r.Method == http.MethodPost:
+		return h.config.Base + section
+	}
+	return ""
+}
+
+func (h *Handlers) page(section, title, description string) templates.Page {
 	return templates.Page{Base: h.config.Base, Section: section, Title: title, Description: description}
 }
 
-func render(w http.ResponseWriter, r *http.Request, status int, page templ.Component) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
+const htmlMedia = "text/html; charset=utf-8"
+
+func render(w http.ResponseWriter, r *http.Request, page templ.Component) error {
+	w.Header().Set("Content-Type", htmlMedia)
 	_ = page.Render(r.Context(), w) // it fails only when the client has left
+	return nil
+}
+
+// reply renders the regions for the script, and otherwise the whole page.
+func (f form) reply(w http.ResponseWriter, r *http.Request, page, regions templ.Component) error {
+	if f.live() {
+		return render(w, r, regions)
+	}
+	return render(w, r, page)
 }

@@ -17,24 +17,14 @@ import (
 	"kernmap/templates"
 )
 
-func (h *Handlers) learnRoutes(r chi.Router) {
-	learn, examples := string(templates.LearnSection), string(templates.ExamplesSection)
-	r.Get(learn, h.lessons)
-	r.Get(learn+"/{name}", h.lesson)
-	r.Post(learn+"/{name}", h.lesson)
-	r.Get(examples, h.gallery)
-	r.Get(examples+"/{name}", h.openExample)
-	r.Get(string(templates.ReferenceSection), h.reference)
-}
-
-func (h *Handlers) reference(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) reference(w http.ResponseWriter, r *http.Request, _ form) error {
 	page := h.page(templates.ReferenceSection, "Reference", "Every hidden argument, user SGPR, GPU and LLVM release that kernmap knows.")
-	render(w, r, http.StatusOK, templates.ReferencePage(&page))
+	return render(w, r, templates.ReferencePage(&page))
 }
 
-func (h *Handlers) lessons(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) lessons(w http.ResponseWriter, r *http.Request, _ form) error {
 	page := h.page(templates.LearnSection, "Learn", "Short lessons on how arguments reach an AMD GPU kernel, each with a live map.")
-	render(w, r, http.StatusOK, templates.LessonsPage(&page))
+	return render(w, r, templates.LessonsPage(&page))
 }
 
 // lessonState is all that a lesson's page depends on, beside the lesson.
@@ -49,20 +39,11 @@ type lessonState struct {
 	asked, revealed string
 	// checked says that Check was pressed. entered says that no button was, as with Enter where there is no script.
 	checked, entered bool
-	live             bool
 }
 
-// readLesson gives the posted state, or that of the lesson's first scene.
-func (h *Handlers) readLesson(r *http.Request, lesson *course.Lesson) (lessonState, error) {
-	f := form{Values: templates.SceneFields(lesson.Parts[0].Scene)}
-	if r.Method == http.MethodPost {
-		var err error
-		if f, err = h.readForm(r); err != nil {
-			return lessonState{}, err
-		}
-	}
+func postedLesson(f form) lessonState {
 	s := lessonState{
-		editor: postedEditor(f, ""), guess: f.Get(templates.GuessField), live: f.live(),
+		editor: postedEditor(f, ""), guess: f.Get(templates.GuessField),
 		asked: f.Get(templates.AskedField), revealed: f.Get(templates.RevealField),
 		missed: f.Get(templates.MissedField), changed: f.Get(templates.ChangedField),
 		source: f.text(templates.SourceField), spot: course.Spot(f.Get(templates.SpotField)),
@@ -70,39 +51,27 @@ func (h *Handlers) readLesson(r *http.Request, lesson *course.Lesson) (lessonSta
 	s.editor.Stepping = f.Get("tab") == templates.StepsTab
 	s.checked = s.revealed == templates.RevealNow
 	s.entered = !f.live() && !f.Has("set") && !f.Has("pick")
-	return s, nil
+	return s
 }
 
-func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request) {
-	v, err := h.lessonView(r)
-	switch {
-	case err != nil:
-		h.refuse(w, r, err)
-	case v.Live:
-		render(w, r, http.StatusOK, templates.LessonRegions(v))
-	default:
-		render(w, r, http.StatusOK, templates.LessonPage(v))
-	}
-}
-
-func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
+func (h *Handlers) lesson(w http.ResponseWriter, r *http.Request, f form) error {
 	index := course.FindLesson(chi.URLParam(r, "name"))
 	if index < 0 {
-		return nil, diag.Errorf(request.NotFound, "there is no lesson of that name").Try("Choose one under Learn.")
+		return diag.Errorf(request.NotFound, "there is no lesson of that name").Try("Choose one under Learn.")
 	}
 	texts, err := paragraphs()[index]()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	lesson := course.Lessons()[index]
-	s, err := h.readLesson(r, lesson)
-	if err != nil {
-		return nil, err
+	if r.Method != http.MethodPost {
+		f.Values = templates.SceneFields(lesson.Parts[0].Scene)
 	}
+	s := postedLesson(f)
 	a := s.editor.answer()
 	v := &templates.Lesson{
 		Lesson: lesson, Index: index, Paragraphs: texts, Page: h.page(templates.LearnSection, lesson.Title, lesson.Summary),
-		Input: a.view(), Source: s.source, Spot: s.spot, Quiz: s.quiz(lesson, a), Live: s.live,
+		Input: a.view(), Source: s.source, Spot: s.spot, Quiz: s.quiz(lesson, a), Live: f.live(),
 	}
 	if good, ok := a.lastGood(); ok {
 		a, v.LastGood = good, good.view()
@@ -110,7 +79,7 @@ func (h *Handlers) lessonView(r *http.Request) (*templates.Lesson, error) {
 	if lesson.Bench == course.LauncherBench && a.Kernel != nil {
 		v.Launcher = launcherOf(r.Context(), a.Document)
 	}
-	return v, nil
+	return f.reply(w, r, templates.LessonPage(v), templates.LessonRegions(v))
 }
 
 // paragraphs works each lesson's text out once, since an edit does not change it.

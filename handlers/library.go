@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/go-chi/chi/v5"
-
 	"kernmap/engine"
 	"kernmap/engine/audit"
 	"kernmap/engine/diag"
@@ -18,43 +16,32 @@ import (
 
 const libraryDescription = "Every kernel of a folder or a library: its size, padding and user SGPRs, and what its code never reads."
 
-func (h *Handlers) libraryRoutes(r chi.Router) {
-	path := string(templates.LibrarySection)
-	r.Get(path, func(w http.ResponseWriter, r *http.Request) { h.library(w, r, form{Values: r.URL.Query()}) })
-	r.Post(path, h.withForm(h.library))
-	r.Get(templates.LibraryKernelPath, h.libraryKernel)
-}
-
-func (h *Handlers) library(w http.ResponseWriter, r *http.Request, f form) {
+func (h *Handlers) library(w http.ResponseWriter, r *http.Request, f form) error {
 	v := &templates.Library{Page: h.page(templates.LibrarySection, "Library", libraryDescription)}
 	fields := f.Values
-	id, err := h.takeUpload(r.Context(), f)
+	id, refused := h.takeUpload(r.Context(), f)
 	if id != "" {
 		fields = url.Values{"library": {id}}
+	} else if r.Method != http.MethodPost {
+		fields = r.URL.Query()
 	}
-	held, gone := h.findLibrary(fields.Get("library"))
-	err = cmp.Or(err, gone)
-	if err != nil {
-		v.Error = diag.From(err)
-	}
+	held, err := h.findLibrary(fields.Get("library"))
 	if held != nil {
 		v.Show(held.OpenLibrary, fields)
-		v.Address = v.URL(string(templates.LibrarySection) + "?" + v.Fields().Encode())
+		v.Address = v.URL(templates.LibrarySection + "?" + v.Fields().Encode())
 	}
-	if held != nil && fields.Get("open") != "" {
-		link, err := kernelLink(held.Library, fields.Get("open"))
+	if err == nil && held != nil && fields.Get("open") != "" {
+		var link permalink.State
+		link, err = kernelLink(held.Library, fields.Get("open"))
 		if err == nil {
 			v.Opened = v.URL(link.Path())
-		} else {
-			v.Error = diag.From(err)
 		}
 	}
-	if f.live() {
-		render(w, r, http.StatusOK, templates.LibraryRegions(v))
-		return
+	if fault := cmp.Or(refused, err); fault != nil {
+		v.Error = diag.From(fault)
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	render(w, r, http.StatusOK, templates.LibraryPage(v))
+	return f.reply(w, r, templates.LibraryPage(v), templates.LibraryRegions(v))
 }
 
 // findLibrary gives an upload by its id, and without one what the server was started on, which may be nil.
@@ -69,23 +56,17 @@ func (h *Handlers) findLibrary(id string) (*heldLibrary, error) {
 }
 
 // libraryKernel leads to a kernel's link, or shows its page where that link is too long. A request names no file, only a number.
-func (h *Handlers) libraryKernel(w http.ResponseWriter, r *http.Request) {
+func (h *Handlers) libraryKernel(w http.ResponseWriter, r *http.Request, _ form) error {
 	held, err := h.findLibrary(r.URL.Query().Get("library"))
 	if err != nil || held == nil {
-		h.refuse(w, r, cmp.Or(err, request.NoRoute()))
-		return
+		return cmp.Or(err, request.NoRoute())
 	}
 	link, err := kernelLink(held.Library, r.URL.Query().Get("open"))
 	if err != nil {
-		h.refuse(w, r, err)
-		return
+		return err
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	if address := h.address(link); address != "" {
-		http.Redirect(w, r, address, http.StatusSeeOther)
-		return
-	}
-	h.exploreLinked(w, r, link)
+	return h.leadTo(w, r, link)
 }
 
 func kernelLink(library *audit.Library, number string) (permalink.State, error) {

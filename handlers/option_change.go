@@ -1,9 +1,9 @@
 package handlers
 
 import (
-	"hash/crc32"
+	"maps"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -45,16 +45,12 @@ func (a answered) optionChange(last templates.OptionChange) templates.OptionChan
 // subject sums up all that decides a layout, but for the menus.
 func (a answered) subject() string {
 	parts := []string{a.Text, a.Kernel.Name, string(a.Document.Kind), a.Options.Define, a.Options.Template}
-	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(strings.Join(parts, "\x00")))), 36)
+	return fingerprint(strings.Join(parts, "\x00"))
 }
 
 func menuChoices(o engine.Options) url.Values {
-	all, choices := o.Query(), url.Values{}
-	for _, name := range menuOptions {
-		if all.Has(name) {
-			choices[name] = all[name]
-		}
-	}
+	choices := o.Query()
+	maps.DeleteFunc(choices, func(name string, _ []string) bool { return !slices.Contains(menuOptions[:], name) })
 	return choices
 }
 
@@ -67,6 +63,6 @@ func (a answered) kernelUnder(choices string) *engine.Kernel {
 	}
 	e := a.editor
 	e.Options, e.fault = engine.ParseOptions(fields)
-	e.Options.Defaults, e.caretLine = a.Options.Defaults, 0
+	e.Options.Defaults, e.caretLine, e.withPassViews = a.Options.Defaults, 0, false
 	return e.answer().Kernel
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -56,14 +57,12 @@ func (a answered) withAllKernels() templates.Picker {
 	all := templates.Choice{Demangled: "All kernels", Current: a.Options.Kernel == ""}
 	if all.Current {
 		picker.Current = all.Demangled
+		for i := range picker.Choices {
+			picker.Choices[i].Current = false
+		}
 	}
-	picker.Choices = nil
 	if picker.Find == "" {
-		picker.Choices = append(picker.Choices, all)
-	}
-	for _, choice := range a.picker.Choices {
-		choice.Current = choice.Current && !all.Current
-		picker.Choices = append(picker.Choices, choice)
+		picker.Choices = slices.Insert(picker.Choices, 0, all)
 	}
 	return picker
 }

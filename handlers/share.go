@@ -3,6 +3,7 @@ package handlers
 import (
 	"mime"
 	"net/http"
+	"path"
 	"strings"
 
 	"kernmap/engine"
@@ -22,30 +23,19 @@ func postedShare(f form) shareRequest {
 	return shareRequest{f.Has(templates.ShareField), f.Has(templates.WithoutCodeField), f.Has(templates.WithoutNamesField)}
 }
 
-// omission is what the file leaves out.
-func (share shareRequest) omission() engine.Omission {
-	switch {
-	case share.withoutNames:
-		return engine.OmitNames
-	case share.withoutCode:
-		return engine.OmitCode
-	}
-	return engine.OmitNothing
-}
-
 func kernelSharing(r *http.Request, share shareRequest, link permalink.State, v *templates.Explore) templates.Sharing {
+	s, k := share.sheet(r, link), v.Input.Kernel
 	if !share.asked {
-		return share.closed(r)
+		return s
 	}
-	s, k := share.offering(r, link), v.Input.Kernel
 	if share.withoutNames {
-		d, err := kernelWithout(engine.OmitNames, v.Input.Result)
+		nameless, err := kernelWithout(engine.OmitNames, v.Input.Result)
 		if err != nil {
 			s.Links.LayoutOnly.Note = diag.From(err).Prose().Sentence().Text
 			return s
 		}
-		link = permalink.State{Sides: []permalink.Side{{Text: d.Text, Options: d.Options}}}
-		k, _ = d.Kernel(0) // it has been laid out
+		link = permalink.State{Sides: []permalink.Side{{Text: nameless.Document.Text, Options: nameless.Document.Options}}}
+		k = nameless.Kernel
 	}
 	s.Links = permalink.Offer(s.Site, link)
 	if k != nil {
@@ -56,12 +46,9 @@ func kernelSharing(r *http.Request, share shareRequest, link permalink.State, v 
 }
 
 func comparisonSharing(r *http.Request, share shareRequest, link permalink.State, v *templates.Compare) templates.Sharing {
-	if !share.asked {
-		return share.closed(r)
-	}
-	s, comparison, focus, view := share.offering(r, link), v.Comparison, v.Focus, link.View
+	s, comparison, focus, view := share.sheet(r, link), v.Comparison, v.Focus, link.View
 	switch {
-	case comparison == nil && share.withoutNames:
+	case !share.asked, comparison == nil && share.withoutNames:
 		return s
 	case comparison == nil:
 		s.Links = permalink.Offer(s.Site, link)
@@ -80,43 +67,28 @@ func markdownLinks(s *templates.Sharing) markdown.Links {
 	return markdown.Links{Base: s.Site, Offers: s.Links, Chosen: s.Chosen(), Local: s.IsLocal}
 }
 
-func (share shareRequest) sheet(r *http.Request) templates.Sharing {
-	return templates.Sharing{
-		Site: permalink.Root(request.LinkBase(r)), IsLocal: request.IsLocal(r), WithoutCode: share.withoutCode, WithoutNames: share.withoutNames,
+// sheet offers nothing yet. Until it is asked for, a page that came from a link of a handy length repeats that link.
+func (share shareRequest) sheet(r *http.Request, link permalink.State) templates.Sharing {
+	s := templates.Sharing{
+		Asked: share.asked, WithoutCode: share.withoutCode, WithoutNames: share.withoutNames,
+		Site: permalink.Root(request.LinkBase(r)), IsLocal: request.IsLocal(r),
 	}
-}
-
-// closed is the sheet until it is asked for. A page that came from a link of a handy length repeats that link.
-func (share shareRequest) closed(r *http.Request) templates.Sharing {
-	s := share.sheet(r)
 	linked := strings.HasPrefix(r.URL.Path, permalink.KernelPath) || strings.HasPrefix(r.URL.Path, permalink.ComparePath)
-	if link := s.Site + r.URL.Path; linked && len(link) <= permalink.ComfortableLength {
-		s.Links = permalink.Offers{Best: permalink.Full, URL: link, Full: permalink.Link{URL: link}}
+	if own := s.Site + r.URL.Path; linked && len(own) <= permalink.ComfortableLength {
+		s.Links = permalink.Offers{Best: permalink.Full, URL: own, Full: permalink.Link{URL: own}}
+	}
+	if share.asked {
+		s.Whole = link.URL(s.Site)
 	}
 	return s
 }
 
-func (share shareRequest) offering(r *http.Request, link permalink.State) templates.Sharing {
-	s := share.sheet(r)
-	s.Asked, s.Whole = true, link.URL(s.Site)
-	return s
-}
-
-// kernelWithout gives the kernel on show as a Document's only entry.
-func kernelWithout(omit engine.Omission, shown templates.Result) (*engine.Document, error) {
+// kernelWithout gives the kernel on show as a new Document's only entry.
+func kernelWithout(omit engine.Omission, shown templates.Result) (templates.Result, error) {
 	if shown.Kernel == nil {
-		return nil, nothingToDraw()
+		return shown, nothingToDraw()
 	}
-	return shown.Document.Without(omit, []int{shown.Index})
-}
-
-// postedKernel answers for the form's kernel, with the omission made.
-func postedKernel(f form, omit engine.Omission) (templates.Result, error) {
-	shown := postedEditor(f, "").answer().Result
-	if shown.Kernel != nil && omit == engine.OmitNothing {
-		return shown, nil
-	}
-	d, err := kernelWithout(omit, shown)
+	d, err := shown.Document.Without(omit, []int{shown.Index})
 	if err != nil {
 		return shown, err
 	}
@@ -124,62 +96,64 @@ func postedKernel(f form, omit engine.Omission) (templates.Result, error) {
 	return templates.Result{Document: d, Kernel: k}, err
 }
 
-func (h *Handlers) kernelPicture(w http.ResponseWriter, r *http.Request, f form) {
-	shown, err := postedKernel(f, postedShare(f).omission().OfPicture())
-	if err != nil {
-		h.refuse(w, r, err)
-		return
+// downloadKernel gives the picture or the file of the form's kernel.
+func downloadKernel(w http.ResponseWriter, r *http.Request, f form) error {
+	shown := postedEditor(f, "").answer().Result
+	if omit := omissionFor(r, f); shown.Kernel == nil || omit != engine.OmitNothing {
+		var err error
+		shown, err = kernelWithout(omit, shown)
+		if err != nil {
+			return err
+		}
 	}
-	download(w, engine.ShortName(shown.Kernel.Name), ".svg", svg.Kernel(shown.Kernel.Layout))
+	name := engine.ShortName(shown.Kernel.Name)
+	if isPicture(r) {
+		return download(w, r, name, svg.Kernel(shown.Kernel.Layout))
+	}
+	return download(w, r, name, templates.FileOfKernels(r.Context(), shown.Document, []int{shown.Index}))
 }
 
-func (h *Handlers) kernelFile(w http.ResponseWriter, r *http.Request, f form) {
-	shown, err := postedKernel(f, postedShare(f).omission())
-	if err != nil {
-		h.refuse(w, r, err)
-		return
-	}
-	download(w, engine.ShortName(shown.Kernel.Name), ".html", templates.FileOfKernels(r.Context(), shown.Document, []int{shown.Index}))
-}
-
-// postedComparison compares the form's sides, with the omission made. It gives nil where there is no verdict.
-func postedComparison(r *http.Request, f form, omit engine.Omission) (*engine.Comparison, *engine.ComparedKernel) {
+// downloadComparison gives the picture or the file of the form's two sides.
+func downloadComparison(w http.ResponseWriter, r *http.Request, f form) error {
 	s := postedCompare(f)
-	comparison, _ := compare(r.Context(), s.sides)
-	if comparison == nil {
-		return nil, nil
+	whole, _ := compare(r.Context(), s.sides)
+	if whole == nil {
+		return nothingToDraw()
 	}
-	return comparison.Without(r.Context(), omit, comparison.Focus(s.focus))
+	comparison, k := whole.Without(r.Context(), omissionFor(r, f), whole.Focus(s.focus))
+	if isPicture(r) {
+		return download(w, r, k.Name+"-diff", svg.Comparison(comparison, k))
+	}
+	return download(w, r, k.Name+"-diff", templates.FileOfComparison(r.Context(), comparison, k))
 }
 
-func (h *Handlers) comparisonPicture(w http.ResponseWriter, r *http.Request, f form) {
-	comparison, k := postedComparison(r, f, postedShare(f).omission().OfPicture())
-	if comparison == nil {
-		h.refuse(w, r, nothingToDraw())
-		return
-	}
-	download(w, k.Name+"-diff", ".svg", svg.Comparison(comparison, k))
-}
+func isPicture(r *http.Request) bool { return path.Ext(r.URL.Path) == ".svg" }
 
-func (h *Handlers) comparisonFile(w http.ResponseWriter, r *http.Request, f form) {
-	comparison, k := postedComparison(r, f, postedShare(f).omission())
-	if comparison == nil {
-		h.refuse(w, r, nothingToDraw())
-		return
+// omissionFor is what a download leaves out.
+func omissionFor(r *http.Request, f form) engine.Omission {
+	switch share := postedShare(f); {
+	case share.withoutNames:
+		return engine.OmitNames
+	case share.withoutCode && !isPicture(r): // a picture shows no code
+		return engine.OmitCode
 	}
-	download(w, k.Name+"-diff", ".html", templates.FileOfComparison(r.Context(), comparison, k))
+	return engine.OmitNothing
 }
 
 func nothingToDraw() error {
 	return diag.Errorf(diag.NoKernel, "there is no kernel to draw").Try("Go back, and mend the text first.")
 }
 
-// download names the file after the kernel, in characters that every system takes.
-func download(w http.ResponseWriter, name, extension string, content []byte) {
+// download names the file after the kernel, in characters that every system takes, and with the request's extension.
+func download(w http.ResponseWriter, r *http.Request, name string, content []byte) error {
 	const maxLength = 80
-	words := strings.FieldsFunc(name, lex.EndsWord)
-	name = strings.Join(append([]string{"kernmap"}, words...), "-")
-	w.Header().Set("Content-Type", map[string]string{".svg": "image/svg+xml", ".html": "text/html; charset=utf-8"}[extension])
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name[:min(len(name), maxLength)] + extension}))
+	name = strings.Join(append([]string{"kernmap"}, strings.FieldsFunc(name, lex.EndsWord)...), "-")
+	name = name[:min(len(name), maxLength)] + path.Ext(r.URL.Path)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	w.Header().Set("Content-Type", htmlMedia)
+	if isPicture(r) {
+		w.Header().Set("Content-Type", "image/svg+xml")
+	}
 	_, _ = w.Write(content) // it fails only when the client has left
+	return nil
 }

@@ -14,31 +14,19 @@ type sidesFrom func(answered, templates.Tools) []permalink.Side
 
 // fromExplore opens Compare on two sides that it makes from the Explore form. Where there are
 // none it shows the Explore page again, on the tab that says why, so that nothing typed is lost.
-func (h *Handlers) fromExplore(sides sidesFrom, tab string) http.HandlerFunc {
-	return h.withForm(func(w http.ResponseWriter, r *http.Request, f form) {
+func (h *Handlers) fromExplore(sides sidesFrom, tab string) route {
+	return func(w http.ResponseWriter, r *http.Request, f form) error {
 		s := postedExplore(f)
 		var link permalink.State
 		if a := s.editor.answer(); a.Kernel != nil {
 			link.Sides = sides(a, s.tools)
 		}
-		if link.Sides == nil {
-			s.tools.Tab = tab
-			h.exploreInstead(w, r, s)
-			return
+		if link.Sides != nil {
+			return h.leadTo(w, r, link)
 		}
-		h.openComparison(w, r, link)
-	})
-}
-
-// openComparison leads to a comparison's link, or shows its page where that link is too long.
-func (h *Handlers) openComparison(w http.ResponseWriter, r *http.Request, link permalink.State) {
-	if address := h.address(link); address != "" {
-		http.Redirect(w, r, address, http.StatusSeeOther)
-		return
+		s.tools.Tab = tab
+		return render(w, r, templates.ExplorePage(h.exploreView(r, s)))
 	}
-	v := h.compareView(r, linkedCompare(link))
-	v.Address = v.URL(string(templates.CompareSection))
-	render(w, r, http.StatusOK, templates.ComparePage(v))
 }
 
 func reorderedSides(a answered, tools templates.Tools) []permalink.Side {

@@ -157,3 +157,8 @@ var releaseRules = []struct {
 	{target.ClusterIDs, "A workgroup id stays on until its cluster id is off too", "yes", "no"},
 	{target.LoadingPrologue, "On firmware that does not preload, the kernel", "loads instead", "traps"},
 }
+
+// ReleaseHint places a release for those who know ROCm.
+func ReleaseHint(release target.Release) string {
+	return either(release.ROCm == "", "in development, as in "+release.Snapshot, "nearest ROCm: "+release.ROCm)
+}

@@ -71,3 +71,22 @@ func SplitAxis(name string) (stem, axis string) {
 	}
 	return name, ""
 }
+
+// Family is the registers that hold one value's X, Y and Z.
+type Family struct {
+	Label     string
+	Registers []layout.Register
+}
+
+// Families groups neighbours whose names differ only in the axis.
+func Families(registers []layout.Register) (families []Family) {
+	for _, register := range registers {
+		stem, _ := SplitAxis(register.Name)
+		if label := strings.ReplaceAll(stem, "_", " "); families == nil || families[len(families)-1].Label != label {
+			families = append(families, Family{Label: label})
+		}
+		last := &families[len(families)-1]
+		last.Registers = append(last.Registers, register)
+	}
+	return families
+}

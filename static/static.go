@@ -68,29 +68,27 @@ func Files() fs.FS {
 	return files
 }
 
-// Handler serves the addresses that Path gives. It serves those of other
+// Serve answers for the addresses that Path gives. It answers for those of other
 // versions too, uncached, since replicas are not all updated at once.
-func Handler() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		folder, name := path.Split(r.URL.Path)
-		file, ok := load().assets[name]
-		if !ok {
-			http.NotFound(w, r)
-			return
-		}
-		header, data := w.Header(), file.plain
-		header.Set("Cache-Control", "no-cache")
-		if path.Base(folder) == load().version {
-			header.Set("Cache-Control", "public, max-age=31536000, immutable")
-		}
-		header.Set("Content-Type", contentType(name))
-		header.Set("Vary", "Accept-Encoding")
-		if file.packed != nil && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-			header.Set("Content-Encoding", "gzip")
-			data = file.packed()
-		}
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
-	})
+func Serve(w http.ResponseWriter, r *http.Request) {
+	folder, name := path.Split(r.URL.Path)
+	file, ok := load().assets[name]
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	header, data := w.Header(), file.plain
+	header.Set("Cache-Control", "no-cache")
+	if path.Base(folder) == load().version {
+		header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	header.Set("Content-Type", contentType(name))
+	header.Set("Vary", "Accept-Encoding")
+	if file.packed != nil && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		header.Set("Content-Encoding", "gzip")
+		data = file.packed()
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 }
 
 // contentType does not ask the system's tables, which on some Windows machines call a script plain text.

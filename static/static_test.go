@@ -10,7 +10,7 @@ import (
 func get(path, encodings string) *httptest.ResponseRecorder {
 	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, path, nil)
 	r.Header.Set("Accept-Encoding", encodings)
-	Handler().ServeHTTP(w, r)
+	Serve(w, r)
 	return w
 }
 

@@ -101,7 +101,7 @@ func ComparePage(v *Compare) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = LiveForm(v.URL(string(CompareSection)), "compare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = LiveForm(v.URL(CompareSection), "compare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,7 +1,7 @@
 package templates
 
 import (
-	"encoding/json"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -180,48 +180,22 @@ func (in *Input) status() string {
 	return text
 }
 
-// annotations is what the editor draws over the text. static/src/editor/annotations.ts reads it.
-func (in *Input) annotations() string {
-	type field struct {
-		ID string `json:"id"`
-		diag.Span
-		Hidden string `json:"hidden,omitempty"`
-		Offset int    `json:"offset"`
-		SGPRs  string `json:"sgprs,omitempty"`
-		ReadOn []int  `json:"readOn,omitempty"`
+// Position is an entry's place among those of its text. The zero Position is none.
+type Position struct{ Index, Of int }
+
+// ParsePosition reads what String writes.
+func ParsePosition(text string) Position {
+	var p Position
+	if _, err := fmt.Sscanf(text, "%d/%d", &p.Index, &p.Of); err != nil || p.Index < 0 {
+		return Position{}
 	}
-	notes := struct {
-		Kind     engine.Kind        `json:"kind"`
-		Line     int                `json:"line,omitempty"`
-		Fields   []field            `json:"fields,omitempty"`
-		Messages []*diag.Diagnostic `json:"messages,omitempty"`
-		Listing  []codeLine         `json:"listing,omitempty"`
-	}{Kind: in.kind(), Listing: in.listing()}
-	for _, message := range in.Diagnostics() {
-		if message.Line > 0 && message.Severity != diag.Note {
-			notes.Messages = append(notes.Messages, message)
-		}
+	return p
+}
+
+// String spells the position as its form field holds it.
+func (p Position) String() string {
+	if p.Of == 0 {
+		return ""
 	}
-	if in.Document != nil && in.Index < len(in.Document.Entries) {
-		notes.Line = in.Document.Entries[in.Index].Line
-	}
-	for i := 0; in.Kernel != nil && i < len(in.Kernel.Fields); i++ {
-		f := &in.Kernel.Fields[i]
-		if f.Span.Line == 0 && len(f.ReadOn) == 0 {
-			continue
-		}
-		entry := field{ID: f.ID, Span: f.Span, Offset: f.Offset, ReadOn: f.ReadOn}
-		if in.Kernel.Code != nil {
-			entry.ReadOn = nil // the listing has them
-		}
-		if f.Kind != layout.Explicit {
-			entry.Hidden = f.Label
-		}
-		if f.Preloaded() {
-			entry.SGPRs = present.Registers(f)
-		}
-		notes.Fields = append(notes.Fields, entry)
-	}
-	text, _ := json.Marshal(notes) // strings and numbers always marshal
-	return string(text)
+	return fmt.Sprintf("%d/%d", p.Index, p.Of)
 }

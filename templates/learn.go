@@ -136,8 +136,10 @@ func (v *Lesson) bytesOnly() bool { return !v.Registers && v.Bench != course.Cod
 func (v *Lesson) shows(scene course.Scene) bool {
 	in := v.Input
 	sameKernel := in.Text == scene.Text && in.Options.Query().Encode() == scene.Options.Query().Encode()
-	sameSelection := scene.Stepping || strings.Join(in.Selection, " ") == scene.Selection && v.Spot == scene.Spot
-	return sameKernel && sameSelection && in.Stepping == scene.Stepping
+	if in.Stepping || scene.Stepping {
+		return sameKernel && in.Stepping == scene.Stepping
+	}
+	return sameKernel && strings.Join(in.Selection, " ") == scene.Selection && v.Spot == scene.Spot
 }
 
 // carriedOptions lists the options that are set, but have no control on this lesson's page.
@@ -160,6 +162,4 @@ func (v *Lesson) carriedOptions() []engine.Option {
 	return carried
 }
 
-func (p *Page) lessonURL(name string) string { return p.URL(string(LearnSection) + "/" + name) }
-
-func (p *Page) termURL(anchor string) string { return p.URL(string(ReferenceSection) + "#" + anchor) }
+func (p *Page) lessonURL(name string) string { return p.URL(LearnSection + "/" + name) }

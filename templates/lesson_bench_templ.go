@@ -287,7 +287,7 @@ func mapBench(v *Lesson, in *Input) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = segmentCounts(in.Kernel.Layout).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = figures(in.Kernel.Layout, present.SegmentFigures(in.Kernel.Layout)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -342,7 +342,7 @@ func mapBench(v *Lesson, in *Input) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = foldedSegment(in, v.Launch || !v.bytesOnly()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Segment(in, grid.Options{FoldUnread: v.Launch || !v.bytesOnly()}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -761,11 +761,9 @@ func labelledMap(label string, in *Input) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, width := range in.Widths() {
-			templ_7745c5c3_Err = ByteMap(&MapView{Input: in, Map: grid.New(in.Kernel.Layout, in.GridOptions(width)), Alternate: in.RowBytes == 0}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
+		templ_7745c5c3_Err = inputMaps(in, grid.Options{}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "</div>")
 		if templ_7745c5c3_Err != nil {

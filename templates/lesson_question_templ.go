@@ -190,7 +190,7 @@ func question(v *Lesson) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = paragraph(&v.Page, v.Posed.Why).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = paragraph(v.Posed.Why).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -257,7 +257,7 @@ func guessForm(v *Lesson) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if v.Posed != nil {
-			templ_7745c5c3_Err = paragraph(&v.Page, v.Posed.Ask).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = paragraph(v.Posed.Ask).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -378,7 +378,7 @@ func hint(v *Lesson) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = paragraph(&v.Page, v.Question.Hint.Plain()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = paragraph(v.Question.Hint.Plain()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -489,7 +489,7 @@ func solution(v *Lesson) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = paragraph(&v.Page, v.Posed.Why).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = paragraph(v.Posed.Why).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // LibraryKernelPath opens one kernel of a library in Explore.
-const LibraryKernelPath = string(LibrarySection) + "/kernel"
+const LibraryKernelPath = LibrarySection + "/kernel"
 
 const (
 	// libraryRows is how many are drawn at once, so that a library's size costs the browser nothing.

@@ -145,7 +145,7 @@ func LibraryPage(v *Library) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = LiveForm(v.URL(string(LibrarySection)), "library").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = LiveForm(v.URL(LibrarySection), "library").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

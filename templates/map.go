@@ -30,11 +30,6 @@ func (in *Input) Widths() []int {
 	return []int{grid.Wide, grid.Narrow}
 }
 
-// GridOptions cuts the input's map at a width, with its opened folds.
-func (in *Input) GridOptions(rowBytes int) grid.Options {
-	return grid.Options{RowBytes: rowBytes, Open: in.Open}
-}
-
 // keptInView says that a field is selected and that no opened fold shows it. Keeping one that does would cut that fold in two.
 func (in *Input) keptInView(f *layout.Field) bool {
 	shows := func(fold int) bool { return fold <= f.Offset && f.End() <= fold+grid.OpenedRows*grid.Narrow }

@@ -37,7 +37,7 @@ func (in *Input) opening(fold int) string {
 	return in.Set("open", strings.TrimSpace(in.OpenList()+" "+strconv.Itoa(fold)))
 }
 
-// numbered names one of the classes that stand for a number, such as "w4" for a width.
+// numbered names one of the classes that stand for a number, such as "n4" for a width.
 func numbered(prefix string, n int) string { return prefix + strconv.Itoa(n) }
 
 // when gives a class under a condition, for classes.
@@ -78,18 +78,18 @@ func (v *MapView) tabStop() int {
 func cellName(cell *grid.Cell) (name string, fits bool) {
 	room := cell.Size * charsPerByte
 	isGap := !cell.IsValue() && cell.Kind != layout.Conflict
+	wraps := isGap && cell.Size >= 4 && len(cell.Label) <= 2*room
 	switch {
-	case len(cell.Label) <= room, isGap && cell.Size >= 4 && len(cell.Label) <= 2*room:
+	case len(cell.Label) <= room, wraps:
 		return cell.Label, true
-	case isGap:
+	case isGap, cell.Continued:
 		return cell.Short, true
+	case cell.Member != nil && cell.First: // an aggregate is named in full at least once
+		return cell.Short, false
 	}
-	// An aggregate is named in full at least once.
-	fits = cell.Size <= 4 && len(cell.Short) <= 2*room+2 && (cell.Member == nil || !cell.First)
-	for _, part := range wrappingParts(cell.Short) {
-		fits = fits && len(part) <= room
-	}
-	return cell.Short, fits || cell.Continued || cell.Member != nil && !cell.First && len(cell.Short) <= room
+	isTooLong := func(part string) bool { return len(part) > room }
+	fitsWrapped := cell.Size <= 4 && len(cell.Short) <= 2*room+2 && !slices.ContainsFunc(wrappingParts(cell.Short), isTooLong)
+	return cell.Short, fitsWrapped || cell.Member != nil && !isTooLong(cell.Short)
 }
 
 // corner says where a cell is loaded, if its name leaves room: by which line, or else from which address where nothing is preloaded.
@@ -127,4 +127,17 @@ func valueIDs(fields []*layout.Field) []string {
 
 func (in *Input) anySelected(ids ...string) bool {
 	return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(in.Selection, id) })
+}
+
+// cellValue gives what the dump, or else the launch, puts in a cell: as a number, and as bytes.
+func (in *Input) cellValue(cell *grid.Cell) (text, hex string, ok bool) {
+	if in.Dump != nil {
+		value, ok := in.Dump.At(cell.Offset)
+		return value.Text, value.Hex, ok && !cell.Continued
+	}
+	if in.Kernel == nil || !cell.First {
+		return "", "", false
+	}
+	value, ok := in.Kernel.Launch.Cell(cell.Field.ID)
+	return value.Text, value.Hex, ok
 }

@@ -391,7 +391,7 @@ func mapCell(v *MapView, cell *grid.Cell, isTabStop bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var20 = []any{classes("cell", numbered("w", cell.Size), string(cell.Kind), useClass(cell.Use), when(cell.Wrong, "wrong"),
+			var templ_7745c5c3_Var20 = []any{classes("cell", numbered("n", cell.Size), string(cell.Kind), useClass(cell.Use), when(cell.Wrong, "wrong"),
 				when(cell.Member != nil, "member"), when(in.comesLater(cell.Offset), "later"), when(in.IsSelected(f), "on"))}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var20...)
 			if templ_7745c5c3_Err != nil {

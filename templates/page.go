@@ -9,23 +9,17 @@ import (
 	"kernmap/static"
 )
 
-// Section is an entry of the site's navigation. Its value is its path.
-type Section string
-
-// The sections.
+// The paths of the sections, which are the entries of the navigation.
 const (
-	ExploreSection   Section = "/"
-	CompareSection   Section = "/compare"
-	LibrarySection   Section = "/library"
-	ExamplesSection  Section = "/examples"
-	LearnSection     Section = "/learn"
-	ReferenceSection Section = "/reference"
+	ExploreSection   = "/"
+	CompareSection   = "/compare"
+	LibrarySection   = "/library"
+	ExamplesSection  = "/examples"
+	LearnSection     = "/learn"
+	ReferenceSection = "/reference"
 )
 
-var navigation = [...]struct {
-	section Section
-	label   string
-}{
+var navigation = [...]struct{ section, label string }{
 	{ExploreSection, "Explore"}, {CompareSection, "Compare"}, {LibrarySection, "Library"}, {ExamplesSection, "Examples"},
 	{LearnSection, "Learn"}, {ReferenceSection, "Reference"},
 }
@@ -34,7 +28,7 @@ var navigation = [...]struct {
 type Page struct {
 	// Base is the sub-path that the site is served under: "" or "/kernmap". On a static site it is "/#" or "/kernmap/#".
 	Base    string
-	Section Section
+	Section string
 	// Title and Description also make the preview of a link.
 	Title, Description string
 	// Address is what the address bar should show, where that is not the request's: after an edit the

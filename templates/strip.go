@@ -88,3 +88,24 @@ func boxLabel(box *grid.Box, label string) string {
 	}
 	return present.ShortInput(label, len(box.Registers))
 }
+
+// sgprValue is cellValue for a preloaded register. It gives "" where nothing is known.
+func (in *Input) sgprValue(number int) string {
+	switch {
+	case in.Dump != nil:
+		return in.Dump.SGPR(number)
+	case in.Kernel != nil:
+		return in.Kernel.Launch.SGPR(number)
+	}
+	return ""
+}
+
+// wrappingParts cuts a name after each underscore. An axis stays with the word before it, where there is another place to cut.
+func wrappingParts(name string) []string {
+	parts := strings.SplitAfter(name, "_")
+	if _, axis := present.SplitAxis(name); axis != "" && len(parts) > 2 {
+		parts = parts[:len(parts)-1]
+		parts[len(parts)-1] += axis
+	}
+	return parts
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"kernmap/engine/diag"
 	"kernmap/present"
 
 	"github.com/a-h/templ"
@@ -26,13 +25,13 @@ type Tab struct {
 
 // AllTabs lists the tabs in order, whether or not they apply.
 func AllTabs() []Tab {
-	predicted := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.Lowered != nil }
+	predicted := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.Reads != nil }
 	hasRegisters := func(v *Explore) bool { return v.Input.Kernel != nil && v.Input.Kernel.HasRegisters }
 	return []Tab{
 		{ID: "table", Label: "Table", Body: func(v *Explore) templ.Component { return FieldTable(v.Input) }},
-		{ID: "lowered", Group: "Passes", Label: present.LoweredHeading, Shown: predicted, Body: loweredTab},
+		{ID: LoweredTab, Group: "Passes", Label: present.LoweredHeading, Shown: predicted, Body: loweredTab},
 		{ID: "reads", Group: "Passes", Label: present.ReadsHeading, Shown: func(v *Explore) bool { return readsOf(v) != nil }, Body: readsTab},
-		{ID: "metadata", Group: "Passes", Label: present.MetadataHeading, Fields: []string{proposalField}, Body: metadataTab},
+		{ID: MetadataTab, Group: "Passes", Label: present.MetadataHeading, Fields: []string{proposalField}, Body: metadataTab},
 		{ID: "inputs", Group: "Passes", Label: present.InputsHeading, Shown: predicted, Body: inputsTab},
 		{ID: "values", Group: "Passes", Label: "Registers", Shown: hasRegisters, Body: valuesTab},
 		{ID: StepsTab, Label: "Steps", Body: stepsPanel},
@@ -79,6 +78,9 @@ func tabRow(tabs []Tab, shown Tab) []Tab {
 
 // ShownTab gives the ID of the tab on show, or "".
 func (v *Explore) ShownTab() string {
+	if v.Tab == "" {
+		return ""
+	}
 	_, shown := v.tabs()
 	return shown.ID
 }
@@ -106,16 +108,9 @@ const proposalField = "preload-registers"
 
 // The tabs whose answers are worked out only while they are on show.
 const (
-	DecodeTab  = "decode"
-	HostTab    = "host"
-	ReorderTab = "reorder"
+	LoweredTab  = "lowered"
+	MetadataTab = "metadata"
+	DecodeTab   = "decode"
+	HostTab     = "host"
+	ReorderTab  = "reorder"
 )
-
-// placeless moves a message's line, which is not one of the editor's, into its text.
-func placeless(message *diag.Diagnostic) *diag.Diagnostic {
-	plain := *message
-	if plain.Line > 0 {
-		plain.Prefix("Line %d: ", plain.Line).At(diag.Span{})
-	}
-	return &plain
-}

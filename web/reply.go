@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -36,15 +37,11 @@ func newReply() *reply {
 	if p == nil {
 		p = &reply{header: http.Header{}}
 	}
-	p.reset()
-	return p
-}
-
-func (p *reply) reset() {
 	clear(p.header)
 	p.status = 0
 	p.body.Reset()
 	p.packed.Reset()
+	return p
 }
 
 func (p *reply) size() int64 { return int64(p.body.Cap() + p.packed.Cap()) }
@@ -102,9 +99,7 @@ func (p *reply) content() []byte {
 // send writes the response out, and gives up on a reader that stalls.
 func (p *reply) send(w http.ResponseWriter) {
 	content := p.content()
-	for name, values := range p.header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), p.header)
 	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 	w.WriteHeader(cmp.Or(p.status, http.StatusOK))
 	connection, start, sent := http.NewResponseController(w), time.Now(), 0

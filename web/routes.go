@@ -11,7 +11,6 @@ import (
 	"kernmap/handlers/api"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
-	"kernmap/static"
 )
 
 func (s *Server) route(config Config) {
@@ -22,9 +21,8 @@ func (s *Server) route(config Config) {
 	s.router.MethodNotAllowed(s.wrongMethod)
 	api.New(s.store, config.Version).Routes(s.router)
 
-	pages := handlers.New(handlers.Config{Base: s.site.base.Path, Store: s.store, Library: config.Library})
-	pages.Pages(s.router)
-	s.assets, s.problem = static.Handler(), pages.Problem
+	s.pages = handlers.New(handlers.Config{Base: s.site.base.Path, Store: s.store, Library: config.Library})
+	s.pages.Pages(s.router)
 }
 
 func (s *Server) wrongMethod(w http.ResponseWriter, r *http.Request) {
@@ -51,7 +49,7 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	if strings.HasPrefix(r.URL.Path, "/api/") {
 		api.Fail(w, fault)
 	} else {
-		s.problem(w, r, request.Status(fault), fault)
+		s.pages.Refuse(w, r, fault)
 	}
 	w.Header().Set("Cache-Control", "no-store")
 }

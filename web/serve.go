@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -49,9 +50,7 @@ func Serve(ctx context.Context, config Config) error {
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	if config.Stdout != nil {
-		_, _ = fmt.Fprintln(config.Stdout, s.site.greeting(listener.Addr().(*net.TCPAddr))+s.firstPage())
-	}
+	_, _ = fmt.Fprintln(cmp.Or(config.Stdout, io.Discard), s.greeting(listener.Addr().(*net.TCPAddr)))
 	if config.Listening != nil {
 		config.Listening(listener.Addr().(*net.TCPAddr))
 	}
@@ -89,23 +88,18 @@ func listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// firstPage is the path that the greeting leads to.
-func (s *Server) firstPage() string {
-	if s.isLocal {
-		return string(templates.LibrarySection)
-	}
-	return ""
-}
-
-func (s site) greeting(addr *net.TCPAddr) string {
+func (s *Server) greeting(addr *net.TCPAddr) string {
 	line := "kernmap is serving on http://" + addr.String()
 	if addr.IP.IsUnspecified() {
 		line = fmt.Sprintf("kernmap is serving on http://localhost:%d and every other address of this machine", addr.Port)
 	}
-	if s.base.Host != "" {
-		line += "\nIts links start with " + s.base.String()
-	} else if s.linkBase != "" {
-		line += "\nThe links that it shares start with " + s.linkBase
+	if s.isLocal {
+		line += templates.LibrarySection
+	}
+	if s.site.base.Host != "" {
+		line += "\nIts links start with " + s.site.base.String()
+	} else if s.site.linkBase != "" {
+		line += "\nThe links that it shares start with " + s.site.linkBase
 	}
 	return line
 }

@@ -15,9 +15,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"kernmap/engine/diag"
+	"kernmap/handlers"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
 	"kernmap/permalink/store"
+	"kernmap/static"
 )
 
 // Server answers every request, within its limits.
@@ -25,8 +27,7 @@ type Server struct {
 	site    site
 	store   permalink.Store
 	router  chi.Router
-	assets  http.Handler
-	problem func(w http.ResponseWriter, r *http.Request, status int, d *diag.Diagnostic)
+	pages   *handlers.Handlers
 	origins *http.CrossOriginProtection
 	gate    *gate
 	memory  *budget
@@ -74,8 +75,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/healthz":
 		w.Header().Set("Cache-Control", "no-store")
 		_, _ = io.WriteString(w, "ok\n")
-	case strings.HasPrefix(r.URL.Path, "/static/"):
-		s.assets.ServeHTTP(w, r)
+	case strings.HasPrefix(r.URL.Path, static.Prefix):
+		static.Serve(w, r)
 	default:
 		s.serveWork(w, r)
 	}
@@ -177,4 +178,17 @@ func (s *Server) recoverInto(err *error) {
 		s.log.Error("panic", "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
 		*err = request.Failed()
 	}
+}
+
+// holding is a store with some further links, which are never written to disk.
+type holding struct {
+	permalink.Store
+	held map[string]string
+}
+
+func (h holding) Get(id string) (string, error) {
+	if path, isHeld := h.held[id]; isHeld {
+		return path, nil
+	}
+	return h.Store.Get(id)
 }

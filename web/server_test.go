@@ -119,8 +119,7 @@ func TestLogsHoldNoSourceOrLinks(t *testing.T) {
 	s := newServer(t, Config{Log: &log})
 	s.router.Post("/fault", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "half a page")
-		body, _ := request.Body(r)
-		panic(string(body))
+		panic(string(request.Body(r)))
 	})
 	link, made := linkPath(kernelText), linkIn(t, ask(s, "POST", "/api/v1/short", kernelText))
 	for _, path := range []string{link, link[:40], "/x" + link, "/s/" + made.ID, "/?text=confidential"} {

@@ -56,11 +56,11 @@ type API struct {
 
 // New gives an API that keeps its short links in store.
 func New(store permalink.Store, version string) *API {
-	return &API{store: store, limiter: newLimiter(), version: version}
+	return &API{store: store, limiter: &limiter{}, version: version}
 }
 
 func (a *API) endpoints() []endpoint {
-	all := slices.Concat(explainEndpoints(), compareEndpoints(), answerEndpoints(), a.linkEndpoints(), a.openAPIEndpoints())
+	all := slices.Concat(answerEndpoints(), compareEndpoints(), a.linkEndpoints(), a.openAPIEndpoints())
 	for i, e := range all {
 		all[i].method, all[i].status = cmp.Or(e.method, http.MethodPost), cmp.Or(e.status, http.StatusOK)
 	}

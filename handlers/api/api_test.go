@@ -57,7 +57,8 @@ func (s sample) send(router http.Handler) *httptest.ResponseRecorder {
 	if s.method == "" {
 		s.method = http.MethodPost
 	}
-	r := httptest.NewRequest(s.method, Prefix+s.target, body)
+	r := httptest.NewRequest(s.method, Prefix+s.target, nil)
+	request.Hold(r, body.Bytes())
 	maps.Copy(r.Header, s.header)
 	r.Header.Set("Content-Type", media)
 	w := httptest.NewRecorder()
@@ -172,7 +173,7 @@ func TestOnlyTheCreatorDeletesAShortLink(t *testing.T) {
 }
 
 func TestLimiterSparesAClassroom(t *testing.T) {
-	l, now := newLimiter(), time.Now()
+	l, now := &limiter{}, time.Now()
 	for i := range 300 * 3 {
 		if l.spend("hall", 2000, now) > 0 {
 			t.Fatalf("link %d was refused", i)

@@ -16,7 +16,7 @@ const (
 	maxRows    = 100_000
 )
 
-// inputBody describes the body that call.open reads.
+// inputBody describes the body that onInput reads.
 const inputBody = "The file, whatever the Content-Type: IR, assembly, a code object, HIP or OpenCL source, or a permalink."
 
 // call is one request to an endpoint.
@@ -28,13 +28,30 @@ type call struct {
 	header http.Header
 }
 
-// open reads the body as the input.
-func (c *call) open() (*engine.Document, error) {
-	data, err := request.Body(c.request)
+// onInput makes an endpoint's function of one that answers for the input in the body.
+func onInput(mostEntries int, answer func(*call, *engine.Document) (any, error)) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		d, err := c.openAtMost(request.Body(c.request), mostEntries)
+		if err != nil {
+			return nil, err
+		}
+		return answer(c, d)
+	}
+}
+
+// openAtMost refuses an input with more chosen kernels than one reply may describe, and makes its answers stop at maxRows.
+func (c *call) openAtMost(data []byte, mostEntries int) (*engine.Document, error) {
+	d, err := c.openData(data, "")
 	if err != nil {
 		return nil, err
 	}
-	return c.openData(data, "")
+	d.MaxFields = maxRows
+	chosen, err := d.Select()
+	if len(chosen) > mostEntries {
+		return nil, diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), mostEntries).
+			Try("Choose fewer with the kernel parameter, or use the kernmap command.")
+	}
+	return d, err
 }
 
 // part gives a form's field, sent as a file or as text.
@@ -74,7 +91,8 @@ func (c *call) openData(data []byte, prefix string) (*engine.Document, error) {
 // openSide reads one side of a link, with the query's options laid over its own.
 func (c *call) openSide(side permalink.Side, prefix string) (*engine.Document, error) {
 	var err error
-	if side.Options, err = c.options(side.Options, prefix); err != nil {
+	side.Options, err = c.options(side.Options, prefix)
+	if err != nil {
 		return nil, err
 	}
 	return side.Open()
@@ -96,19 +114,3 @@ func (c *call) options(base engine.Options, prefix string) (engine.Options, erro
 }
 
 func isLink(data []byte) bool { return permalink.IsLink(string(data[:min(len(data), 64)])) }
-
-const chooseFewer = "Choose fewer with the kernel parameter, or use the kernmap command."
-
-func chooseAtMost(d *engine.Document, limit int) error {
-	chosen, err := d.Select()
-	if len(chosen) > limit {
-		return diag.Errorf(diag.TooLarge, "%d kernels and functions are chosen, and one reply holds at most %d", len(chosen), limit).Try(chooseFewer)
-	}
-	return err
-}
-
-// limitEntries refuses a document with more chosen kernels than one reply may describe, and makes its answers stop at maxRows.
-func limitEntries(d *engine.Document) error {
-	d.MaxFields = maxRows
-	return chooseAtMost(d, maxEntries)
-}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -34,10 +35,10 @@ func compareEndpoints() []endpoint {
 		reply: engine.Comparison{}, media: []string{markdownMedia, svgMedia}, serve: compare,
 	}, {
 		path: "/markdown", summary: "Write each kernel as a review comment, as kernmap explain --markdown does",
-		parameters: append(optionParameters(""), layoutOnly), body: inputBody, media: []string{markdownMedia}, serve: kernelMarkdown,
+		parameters: append(optionParameters(""), layoutOnly), body: inputBody, media: []string{markdownMedia}, serve: onInput(math.MaxInt, kernelMarkdown),
 	}, {
 		path: "/svg", summary: "Draw the first chosen kernel, as kernmap explain --svg does",
-		parameters: optionParameters(""), body: inputBody, media: []string{svgMedia}, serve: kernelSVG,
+		parameters: optionParameters(""), body: inputBody, media: []string{svgMedia}, serve: onInput(math.MaxInt, kernelSVG),
 	}}
 }
 
@@ -49,7 +50,8 @@ func (c *call) comparison() (*engine.Comparison, url.Values, error) {
 	}
 	var documents [2]*engine.Document
 	for side := range documents {
-		if documents[side], err = open(side, engine.SideName(side)+"-"); err != nil {
+		documents[side], err = open(side, engine.SideName(side)+"-")
+		if err != nil {
 			return nil, nil, onSide(side, err)
 		}
 	}
@@ -96,11 +98,7 @@ func (c *call) pair() (opener, url.Values, error) {
 			return c.openData(data, prefix)
 		}, nil, nil
 	}
-	data, err := request.Body(c.request)
-	if err != nil {
-		return nil, nil, err
-	}
-	text := ""
+	data, text := request.Body(c.request), ""
 	if len(data) <= engine.MaxText {
 		text, _ = paste.Decode(data) // what is no text is no diff
 	}
@@ -129,11 +127,7 @@ func (c *call) linksOf(offers permalink.Offers) markdown.Links {
 	return links
 }
 
-func kernelMarkdown(c *call) (any, error) {
-	d, err := c.open()
-	if err != nil {
-		return nil, err
-	}
+func kernelMarkdown(c *call, d *engine.Document) (any, error) {
 	report, err := d.Leading(c.request.Context(), markdown.MaxKernels)
 	if err != nil {
 		return nil, err
@@ -150,11 +144,7 @@ func kernelMarkdown(c *call) (any, error) {
 	return raw{markdownMedia, []byte(text)}, err
 }
 
-func kernelSVG(c *call) (any, error) {
-	d, err := c.open()
-	if err != nil {
-		return nil, err
-	}
+func kernelSVG(_ *call, d *engine.Document) (any, error) {
 	i, err := d.First()
 	if err != nil {
 		return nil, err

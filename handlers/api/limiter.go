@@ -21,8 +21,6 @@ type limiter struct {
 	spent map[string]int
 }
 
-func newLimiter() *limiter { return &limiter{spent: map[string]int{}} }
-
 // spend charges a client for a link of size bytes, or says how long it must wait.
 func (l *limiter) spend(client string, size int, now time.Time) (wait time.Duration) {
 	l.mu.Lock()

@@ -76,7 +76,8 @@ func (c *call) state() (permalink.State, error) {
 	if err != nil || !c.query.Has("view") {
 		return state, err
 	}
-	if state.View, err = url.ParseQuery(c.query.Get("view")); err != nil {
+	state.View, err = url.ParseQuery(c.query.Get("view"))
+	if err != nil {
 		return state, diag.Errorf(request.BadRequest, "view is not a query string: %v", err)
 	}
 	return state, nil
@@ -90,14 +91,11 @@ func (c *call) sides() (permalink.State, error) {
 		}
 		return permalink.OfComparison(comparison, comparison.Focus(""), view)
 	}
-	data, err := request.Body(c.request)
-	if err != nil {
-		return permalink.State{}, err
-	}
+	data := request.Body(c.request)
 	if isLink(data) {
 		return c.relink(string(data))
 	}
-	d, err := c.open()
+	d, err := c.openData(data, "")
 	if err != nil {
 		return permalink.State{}, err
 	}

@@ -41,14 +41,12 @@ func boundary(r *http.Request) string {
 
 // Form reads a multipart or URL-encoded form. Unlike net/http it copies no file, to memory or to disk.
 func Form(r *http.Request) (Fields, error) {
-	body, err := held(r)
-	if err != nil {
-		return Fields{}, err
-	}
+	body := r.Body.(*heldBody)
 	if body.fields != nil {
 		return *body.fields, nil
 	}
 	var fields Fields
+	var err error
 	if IsMultipart(r) {
 		fields, err = readParts(body.data, boundary(r))
 	} else {

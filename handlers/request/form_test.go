@@ -13,7 +13,8 @@ import (
 )
 
 func post(media string, body []byte) *http.Request {
-	r := httptest.NewRequest(http.MethodPost, "/?from=query", bytes.NewReader(body))
+	r := httptest.NewRequest(http.MethodPost, "/?from=query", nil)
+	Hold(r, bytes.Clone(body))
 	r.Header.Set("Content-Type", media)
 	return r
 }

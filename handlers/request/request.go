@@ -3,7 +3,6 @@
 package request
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -61,33 +60,13 @@ type heldBody struct {
 	fields *Fields
 }
 
-// Hold makes data the request's body, which Body and Form then use without a copy.
+// Hold makes data the request's body, which Body and Form then use without a copy. A server calls it before any handler.
 func Hold(r *http.Request, data []byte) {
-	r.Body = &heldBody{ReadCloser: io.NopCloser(bytes.NewReader(data)), data: data}
+	r.Body = &heldBody{ReadCloser: http.NoBody, data: data}
 }
 
 // Body gives the whole body. Use it or Form, not both.
-func Body(r *http.Request) ([]byte, error) {
-	body, err := held(r)
-	if err != nil {
-		return nil, err
-	}
-	return body.data, nil
-}
-
-func held(r *http.Request) (*heldBody, error) {
-	if _, ok := r.Body.(*heldBody); !ok {
-		data, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
-		if err != nil {
-			return nil, Incomplete()
-		}
-		if len(data) > MaxBody {
-			return nil, TooLarge()
-		}
-		Hold(r, data)
-	}
-	return r.Body.(*heldBody), nil
-}
+func Body(r *http.Request) []byte { return r.Body.(*heldBody).data }
 
 // TooLarge refuses a body beyond MaxBody.
 func TooLarge() error {

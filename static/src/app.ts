@@ -9,7 +9,7 @@ import { startHistory } from "./history";
 import { startKeys } from "./keys";
 import { startLearn } from "./learn";
 import { startLibrary } from "./library";
-import { startLiveForms } from "./live";
+import { startLiveForm } from "./live";
 import { startLookup } from "./lookup";
 import { startMenus } from "./menus";
 import { startSelection } from "./selection";
@@ -17,20 +17,24 @@ import { startShare } from "./share";
 import { startSteps } from "./steps";
 
 startFragmentLinks();
-startLiveForms();
-startEditors();
-startFiles();
-startSelection();
+// A page has at most one live form, whose fields are its whole state.
+const form = document.querySelector<HTMLFormElement>("form[data-live]");
+if (form) {
+  startLiveForm(form);
+  startEditors(form);
+  startFiles(form);
+  startSelection(form);
+  startMenus(form);
+  startGrip();
+  startShare(form);
+  startCompare(form);
+  startLookup(form);
+  startLearn(form);
+  startLibrary(form);
+  startSteps(form);
+  startCaveats();
+  startColumn();
+}
 startKeys();
-startMenus();
-startGrip();
-startShare();
-startCompare();
-startLookup();
-startLearn();
-startLibrary();
-startSteps();
-startCaveats();
-startColumn();
-startHistory();
+startHistory(form);
 document.documentElement.dataset.ready = "";

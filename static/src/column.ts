@@ -18,8 +18,8 @@ function selectedCell(): Element | null {
 }
 
 /** Scrolls the page until the inspector no longer covers what was pressed. */
-function uncover(pressed: Element | null): void {
-  const inspector = document.querySelector(".inspector:not(.idle)");
+export function uncover(pressed: Element | null): void {
+  const inspector = document.querySelector(".inspected, .inspector:not(.idle)");
   if (!pressed?.isConnected || !inspector || getComputedStyle(inspector).position !== "sticky") {
     return;
   }

@@ -1,16 +1,9 @@
 // The Compare page's keys, and the habits of its two editors.
 
-import { all, isTyping, within } from "./dom";
+import { all, clickedRow, hasModifier, isTyping, within } from "./dom";
 import { getField } from "./fields";
+import { stepChange } from "./keys";
 import { setFields } from "./live";
-
-function step(form: HTMLFormElement, by: 1 | -1): void {
-  const changes = all<HTMLButtonElement>("[data-change]", form);
-  const current = Number(getField(form, "change-sel")) - 1;
-  const next = changes.at(current < 0 && by < 0 ? -1 : (current + by) % changes.length);
-  next?.focus();
-  next?.click();
-}
 
 /** A second press before the reply to the first undoes it. */
 function swap(form: HTMLFormElement): void {
@@ -18,28 +11,21 @@ function swap(form: HTMLFormElement): void {
 }
 
 function onKey(form: HTMLFormElement, event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) {
+  if (hasModifier(event) || isTyping(event)) {
     return;
   }
-  const key = event.key.toLowerCase();
-  if (key === "j" || key === "k") {
-    step(form, key === "j" ? 1 : -1);
-  } else if (key === "x" && form.querySelector("#swap")) {
+  stepChange(event, Number(getField(form, "change-sel")));
+  if (event.key.toLowerCase() === "x" && form.querySelector("#swap")) {
     swap(form);
   }
 }
 
-export function startCompare(): void {
-  const form = document.querySelector<HTMLFormElement>("form.compare");
-  if (!form) {
+export function startCompare(form: HTMLFormElement): void {
+  if (!form.matches(".compare")) {
     return;
   }
   document.addEventListener("keydown", (event) => onKey(form, event));
-  form.addEventListener("click", (event) => {
-    if (!within(event, "button") && getSelection()?.isCollapsed) {
-      within(event, ".changes tbody tr")?.querySelector("button")?.click();
-    }
-  });
+  form.addEventListener("click", (event) => clickedRow(event)?.querySelector<HTMLElement>("[data-change]")?.click());
 
   const editors = all<HTMLDetailsElement>(".side-source", form);
   const showEditors = (open: boolean): void => {

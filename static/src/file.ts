@@ -1,7 +1,8 @@
 // The script of a single file. There is no server to ask, so all that a click shows waits in a template.
 
-import { all, within } from "./dom";
-import { destination, keepOneStop } from "./keys";
+import { uncover } from "./column";
+import { all, clickedRow, hasModifier, within } from "./dom";
+import { destination, keepOneStop, stepChange } from "./keys";
 import { light, preview } from "./selection";
 
 const sheet = document.querySelector<HTMLFormElement>("#sheet") ?? document.createElement("form");
@@ -26,19 +27,11 @@ function select(query: URLSearchParams): void {
   sheet.querySelector(".inspected .expander")?.toggleAttribute("open", wasExpanded);
   preview(sheet, null);
   prepare();
-  uncover();
+  uncover(sheet.querySelector(".cell:focus"));
 }
 
 function pick(button: HTMLButtonElement): void {
   select(new URLSearchParams({ [button.name.replace(/pick$/, "sel")]: button.value }));
-}
-
-function uncover(): void {
-  const pressed = sheet.querySelector(".cell:focus")?.getBoundingClientRect();
-  const inspector = sheet.querySelector(".inspector")?.getBoundingClientRect();
-  if (pressed && inspector && pressed.bottom > inspector.top) {
-    scrollBy(0, pressed.bottom - inspector.top + 8);
-  }
 }
 
 /** Opens the fold at that offset on every map, so that two sides stay in line. */
@@ -91,8 +84,7 @@ function showSheet(number: string): void {
 }
 
 function onClick(event: MouseEvent): void {
-  const row = getSelection()?.isCollapsed ? within(event, ".changes tbody tr") : null;
-  const button = within<HTMLButtonElement>(event, "button") ?? row?.querySelector("button");
+  const button = within<HTMLButtonElement>(event, "button") ?? clickedRow(event)?.querySelector("button");
   if (!button || button.disabled) {
     return;
   }
@@ -110,14 +102,8 @@ function onClick(event: MouseEvent): void {
   }
 }
 
-function stepChange(by: 1 | -1): void {
-  const changes = all("[data-change]", sheet);
-  const current = changes.findIndex((change) => change.ariaCurrent === "true");
-  changes.at(current < 0 && by < 0 ? -1 : (current + by) % changes.length)?.click();
-}
-
 function onKey(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey) {
+  if (hasModifier(event)) {
     return;
   }
   const from = within<HTMLButtonElement>(event, "[data-roving] button");
@@ -131,8 +117,11 @@ function onKey(event: KeyboardEvent): void {
     }
   } else if (event.key === "Escape") {
     select(new URLSearchParams());
-  } else if (event.key === "j" || event.key === "k") {
-    stepChange(event.key === "j" ? 1 : -1);
+  } else {
+    stepChange(
+      event,
+      Number(sheet.querySelector<HTMLElement>("[data-change][aria-current=true]")?.dataset.change ?? 0),
+    );
   }
 }
 

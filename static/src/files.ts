@@ -2,7 +2,7 @@
 // facts of one kernel of a binary. The binary is posted again only to reach its other kernels.
 // Several files are a source and its headers. They go with every post, since any option may change what they declare.
 
-import { all, within } from "./dom";
+import { all, onDrop, within } from "./dom";
 import { getField, setField } from "./fields";
 import { refresh } from "./live";
 
@@ -32,33 +32,17 @@ function watch(editor: HTMLElement, form: HTMLFormElement): void {
     chooser.value = "";
   });
   const zone = all("[data-editor]").length === 1 ? document.body : editor;
-  const carriesFile = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
-  const take = (event: Event, files: File[]): void => {
-    editor.classList.remove("dropping");
+  onDrop(zone, editor, (data) => open([...data.files]));
+  const onPaste = (event: ClipboardEvent): void => {
+    // A copy from an office program carries a picture of the text too.
+    const files = [...(event.clipboardData?.files ?? [])].filter((file) => !file.type.startsWith("image/"));
     if (files.length > 0) {
       event.preventDefault();
       event.stopPropagation();
       open(files);
     }
   };
-  zone.addEventListener("dragover", (event) => {
-    if (carriesFile(event)) {
-      event.preventDefault();
-      editor.classList.add("dropping");
-    }
-  });
-  zone.addEventListener("dragleave", () => editor.classList.remove("dropping"));
-  zone.addEventListener("drop", (event) => take(event, [...(event.dataTransfer?.files ?? [])]), true);
-  zone.addEventListener(
-    "paste",
-    // A copy from an office program carries a picture of the text too.
-    (event) =>
-      take(
-        event,
-        [...(event.clipboardData?.files ?? [])].filter((file) => !file.type.startsWith("image/")),
-      ),
-    true,
-  );
+  zone.addEventListener("paste", onPaste, true);
 
   for (const type of ["input", "click"]) {
     form.addEventListener(type, (event) => {
@@ -97,11 +81,8 @@ function watch(editor: HTMLElement, form: HTMLFormElement): void {
   });
 }
 
-export function startFiles(): void {
+export function startFiles(form: HTMLFormElement): void {
   for (const editor of all("[data-editor]")) {
-    const form = editor.closest("form");
-    if (form) {
-      watch(editor, form);
-    }
+    watch(editor, form);
   }
 }

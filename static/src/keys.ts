@@ -1,6 +1,6 @@
 // An element with data-roving is one Tab stop, and the arrow keys move among its buttons.
 
-import { all, isTyping, within } from "./dom";
+import { all, hasModifier, isTyping, within } from "./dom";
 import { pick, select } from "./selection";
 
 export function keepOneStop(): void {
@@ -53,6 +53,15 @@ export function destination(group: HTMLElement, from: HTMLButtonElement, key: st
   }
 }
 
+/** Takes J and K to the next and the previous change. The current one has a number from 1, or is 0. */
+export function stepChange(event: KeyboardEvent, current: number): void {
+  const changes = all("[data-change]");
+  const index = { j: current % changes.length, k: Math.max(current - 1, 0) - 1 }[event.key.toLowerCase()];
+  const next = index === undefined ? undefined : changes.at(index);
+  next?.focus();
+  next?.click();
+}
+
 function rove(event: KeyboardEvent, group: HTMLElement, from: HTMLButtonElement): void {
   if (event.key === "Enter" && from.matches(".on")) {
     event.preventDefault();
@@ -73,7 +82,7 @@ function rove(event: KeyboardEvent, group: HTMLElement, from: HTMLButtonElement)
 }
 
 function onKey(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) {
+  if (event.defaultPrevented || hasModifier(event) || isTyping(event)) {
     return;
   }
   const button = within<HTMLButtonElement>(event, "[data-roving] button");

@@ -1,6 +1,6 @@
 // The Library page. Its files are posted once; the handlers then hold them, and the form names them by an id.
 
-import { all, isTyping, within } from "./dom";
+import { all, clickedRow, hasModifier, isTyping, onDrop } from "./dom";
 import { setField } from "./fields";
 import { maxBytes } from "./files";
 import { refresh } from "./live";
@@ -58,20 +58,7 @@ function takeFiles(form: HTMLFormElement): void {
       chooser.value = "";
     });
   }
-  document.body.addEventListener("dragover", (event) => {
-    if (event.dataTransfer?.types.includes("Files")) {
-      event.preventDefault();
-      form.classList.add("dropping");
-    }
-  });
-  document.body.addEventListener("dragleave", () => form.classList.remove("dropping"));
-  document.body.addEventListener("drop", (event) => {
-    form.classList.remove("dropping");
-    if (event.dataTransfer?.types.includes("Files")) {
-      event.preventDefault();
-      void dropped(event.dataTransfer).then(open);
-    }
-  });
+  onDrop(document.body, form, (data) => void dropped(data).then(open));
   form.addEventListener("live:post", ({ detail: data }) => {
     data.delete("file");
     const joined = new Blob(unsent.map(({ file }) => file));
@@ -89,8 +76,7 @@ function takeFiles(form: HTMLFormElement): void {
 
 function onKey(event: KeyboardEvent): void {
   const search = document.getElementById("library-search");
-  const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
-  if (!plain || (isTyping(event) && event.target !== search)) {
+  if (hasModifier(event) || (isTyping(event) && event.target !== search)) {
     return;
   }
   if (event.key === "/" && event.target !== search) {
@@ -104,19 +90,14 @@ function onKey(event: KeyboardEvent): void {
   }
 }
 
-export function startLibrary(): void {
-  const form = document.querySelector<HTMLFormElement>("form.library");
-  if (!form) {
+export function startLibrary(form: HTMLFormElement): void {
+  if (!form.matches(".library")) {
     return;
   }
   takeFiles(form);
   document.addEventListener("keydown", onKey);
   form.addEventListener("input", () => setField(form, "from", ""));
-  form.addEventListener("click", (event) => {
-    if (!within(event, "a, button") && getSelection()?.isCollapsed) {
-      within(event, "tbody tr")?.querySelector<HTMLElement>(".opens")?.click();
-    }
-  });
+  form.addEventListener("click", (event) => clickedRow(event)?.querySelector<HTMLElement>(".opens")?.click());
   let shown = document.getElementById("library-rows")?.dataset.query;
   form.addEventListener("live:shown", () => {
     document.getElementById("library-opened")?.click();

@@ -2,7 +2,7 @@
 // each of which is morphed onto the element with the same id.
 
 import morphdom from "morphdom";
-import { all, within } from "./dom";
+import { within } from "./dom";
 import { dropCarriers, setField } from "./fields";
 import { keepingFocus } from "./focus";
 import { endWait, startWait, timeLimit } from "./waiting";
@@ -30,16 +30,16 @@ const pauseBytes = 30_000;
 const pauseMilliseconds = 25;
 
 const narrow = matchMedia("(width < 720px)");
-const pending = new WeakMap<HTMLFormElement, AbortController>();
+let pending: AbortController | undefined;
 
 /** Posts the form and shows the reply. Whatever was on its way is dropped, so an old reply never lands on a new one. */
 export function refresh(form: HTMLFormElement, change: Change = { step: false }): void {
-  pending.get(form)?.abort();
-  const request = new AbortController();
-  pending.set(form, request);
+  pending?.abort();
+  pending = new AbortController();
+  const { signal } = pending;
   startWait(form);
   form.dispatchEvent(new CustomEvent("live:change", { bubbles: true, detail: change }));
-  const send = (): void => void post(form, request.signal);
+  const send = (): void => void post(form, signal);
   if (change.typed === undefined) {
     setTimeout(send); // after the event's other listeners
   } else if (change.typed > pauseBytes) {
@@ -146,14 +146,12 @@ function onSubmit(form: HTMLFormElement, event: SubmitEvent): void {
   }
 }
 
-export function startLiveForms(): void {
-  for (const form of all<HTMLFormElement>("form[data-live]")) {
-    form.addEventListener("submit", (event) => onSubmit(form, event));
-    form.addEventListener("input", (event) => {
-      if (within(event, "[name]:not([type=file])")) {
-        refresh(form, { step: within(event, "select, [type=checkbox], [type=radio]") !== null });
-      }
-    });
-    narrow.addEventListener("change", () => refresh(form));
-  }
+export function startLiveForm(form: HTMLFormElement): void {
+  form.addEventListener("submit", (event) => onSubmit(form, event));
+  form.addEventListener("input", (event) => {
+    if (within(event, "[name]:not([type=file])")) {
+      refresh(form, { step: within(event, "select, [type=checkbox], [type=radio]") !== null });
+    }
+  });
+  narrow.addEventListener("change", () => refresh(form));
 }

@@ -1,6 +1,6 @@
 // The server answers a look-up. This only brings its fields into view, and lets Enter select them again.
 
-import { isTyping } from "./dom";
+import { hasModifier, isTyping } from "./dom";
 import { setFields } from "./live";
 import { revealSelection } from "./selection";
 
@@ -8,24 +8,26 @@ function lookupBox(): HTMLInputElement | null {
   return document.querySelector<HTMLInputElement>("#lookup-query");
 }
 
-function onKey(event: KeyboardEvent): void {
+function onKey(form: HTMLFormElement, event: KeyboardEvent): void {
   const box = lookupBox();
-  if (box?.form && event.target === box && event.key === "Enter") {
+  if (!box || hasModifier(event)) {
+    return;
+  }
+  if (event.target === box && event.key === "Enter") {
     event.preventDefault();
-    setFields(box.form, [["looked-up", ""]]);
-  } else if (box && event.key === "/" && !isTyping(event) && !event.ctrlKey && !event.metaKey) {
+    setFields(form, [["looked-up", ""]]);
+  } else if (event.key === "/" && !isTyping(event)) {
     event.preventDefault();
     box.focus();
     box.select();
   }
 }
 
-export function startLookup(): void {
-  document.addEventListener("keydown", onKey);
+export function startLookup(form: HTMLFormElement): void {
+  document.addEventListener("keydown", (event) => onKey(form, event));
   document.body.addEventListener("live:shown", () => {
-    const box = lookupBox();
-    if (box?.form && box === document.activeElement) {
-      revealSelection(box.form, "");
+    if (lookupBox() === document.activeElement) {
+      revealSelection(form, "");
     }
   });
 }

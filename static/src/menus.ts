@@ -1,6 +1,7 @@
 // A details element with data-menu closes on Esc, on a click outside it, and once a choice is made.
 
 import { all, within } from "./dom";
+import { settled } from "./waiting";
 
 function close(menu: HTMLDetailsElement): void {
   if (menu.contains(document.activeElement)) {
@@ -9,7 +10,7 @@ function close(menu: HTMLDetailsElement): void {
   menu.open = false;
 }
 
-function onKey(event: KeyboardEvent): void {
+function onKey(form: HTMLFormElement, event: KeyboardEvent): void {
   const menu = within<HTMLDetailsElement>(event, "[data-menu][open]");
   if (!menu) {
     return;
@@ -21,26 +22,16 @@ function onKey(event: KeyboardEvent): void {
   } else if (at >= 0 && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
     stops[at + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
   } else if (at === 0 && event.key === "Enter") {
-    chooseFirst(menu);
+    // The first match of a search, once the list is that search's.
+    void settled(form).then(() => menu.querySelector<HTMLElement>("li button")?.click());
   } else {
     return;
   }
   event.preventDefault();
 }
 
-/** Picks the first match of a search, once the list is that search's. */
-function chooseFirst(menu: HTMLDetailsElement): void {
-  const choose = (): void => menu.querySelector<HTMLElement>("li button")?.click();
-  const waiting = menu.closest("form[data-pending]");
-  if (waiting) {
-    waiting.addEventListener("live:shown", () => queueMicrotask(choose), { once: true });
-  } else {
-    choose();
-  }
-}
-
-export function startMenus(): void {
-  document.addEventListener("keydown", onKey, true);
+export function startMenus(form: HTMLFormElement): void {
+  document.addEventListener("keydown", (event) => onKey(form, event), true);
   document.addEventListener("click", (event) => {
     for (const menu of all<HTMLDetailsElement>("[data-menu][open]")) {
       if (within(event, "[data-menu]") !== menu || within(event, "li button")) {

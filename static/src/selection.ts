@@ -88,39 +88,37 @@ export function preview(form: HTMLFormElement, element: HTMLElement | null): voi
   }
 }
 
-export function startSelection(): void {
-  document.addEventListener("click", (event) => {
-    const button = within<HTMLButtonElement>(event, "form[data-live] button[name$=pick]");
-    if (button?.form) {
+export function startSelection(form: HTMLFormElement): void {
+  form.addEventListener("click", (event) => {
+    const button = within<HTMLButtonElement>(event, "button[name$=pick]");
+    if (button) {
       event.preventDefault();
       pick(button);
-      preview(button.form, null);
+      preview(form, null);
     }
   });
-  for (const form of all<HTMLFormElement>("form[data-live]")) {
-    let wasOpen = false;
-    let revealed = "";
-    form.addEventListener("pointerover", (event) => {
-      if (event.pointerType !== "touch") {
-        preview(form, within(event, "[data-f]"));
-      }
-    });
-    form.addEventListener("pointerleave", () => preview(form, null));
-    form.addEventListener("keydown", () => preview(form, null));
-    // The inspector takes room from the map when it opens, and must not cover what it describes.
-    form.addEventListener("live:shown", () => {
-      const open = form.querySelector(".inspector:not(.idle)") !== null;
-      if (open && !wasOpen) {
-        form.querySelector(".cell:focus")?.scrollIntoView({ block: "nearest" });
-      }
-      wasOpen = open;
-      // A reply can bring a selection, as from a look-up, or a new tab to show it in.
-      const onShow = `${getField(form, "tab")} ${getField(form, "sel")}`;
-      if (onShow !== revealed) {
-        revealSelection(form, "");
-      }
-      revealed = onShow;
-    });
-    revealSelection(form, "");
-  }
+  let wasOpen = false;
+  let revealed = "";
+  form.addEventListener("pointerover", (event) => {
+    if (event.pointerType !== "touch") {
+      preview(form, within(event, "[data-f]"));
+    }
+  });
+  form.addEventListener("pointerleave", () => preview(form, null));
+  form.addEventListener("keydown", () => preview(form, null));
+  // The inspector takes room from the map when it opens, and must not cover what it describes.
+  form.addEventListener("live:shown", () => {
+    const open = form.querySelector(".inspector:not(.idle)") !== null;
+    if (open && !wasOpen) {
+      form.querySelector(".cell:focus")?.scrollIntoView({ block: "nearest" });
+    }
+    wasOpen = open;
+    // A reply can bring a selection, as from a look-up, or a new tab to show it in.
+    const onShow = `${getField(form, "tab")} ${getField(form, "sel")}`;
+    if (onShow !== revealed) {
+      revealSelection(form, "");
+    }
+    revealed = onShow;
+  });
+  revealSelection(form, "");
 }

@@ -3,25 +3,9 @@
 import { within } from "./dom";
 import { refresh } from "./live";
 import { startShortLinks } from "./short";
+import { settled } from "./waiting";
 
 const confirmMilliseconds = 1500;
-
-/** Waits until the form has no request on its way. */
-function settled(form: HTMLFormElement | null): Promise<void> {
-  return new Promise((resolve) => {
-    const watcher = new MutationObserver(check);
-    function check(): void {
-      if (!form?.hasAttribute("data-pending")) {
-        watcher.disconnect();
-        resolve();
-      }
-    }
-    if (form) {
-      watcher.observe(form, { attributeFilter: ["data-pending"] });
-    }
-    check();
-  });
-}
 
 function isField(element: HTMLElement): element is HTMLInputElement | HTMLTextAreaElement {
   return element.matches("input, textarea");
@@ -36,8 +20,8 @@ function selectAll(source: HTMLElement): void {
   }
 }
 
-async function copy(button: HTMLElement): Promise<void> {
-  await settled(button.closest("form"));
+async function copy(form: HTMLFormElement, button: HTMLElement): Promise<void> {
+  await settled(form);
   const source = document.getElementById(button.dataset.copy ?? "");
   if (!source || !button.checkVisibility()) {
     return; // the wait may have ended in a failure, which withdraws the links
@@ -57,18 +41,17 @@ async function copy(button: HTMLElement): Promise<void> {
   }, confirmMilliseconds);
 }
 
-export function startShare(): void {
+export function startShare(form: HTMLFormElement): void {
   document.addEventListener("click", (event) => {
     // The pages that an embedded view links to refuse to be framed.
     within(event, ".embedded a")?.setAttribute("target", "_blank");
     const button = within(event, "[data-copy]");
     if (button) {
-      void copy(button);
+      void copy(form, button);
     }
   });
   const sheet = document.getElementById("share");
-  const form = sheet?.closest("form");
-  if (!sheet || !form) {
+  if (!sheet) {
     return;
   }
   sheet.addEventListener("beforetoggle", (event) => {
@@ -83,6 +66,6 @@ export function startShare(): void {
     }
   });
   if (sheet.querySelector(".short-links")) {
-    startShortLinks(sheet, () => settled(form));
+    startShortLinks(form, sheet);
   }
 }

@@ -1,6 +1,7 @@
 // Short links are made on request. The browser keeps each one's key, so that its creator can delete it later.
 
 import { within } from "./dom";
+import { settled } from "./waiting";
 
 interface ShortLink {
   url: string;
@@ -84,8 +85,7 @@ async function remove(id: string): Promise<void> {
   }
 }
 
-/** settled resolves once the sheet holds the links of the page as it is now. */
-export function startShortLinks(sheet: HTMLElement, settled: () => Promise<void>): void {
+export function startShortLinks(form: HTMLFormElement, sheet: HTMLElement): void {
   let busy = false;
   sheet.addEventListener("beforetoggle", () => {
     say("");
@@ -98,7 +98,7 @@ export function startShortLinks(sheet: HTMLElement, settled: () => Promise<void>
     }
     busy = true;
     const id = button.closest("li")?.dataset.id;
-    await (id ? remove(id) : settled().then(() => (button.checkVisibility() ? create(button) : undefined)));
+    await (id ? remove(id) : settled(form).then(() => (button.checkVisibility() ? create(button) : undefined)));
     busy = false;
   });
 }

@@ -3,21 +3,21 @@
 import { within } from "./dom";
 import { select, selected } from "./selection";
 
-export function startSteps(): void {
+export function startSteps(form: HTMLFormElement): void {
   document.addEventListener("click", (event) => {
     const button = within<HTMLButtonElement>(event, "#step-back, #step-next");
     const stepper = button?.closest<HTMLElement>("[data-steps]");
-    if (!button?.form || !stepper) {
+    if (!button || !stepper) {
       return;
     }
     event.preventDefault();
     const ids = stepper.dataset.steps?.split(" ") ?? [];
-    const asked = ids.indexOf(selected(button.form, "")[0] ?? "");
+    const asked = ids.indexOf(selected(form, "")[0] ?? "");
     // Padding is no step of its own, and only the server knows which one it belongs to.
     const at = asked >= 0 ? asked : Number(stepper.dataset.at);
     const next = ids[button.id === "step-next" ? at + 1 : at - 1];
     if (next) {
-      select(button.form, "", [next]);
+      select(form, "", [next]);
     }
   });
 }

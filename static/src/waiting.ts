@@ -9,7 +9,7 @@ const bytesPerMillisecond = 100;
 
 /** A static site has no server to wait for, and shows its own progress. */
 const hasServer = !("static" in document.documentElement.dataset);
-const timers = new WeakMap<HTMLFormElement, number>();
+let timer = 0;
 
 function notify(form: HTMLFormElement, className: string, role: string, ...content: (string | Node)[]): void {
   form.querySelector(".offline, .waiting")?.remove();
@@ -24,19 +24,26 @@ export function startWait(form: HTMLFormElement): void {
     return;
   }
   form.dataset.pending = "";
-  const sign = (): void => notify(form, "waiting", "status", "Waiting for the answer…");
-  timers.set(form, setTimeout(sign, signMilliseconds));
+  timer = setTimeout(() => notify(form, "waiting", "status", "Waiting for the answer…"), signMilliseconds);
 }
 
 /** Ends the wait, with the reason where there is no reply. */
 export function endWait(form: HTMLFormElement, problem: string): void {
-  clearTimeout(timers.get(form));
+  clearTimeout(timer);
   delete form.dataset.pending;
   form.querySelector(".offline, .waiting")?.remove();
   form.toggleAttribute("data-stale", problem !== "");
   if (problem) {
     const retry = Object.assign(document.createElement("button"), { className: "link", textContent: "Try again" });
     notify(form, "offline", "alert", `${problem} The map is stale; your text is kept. `, retry);
+  }
+  form.dispatchEvent(new Event("live:settled"));
+}
+
+/** Waits until the form has no request on its way. */
+export async function settled(form: HTMLFormElement): Promise<void> {
+  while (form.hasAttribute("data-pending")) {
+    await new Promise((resolve) => form.addEventListener("live:settled", resolve, { once: true }));
   }
 }
 

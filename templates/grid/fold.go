@@ -65,7 +65,10 @@ func foldable(f *layout.Field, options Options) bool {
 	if f.Kind != layout.Hidden || f.HiddenOffset == nil || UseOf(f) == Read {
 		return f.Kind == layout.Reserved
 	}
-	return options.FoldUnread && *f.HiddenOffset >= hidden.PreloadableBytes || options.FoldTail && *f.HiddenOffset > gridDimsOffset
+	if options.FoldUnread {
+		return *f.HiddenOffset >= hidden.PreloadableBytes
+	}
+	return options.FoldTail && *f.HiddenOffset > gridDimsOffset
 }
 
 // claimMembers extends a list that ends with the field's first row.
@@ -110,4 +113,17 @@ func fold(l *layout.Layout, start, end, width int) *Fold {
 	fields := l.FieldsIn(start, end)
 	rows := (end - start + width - 1) / width
 	return &Fold{Rows: rows, End: end, Field: &fields[0], Label: present.Folded(l, fields, rows, end)}
+}
+
+// Unfold gives what opening a fold puts in its place: its first rows, and then a fold for any others.
+func (m *Map) Unfold(folded *Row) []Row {
+	first := folded.Offset / m.RowBytes
+	var runs []run
+	for row := range min(folded.Fold.Rows, OpenedRows) {
+		runs = append(runs, run{first + row, 1})
+	}
+	if rest := folded.Fold.Rows - OpenedRows; rest > 0 {
+		runs = append(runs, run{first + OpenedRows, rest})
+	}
+	return build(m.Layout, m.RowBytes, runs).Rows
 }

@@ -2,7 +2,6 @@ package grid
 
 import (
 	"slices"
-	"strings"
 
 	"kernmap/engine/layout"
 	"kernmap/present"
@@ -198,8 +197,9 @@ func joinAxes(boxes []Box) []Box {
 	joined := make([]Box, 0, len(boxes))
 	for i := 0; i < len(boxes); {
 		box, stem := boxes[i], axisStem(&boxes[i])
+		joins := func(next *Box) bool { return stem != "" && axisStem(next) == stem && next.Use == box.Use }
 		end := i + 1
-		for stem != "" && end < len(boxes) && axisStem(&boxes[end]) == stem && boxes[end].Use == box.Use {
+		for end < len(boxes) && joins(&boxes[end]) {
 			end++
 		}
 		if end-i > 1 {
@@ -215,14 +215,14 @@ func joinAxes(boxes []Box) []Box {
 	return joined
 }
 
+// axisStem is empty unless the box is one register with one value that has an axis.
 func axisStem(box *Box) string {
-	if box.Kind == layout.Explicit || len(box.Labels) != 1 || len(box.Registers) != 1 || len(box.Registers[0].Parts) != 1 {
+	isOneValue := len(box.Labels) == 1 && len(box.Registers) == 1 && len(box.Registers[0].Parts) == 1
+	if !isOneValue || box.Kind == layout.Explicit {
 		return ""
 	}
-	for _, suffix := range [...]string{"_x", "_y", "_z"} {
-		if stem, ok := strings.CutSuffix(box.Labels[0], suffix); ok {
-			return stem
-		}
+	if stem, axis := present.SplitAxis(box.Labels[0]); axis != "" {
+		return stem
 	}
 	return ""
 }

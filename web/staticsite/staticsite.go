@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"kernmap/engine/diag"
 	"kernmap/handlers"
 	"kernmap/handlers/request"
 	"kernmap/permalink"
@@ -29,8 +28,9 @@ type Site struct {
 func New(origin, folder string) *Site {
 	base := folder + permalink.InFragment
 	s := &Site{router: chi.NewRouter(), pages: handlers.New(handlers.Config{Base: base}), base: origin + base}
-	s.router.NotFound(s.pages.NotFound)
-	s.router.MethodNotAllowed(s.pages.NotFound)
+	notFound := func(w http.ResponseWriter, r *http.Request) { s.pages.Refuse(w, r, request.NoRoute()) }
+	s.router.NotFound(notFound)
+	s.router.MethodNotAllowed(notFound)
 	s.pages.Pages(s.router)
 	return s
 }
@@ -77,7 +77,7 @@ func (s *Site) Answer(asked Request) (reply *Reply) {
 
 func (s *Site) refusal(r *http.Request, err error) *Reply {
 	reply := &Reply{Headers: http.Header{}}
-	s.pages.Problem(reply, r, request.Status(err), diag.From(err))
+	s.pages.Refuse(reply, r, err)
 	return reply
 }
 

@@ -247,11 +247,11 @@ function keptLength(update: ViewUpdate): number {
   return kept;
 }
 
-export function startEditors(): void {
+export function startEditors(form: HTMLFormElement): void {
   for (const box of all("[data-editor]")) {
     const area = box.querySelector("textarea");
-    if (area?.form) {
-      new Editor(box, area, area.form, box.dataset.editor ?? "");
+    if (area) {
+      new Editor(box, area, form, box.dataset.editor ?? "");
     }
   }
 }

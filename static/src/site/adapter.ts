@@ -3,7 +3,7 @@
 
 import { all } from "../dom";
 import { askAndFollow, keepForOffline, startEngine } from "./engine";
-import { saveAttachment, startLeaving } from "./leave";
+import { startLeaving } from "./leave";
 import { findPosted } from "./posted";
 import { freshQuery, hasRoute, parse, renderedAhead, root } from "./routes";
 import { showFailure } from "./status";
@@ -21,18 +21,14 @@ function fixAddresses(): void {
   }
 }
 
-async function render(): Promise<string | undefined> {
+async function render(): Promise<string> {
   const { reply, address } = await askAndFollow(new Request(location.href));
   history.replaceState(history.state, "", address);
-  return (await saveAttachment(reply)) ? undefined : reply.text();
+  return reply.text();
 }
 
 async function showRoute(): Promise<void> {
   const text = (await findPosted()) ?? (await render());
-  if (text === undefined) {
-    showFailure("The file is saved.", "Go back", () => history.back());
-    return;
-  }
   const page = new DOMParser().parseFromString(text, "text/html");
   for (const old of all(aboutThePage, document.head)) {
     old.remove();

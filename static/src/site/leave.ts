@@ -6,26 +6,18 @@ import { keepPosted } from "./posted";
 import { destination, hasRoute, parse, root } from "./routes";
 import { hideStatus, showFailure } from "./status";
 
-/** Saves a reply that is an attachment, and reports whether it was one. */
-export async function saveAttachment(reply: Response): Promise<boolean> {
-  const disposition = reply.headers.get("Content-Disposition") ?? "";
-  if (!disposition.startsWith("attachment")) {
-    return false;
-  }
-  const href = URL.createObjectURL(await reply.blob());
-  const download = /filename="?([^";]+)/.exec(disposition)?.[1] ?? "";
-  Object.assign(document.createElement("a"), { href, download }).click();
-  return true;
-}
-
 /** Does with a request what the browser does when it navigates. */
 async function navigate(request: Request): Promise<void> {
   try {
     const reply = await ask(request);
     const next = reply.headers.get("Location");
+    const fileName = /filename="?([^";]+)/.exec(reply.headers.get("Content-Disposition") ?? "")?.[1];
     if (next) {
       location.assign(destination(next));
-    } else if (!(await saveAttachment(reply))) {
+    } else if (fileName) {
+      const href = URL.createObjectURL(await reply.blob());
+      Object.assign(document.createElement("a"), { href, download: fileName }).click();
+    } else {
       location.assign(`${root}${await keepPosted(await reply.text())}#${parse(request.url).route}`);
     }
   } catch (error) {
@@ -33,20 +25,13 @@ async function navigate(request: Request): Promise<void> {
   }
 }
 
+/** Every form of the site posts. */
 function onSubmit(event: SubmitEvent): void {
-  const [form, button] = [event.target as HTMLFormElement, event.submitter];
-  const setting = (name: string) => button?.getAttribute(`form${name}`) ?? form.getAttribute(name);
-  const method = setting("method")?.toUpperCase();
-  if (event.defaultPrevented || method === "DIALOG") {
-    return;
-  }
-  event.preventDefault();
-  const [action, body] = [setting("action") || location.href, new FormData(form, button)];
-  if (method === "POST") {
-    void navigate(new Request(action, { method, body }));
-  } else {
-    const query = new URLSearchParams([...body].map(([name, value]) => [name, String(value)]));
-    location.assign(destination(`#${parse(action).route.split("?")[0]}?${query}`));
+  if (!event.defaultPrevented) {
+    event.preventDefault();
+    const [form, button] = [event.target as HTMLFormElement, event.submitter];
+    const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
+    void navigate(new Request(action || location.href, { method: "POST", body: new FormData(form, button) }));
   }
 }
 
@@ -63,11 +48,7 @@ function onClick(event: MouseEvent): void {
   }
   if (hasRoute(link)) {
     event.preventDefault();
-    if (link.hasAttribute("download")) {
-      void navigate(new Request(link.href));
-    } else {
-      location.assign(destination(link.href));
-    }
+    location.assign(destination(link.href));
   } else if (hasRoute(location) && link.getAttribute("href")?.startsWith("#")) {
     event.preventDefault(); // the anchor would take the route's place
     const anchor = document.getElementById(link.hash.slice(1));
