@@ -153,10 +153,16 @@ func serve(t testing.TB, site Site) string {
 // AllowError lets console errors that hold the text pass, such as "404" in a test of that page.
 func (p *Page) AllowError(part string) { p.allowed = append(p.allowed, part) }
 
-// Resize sets the viewport.
+// Resize sets the viewport. At a phone's width, the browser also says that it is a phone's.
 func (p *Page) Resize(width, height int64) {
 	p.T.Helper()
 	p.Do(chromedp.EmulateViewport(width, height))
+	agent := "Chromium"
+	if width < 500 {
+		agent += " Mobile"
+	}
+	_, err := chromedp.Call(p.Context, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
+	p.check(err)
 }
 
 // Theme sets the system's colour scheme: "light" or "dark".

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -230,5 +231,26 @@ func TestPhoneLabelsKeepTheirWordsAndAxes(t *testing.T) {
 		if len(broken) > 0 {
 			t.Errorf("these labels are cut or broken: %q", broken)
 		}
+	}
+}
+
+func TestLinkGetsTheMapThatFitsItsWindow(t *testing.T) {
+	link := permalink.State{Sides: []permalink.Side{{Text: queued}}}.Path()
+	p := Start(t, Site{})
+	for width, shown := range map[int64]string{375: "bytes8", 600: "bytes8", 1366: "bytes16"} {
+		p.Resize(width, 650)
+		p.Go(link)
+		if got := Eval[string](p, `[...document.querySelectorAll(".map")].filter((map) => map.checkVisibility()).map((map) => map.id).join()`); got != shown {
+			t.Errorf("at %d px the page shows %q", width, got)
+		}
+	}
+}
+
+func TestBothSidesOfCompareAreHeadedAlike(t *testing.T) {
+	p := openLaptop(t, "/compare")
+	const places = `[...document.querySelectorAll("%s :is(.link, span)")].map((part) => Math.round(part.getBoundingClientRect().top))`
+	before, after := Eval[[]int](p, places, "#old-head"), Eval[[]int](p, places, "#new-head")
+	if figures := slices.Compact(slices.Clone(after[1:])); len(figures) != 1 || !slices.Equal(before, after) {
+		t.Errorf("the link and the figures stand at %v and at %v", before, after)
 	}
 }

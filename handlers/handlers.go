@@ -5,6 +5,7 @@ package handlers
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -116,7 +117,10 @@ func (h *Handlers) showLink(w http.ResponseWriter, r *http.Request, link permali
 	if link.IsComparison() {
 		return render(w, r, templates.ComparePage(h.compareView(r, linkedCompare(link))))
 	}
-	return render(w, r, templates.ExplorePage(h.exploreView(r, linkedExplore(link))))
+	v := h.exploreView(r, linkedExplore(link))
+	// Every phone's browser has this word in its name. A static site is not told the name.
+	v.Input.IsLikelyWide = v.HasServer() && !strings.Contains(r.UserAgent(), "Mobi")
+	return render(w, r, templates.ExplorePage(v))
 }
 
 // leadTo redirects to a link, or shows its page where that link is too long.

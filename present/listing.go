@@ -180,13 +180,14 @@ func IsWrong(faults []*layout.Finding, start, end int) bool {
 // heldNames leaves out the gaps that a wide load only crosses.
 func heldNames(held []Held) string {
 	var names []string
-	onlyGaps := !slices.ContainsFunc(held, func(h Held) bool { return h.Field != nil && !IsGap(h.Field) })
+	holdsValue := func(h Held) bool { return h.Field != nil && !IsGap(h.Field) }
+	onlyGaps := !slices.ContainsFunc(held, holdsValue)
 	for _, h := range held {
 		name := "outside the segment"
 		if h.Field != nil {
 			name = Brief(h.Field.Label)
 		}
-		worthNaming := onlyGaps || h.Wrong || h.Field != nil && !IsGap(h.Field)
+		worthNaming := onlyGaps || h.Wrong || holdsValue(h)
 		if worthNaming && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -100,12 +100,10 @@ func Headline(l *layout.Layout) []Figure {
 }
 
 // Totals is Figures on one line: "280 bytes (-8), 0 bytes padding (-8), 12 of 16 user SGPRs (-2)".
-func Totals(t, before *diff.Totals) string { return oneLine(Figures(t, before)) }
-
-func oneLine(figures []Figure) string {
-	parts := make([]string, len(figures))
-	for i, figure := range figures {
-		parts[i] = figure.String()
+func Totals(t, before *diff.Totals) string {
+	var parts []string
+	for _, figure := range Figures(t, before) {
+		parts = append(parts, figure.String())
 	}
 	return strings.Join(parts, ", ")
 }
@@ -210,13 +208,13 @@ func HiddenBlock(l *layout.Layout) string {
 
 // SegmentCaption goes beside the map's heading.
 func SegmentCaption(l *layout.Layout) string {
-	if l.Segment.HiddenSize == 0 && slices.Contains(l.Undetermined, layout.TopicHidden) {
-		return alignment(l) + Separator + "no hidden block known"
+	hidden := "no hidden block"
+	if l.Segment.HiddenSize > 0 {
+		hidden = "hidden block starts at " + strconv.Itoa(l.Segment.HiddenBase)
+	} else if slices.Contains(l.Undetermined, layout.TopicHidden) {
+		hidden += " known"
 	}
-	if l.Segment.HiddenSize == 0 {
-		return alignment(l) + Separator + "no hidden block"
-	}
-	return alignment(l) + Separator + "hidden block starts at " + strconv.Itoa(l.Segment.HiddenBase)
+	return alignment(l) + Separator + hidden
 }
 
 // ShowsNoRegister reports whether the map of a kernel with registers has no bracket, which needs explaining.

@@ -115,7 +115,7 @@ func (v *Compare) maps() (views [2][]*MapView) {
 		for side, m := range grid.Compared(v.Focus.Kernel, layouts, options) {
 			if m != nil {
 				views[side] = append(views[side], &MapView{
-					Input: v.Sides[side], Map: m, Marks: v.Focus.Marks(side), Filled: side == engine.New, Alternate: first.RowBytes == 0,
+					Input: v.Sides[side], Map: m, Marks: v.Focus.Marks(side), Filled: side == engine.New,
 				})
 			}
 		}

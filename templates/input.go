@@ -43,6 +43,8 @@ type InputState struct {
 	Stepping bool
 	// RowBytes is the width of map that the browser needs, or 0 where that is not known.
 	RowBytes int
+	// IsLikelyWide leaves the narrow map out where RowBytes is not known. The script asks for it if need be.
+	IsLikelyWide bool
 	// Loaded says that the text came from a file or link in this request, so the editor must take it.
 	Loaded bool
 }

@@ -2,7 +2,6 @@ package templates
 
 import (
 	"slices"
-	"strconv"
 
 	"kernmap/engine/layout"
 	"kernmap/templates/grid"
@@ -18,14 +17,15 @@ type MapView struct {
 	// Marks numbers fields by their ID. Filled draws those marks solid rather than outlined.
 	Marks  map[string][]int
 	Filled bool
-	// Alternate says that the page also holds the map at the other width, and CSS shows the one that fits.
-	Alternate bool
 }
 
-// Widths lists the row widths to draw: the one that the browser asked for, else both.
+// Widths lists the row widths to draw: the one that the browser asked for or is likely to need, else both.
 func (in *Input) Widths() []int {
 	if in.RowBytes != 0 {
 		return []int{in.RowBytes}
+	}
+	if in.IsLikelyWide {
+		return []int{grid.Wide}
 	}
 	return []int{grid.Wide, grid.Narrow}
 }
@@ -38,18 +38,13 @@ func (in *Input) keptInView(f *layout.Field) bool {
 
 // isThin says that a row has only hidden or reserved bytes, and none that is known to be read or preloaded.
 func isThin(row *grid.Row) bool {
-	return len(row.Brackets) == 0 && !slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool {
+	standsOut := func(cell grid.Cell) bool {
 		return cell.Use == grid.Read || cell.Kind != layout.Hidden && cell.Kind != layout.Reserved
-	})
+	}
+	return len(row.Brackets) == 0 && !slices.ContainsFunc(row.Cells, standsOut)
 }
 
 func (v *MapView) class() string {
-	class := "map bytes" + strconv.Itoa(v.Map.RowBytes)
-	if v.Alternate {
-		class += " alternate"
-	}
-	if len(v.Map.Rows) > manyRows {
-		class += " long"
-	}
-	return class
+	// Of two alternates, the style sheet shows the one that fits.
+	return classes("map", numbered("bytes", v.Map.RowBytes), when(len(v.Input.Widths()) > 1, "alternate"), when(len(v.Map.Rows) > manyRows, "long"))
 }

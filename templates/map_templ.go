@@ -147,7 +147,7 @@ func inputMaps(in *Input, options grid.Options) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		for _, width := range in.Widths() {
 			options.RowBytes, options.Open, options.Keep = width, in.Open, in.keptInView
-			templ_7745c5c3_Err = ByteMap(&MapView{Input: in, Map: grid.New(in.Kernel.Layout, options), Alternate: in.RowBytes == 0}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ByteMap(&MapView{Input: in, Map: grid.New(in.Kernel.Layout, options)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -45,8 +45,8 @@ func (p *Page) asset(name string) string {
 	return strings.TrimSuffix(p.Base, "/"+permalink.InFragment) + static.Path(name)
 }
 
-// hasServer is false on a static site, which can store nothing.
-func (p *Page) hasServer() bool { return !strings.HasSuffix(p.Base, permalink.InFragment) }
+// HasServer is false on a static site, which can store nothing.
+func (p *Page) HasServer() bool { return !strings.HasSuffix(p.Base, permalink.InFragment) }
 
 // FullTitle is the title of the browser's tab.
 func (p *Page) FullTitle() string {

@@ -35,7 +35,7 @@ func shareSheet(page *Page, s *Sharing, subject string, live bool) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if page.hasServer() {
+			if page.HasServer() {
 				templ_7745c5c3_Err = shareShort(s).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -101,7 +101,7 @@ func shareSheet(page *Page, s *Sharing, subject string, live bool) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if page.hasServer() {
+			if page.HasServer() {
 				templ_7745c5c3_Err = shortLinks(s).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

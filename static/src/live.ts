@@ -154,4 +154,8 @@ export function startLiveForm(form: HTMLFormElement): void {
     }
   });
   narrow.addEventListener("change", () => refresh(form));
+  // The server takes any browser but a phone's to be wide.
+  if (narrow.matches && form.querySelector(".bytes16:not(.alternate)")) {
+    refresh(form);
+  }
 }

@@ -18,7 +18,7 @@ func prose(text string) string {
 	const joiner = "&#8288;"
 	runes := []rune(plain.Clip(text, maxSentence))
 	inWord := func(i int) bool {
-		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+		return i >= 0 && i < len(runes) && unicode.In(runes[i], unicode.Letter, unicode.Digit)
 	}
 	var out strings.Builder
 	for i, r := range runes {
@@ -35,14 +35,24 @@ func prose(text string) string {
 			out.WriteRune(r)
 		case strings.ContainsRune("`*_[]|~$", r):
 			out.WriteString(`\` + string(r))
-		case r == '@' || r == '#', r == ':' && i+1 < len(runes) && runes[i+1] != ' ',
-			r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www"):
+		case startsLink(runes, i):
 			out.WriteString(joiner + string(r) + joiner)
 		default:
 			out.WriteRune(r)
 		}
 	}
 	return out.String()
+}
+
+// startsLink reports whether a character can make a mention, a reference or an address of the text around it.
+func startsLink(runes []rune, i int) bool {
+	switch runes[i] {
+	case ':':
+		return i+1 < len(runes) && runes[i+1] != ' '
+	case '.':
+		return i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www")
+	}
+	return runes[i] == '@' || runes[i] == '#'
 }
 
 // code sets a name in a code span, unless it holds what could end the span or its table cell.

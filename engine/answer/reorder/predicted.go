@@ -10,6 +10,7 @@ import (
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/abi"
+	"kernmap/engine/target"
 )
 
 // askRules completes the problem of a kernel that the compiler has yet to lay out.
@@ -67,23 +68,14 @@ func comesInPieces(t types.Type, field *layout.Field) bool {
 
 // predict scores the result's order by the real rules, and gives its layout.
 func (t *task) predict(r *Result, best gain) (*layout.Layout, error) {
-	after, err := t.permuted(r.Order, 0)
-	// Preloading must be a leading run. Where the order puts an argument that asks for it
-	// behind one that does not, those in front are marked, if that wins it back.
-	for limit := len(r.Order); err == nil && t.wanted(r.Order[:limit], best) > scoreOf(after).Preloaded; {
-		marks := t.wanted(r.Order[:limit], best)
-		marked, err := t.permuted(r.Order, marks)
+	after := t.Layout
+	r.Marked = t.marks(r.Order, best)
+	if r.Marked > 0 || !slices.IsSorted(r.Order) {
+		prediction, err := abi.Predict(t.permuted(r.Order, r.Marked))
 		if err != nil {
 			return nil, err
 		}
-		limit = scoreOf(marked).Preloaded
-		if limit >= marks {
-			after, r.Marked = marked, marks
-			break
-		}
-	}
-	if err != nil {
-		return nil, err
+		after = prediction.Layout
 	}
 	for position, field := range after.Arguments() {
 		if i := r.Order[position]; t.items[i].must && !field.Preloaded() {
@@ -99,6 +91,24 @@ func (t *task) predict(r *Result, best gain) (*layout.Layout, error) {
 	return after, nil
 }
 
+// marks is how many leading arguments to mark. Preloading must be a leading run. Where the order puts an argument
+// that asks for it behind one that does not, those in front are marked, if that wins it back.
+func (t *task) marks(order []int, best gain) int {
+	preloaded := func(marks int) int {
+		outline, _ := abi.Sketch(t.permuted(order, marks)) // Predict gives the error
+		return outline.Preloaded
+	}
+	unmarked := preloaded(0)
+	for marks := t.wanted(order, best); marks > unmarked; {
+		reached := preloaded(marks)
+		if reached >= marks {
+			return marks
+		}
+		marks = t.wanted(order[:reached], best)
+	}
+	return 0
+}
+
 // wanted is how many of some leading arguments should ask for preloading: up to the last that inreg preloads now.
 func (t *task) wanted(leading []int, best gain) int {
 	if t.marksAll {
@@ -112,11 +122,8 @@ func (t *task) wanted(leading []int, best gain) int {
 	return 0
 }
 
-// permuted predicts the kernel in an order whose first arguments ask for preloading.
-func (k Kernel) permuted(order []int, marked int) (*layout.Layout, error) {
-	if marked == 0 && slices.IsSorted(order) {
-		return k.Layout, nil
-	}
+// permuted gives the kernel in an order whose first arguments ask for preloading.
+func (k Kernel) permuted(order []int, marked int) (*kernel.Module, *kernel.Function, target.Target) {
 	f := *k.Function
 	f.Params = slices.Clone(f.Params)
 	for position, i := range order {
@@ -128,11 +135,7 @@ func (k Kernel) permuted(order []int, marked int) (*layout.Layout, error) {
 	if k.AsksByCount && marked > 0 {
 		k.Target.PreloadCount = marked
 	}
-	prediction, err := abi.Predict(k.Module, &f, k.Target)
-	if err != nil {
-		return nil, err
-	}
-	return prediction.Layout, nil
+	return k.Module, &f, k.Target
 }
 
 func (t *task) addNotes(r *Result, after *layout.Layout) {

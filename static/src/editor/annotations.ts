@@ -60,11 +60,9 @@ function nameMarks(doc: Text, field: Field, on: boolean): Range<Decoration>[] {
   for (const number of field.readOn ?? []) {
     const line = doc.line(Math.min(number, doc.lines));
     for (let at = line.text.indexOf(name); at >= 0; at = line.text.indexOf(name, at + name.length)) {
-      if (
-        line.from + at !== from &&
-        !/[\w$.%]/.test(line.text.charAt(at - 1)) &&
-        !/[\w$.]/.test(line.text.charAt(at + name.length))
-      ) {
+      const isWholeWord =
+        !/[\w$.%]/.test(line.text.charAt(at - 1)) && !/[\w$.]/.test(line.text.charAt(at + name.length));
+      if (isWholeWord && line.from + at !== from) {
         marks.push(mark.range(line.from + at, line.from + at + name.length));
       }
     }
@@ -78,8 +76,10 @@ function lineLabels(doc: Text, annotations: Annotations, selection: string[]): R
   const byLine = new Map<number, Field[]>();
   for (const field of fields) {
     for (const line of new Set(field.hidden ? field.readOn : [field.line ?? 0])) {
-      if (line >= 1 && line <= doc.lines && !byLine.get(line)?.push(field)) {
-        byLine.set(line, [field]);
+      if (line >= 1 && line <= doc.lines) {
+        const found = byLine.get(line) ?? [];
+        found.push(field);
+        byLine.set(line, found);
       }
     }
   }
@@ -90,7 +90,9 @@ function lineLabels(doc: Text, annotations: Annotations, selection: string[]): R
   const place = (offset: string, sgprs: string): Label =>
     new Label("place", width ? `${offset}  ${sgprs.padEnd(width)}` : offset);
   const top = annotations.line ?? 0;
-  const headed = top >= 1 && !byLine.has(top) && byLine.get(top + 1)?.length === 1 && !byLine.get(top + 1)?.[0]?.hidden;
+  const next = byLine.get(top + 1);
+  const startsList = next?.length === 1 && !next[0]?.hidden;
+  const headed = top >= 1 && !byLine.has(top) && startsList;
   const heading = headed
     ? [Decoration.widget({ widget: place("offset", "SGPR"), side: 1 }).range(doc.line(top).to)]
     : [];

@@ -171,7 +171,8 @@ class Editor {
     }
     this.decorate();
     const line = this.annotations.messages?.find(isError)?.line ?? this.annotations.line;
-    if (line && (this.replaced || (line !== old.line && !this.view.hasFocus))) {
+    const movedElsewhere = line !== old.line && !this.view.hasFocus;
+    if (line && (this.replaced || movedElsewhere)) {
       // A compiled kernel opens on its loads, and not on its descriptor.
       const firstLoad = this.annotations.listing?.find((code) => code.role === "load");
       this.scrollTo({ line: firstLoad?.line ?? line }, "start");
