@@ -153,13 +153,14 @@ func nestedOf(field *layout.Field, name string) *record {
 // type, or would not put one at the offset.
 func hostType(content layout.Content, size, offset int) (element scalar, isArray bool) {
 	element = scalar{content.Class, cmp.Or(content.ElementSize, size)}
-	isInteger := slices.Contains([]layout.Class{layout.Integer, layout.Signed, layout.Unsigned}, content.Class)
-	switch class := content.Class; {
-	case class == layout.Integer && element.size <= 8:
+	if element.class == layout.Integer {
 		element.class = layout.Signed
-	case class == layout.Signed && element.size <= 8, class == layout.Bool && element.size == 1:
-	case class == layout.Float && (element.size == 4 || element.size == 8), class == layout.Pointer && element.size == 8:
-	case class == layout.Aggregate, element.size > 8 && !isInteger:
+	}
+	isInteger := element.class == layout.Signed || element.class == layout.Unsigned
+	isNative := slices.Contains([]scalar{{layout.Bool, 1}, {layout.Float, 4}, {layout.Float, 8}, {layout.Pointer, 8}}, element)
+	switch {
+	case isNative, isInteger && element.size <= 8:
+	case element.class == layout.Aggregate, element.size > 8 && !isInteger:
 		element.size = 0
 	default:
 		element = scalar{layout.Unsigned, min(element.size, 8)}

@@ -50,9 +50,9 @@ func parseScalar(class layout.Class, size int, text string) ([]byte, error) {
 	}
 	n, whole := Integer(text)
 	isFloat := class == layout.Float || class == layout.BFloat
+	isBits := whole && strings.HasPrefix(text, "0x") // of a float, or of a negative number
 	switch {
-	// Hexadecimal gives a float's bits.
-	case isFloat && (!whole || !strings.HasPrefix(text, "0x")), class == "" && !whole:
+	case isFloat && !isBits, class == "" && !whole:
 		return parseFloat(class, size, text)
 	case !whole:
 		return nil, fmt.Errorf("is not a whole number")
@@ -63,7 +63,7 @@ func parseScalar(class layout.Class, size int, text string) ([]byte, error) {
 		low, high = new(big.Int), big.NewInt(2)
 	case class == layout.Unsigned || class == layout.Pointer:
 		low = new(big.Int)
-	case class == layout.Signed && !strings.HasPrefix(text, "0x"):
+	case class == layout.Signed && !isBits:
 		high = powerOfTwo(8*size - 1)
 	}
 	if n.Cmp(low) < 0 || n.Cmp(high) >= 0 {

@@ -134,7 +134,6 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 		return Appended, "Appended for preloading, which has no holes."
 	}
 	param, planned := &b.function.Params[i], &b.Params[i]
-	_, isPointer := irtype.AddrSpace(param.Type)
 	switch {
 	case b.segment == nil:
 		return PassSkipped, "Left alone: the pass does nothing here."
@@ -144,10 +143,9 @@ func (b *lowerer) whyLeft(i int) (Treatment, string) {
 		return LeftInReg, "Left alone: it is inreg. It is not preloaded whole, so instruction selection loads what is missing."
 	case len(param.UsedOn) == 0 && !b.bodyIsCut():
 		return Unused, "Left alone: nothing uses it."
-	case param.ByRef != nil || !isPointer:
-	case irtype.IsDSPointer(param.Type) && !b.target.GPU.HasUsableDSOffset():
+	case planned.NeedsKnownBits:
 		return OldLDS, "Left alone: this GPU folds LDS offsets only when it knows an address's high bits, which a load cannot say."
-	case param.Has(kernel.NoAlias) && !b.target.Release.Has(target.LowersNoAlias):
+	case planned.KeepsNoAlias:
 		return NoAlias, "Left alone: a load cannot carry noalias. Instruction selection fetches it."
 	}
 	return "", ""

@@ -44,6 +44,10 @@ func (p *predictor) placeSegment() error {
 		end, loadEnd = layout.AlignUp(end, param.Size.Align), layout.AlignUp(loadEnd, param.loadSize.Align)
 		param.Offset, param.LoadOffset, param.Align = base+end, base+loadEnd, param.Size.Align
 		param.InReg = declared.Has(kernel.InReg)
+		if _, isPointer := irtype.AddrSpace(declared.Type); isPointer && declared.ByRef == nil {
+			param.NeedsKnownBits = irtype.IsDSPointer(declared.Type) && !p.target.GPU.HasUsableDSOffset()
+			param.KeepsNoAlias = declared.Has(kernel.NoAlias) && !p.target.Release.Has(target.LowersNoAlias)
+		}
 		end, loadEnd = end+param.Size.Bytes, loadEnd+param.loadSize.Bytes
 		if base+end > layout.MaxSegment {
 			return segmentTooLarge(declared.Span)

@@ -35,6 +35,8 @@ type Param struct {
 	// InReg is the attribute once the preload count is applied. Kept says that
 	// argument lowering leaves the parameter to its registers.
 	InReg, Kept bool
+	// NeedsKnownBits and KeepsNoAlias say why lowering leaves a pointer alone, although it is not preloaded.
+	NeedsKnownBits, KeepsNoAlias bool
 	// Pieces lists the parts that instruction selection preloads, and Whole says that those are all.
 	Pieces []Piece
 	Whole  bool

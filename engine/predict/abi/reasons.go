@@ -6,7 +6,6 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/hidden"
-	"kernmap/engine/irtype"
 	"kernmap/engine/kernel"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
@@ -234,7 +233,7 @@ func (p *predictor) explainPreloaded(l *layout.Layout, plan *plan, field *layout
 	why.Cost, why.Wasted, why.Left = param.cost, param.wasted, param.left
 	field.Preloading = why
 
-	if p.isLowered(index, param) {
+	if p.isLowered(param) {
 		field.Fetch.From = layout.FromMemory
 		return
 	}
@@ -259,16 +258,9 @@ func spellCost(param *Param, budget int) string {
 }
 
 // isLowered reports whether lowerKernelArguments replaces a parameter by a load, if it is used.
-func (p *predictor) isLowered(index int, param *Param) bool {
-	if index >= len(p.params) {
-		return false
-	}
-	declared := &p.function.Params[index]
-	_, isPointer := irtype.AddrSpace(declared.Type)
-	needsKnownBits := irtype.IsDSPointer(declared.Type) && !p.target.GPU.HasUsableDSOffset()
-	keepsNoAlias := isPointer && declared.Has(kernel.NoAlias) && !p.target.Release.Has(target.LowersNoAlias)
-	leftAlone := declared.ByRef == nil && (needsKnownBits || keepsNoAlias)
-	return p.function.Convention == kernel.AMDGPUKernel && !param.Kept && !leftAlone
+func (p *predictor) isLowered(param *Param) bool {
+	isLeftAlone := param.Kept || param.NeedsKnownBits || param.KeepsNoAlias
+	return p.function.Convention == kernel.AMDGPUKernel && !isLeftAlone
 }
 
 // misread spells the registers that the code reads for a parameter, where those do not hold it.

@@ -52,7 +52,7 @@ func (p *predictor) refusal(plan *plan, field *layout.Field, index int) *diag.Di
 		return nil
 	}
 	declared, param := &p.function.Params[index], &plan.params[index]
-	loaded := p.isLowered(index, param) && !field.Unread && declared.ByRef == nil
+	loaded := p.isLowered(param) && !field.Unread && declared.ByRef == nil
 	hasNarrowRange := declared.Range != nil && param.Size.Bits < 32
 	switch {
 	case declared.Has(kernel.ByVal):
@@ -77,7 +77,7 @@ func (p *predictor) movesRangeToWiderLoad() bool {
 // miscompile names both places where the code reads a field from one that does not hold it.
 func (p *predictor) miscompile(l *layout.Layout, plan *plan, field *layout.Field, index int) *diag.Diagnostic {
 	param := &plan.params[index]
-	lowered := p.isLowered(index, param)
+	lowered := p.isLowered(param)
 	isBits := index < len(p.params) && isBitVector(p.function.Params[index].Type)
 	switch {
 	case lowered && param.LoadOffset != param.Offset:
