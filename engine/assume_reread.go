@@ -2,10 +2,7 @@ package engine
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
@@ -69,7 +66,7 @@ func (d *Document) underGPUMacros(i int, k *Kernel) []alternative {
 	}
 	p := d.predicted
 	if p.testedGPUs == nil {
-		p.testedGPUs = gpusTestedFor(d.reading.TargetLines(), k.scenario.target)
+		p.testedGPUs = d.gpusTestedFor(k.scenario.target)
 	}
 	if len(p.testedGPUs) == 0 || !d.mayRestOnTarget(i) {
 		return nil
@@ -82,35 +79,19 @@ func (d *Document) mayRestOnTarget(i int) bool {
 	return d.kernels == nil || d.kernels.MayRestOnTarget(i)
 }
 
-// gpusTestedFor picks one GPU for each way in which the GPU macros of a text can differ from those of the shown target.
-func gpusTestedFor(text string, shown target.Target) []string {
+// gpusTestedFor picks one GPU for each way in which the GPU macros of the text can differ from those of the shown target.
+func (d *Document) gpusTestedFor(shown target.Target) []string {
 	const most = 6
-	picked := []string{}
-	if !strings.Contains(text, "__gfx") && !strings.Contains(text, "__GFX") && !strings.Contains(text, "__AMDGCN_WAVEFRONT_SIZE") {
-		return picked
-	}
-	macros := regexp.MustCompile(`__(gfx\w+|GFX\d+)__|__AMDGCN_WAVEFRONT_SIZE`).FindAllString(text, -1)
-	slices.Sort(macros)
-	macros = slices.Compact(macros)
-	candidates := slices.Clone(otherGPUs)
+	picked, candidates := []string{}, slices.Clone(otherGPUs)
 	for _, gpu := range target.GPUs {
 		candidates = append(candidates, gpu.Name)
 	}
-	seen := map[string]bool{definedBy(shown.GPU, macros): true}
+	seen := map[string]bool{d.reading.GPUMacros(shown.GPU): true}
 	for _, name := range candidates {
 		gpu, _ := target.FindGPU(name)
-		if defined := definedBy(gpu, macros); !seen[defined] && gpu.KnownTo(shown.Release.Version) && len(picked) < most {
-			seen[defined], picked = true, append(picked, name)
+		if macros := d.reading.GPUMacros(gpu); !seen[macros] && gpu.KnownTo(shown.Release.Version) && len(picked) < most {
+			seen[macros], picked = true, append(picked, name)
 		}
 	}
 	return picked
-}
-
-// definedBy spells those of the macros that set a GPU apart.
-func definedBy(gpu target.GPU, macros []string) string {
-	own := []string{"__" + strings.ReplaceAll(gpu.Name, "-", "_") + "__", "__GFX" + strconv.Itoa(gpu.Generation) + "__"}
-	if gpu.Has(target.Wave32) {
-		own = append(own, "__AMDGCN_WAVEFRONT_SIZE")
-	}
-	return strings.Join(slices.DeleteFunc(own, func(macro string) bool { return !slices.Contains(macros, macro) }), " ")
 }

@@ -64,16 +64,19 @@ func (d *Document) assumeHost(i int, k *Kernel) {
 		k.assumeAsAuthor(carried)
 		return
 	}
-	signs := d.reading.Signs()
-	if (signs.ABI || len(signs.Standards) > 0) && !d.mayRestOnTarget(i) {
-		signs = source.Signs{ABI: signs.ABITypes}
-	}
-	if abi := k.setting("host-abi"); abi.Origin == FromDefault && signs.ABI {
+	if abi := k.setting("host-abi"); abi.Origin == FromDefault && d.mayRestOnHost(i) {
 		k.Assume(assumption("host-abi", "Host", abi.Value, "", d.reread(i, k, "host-abi", HostABIs[1:])))
 	}
-	if std := k.setting("std"); std.Origin == FromDefault {
-		k.Assume(assumption("std", "Standard", std.Value, "", d.reread(i, k, "std", signs.Standards)))
+	if std := k.setting("std"); std.Origin == FromDefault && d.reading.TestsStandard() && d.mayRestOnTarget(i) {
+		// Few build as C++11 now, so it is not worth another reading.
+		others := d.reread(i, k, "std", Standards()[1:])
+		others = slices.CompactFunc(others, func(a, b alternative) bool { return a.effect == b.effect })
+		k.Assume(assumption("std", "Standard", std.Value, "", others))
 	}
+}
+
+func (d *Document) mayRestOnHost(i int) bool {
+	return d.reading.HasHostTypes() || d.reading.TestsHost() && d.mayRestOnTarget(i)
 }
 
 // assumeAsAuthor takes what layout-only text carries over what can be worked out from that text.

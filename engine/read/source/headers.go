@@ -88,26 +88,6 @@ func (s *Kernels) HeaderOf(i int) string {
 	return s.file.Headers[at].Path
 }
 
-// MayRestOnTarget reports false for a kernel whose arguments no macro of the GPU, the host or the C++ version can change.
-// Large headers nearly always test those. One more reading, with all of them in doubt, then spares one for each value.
-func (s *Kernels) MayRestOnTarget(i int) bool {
-	if len(s.file.Headers) == 0 {
-		return true
-	}
-	if s.settled == nil {
-		s.settled = map[string]bool{}
-		o := s.Options
-		o.doubted = targetMacros()
-		if probe, err := ReadKernels(s.text, o); err == nil {
-			for j, f := range probe.Module.Functions {
-				s.settled[f.Name] = len(probe.file.Kernels[j].Assumed()) == 0
-			}
-			probe.file.Release()
-		}
-	}
-	return !s.settled[s.Module.Functions[i].Name]
-}
-
 // ownKernelsFirst puts those of headers last. A header's template that nothing instantiates is no kernel of this file,
 // so it is listed only for want of any other.
 func ownKernelsFirst(file *parse.File) (passedOver []*parse.Kernel) {

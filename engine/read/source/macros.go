@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/target"
@@ -47,9 +48,12 @@ var hostMacros = [...][]string{
 		"__SIZEOF_LONG__ 4", "__SIZEOF_WCHAR_T__ 2"},
 }
 
-func macroName(definition string) string {
-	name, _, _ := strings.Cut(definition, " ")
-	return name
+func hostMacroNames() []string {
+	names := slices.Concat(hostMacros[:]...)
+	for i, definition := range names {
+		names[i], _, _ = strings.Cut(definition, " ")
+	}
+	return names
 }
 
 // predefined lists the macros of clang and of the language's own headers that code tends to test.
@@ -76,34 +80,21 @@ func predefined(o Options) []string {
 	return macros
 }
 
-func gpuMacros(gpu target.GPU) [2]string {
-	return [2]string{"__" + strings.ReplaceAll(gpu.Name, "-", "_") + "__", "__GFX" + strconv.Itoa(gpu.Generation) + "__"}
+func gpuMacros(gpu target.GPU) []string {
+	return []string{"__" + strings.ReplaceAll(gpu.Name, "-", "_") + "__", "__GFX" + strconv.Itoa(gpu.Generation) + "__"}
 }
 
-// targetMacros are those that the choice of GPU, host and C++ version decides.
-func targetMacros() []string {
-	names := []string{"__cplusplus"}
-	for _, definition := range slices.Concat(hostMacros[:]...) {
-		names = append(names, macroName(definition))
-	}
+// targetMacros are those that the choice of GPU, host and C++ version decides. One for a family of GPUs, such as __gfx9__, is a header's.
+var targetMacros = sync.OnceValue(func() []string {
+	names := append(hostMacroNames(), "__cplusplus")
 	for _, gpu := range target.GPUs {
-		own := gpuMacros(gpu)
-		names = append(names, own[:]...)
+		names = append(names, gpuMacros(gpu)...)
 	}
 	return names
-}
+})
 
-// neverDefined knows the compiler's macros for other GPUs and other systems. One for a family, such as __gfx9__, is a header's.
+// neverDefined knows the compiler's macros for other GPUs and other systems.
 func neverDefined(name string) bool {
-	switch name {
-	case "__APPLE__", "__NVCC__", "__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_NVCC__", "__cplusplus":
-		return true
-	}
-	if strings.HasPrefix(name, "__gfx") || strings.HasPrefix(name, "__GFX") {
-		return slices.ContainsFunc(target.GPUs, func(gpu target.GPU) bool {
-			own := gpuMacros(gpu)
-			return name == own[0] || name == own[1]
-		})
-	}
-	return slices.ContainsFunc(slices.Concat(hostMacros[:]...), func(definition string) bool { return macroName(definition) == name })
+	otherSystems := []string{"__APPLE__", "__NVCC__", "__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_NVCC__"}
+	return slices.Contains(otherSystems, name) || slices.Contains(targetMacros(), name)
 }

@@ -144,33 +144,17 @@ func weigh(text string, o Options, language ctype.Language, ownOnly bool, settle
 	if language == ctype.HIP {
 		environment.Macros, environment.Keywords = []string{"__HIP__ 1", "__HIPCC__ 1", "__cplusplus 201703L"}, []string{"__global__"}
 	}
-	environment.StopsAt, environment.IsBrief = settles, true
+	environment.StopsAt = settles
 	result, err := preprocess.Run(text, environment)
 	if err != nil {
 		// Either a header settled it, or the reader will report the fault.
 		return undecided
 	}
-	defer result.Release()
 	found := markIn(result.Places, result.Tokens, language, ownOnly)
 	for _, branch := range result.Skipped {
 		found = max(found, min(undecided, markIn(result.Places, branch.Tokens, language, ownOnly)))
 	}
-	if found == none && definesMarkInBranch(text, result, language) {
-		return undecided
-	}
 	return found
-}
-
-// definesMarkInBranch reports whether the code uses a macro that an undecided branch defines, in a text that names the keyword.
-func definesMarkInBranch(text string, result *preprocess.Result, language ctype.Language) bool {
-	keyword := map[ctype.Language]string{ctype.HIP: "__global__", ctype.OpenCL: "kernel"}[language]
-	for line := range strings.Lines(text) {
-		words := strings.Fields(strings.TrimLeft(line, " \t#"))
-		if len(words) > 2 && words[0] == "define" && strings.Contains(line, keyword) && result.Hiding(words[1]) != nil {
-			return true
-		}
-	}
-	return false
 }
 
 func markIn(places *token.Places, tokens []token.Token, language ctype.Language, ownOnly bool) (found evidence) {

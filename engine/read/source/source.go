@@ -37,18 +37,12 @@ type Reading struct {
 	text   string
 	file   *parse.File
 	labels labels
-	signs  *Signs
-	// targetLines is filled by TargetLines.
-	targetLines *string
 }
 
 func read(text string, o Options) (Reading, error) {
 	environment := newEnvironment(predefined(o), o.Define, o.Build)
 	environment.NeverDefined, environment.Keywords = neverDefined, []string{"__global__", "__device__", "__shared__"}
-	if o.doubted != nil {
-		environment.Doubted, environment.NeverDefined = o.doubted, func(string) bool { return true }
-		environment.IsBrief = true
-	}
+	environment.Doubted = o.doubted
 	if o.Language == ctype.HIP {
 		environment.BuiltIn = []string{"__launch_bounds__", "__forceinline__", "__host__"}
 	}
@@ -98,9 +92,6 @@ func (r *Reading) assumedWarning(subject string, assumed []*preprocess.Assumptio
 	macro := ctype.Abbreviate(assumed[0].Macro)
 	if r.Options.HasFlags {
 		advice = "If not, say so with -U" + macro + "."
-	}
-	if assumed[0].InClass {
-		shown, advice = "it declares no member", "If it only qualifies a function, define it as nothing: "+macro+"="
 	}
 	advice = "If your build defines it, define it " + r.file.HowToDefine(macro) + ". " + advice
 	if assumed[0].Taken != "" {

@@ -9,6 +9,7 @@ import (
 // Rules are what decides a record's layout besides its fields.
 type Rules struct {
 	CPlusPlus bool
+	ABI       ABI
 	// Packed is the attribute, and Pack the #pragma or 0.
 	Packed bool
 	Pack   int

@@ -1,6 +1,10 @@
 package ctype
 
-import "kernmap/engine/layout"
+import (
+	"strings"
+
+	"kernmap/engine/layout"
+)
 
 // scalars lists the built-in types by the name that the parser reduces their keywords to.
 // The codes are those of the Itanium C++ ABI, section 5.1.5.
@@ -33,35 +37,17 @@ func Builtin(name string, language Language, abi ABI) *Type {
 			continue
 		}
 		t := &Type{Kind: Scalar, Name: name, Code: s.code, Bytes: s.bytes, Class: s.class}
-		longDouble, longLong := s.code == "e", s.code == "x" || s.code == "y"
-		if longDouble && language != HIP || longLong && language == OpenCL {
+		switch plain := strings.TrimPrefix(name, "unsigned "); {
+		case abi == Windows && plain == "long":
+			t.Bytes = 4
+		case abi == Windows && plain == "wchar_t":
+			t.Bytes, t.Class = 2, layout.Unsigned
+		case language == OpenCL && plain == "long long", abi == Linux && language != HIP && plain == "long double":
 			t.Bytes = 16
-		}
-		if abi == Windows {
-			t.fitWindows()
 		}
 		return t
 	}
 	return nil
-}
-
-// fitWindows gives a built-in type the size that it has on Windows.
-func (t *Type) fitWindows() {
-	switch t.Code {
-	case "l", "m":
-		t.Bytes = 4
-	case "e":
-		t.Bytes = 8
-	case "w":
-		t.Bytes, t.Class = 2, layout.Unsigned
-	}
-}
-
-// DependsOnABI reports whether a built-in type for Linux has another size on Windows.
-func (t *Type) DependsOnABI() bool {
-	other := *t
-	other.fitWindows()
-	return other.Bytes != t.Bytes
 }
 
 // OpenCLHandle gives the image, sampler or queue type of that name, or nil.

@@ -82,8 +82,7 @@ type Tag struct {
 	Size
 	// Underlying is an enum's integer type.
 	Underlying *Type
-	// ABI is the one that it is laid out for. DependsOnABI says that the other's rules might differ for it.
-	ABI          ABI
+	// DependsOnABI says that the rules of Linux and Windows lay a record out differently.
 	DependsOnABI bool
 	// Rules are those by which a record was laid out.
 	Rules Rules

@@ -49,13 +49,13 @@ func (tag *Tag) placeForWindows(rules Rules) {
 		f := &tag.Fields[i]
 		bitOffset, align := p.place(f)
 		tag.DependsOnABI = tag.DependsOnABI || bitOffset != f.BitOffset
-		if tag.ABI == Windows {
+		if rules.ABI == Windows {
 			f.BitOffset, f.Align = bitOffset, align
 		}
 	}
 	p.finish(rules.Aligned)
 	tag.windows, tag.DependsOnABI = p.windowsTraits, tag.DependsOnABI || p.Size != tag.Size
-	if tag.ABI == Windows {
+	if rules.ABI == Windows {
 		tag.Size = p.Size
 	}
 }

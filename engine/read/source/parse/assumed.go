@@ -29,7 +29,6 @@ func (p *parser) assume(assumption *preprocess.Assumption) { p.assumeFor(p.decla
 func (p *parser) assumeFor(d *Declaration, assumption *preprocess.Assumption) {
 	if d != nil && assumption != nil {
 		d.assume(assumption)
-		p.file.doubted = true
 	}
 }
 
@@ -43,7 +42,7 @@ func (p *parser) noteSkippedMacro(words []token.Token, name token.Token) {
 	isReturnType := next.Kind != token.Word && next.Text != "~" && next.Text != "[" ||
 		next == name && name.Text != p.scope.class.Text && name.Text != "operator" || next.Text == "const" && !first.LooksLikeMacro()
 	if first.Kind == token.Word && first != name && !isReturnType && !p.isKeyword(first.Text) && p.lookUp(first.Text, false) == nil {
-		p.assume(&preprocess.Assumption{Macro: first.Text, At: p.Places.Span(first), InClass: true})
+		p.assume(p.unknownWord(first, "it declares no member", ""))
 	}
 }
 
@@ -58,9 +57,6 @@ func (p *parser) isKeyword(word string) bool {
 
 // spreadAssumptions hands each declaration's assumptions on to those that rest on it.
 func (f *File) spreadAssumptions() {
-	if !f.Any() && !f.doubted && len(f.PackSigns)+len(f.rivals) == 0 {
-		return
-	}
 	f.doubtPacking()
 	for _, d := range f.declarations {
 		f.findAssumptions(d)
@@ -88,12 +84,12 @@ func (f *File) findAssumptions(d *Declaration) {
 	if cause := f.continued[d.Start]; cause != nil {
 		d.assume(cause)
 	}
-	if d.Stop > d.Start && f.Optional(d.Start).SkipsHeader() {
+	if d.Stop > d.Start && f.Optional(d.Start) != nil && f.Optional(d.Start).SkipsHeader {
 		d.assume(f.Optional(d.Start))
 	}
 	for _, name := range d.names {
 		// Another branch may declare the name in another way.
-		if rival := f.Hiding(name); rival != nil && d.Stop > d.Start && f.Tokens[d.Start].Assumed {
+		if rival := f.Hiding(name); rival != nil && d.Stop > d.Start && f.Under(d.Start) != nil {
 			d.assume(rival)
 		}
 		if rival := f.rivals[name]; rival != nil {

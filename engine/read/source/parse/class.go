@@ -25,7 +25,7 @@ func (c *classBody) fail(fault *diag.Diagnostic) { c.Fault = cmp.Or(c.Fault, fau
 
 // defineRecord reads from a record's bases over its body and the attributes after that, and lays it out.
 func (p *parser) defineRecord(t *ctype.Type, a attributes) {
-	class := &classBody{Tag: t.Tag, Rules: ctype.Rules{CPlusPlus: p.cPlusPlus()}, public: t.Tag.Keyword != "class"}
+	class := &classBody{Tag: t.Tag, Rules: ctype.Rules{CPlusPlus: p.cPlusPlus(), ABI: p.file.ABI}, public: t.Tag.Keyword != "class"}
 	members := &scope{parent: p.scope, name: t.Tag.Name, class: t.Tag}
 	p.members[t.Tag] = members
 	if p.Take(":") {
@@ -51,6 +51,7 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 	class.fail(a.fault)
 	class.Packed, class.Aligned = a.packed, a.aligned
 	class.Define(class.Rules)
+	p.noteABI(class.DependsOnABI)
 	if class.Pack == 0 && t.Tag.Align > 1 && p.declaration != nil {
 		p.declaration.unpacked = true
 	}

@@ -20,7 +20,7 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 		if next := p.Peek(); next.Kind == token.Word && p.Ahead(1).Text == "{" {
 			tag.Fault = cmp.Or(tag.Fault, p.undeclared(next, p.Next().Text))
 		}
-	} else if scoped || tag.ABI == ctype.Windows && p.file.Language == ctype.Host {
+	} else if scoped || p.file.ABI == ctype.Windows && p.file.Language == ctype.Host {
 		// In host code for Windows an enum is an int, whatever its values. Device code fits it to them.
 		tag.Underlying = p.builtin("int")
 	}
@@ -34,7 +34,7 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 	}
 	if tag.Underlying == nil {
 		p.fitEnum(tag, values, a.packed)
-		tag.DependsOnABI = p.file.Language == ctype.Host && tag.Underlying.Bytes != p.builtin("int").Bytes
+		p.noteABI(p.file.Language == ctype.Host && tag.Underlying.Bytes != p.builtin("int").Bytes)
 		tag.Fault = cmp.Or(tag.Fault, fault)
 	}
 	tag.Fault = cmp.Or(tag.Fault, a.fault)

@@ -58,7 +58,7 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 		}
 		return aliased
 	}
-	instance := &ctype.Type{Kind: ctype.Record, Tag: &ctype.Tag{Name: name, Keyword: "struct", ABI: p.file.ABI}}
+	instance := &ctype.Type{Kind: ctype.Record, Tag: &ctype.Tag{Name: name, Keyword: "struct"}}
 	instance.Tag.Instantiate = func() {
 		p.instantiating++
 		fault := diag.Catch(func() { p.instantiate(t, b.arguments, instance) })

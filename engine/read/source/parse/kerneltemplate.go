@@ -221,7 +221,7 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 		})
 		if fault == nil {
 			t.instances = nil
-			t.declaration.assume(p.file.TemplateAssumes...)
+			p.assumeFor(t.declaration, p.file.TemplateAssumes)
 		}
 	}
 	if len(t.instances) == 0 {

@@ -149,7 +149,7 @@ func (p *parser) addUnnamedMember(s *specifiers, class *classBody) {
 	case tag != nil && tag.Text == "" && tag.Keyword != "enum":
 		class.add(ctype.Field{Type: s.typ, Span: tag.Span, Packed: s.packed, Aligned: s.aligned})
 	case tag != nil && tag.Text == strings.ToUpper(tag.Text) && preprocess.Hint(tag.Text).Packs:
-		p.doubtMacro(token.Token{Text: tag.Text, Start: p.Peek().Start}, "the name of the "+tag.Keyword)
+		p.doubtMacro(token.Token{Text: tag.Text, Extent: p.Peek().Extent}, "the name of the "+tag.Keyword)
 	case s.typ.Tag == nil:
 		diag.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
 	}

@@ -54,8 +54,6 @@ type File struct {
 	// directives are the using-directives, on which any name may depend.
 	directives   []*Declaration
 	declarations []*Declaration
-	// doubted says that an assumption was made while a declaration was read.
-	doubted bool
 }
 
 // Function is a body, by the name that leads to it.
@@ -125,12 +123,17 @@ func Read(text *preprocess.Result, language ctype.Language, abi ctype.ABI) (*Fil
 		return nil, p.fatal
 	}
 	p.file.clearSuspects()
-	p.noteABIOfTags()
 	p.file.spreadAssumptions()
 	return p.file, nil
 }
 
 func (p *parser) cPlusPlus() bool { return p.file.Language != ctype.OpenCL }
+
+func (p *parser) builtin(name string) *ctype.Type {
+	return ctype.Builtin(name, p.file.Language, p.file.ABI)
+}
+
+func (p *parser) noteABI(differs bool) { p.file.DependsOnABI = p.file.DependsOnABI || differs }
 
 func (p *parser) span(t token.Token) diag.Span { return p.Places.Span(t) }
 

@@ -123,7 +123,7 @@ func (p *parser) doubtSkipped(t *template, arguments []ctype.Argument) {
 // doubtHiding notes a declaration that hides another only if a branch is taken.
 func (p *parser) doubtHiding(name string) {
 	inNamespace := p.scope == p.global || p.scope.isNamespace
-	if !inNamespace || !p.Ahead(-1).Assumed || p.declaration == nil {
+	if !inNamespace || p.declaration == nil {
 		return
 	}
 	if cause := p.file.Optional(p.At - 1); cause != nil && standardInteger(name) == "" && p.lookUp(name, false) != nil {

@@ -121,9 +121,11 @@ func (p *parser) readSpecifiers() *specifiers {
 	}
 	if s.typ == nil {
 		name := builtinName(keywords)
-		s.typ = p.writtenBuiltin(name)
+		s.typ = p.builtin(name)
 		if s.typ == nil {
 			s.typ = ctype.Faulty(name, ctype.Unsupported("the type `%s`", name).At(p.span(first)))
+		} else if !p.Is("*") {
+			p.noteABI(s.typ.Bytes != ctype.Builtin(name, p.file.Language, ctype.Windows).Bytes)
 		}
 	}
 	s.typ = s.shape(s.typ)

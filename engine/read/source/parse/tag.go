@@ -123,7 +123,7 @@ func (p *parser) declareTag(keyword, name token.Token) *ctype.Type {
 		earlier.typ.Tag.Keyword = keyword.Text
 		return earlier.typ
 	}
-	tag := &ctype.Tag{Name: &ctype.Name{Text: name.Text}, Keyword: keyword.Text, ABI: p.file.ABI, Span: p.span(cmp.Or(name, keyword))}
+	tag := &ctype.Tag{Name: &ctype.Name{Text: name.Text}, Keyword: keyword.Text, Span: p.span(cmp.Or(name, keyword))}
 	t := &ctype.Type{Kind: ctype.Record, Tag: tag}
 	if isEnum {
 		t.Kind = ctype.Enum

@@ -79,7 +79,7 @@ func (p *parser) doubtTagWords(s *specifiers, d *declarator) {
 	if !s.typedef && d.name.LooksLikeMacro() {
 		p.doubtMacro(d.name, "a member's name")
 	}
-	tag := token.Token{Kind: token.Word, Text: s.defined.Text, Start: d.name.Start}
+	tag := token.Token{Kind: token.Word, Text: s.defined.Text, Extent: d.name.Extent}
 	if tag.LooksLikeMacro() && !namesAgree(tag.Text, d.name.Text) {
 		p.doubtMacro(tag, "the name of the "+s.defined.Keyword)
 	}

@@ -23,17 +23,18 @@ type conditional struct {
 	start int
 }
 
-func (p *preprocessor) active() bool {
-	return len(p.conditionals) == 0 || p.conditionals[len(p.conditionals)-1].active
+// innermost gives the current conditional. Outside any, the text is read for certain.
+func (p *preprocessor) innermost() conditional {
+	if len(p.conditionals) == 0 {
+		return conditional{active: true}
+	}
+	return p.conditionals[len(p.conditionals)-1]
 }
 
+func (p *preprocessor) active() bool { return p.innermost().active }
+
 // enclosing gives the assumption on which the current branch is taken or skipped, or nil.
-func (p *preprocessor) enclosing() *Assumption {
-	if len(p.conditionals) == 0 {
-		return nil
-	}
-	return p.conditionals[len(p.conditionals)-1].doubt
-}
+func (p *preprocessor) enclosing() *Assumption { return p.innermost().doubt }
 
 func (p *preprocessor) open(name token.Token, condition []token.Token) {
 	c := conditional{settled: !p.active(), start: len(p.Tokens)}
@@ -49,8 +50,7 @@ func (p *preprocessor) branch(name token.Token, condition []token.Token) {
 		assumption := &Assumption{Macro: "the condition of an #if that is not in the text", At: p.Places.Span(name)}
 		p.conditionals = append(p.conditionals, conditional{settled: true, assumption: assumption})
 	}
-	c := p.conditionals[len(p.conditionals)-1]
-	p.conditionals = p.conditionals[:len(p.conditionals)-1]
+	c := p.pop()
 	c.guard = ""
 	p.enter(c, name, condition)
 }
@@ -70,37 +70,35 @@ func (p *preprocessor) enter(c conditional, name token.Token, condition []token.
 		}
 	}
 	p.conditionals = append(p.conditionals, c)
+	p.markDirective(c)
+}
+
+func (p *preprocessor) markDirective(c conditional) {
 	if c.assumption != nil {
-		p.mark(c.assumption, true)
+		p.marks = append(p.marks, mark{placeBefore(len(p.Tokens)), c.assumption})
 	}
 }
 
 func (p *preprocessor) close() {
-	if last := len(p.conditionals) - 1; p.hasOpenConditional() {
-		if assumption := p.conditionals[last].assumption; assumption != nil {
-			p.mark(assumption, true)
-		}
-		p.conditionals = p.conditionals[:last]
+	if p.hasOpenConditional() {
+		p.markDirective(p.pop())
 	}
+}
+
+func (p *preprocessor) pop() conditional {
+	c := p.innermost()
+	p.conditionals = p.conditionals[:len(p.conditionals)-1]
+	return c
 }
 
 // spotIncludeGuard withdraws the assumption of an "#ifndef X" that "#define X" follows at once, with code after it.
 func (p *preprocessor) spotIncludeGuard(name string) {
-	last := len(p.conditionals) - 1
-	if !p.hasOpenConditional() {
-		return
+	c, further := p.innermost(), *p.scanner
+	followsAtOnce := p.hasOpenConditional() && c.guard == name && c.start == len(p.Tokens)
+	if followsAtOnce && (p.ahead.Text != "#" || further.Next().Text != "endif") {
+		p.pop()
+		p.conditionals = append(p.conditionals, conditional{active: true, settled: true, certain: true, doubt: p.enclosing()})
 	}
-	c := p.conditionals[last]
-	if c.guard != name || c.start != len(p.Tokens) || p.directiveAheadIs("endif") {
-		return
-	}
-	p.conditionals = p.conditionals[:last]
-	p.conditionals = append(p.conditionals, conditional{active: true, settled: true, certain: true, doubt: p.enclosing()})
-}
-
-func (p *preprocessor) directiveAheadIs(name string) bool {
-	scanner := *p.scanner
-	return p.ahead.Text == "#" && scanner.Next().Text == name
 }
 
 func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds bool, assumption *Assumption) {
@@ -109,17 +107,14 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 		return true, nil
 	case strings.HasSuffix(name.Text, "def") && len(condition) > 0:
 		macro := condition[0].Text
-		if macro == "__cplusplus" && p.isDefined(macro) {
+		if macro == cPlusPlus && p.isDefined(macro) {
 			// Only its value can be in doubt.
 			return !strings.HasSuffix(name.Text, "ndef"), nil
 		}
 		return p.isDefined(macro) != strings.HasSuffix(name.Text, "ndef"), p.assumptionOn(macro, name)
 	}
-	outer := p.using
-	p.using = nil
-	cursor := &token.Cursor{Tokens: p.expandAll(protectDefined(condition)), Places: p.Places}
-	assumption, p.using = p.using, outer
-
+	cursor := &token.Cursor{Places: p.Places}
+	cursor.Tokens, assumption = p.expandApart(protectDefined(condition))
 	e := &constant.Evaluator{Cursor: cursor, AllWide: true}
 	e.Operand = func() (constant.Value, bool) {
 		macro, value, ok := p.conditionOperand(cursor)
@@ -133,7 +128,8 @@ func (p *preprocessor) decide(name token.Token, condition []token.Token) (holds 
 		}
 		return value, ok
 	}
-	if diag.Catch(func() { holds = e.Expression().N != 0 }) != nil || !cursor.Done() {
+	fault := diag.Catch(func() { holds = e.Expression().N != 0 })
+	if fault != nil || !cursor.Done() {
 		return false, cmp.Or(assumption, &Assumption{Macro: "a condition that cannot be read", At: p.Places.Span(name)})
 	}
 	return holds, assumption
@@ -144,7 +140,7 @@ const absentHeader = "__has_include()"
 
 // conditionOperand reads "defined X", or a name that is no macro and so counts as 0.
 func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value constant.Value, ok bool) {
-	if c.Peek().Kind != token.Word || c.Is("true") || c.Is("false") {
+	if c.Peek().Kind != token.Word || c.Is("true", "false") {
 		return "", value, false
 	}
 	macro = c.Next().Text
@@ -174,28 +170,28 @@ func (p *preprocessor) conditionOperand(c *token.Cursor) (macro string, value co
 
 func (p *preprocessor) isDefined(macro string) bool {
 	isBuiltIn := slices.Contains(p.environment.BuiltIn, macro) || macro == "__has_include" && p.environment.Headers != nil
-	return p.macros[macro] != nil || isBuiltIn && !p.undefined[macro]
+	return p.symbols[macro].macro != nil || isBuiltIn && !p.symbols[macro].isAbsent
 }
 
 // assumptionOn gives what is assumed by relying on the macro as it now is, or nil.
 func (p *preprocessor) assumptionOn(macro string, at token.Token) *Assumption {
-	if doubt := p.macroDoubts[macro]; doubt != nil {
+	if doubt := p.symbols[macro].doubt; doubt != nil {
 		return doubt
 	}
-	if p.isDefined(macro) || p.undefined[macro] || p.environment.NeverDefined(macro) {
+	if p.isDefined(macro) || p.symbols[macro].isAbsent || p.environment.NeverDefined(macro) {
 		return nil
 	}
-	if p.environment.WholeBuild && p.Header == "" && !mayBeBuiltIn(macro) {
+	isInNoBuild := p.environment.WholeBuild && p.Header == "" && !mayBeBuiltIn(macro)
+	if isInNoBuild || p.environment.Doubted != nil {
 		return nil
 	}
 	return &Assumption{Macro: macro, At: p.Places.Span(at)}
 }
 
+// protectDefined keeps the X of "defined X" and "defined(X)" from being expanded.
 func protectDefined(condition []token.Token) []token.Token {
-	condition = slices.Clone(condition)
-	for i := 1; i < len(condition); i++ {
-		before := condition[i-1].Text
-		condition[i].Final = before == "defined" || before == "(" && i > 1 && condition[i-2].Text == "defined"
+	for c := (token.Cursor{Tokens: condition}); !c.Done(); c.At++ {
+		condition[c.At].Final = c.Ahead(-1).Is("defined") || c.Ahead(-1).Is("(") && c.Ahead(-2).Is("defined")
 	}
 	return condition
 }

@@ -34,7 +34,7 @@ func (p *preprocessor) include(line []token.Token) {
 		return
 	}
 	hint := Hint(strings.TrimSuffix(base, path.Ext(base)))
-	if hint.Packs && (hint.Opens || hint.Closes || hint.Bare) {
+	if hint.Packs && (hint.Switches() || hint.Bare) {
 		p.addPackSign(hint.Closes, &Assumption{Macro: name, At: at, Taken: "it leaves no #pragma pack in force", Advice: "Paste the header in its place."})
 	}
 }
@@ -43,15 +43,9 @@ func (p *preprocessor) noteUnseen(name string, at diag.Span) {
 	if p.active() {
 		p.Header = cmp.Or(p.Header, name)
 	}
-	p.unseen = append(p.unseen, mark{len(p.Tokens), &Assumption{Macro: name, At: at}})
-}
-
-// UnseenHeader gives the first header of the project's own that is included among some tokens and is not read, or nil.
-func (r *Result) UnseenHeader(start, stop int) *Assumption {
-	if i := r.unseen.from(start); i < len(r.unseen) && r.unseen[i].place < stop {
-		return r.unseen[i].Assumption
+	if p.environment.Doubted == nil {
+		p.unseen = append(p.unseen, mark{len(p.Tokens), &Assumption{Macro: name, At: at}})
 	}
-	return nil
 }
 
 func (p *preprocessor) addPackSign(closes bool, cause *Assumption) {
@@ -100,6 +94,9 @@ type NameHint struct {
 	Opens, Closes bool
 }
 
+// Switches reports whether it starts or ends something.
+func (h NameHint) Switches() bool { return h.Opens || h.Closes }
+
 // Hint reads a name such as pack_begin, packoff or END_PACKED_STRUCTS.
 func Hint(name string) NameHint {
 	name = strings.ToLower(name)
@@ -123,7 +120,7 @@ func Hint(name string) NameHint {
 			hint.Bare = false
 		}
 	}
-	if aligns && (hint.Opens || hint.Closes || strings.ContainsAny(name, "1248")) {
+	if aligns && (hint.Switches() || strings.ContainsAny(name, "1248")) {
 		hint.Packs = true
 	}
 	return hint

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/token"
@@ -28,15 +27,6 @@ type Header struct {
 	// guard is the macro of an include guard, and once says that the file has a #pragma once.
 	guard string
 	once  bool
-
-	excerpted sync.Once
-	excerpt   string
-}
-
-// Excerpt keeps what a function picks from the text, for all readings. Every call must pass the same function.
-func (h *Header) Excerpt(pick func(text string) string) string {
-	h.excerpted.Do(func() { h.excerpt = pick(h.Text) })
-	return h.excerpt
 }
 
 // Finder gives a text its headers.
@@ -177,7 +167,7 @@ func (p *preprocessor) follow(line []token.Token) bool {
 func (p *preprocessor) noteUnread(u Unread) {
 	const most = 64
 	if !p.active() {
-		p.enclosing().skipsHeader = true
+		p.enclosing().SkipsHeader = true
 	} else if len(p.Unfollowed) < most && !slices.ContainsFunc(p.Unfollowed, func(known Unread) bool { return known.Name == u.Name }) {
 		p.Unfollowed = append(p.Unfollowed, u)
 	}
@@ -185,36 +175,41 @@ func (p *preprocessor) noteUnread(u Unread) {
 
 // findHeader takes what follows an #include.
 func (p *preprocessor) findHeader(operand []token.Token) (name string, h *Header, whyNot string) {
+	var doubt *Assumption
 	if operand[0].Kind == token.Word {
-		outer := p.using
-		operand = p.expandAll(operand)
-		if p.using != outer {
-			// The macro may name another file.
-			p.using = outer
-			return token.Join(operand), nil, "is chosen by a macro that is not settled"
-		}
+		operand, doubt = p.expandApart(operand)
 	}
-	var from *Header
-	if len(p.files) > 0 {
-		from = p.files[len(p.files)-1].Header
+	spelled := token.Join(operand)
+	if doubt != nil {
+		return spelled, nil, "is chosen by a macro that is not settled"
 	}
-	name = token.Join(operand)
-	quoted := !strings.HasPrefix(name, "<")
-	name = strings.Trim(name, `"<> `)
-	h, whyNot = p.environment.Headers.Find(name, quoted, from)
+	name = strings.Trim(spelled, `"<> `)
+	h, whyNot = p.environment.Headers.Find(name, !strings.HasPrefix(spelled, "<"), p.file().Header)
 	return name, h, whyNot
+}
+
+// file gives the header that is being read, and the zero value in the text itself.
+func (p *preprocessor) file() openHeader {
+	if len(p.files) == 0 {
+		return openHeader{}
+	}
+	return p.files[len(p.files)-1]
 }
 
 // isSpent reports whether a header has nothing more to add.
 func (p *preprocessor) isSpent(h *Header) bool {
 	switch {
 	case !p.active():
-		isProtected := h.once || h.guard != ""
-		return p.skimmed[h.Path] || isProtected && p.Entered[h.Path]
+		return p.skimmed[h.Path] || p.isReadForGood(h)
 	case h.once:
 		return p.Entered[h.Path]
 	}
-	return p.macros[h.guard] != nil
+	return p.symbols[h.guard].macro != nil
+}
+
+// isReadForGood reports whether a header has been read, and protects itself from being read again.
+func (p *preprocessor) isReadForGood(h *Header) bool {
+	return p.Entered[h.Path] && (h.once || h.guard != "")
 }
 
 func (p *preprocessor) enterHeader(h *Header, directive token.Token) {
@@ -228,8 +223,7 @@ func (p *preprocessor) enterHeader(h *Header, directive token.Token) {
 	}
 	if h.guard != "" {
 		// No build defines a guard, so its absence is no assumption.
-		p.undefined[h.guard] = true
-		delete(p.macroDoubts, h.guard)
+		p.symbols[h.guard] = symbol{macro: p.symbols[h.guard].macro, isAbsent: true}
 	}
 	if stopsAt := p.environment.StopsAt; stopsAt != nil && stopsAt(h) {
 		p.stopped = true
@@ -252,37 +246,17 @@ func (p *preprocessor) leaveHeader() {
 }
 
 // hasOpenConditional reports whether the current file has one.
-func (p *preprocessor) hasOpenConditional() bool {
-	if len(p.files) == 0 {
-		return len(p.conditionals) > 0
-	}
-	return len(p.conditionals) > p.files[len(p.files)-1].conditionals
-}
+func (p *preprocessor) hasOpenConditional() bool { return len(p.conditionals) > p.file().conditionals }
 
 // dropSkimmed forgets the skipped copy of each header that was read after all. It would be its own rival.
 func (p *preprocessor) dropSkimmed() {
-	read := map[*token.File]bool{}
-	for _, h := range p.Headers {
-		read[h.File] = p.Entered[h.Path] && (h.once || h.guard != "")
-	}
-	p.Skipped = slices.DeleteFunc(p.Skipped, func(b Branch) bool { return b.skimmed && read[b.header] })
+	p.Skipped = slices.DeleteFunc(p.Skipped, func(b Branch) bool { return b.skimmed && p.isReadForGood(b.header) })
 }
 
 // isSkimming reports whether the current header was included by a skipped branch.
 func (p *preprocessor) isSkimming() bool {
-	if len(p.files) == 0 {
-		return false
-	}
-	outer := p.files[len(p.files)-1].conditionals
+	outer := p.file().conditionals
 	return outer > 0 && !p.conditionals[outer-1].active
-}
-
-// currentHeader gives nil in the text itself.
-func (p *preprocessor) currentHeader() *token.File {
-	if len(p.files) == 0 {
-		return nil
-	}
-	return p.files[len(p.files)-1].File
 }
 
 // hasInclude answers __has_include where the header is there. One that is not may still be on the compiler's own path.

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,48 +34,35 @@ func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 	if len(line) < 2 {
 		return
 	}
-	if line[0].Text == "clang" && line[1].Text == "attribute" && p.active() {
-		p.attributePragma(line[2:])
+	// Of the attributes that "#pragma clang attribute" can apply, only ms_struct moves a member.
+	isMSStruct := line[1].Is("attribute") && token.Holds(line, "ms_struct", "__ms_struct__")
+	switch name := line[0]; {
+	case name.Is("push_macro", "pop_macro") && len(line) > 2:
+		p.saveOrRestore(name.Is("push_macro"), strings.Trim(line[2].Text, `"`))
 		return
-	}
-	switch name, last := line[0].Text, line[len(line)-1].Text; {
-	case (name == "push_macro" || name == "pop_macro") && len(line) > 2:
-		p.saveOrRestore(name == "push_macro", strings.Trim(line[2].Text, `"`))
-		return
-	case name != "pack" && name != "options" && name != "align" && name != "ms_struct":
+	case !name.Is("pack", "options", "align", "ms_struct") && !isMSStruct:
 		return
 	case !p.active():
-	case name == "pack":
-		words := slices.DeleteFunc(p.expandAll(line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation })
+	case name.Is("pack"):
+		words := slices.DeleteFunc(p.appendExpanded(nil, line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation })
 		if p.endsUnseenPack(words) {
 			p.addPackSign(true, &Assumption{Macro: "the start of the #pragma pack that ends here", At: at,
 				Taken: "nothing was packed", Advice: "Paste the #pragma pack that comes before it, or the header that holds it."})
 		}
 		p.setPack(words)
-	case last == "off" || last == "reset":
-		p.popPack(token.Token{Text: name})
+	case line[len(line)-1].Is("off", "reset"):
+		p.popPack(name)
 	default:
-		p.pushed, p.pack = append(p.pushed, pushedPack{name, p.pack}), token.UnknownPack
+		p.pushed, p.pack = append(p.pushed, pushedPack{name.Text, p.pack}), token.UnknownPack
 	}
-	for _, doubt := range []*Assumption{p.enclosing(), p.using} {
-		if doubt != nil {
-			p.packDoubt = doubt
-		}
-	}
-}
-
-// attributePragma follows "#pragma clang attribute". Of the attributes that it can apply, only ms_struct moves a member.
-// Which pop ends that one is not tracked, so the packing stays unknown.
-func (p *preprocessor) attributePragma(words []token.Token) {
-	if slices.ContainsFunc(words, func(t token.Token) bool { return strings.Trim(t.Text, "_") == "ms_struct" }) {
-		p.pack = token.UnknownPack
-	}
+	p.packDoubt = cmp.Or(p.using, p.enclosing(), p.packDoubt)
 }
 
 // endsUnseenPack recognises a pack() or a pack(pop) with nothing to undo.
 func (p *preprocessor) endsUnseenPack(words []token.Token) bool {
 	ends := len(words) == 0 || words[0].Text == "pop"
-	return ends && p.pack == 0 && len(p.pushed) == 0 && p.packDoubt == nil
+	isUntouched := p.pack == 0 && len(p.pushed) == 0 && p.packDoubt == nil
+	return ends && isUntouched
 }
 
 // setPack applies pack(), pack(N), and pack(push or pop, label, N), where label and N may be left out.
@@ -114,6 +102,6 @@ func (p *preprocessor) popPack(label token.Token) {
 			p.pack, p.pushed = pushed.pack, p.pushed[:i]
 			return
 		}
-		p.spend(1, &label)
+		p.spend(1, label)
 	}
 }

@@ -20,6 +20,8 @@ const (
 	MaxExpansion = 1 << 20
 )
 
+const cPlusPlus = "__cplusplus"
+
 // ErrStopped says that Environment.StopsAt was true.
 var ErrStopped = errors.New("the reading was stopped")
 
@@ -37,7 +39,7 @@ type Environment struct {
 	HasFlags bool
 	// BuiltIn are macros that are defined, and that the parser takes as they stand.
 	BuiltIn []string
-	// Doubted are macros of which every test and use is to count as an assumption.
+	// Doubted, unless nil, are macros whose every test and use counts as an assumption, while unknown macros and headers do not.
 	Doubted []string
 	// LeaveOut lists the lines of the text whose #include is not to be followed.
 	LeaveOut []int
@@ -51,8 +53,6 @@ type Environment struct {
 	Template []token.Token
 	// StopsAt, unless nil, ends the reading with ErrStopped at the first header that it is true of.
 	StopsAt func(*Header) bool
-	// IsBrief says that the caller will soon Release the result.
-	IsBrief bool
 }
 
 // Result is a preprocessed text.
@@ -62,96 +62,57 @@ type Result struct {
 	// Notes has the first #error that was reached.
 	Notes []*diag.Diagnostic
 	Assumptions
-	// Skipped and taken are the branches that other macros would decide otherwise.
-	Skipped, taken []Branch
-	PackSigns      []PackSign
+	// Skipped are the branches that other macros would select.
+	Skipped   []Branch
+	PackSigns []PackSign
 	// Header is the first one that is included, not read and not a standard one, or "".
 	Header string
-	// unseen has all such headers, by the index of their token, with those that other macros would include.
-	unseen marks
 	// Headers are those that were read, and Unfollowed those that were looked for in vain.
 	Headers    []*Header
 	Unfollowed []Unread
 	// Entered holds the paths of the Headers that a taken branch includes.
 	Entered map[string]bool
+	// Named holds the reserved names, such as __gfx942__, that a directive has. It has __cplusplus only if the value is used.
+	Named map[string]bool
 	// HasFlags is the environment's.
 	HasFlags bool
 	// Template is the environment's, expanded with the macros at the end of the text, under TemplateAssumes.
 	Template        []token.Token
-	TemplateAssumes []*Assumption
-
-	// borrowed is where Tokens goes back to, or nil.
-	borrowed *[]token.Token
+	TemplateAssumes *Assumption
 }
 
 type preprocessor struct {
 	*Result
 	scanner *token.Scanner
 	// ahead is the scanner's next token.
-	ahead       token.Token
-	environment Environment
-	macros      map[string]*macro
-	// undefined holds the names that the text #undefs for certain.
-	undefined    map[string]bool
+	ahead        token.Token
+	environment  Environment
 	conditionals []conditional
-	// pushedMacros holds what #pragma push_macro saved.
-	pushedMacros map[string][]*macro
-	// otherBodies holds the definitions in skipped branches that reach out of their place.
-	otherBodies map[string][]token.Token
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
-	// special has every word that is or was a macro, or in doubt as one.
-	special nameFilter
-	spare   buffers
-	// line is the current directive.
-	line []token.Token
 	packing
 	including
-	expanded, depth, inDirectives int
+	// expanded counts towards MaxExpansion, and leftOut are the tokens of directives and skipped branches, for MaxTokens.
+	expanded, leftOut, depth int
 }
 
 // Run preprocesses a text.
 func Run(text string, environment Environment) (*Result, error) {
 	p := &preprocessor{
-		Result:  &Result{Places: token.NewPlaces(text)},
+		Result:  &Result{Places: token.NewPlaces(text), HasFlags: environment.HasFlags, Named: map[string]bool{}},
 		scanner: token.NewScanner(text), environment: environment,
-		macros: make(map[string]*macro, len(environment.Macros)), undefined: map[string]bool{}, pushedMacros: map[string][]*macro{},
 	}
-	if environment.Headers == nil {
-		p.Tokens = make([]token.Token, 0, min(len(text)/5+16, MaxTokens))
-	} else {
-		p.borrowTokens()
-	}
-	p.special.add("_Pragma")
-	p.otherBodies = map[string][]token.Token{}
-	p.macroDoubts, p.skippedWords = map[string]*Assumption{}, map[string]*Assumption{}
-	for _, definition := range environment.Guessed {
-		line := token.Scan(definition)
-		p.define(line)
-		p.macros[line[0].Text].guessed = true
-	}
-	for _, definition := range environment.Macros {
-		p.define(token.Scan(definition))
-	}
-	for _, flag := range environment.Flags {
-		p.applyFlag(flag)
-	}
-	for _, name := range environment.Doubted {
-		p.doubt(name, &Assumption{Macro: name})
-	}
-	p.HasFlags, p.ahead = environment.HasFlags, p.scanner.Next()
+	p.Tokens, p.ahead = make([]token.Token, 0, min(len(text)/5+16, MaxTokens)), p.scanner.Next()
+	p.symbols, p.skippedWords = make(map[string]symbol, len(environment.Macros)), map[string]*Assumption{}
+	p.defineEnvironment()
 	if fault := diag.Catch(p.run); fault != nil {
 		return nil, fault
 	}
 	if p.stopped {
-		p.Release()
 		return nil, ErrStopped
 	}
 	p.noteOpenComment()
 	p.dropSkimmed()
-	if !environment.IsBrief {
-		p.keepTokens()
-	}
 	return p.Result, nil
 }
 
@@ -172,47 +133,31 @@ func (p *preprocessor) run() {
 			p.pragmaOperator(in)
 			continue
 		}
-		p.emit(&t)
-		// Most tokens are no macro and no directive, and need not pass through expandNext.
-		for plain := p.takePlain(in); len(plain) > 0; plain = plain[1:] {
-			p.emit(&plain[0])
-		}
-		for len(in.expansions) == 0 && p.isPlainText(&p.ahead) {
-			p.emit(&p.ahead)
-			p.scanner.Read(&p.ahead)
-		}
+		p.emit(t)
 	}
-	p.using = nil
-	p.Template = p.expandAll(p.environment.Template)
-	if p.using != nil {
-		p.TemplateAssumes = []*Assumption{p.using}
-	}
-}
-
-// isPlainText reports whether a token of the text goes into the result as it is.
-func (p *preprocessor) isPlainText(t *token.Token) bool {
-	return p.isPlain(t) && t.Text != "#" && p.active()
+	p.Template, p.TemplateAssumes = p.expandApart(p.environment.Template)
 }
 
 // emit adds a token to the result.
-func (p *preprocessor) emit(t *token.Token) {
+func (p *preprocessor) emit(t token.Token) {
 	p.checkSize(t)
 	if p.packDoubt != nil && t.Text == "{" {
 		p.using = p.packDoubt
 	}
+	at := len(p.Tokens)
 	if p.using != nil {
-		p.mark(p.using, false)
-		p.using = nil
+		p.marks, p.using = append(p.marks, mark{placeOf(at), p.using}), nil
 	}
-	doubt, at := p.enclosing(), len(p.Tokens)
-	p.noteTaken(doubt)
+	if len(p.taken) == 0 || p.taken[len(p.taken)-1].Assumption != p.enclosing() {
+		p.taken = append(p.taken, mark{at, p.enclosing()})
+	}
 	if at == cap(p.Tokens) {
 		// append would grow it by a quarter at a time, and headers can make it a hundred times as long.
 		p.Tokens = slices.Grow(p.Tokens, min(max(at, p.includedBytes/8), MaxTokens-at))
 	}
-	p.Tokens = append(p.Tokens, *t)
-	p.Tokens[at].Pack, p.Tokens[at].Assumed = p.pack, doubt != nil
-	if at > 0 && p.Tokens[at-1].Text == ")" {
+	t.Pack = p.pack
+	p.Tokens = append(p.Tokens, t)
+	if t.Text == ")" {
 		p.restoreKeyword()
 	}
 }
@@ -229,50 +174,50 @@ func (p *preprocessor) restoreKeyword() {
 	}
 }
 
-func (p *preprocessor) checkSize(at *token.Token) {
-	if len(p.Tokens)+p.inDirectives >= MaxTokens {
-		p.failAsTooLong(at)
+func (p *preprocessor) checkSize(at token.Token) {
+	if len(p.Tokens)+p.leftOut >= MaxTokens {
+		diag.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
+			At(p.Places.Span(at)).Try("Cut it down to the kernel and the types that it takes."))
 	}
 }
 
-func (p *preprocessor) failAsTooLong(at *token.Token) {
-	diag.Fail(diag.Errorf(diag.TooLarge, "the source has more than the limit of %d tokens", MaxTokens).
-		At(p.Places.Span(*at)).Try("Cut it down to the kernel and the types that it takes."))
-}
-
-func (p *preprocessor) scan() token.Token {
-	t := p.ahead
-	p.scanner.Read(&p.ahead)
+func (p *preprocessor) scan() (t token.Token) {
+	t, p.ahead = p.ahead, p.scanner.Next()
 	return t
 }
+
+// scanUntil takes tokens that do not go into the result.
+func (p *preprocessor) scanUntil(ends func(token.Token) bool) (tokens []token.Token) {
+	for ; p.ahead.Kind != token.End && !ends(p.ahead); p.leftOut++ {
+		p.checkSize(p.ahead)
+		tokens = append(tokens, p.scan())
+	}
+	return tokens
+}
+
+func startsLine(t token.Token) bool      { return t.First }
+func startsDirective(t token.Token) bool { return t.First && t.Text == "#" }
 
 // nextOfText gives the next token that is neither in a directive nor in a skipped branch.
 func (p *preprocessor) nextOfText() token.Token {
 	for !p.stopped {
-		switch t := p.scan(); {
-		case t.First && t.Text == "#":
-			line := p.line[:0]
-			for p.inDirectives += directiveCost; !p.ahead.First; p.inDirectives++ {
-				p.checkSize(&t)
-				line = append(line, p.ahead)
-				p.scanner.Read(&p.ahead)
-			}
-			p.line = line
+		switch {
+		case startsDirective(p.ahead):
+			hash, line := p.scan(), p.scanUntil(startsLine)
+			p.leftOut += directiveCost
 			if len(line) > 0 && p.directive(line) && p.active() {
 				// It stays, since inside a declaration it may stand for members or parameters.
-				t.Text, t.Stop = token.Include, line[0].Stop
-				return t
+				hash.Text, hash.Stop = token.Include, line[0].Stop
+				return hash
 			}
-		case t.Kind == token.End && len(p.files) > 0:
+		case p.ahead.Kind == token.End && len(p.files) > 0:
 			p.leaveHeader()
-		case t.Kind == token.End || p.active():
-			return t
+		case p.ahead.Kind == token.End || p.active():
+			return p.scan()
 		case p.enclosing() != nil:
-			p.keepSkipped(t)
+			p.keepSkipped(p.scanUntil(startsDirective))
 		default:
-			for !p.ahead.First {
-				p.scanner.Read(&p.ahead)
-			}
+			p.scan()
 		}
 	}
 	return token.Token{}
@@ -280,6 +225,11 @@ func (p *preprocessor) nextOfText() token.Token {
 
 // directive follows one, and reports whether it is an #include whose header is left unread.
 func (p *preprocessor) directive(line []token.Token) (unread bool) {
+	for _, t := range line {
+		if t.Text[0] == '_' && t.Text != cPlusPlus {
+			p.Named[t.Text] = true
+		}
+	}
 	switch name, rest := line[0], line[1:]; name.Text {
 	case "include", "include_next":
 		unread = !p.follow(line)
@@ -305,26 +255,4 @@ func (p *preprocessor) directive(line []token.Token) (unread bool) {
 		}
 	}
 	return unread
-}
-
-func (p *preprocessor) defineOrUndefine(define bool, rest []token.Token) {
-	name := rest[0].Text
-	if p.active() && define && len(rest) == 1 {
-		p.spotIncludeGuard(name)
-	}
-	doubt := p.enclosing()
-	if doubt != nil || p.active() {
-		p.doubt(name, doubt)
-	}
-	switch {
-	case !p.active():
-		if doubt != nil && reachesOut(rest) {
-			p.otherBodies[name] = slices.Clone(rest[1:])
-		}
-	case define:
-		p.define(slices.Clone(rest))
-	default:
-		delete(p.macros, name)
-		p.undefined[name] = true
-	}
 }

@@ -31,13 +31,8 @@ func (c *Cursor) Peek() Token { return c.Ahead(0) }
 // Done reports whether no token is left.
 func (c *Cursor) Done() bool { return c.At >= len(c.Tokens) }
 
-// Is reports whether the current token is spelled so.
-func (c *Cursor) Is(text string) bool {
-	if c.At < 0 || c.Done() {
-		return text == ""
-	}
-	return c.Tokens[c.At].Text == text
-}
+// Is reports whether the current token is spelled in one of the ways.
+func (c *Cursor) Is(texts ...string) bool { return c.Peek().Is(texts...) }
 
 // Next takes the current token.
 func (c *Cursor) Next() Token {
@@ -46,9 +41,9 @@ func (c *Cursor) Next() Token {
 	return t
 }
 
-// Take takes the current token if it is spelled so.
-func (c *Cursor) Take(text string) bool {
-	if !c.Is(text) {
+// Take takes the current token if it is spelled in one of the ways.
+func (c *Cursor) Take(texts ...string) bool {
+	if !c.Is(texts...) {
 		return false
 	}
 	c.At++

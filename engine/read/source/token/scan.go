@@ -1,6 +1,7 @@
 package token
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,8 +15,6 @@ type Scanner struct {
 	at   int
 	// base is the offset of the text's first byte.
 	base int32
-	// cut holds the tokens still to come, where the text has been scanned before.
-	cut []extent
 	// OpenComment is the token "/*" of a comment that never closes, once it is reached.
 	OpenComment *Token
 }
@@ -28,7 +27,7 @@ func Scan(text string) []Token {
 	var tokens []Token
 	s := NewScanner(text)
 	for t := s.Next(); t.Kind != End; t = s.Next() {
-		t.Start, t.Stop = 0, 0
+		t.Extent = Extent{}
 		tokens = append(tokens, t)
 	}
 	return tokens
@@ -36,44 +35,7 @@ func Scan(text string) []Token {
 
 // Next gives the next token, and End for ever after the last.
 func (s *Scanner) Next() (t Token) {
-	s.Read(&t)
-	return t
-}
-
-// Read is Next in place, which spares a long loop the copies.
-func (s *Scanner) Read(t *Token) {
-	if len(s.cut) == 0 {
-		s.scan(t)
-		return
-	}
-	e := &s.cut[0]
-	*t = Token{}
-	t.Text, t.Start, t.Stop = s.text[e.start:e.stop], s.base+e.start, s.base+e.stop
-	t.Kind, t.Spaced, t.First = e.kind, int(e.start) > s.at, e.first
-	s.cut, s.at = s.cut[1:], int(e.stop)
-}
-
-// extent is a scanned token, in a form that is cheap to keep.
-type extent struct {
-	start, stop int32
-	kind        Kind
-	first       bool
-}
-
-// cutUp scans a text up to its last token.
-func cutUp(text string) []extent {
-	cut := make([]extent, 0, len(text)/6)
-	var t Token
-	s := NewScanner(text)
-	for s.scan(&t); t.Kind != End; s.scan(&t) {
-		cut = append(cut, extent{t.Start, t.Stop, t.Kind, t.First})
-	}
-	return cut
-}
-
-func (s *Scanner) scan(t *Token) {
 	before := s.at
-	*t = Token{}
 	t.First = s.skipSpace() || before == 0
 	start := s.at
 	t.Spaced = start > before
@@ -83,10 +45,13 @@ func (s *Scanner) scan(t *Token) {
 		s.at += length
 	}
 	t.Text, t.Start, t.Stop = s.text[start:s.at], s.base+int32(start), s.base+int32(s.at)
-	if t.First && t.Text == paste.Gap[1:] && (s.at == len(s.text) || s.text[s.at] == '\n') {
+	if t.First && t.Text == paste.Gap[1:] && s.atLineEnd() {
 		t.Kind = Gap
 	}
+	return t
 }
+
+func (s *Scanner) atLineEnd() bool { return s.at == len(s.text) || s.text[s.at] == '\n' }
 
 // skipSpace passes white space, comments and line splices, and reports whether a line ended.
 func (s *Scanner) skipSpace() (newLine bool) {
@@ -102,7 +67,7 @@ func (s *Scanner) skipSpace() (newLine bool) {
 		case strings.HasPrefix(rest, "/*"):
 			length := strings.Index(rest[2:], "*/")
 			if length < 0 {
-				s.OpenComment = &Token{Text: "/*", Start: s.base + int32(s.at), Stop: s.base + int32(s.at+2)}
+				s.OpenComment = &Token{Text: "/*", Extent: Extent{s.base + int32(s.at), s.base + int32(s.at+2)}}
 			}
 			s.at += through(rest, 2, length, 2)
 		default:
@@ -136,21 +101,24 @@ func lineLength(text string) int {
 
 func inWord(c byte) bool { return lex.IsWord(c) || c == '$' || c >= utf8.RuneSelf }
 
+func continuesNumber(rest string) bool {
+	separatesDigits := rest[0] == '\'' && len(rest) > 1 && inWord(rest[1])
+	return inWord(rest[0]) || rest[0] == '.' || separatesDigits
+}
+
 func measure(text string) (Kind, int) {
 	n := 1
 	switch c := text[0]; {
 	case lex.IsDigit(c):
-		for n < len(text) && (inWord(text[n]) || text[n] == '.' || text[n] == '\'' && n+1 < len(text) && inWord(text[n+1])) {
+		for n < len(text) && continuesNumber(text[n:]) {
 			n++
 		}
 		return Number, n
-	case strings.HasPrefix(text, `R"`):
-		return String, rawStringLength(text)
 	case inWord(c):
 		for n < len(text) && inWord(text[n]) {
 			n++
 		}
-		if prefix := text[:n]; strings.HasPrefix(text[n:], `"`) && (prefix == "LR" || prefix == "uR" || prefix == "UR" || prefix == "u8R") {
+		if strings.HasPrefix(text[n:], `"`) && slices.Contains([]string{"R", "LR", "uR", "UR", "u8R"}, text[:n]) {
 			return String, n - 1 + rawStringLength(text[n-1:])
 		}
 		return Word, n

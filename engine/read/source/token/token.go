@@ -2,6 +2,7 @@
 package token
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,22 +29,29 @@ const Include = "#include"
 // UnknownPack is the Pack of tokens after a #pragma pack that could not be read.
 const UnknownPack = 255
 
-// Token is a slice of the text, or of a macro's expansion.
+// Token is a slice of the text, or of a macro's expansion. It has four fields, the most with which Go keeps a struct in registers.
 type Token struct {
 	Text string
-	// Start and Stop are byte offsets. Tokens from a macro have those of its use,
-	// and tokens that are not from the user's text have none.
-	Start, Stop int32
-	Kind        Kind
+	Kind Kind
+	Context
+	Extent
+}
+
+// Extent has byte offsets. Tokens from a macro have those of its use, and tokens that are not from the user's text have none.
+type Extent struct{ Start, Stop int32 }
+
+// Context is what a token's surroundings say of it.
+type Context struct {
 	// Spaced says that white space comes before the token, and First that it starts a line.
 	Spaced, First bool
 	// Final says that the word is never expanded, since it arose from the macro that it names.
 	Final bool
 	// Pack is the #pragma pack in force, or 0.
 	Pack uint8
-	// Assumed says that the token is in a branch that was taken on an assumption.
-	Assumed bool
 }
+
+// Is reports whether the token is spelled in one of the ways.
+func (t Token) Is(texts ...string) bool { return slices.Contains(texts, t.Text) }
 
 // LooksLikeMacro reports whether a word is spelled as macros are: in capitals, or as a reserved name.
 func (t Token) LooksLikeMacro() bool {
@@ -53,19 +61,20 @@ func (t Token) LooksLikeMacro() bool {
 	return strings.HasPrefix(t.Text, "__") || !strings.ContainsFunc(t.Text, unicode.IsLower)
 }
 
-// Write spells tokens on one line, so that they scan the same again.
-func Write(out *strings.Builder, tokens []Token) {
+// Join spells tokens on one line, so that they scan the same again.
+func Join(tokens []Token) string {
+	var out strings.Builder
 	for i, t := range tokens {
-		if i > 0 && (t.Spaced || t.Kind != Punctuation && tokens[i-1].Kind != Punctuation) {
+		wouldMerge := i > 0 && t.Kind != Punctuation && tokens[i-1].Kind != Punctuation
+		if i > 0 && t.Spaced || wouldMerge {
 			out.WriteByte(' ')
 		}
 		out.WriteString(t.Text)
 	}
+	return out.String()
 }
 
-// Join is Write to a string.
-func Join(tokens []Token) string {
-	var out strings.Builder
-	Write(&out, tokens)
-	return out.String()
+// Holds reports whether one of the tokens is spelled in one of the ways.
+func Holds(tokens []Token, texts ...string) bool {
+	return slices.ContainsFunc(tokens, func(t Token) bool { return t.Is(texts...) })
 }
