@@ -102,9 +102,6 @@ func (c *call) writeLeading(in *input, kernels int, write func(*input, *engine.R
 	if err != nil {
 		return in.fault(err)
 	}
-	if _, err := report.Layouts(); err != nil {
-		return in.fault(err)
-	}
 	if err := write(in, report); err != nil {
 		return err
 	}

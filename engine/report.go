@@ -194,15 +194,3 @@ func (d *Document) stream(ctx context.Context, chosen []int, maxFields int, each
 	}
 	return report, nil
 }
-
-// Layouts gives the kernels' layouts, for the faces that draw nothing else. It fails where there is none.
-func (r *Report) Layouts() ([]*layout.Layout, error) {
-	if len(r.Kernels) == 0 {
-		return nil, noKernels()
-	}
-	layouts := make([]*layout.Layout, len(r.Kernels))
-	for i, k := range r.Kernels {
-		layouts[i] = k.Layout
-	}
-	return layouts, nil
-}

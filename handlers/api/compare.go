@@ -128,11 +128,7 @@ func (c *call) linksOf(offers permalink.Offers) markdown.Links {
 }
 
 func kernelMarkdown(c *call, d *engine.Document) (any, error) {
-	report, err := d.Leading(c.request.Context(), markdown.MaxKernels)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := report.Layouts(); err != nil {
+	if _, err := d.Leading(c.request.Context(), markdown.MaxKernels); err != nil {
 		return nil, err
 	}
 	side, err := permalink.SideOf(d)

@@ -19,9 +19,9 @@ func layouts(t *testing.T, text string, options engine.Options) []*layout.Layout
 	if err != nil {
 		t.Fatal(err)
 	}
-	list, err := report.Layouts()
-	if err != nil {
-		t.Fatal(err)
+	var list []*layout.Layout
+	for _, k := range report.Kernels {
+		list = append(list, k.Layout)
 	}
 	return list
 }

@@ -99,9 +99,9 @@ func (v Value) Same(other Value) bool {
 }
 
 // whyUnknown words why the value of a key or directive is not known.
-func (v Value) whyUnknown(name string) string {
+func (v Value) whyUnknown(name string) diag.Prose {
 	if v.Absent() || v.DependsOn == LeftOut {
-		return "The input leaves out " + name + "."
+		return diag.Prosef("The input leaves out `%s`.", name)
 	}
-	return "The value of " + name + " depends on " + v.DependsOn + ", which the text does not decide."
+	return diag.Prosef("The value of `%s` depends on %s, which the text does not decide.", name, v.DependsOn)
 }

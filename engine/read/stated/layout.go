@@ -2,7 +2,6 @@ package stated
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -44,8 +43,8 @@ func (k *Kernel) Layout(cpu string) *layout.Layout {
 	return l
 }
 
-func (j *join) undetermined(topic layout.Topic, line int, cause string) {
-	j.layout.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Cause: cause, Line: line})
+func (j *join) undetermined(topic layout.Topic, line int, cause diag.Prose) {
+	j.layout.AddDoubt(layout.Doubt{Topic: topic, Certainty: layout.Undetermined, Line: line}.Because(cause))
 }
 
 // arguments makes a field of every entry of .args whose place is known.
@@ -53,7 +52,7 @@ func (j *join) arguments() []layout.Field {
 	j.slotVersion = j.CodeObject
 	if j.Metadata == nil {
 		j.undetermined(layout.TopicArguments, 0,
-			"Only the metadata (.amdgpu_metadata) lists the arguments, and the input has none for this kernel.")
+			diag.Prosef("Only the metadata (`.amdgpu_metadata`) lists the arguments, and the input has none for this kernel."))
 		return nil
 	}
 	j.chooseSlots()
@@ -110,7 +109,7 @@ func (j *join) isPlaced(a *Argument, label string) bool {
 			value, key = a.Size, ".size"
 		}
 		j.undetermined(layout.TopicArguments, a.Span.Line,
-			value.whyUnknown(label+"'s "+key)+" Arguments whose place is not known are not shown.")
+			value.whyUnknown(label+"'s "+key).Thenf(" Arguments whose place is not known are not shown."))
 	}
 	return false
 }
@@ -201,7 +200,7 @@ func (j *join) segmentSize(atLeast int) int {
 		return size.N
 	}
 	j.undetermined(layout.TopicHidden, size.Line,
-		size.whyUnknown(key)+fmt.Sprintf(" The segment is shown as far as it is known: %s.", diag.Count(atLeast, "byte")))
+		size.whyUnknown(key).Thenf(" The segment is shown as far as it is known: %s.", diag.Count(atLeast, "byte")))
 	return atLeast
 }
 
@@ -210,7 +209,7 @@ func (j *join) doubtGaps() {
 	l := j.layout
 	if j.Metadata != nil && len(j.Metadata.Arguments) == 0 && l.Segment.Size > 0 {
 		j.undetermined(layout.TopicArguments, j.Span.Line,
-			fmt.Sprintf("The segment has %s, but the metadata lists no .args.", diag.Count(l.Segment.Size, "byte")))
+			diag.Prosef("The segment has %s, but the metadata lists no `.args`.", diag.Count(l.Segment.Size, "byte")))
 	}
 	_, incomplete := l.Doubt(layout.TopicArguments)
 	_, unbounded := l.Doubt(layout.TopicHidden)

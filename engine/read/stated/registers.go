@@ -3,6 +3,7 @@ package stated
 import (
 	"fmt"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/target"
 )
@@ -13,7 +14,7 @@ const TopicSystem layout.Topic = "system_registers"
 func (j *join) setRegisters() {
 	if j.Descriptor == nil {
 		j.undetermined(layout.TopicRegisters, 0,
-			"Only the kernel descriptor (.amdhsa_kernel) says which registers are set up, and the input has none for this kernel.")
+			diag.Prosef("Only the kernel descriptor (`.amdhsa_kernel`) says which registers are set up, and the input has none for this kernel."))
 		return
 	}
 	deciding := []Directive{PreloadLength, PreloadOffset}
@@ -29,7 +30,7 @@ func (j *join) setRegisters() {
 	switch {
 	case j.doubtAny(TopicSystem, UserSGPRCount, WorkgroupIDX, WorkgroupIDY, WorkgroupIDZ, WorkgroupInfo, WorkItemID):
 	case !j.gpuKnown:
-		j.undetermined(TopicSystem, 0, j.whyNoGPU())
+		j.undetermined(TopicSystem, 0, diag.Prose{Text: j.whyNoGPU()})
 	default:
 		j.doubtAny(layout.TopicScratch, Scratch)
 		l.SetClusters(j.clusterDims(), j.gpu)
