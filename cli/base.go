@@ -34,23 +34,16 @@ func configuredBase() (string, error) {
 // Outside a repository it reads only the working folder's, since those above may be anyone's.
 func repositoryBase() (base, from string, err error) {
 	here, _ := filepath.Abs(".") // without a working folder, no file is found either
-	folders := []string{here}
-	for last := here; !exists(filepath.Join(last, ".git")); {
-		if last == filepath.Dir(last) {
-			folders = folders[:1]
-			break
-		}
-		last = filepath.Dir(last)
-		folders = append(folders, last)
+	top := here
+	for !exists(filepath.Join(top, ".git")) && top != filepath.Dir(top) {
+		top = filepath.Dir(top)
 	}
-	for _, folder := range folders {
-		from = filepath.Join(folder, settingsName)
-		if exists(from) {
-			s, err := readSettings(os.DirFS(folder))
-			return strings.TrimSpace(s.Base), from, err
-		}
+	folder := here
+	for folder != top && exists(filepath.Join(top, ".git")) && !exists(filepath.Join(folder, settingsName)) {
+		folder = filepath.Dir(folder)
 	}
-	return "", "", nil
+	s, err := readSettings(os.DirFS(folder))
+	return strings.TrimSpace(s.Base), filepath.Join(folder, settingsName), err
 }
 
 func exists(path string) bool {

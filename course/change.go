@@ -3,12 +3,13 @@ package course
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"kernmap/engine"
 	"kernmap/engine/answer/launch"
-	"kernmap/engine/layout"
+	"kernmap/engine/read/llvmir"
 	"kernmap/engine/read/paste"
 )
 
@@ -65,15 +66,18 @@ func (c *Change) apply(d *engine.Document, i int) (Scene, Prose, error) {
 	if err != nil {
 		return scene, "", err
 	}
-	scene.Text = paste.Clean(d.Text)
-	params := freshNames(c.Add, scene.Text)
-	if scene.Text, err = insert(scene.Text, l, strings.Join(params, ",\n    "), c.AtFront); err != nil {
-		return scene, "", err
+	text := paste.Clean(d.Text)
+	start, end, found := llvmir.ParameterList(text, l.Span)
+	if !found {
+		return scene, "", unanswerable("the question is about a text with one file in it")
 	}
-	where := "after the last argument"
+	params := freshNames(c.Add, text)
+	list, where := slices.Concat([]string{text[start:end]}, params), "after the last argument"
 	if c.AtFront {
-		where = "before the first argument"
+		list, where = slices.Concat(params, list[:1]), "before the first argument"
 	}
+	list = slices.DeleteFunc(list, func(item string) bool { return item == "" })
+	scene.Text = text[:start] + strings.Join(list, ",\n    ") + text[end:]
 	return scene, Prose("Suppose you add `" + strings.Join(params, "` and then `") + "` " + where + " of the kernel in the editor. "), nil
 }
 
@@ -88,54 +92,4 @@ func freshNames(params []string, text string) []string {
 		fresh[i] = param + suffix
 	}
 	return fresh
-}
-
-// insert puts parameters at one end of a kernel's list.
-func insert(text string, l *layout.Layout, params string, atFront bool) (string, error) {
-	start, end, ok := parameterList(text, l.Span.Line)
-	if !ok {
-		return "", unanswerable("the kernel’s list of parameters does not end")
-	}
-	switch {
-	case start == end:
-		return text[:start] + params + text[start:], nil
-	case atFront:
-		return text[:start] + "\n    " + params + "," + text[start:], nil
-	}
-	return text[:end] + ",\n    " + params + text[end:], nil
-}
-
-// parameterList finds the parameters of the function that is named on a line: from
-// just past the opening parenthesis to the end of the last, without any comment after it.
-func parameterList(text string, line int) (start, end int, ok bool) {
-	at := 0
-	for range line - 1 {
-		at += strings.IndexByte(text[at:], '\n') + 1
-	}
-	named, depth := false, 0
-	for ; at < len(text); at++ {
-		switch c := text[at]; {
-		case c == ';':
-			at += max(0, strings.IndexByte(text[at:], '\n'))
-			continue
-		case c <= ' ':
-			continue
-		case c == '"':
-			at += strings.IndexByte(text[at+1:], '"') + 1
-		case c == '@':
-			named = true
-		case c == '(' && named:
-			depth++
-			if depth == 1 {
-				start = at + 1
-			}
-		case c == ')' && named:
-			depth--
-			if depth == 0 {
-				return start, end, true
-			}
-		}
-		end = at + 1
-	}
-	return 0, 0, false
 }

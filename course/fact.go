@@ -2,6 +2,7 @@ package course
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,85 +19,47 @@ type facts struct {
 	kernel *engine.Kernel
 }
 
-// find is Fact, and also knows the scene's launch, as in "grid items", and its struct, as in "launcher offset n".
+// find looks one thing up: "size" of the segment, "offset out" of a field, "register dispatch_ptr", "grid items" of the
+// scene's launch, or "launcher offset n" of its struct.
 func (of facts) find(name string) (string, bool) {
-	switch about, rest, _ := strings.Cut(name, " "); about {
+	var value any
+	switch what, subject, _ := strings.Cut(name, " "); what {
 	case "grid":
 		if grid, err := ReadGrid(of.scene.Text); err == nil {
-			return grid.fact(rest)
+			value = grid.facts()[subject]
 		}
 	case "launcher":
 		if _, launcher, err := of.scene.Launcher(); err == nil {
-			return Fact(launcher, rest)
+			return facts{kernel: launcher}.find(subject)
 		}
 	case "items":
-		return of.scene.Options.Grid, true
+		value = of.scene.Options.Grid
+	case "register", "count":
+		value = registerFacts(of.kernel.Layout, subject)[what]
 	default:
-		return Fact(of.kernel, name)
-	}
-	return "", false
-}
-
-// Fact looks one thing up in a kernel's answer: "size" of the segment, "offset out" of a field, "register dispatch_ptr".
-// A field is named by its label, or counted back from the last explicit argument, which is -1.
-func Fact(k *engine.Kernel, name string) (string, bool) {
-	what, subject, _ := strings.Cut(name, " ")
-	var value string
-	switch {
-	case subject == "":
-		value = kernelFact(k.Layout, what)
-	case what == "register" || what == "count":
-		value = registerFact(k.Layout, what, subject)
-	default:
-		if f := findField(k.Layout, subject); f != nil {
-			value = fieldFact(k, what, f)
+		if subject == "" {
+			value = kernelFacts(of.kernel.Layout)[what]
+		} else if f := findField(of.kernel.Layout, subject); f != nil {
+			value = fieldFacts(of.kernel, f)[what]
 		}
 	}
-	return value, value != ""
+	if value == nil || value == "" {
+		return "", false
+	}
+	return fmt.Sprint(value), true
 }
 
-func kernelFact(l *layout.Layout, what string) string {
-	switch what {
-	case "size":
-		return strconv.Itoa(l.Segment.Size)
-	case "padding":
-		return strconv.Itoa(l.Summary().PaddingBytes)
-	case "arguments":
-		return strconv.Itoa(l.Summary().Arguments)
-	case "explicit-end":
-		return strconv.Itoa(l.Segment.ExplicitEnd)
-	case "hidden-base":
-		return strconv.Itoa(l.Segment.HiddenBase)
-	case "hidden-size":
-		return strconv.Itoa(l.Segment.HiddenSize)
-	case "user-sgprs":
-		return strconv.Itoa(l.UserSGPRCount)
-	case "limit":
-		return strconv.Itoa(l.MaxUserSGPRs)
-	case "budget":
-		return strconv.Itoa(l.Preload.Budget)
-	case "preloaded":
-		return strconv.Itoa(l.Summary().PreloadedArguments)
-	case "first-preloaded":
-		return strconv.Itoa(l.Preload.FirstSGPR)
-	case "preloaded-dwords":
-		return strconv.Itoa(l.Preload.Length)
-	case "unavailable":
-		return strconv.Itoa(l.MaxUserSGPRs - l.Preload.Budget)
-	case "user-sgpr-sum":
-		return userSGPRSum(l)
-	case "dword-size":
-		return strconv.Itoa(dwordSize)
-	case "stop":
-		return strconv.Itoa(l.Preload.End())
-	case "stop-reason":
-		return l.Preload.Stop.Text
-	case "cpu":
-		return l.Target.CPU
-	case "llvm":
-		return strconv.Itoa(l.Target.LLVM)
+func kernelFacts(l *layout.Layout) map[string]any {
+	summary := l.Summary()
+	return map[string]any{
+		"cpu": l.Target.CPU, "llvm": l.Target.LLVM, "dword-size": dwordSize,
+		"size": l.Segment.Size, "padding": summary.PaddingBytes, "arguments": summary.Arguments, "explicit-end": l.Segment.ExplicitEnd,
+		"hidden-base": l.Segment.HiddenBase, "hidden-size": l.Segment.HiddenSize,
+		"user-sgprs": l.UserSGPRCount, "user-sgpr-sum": userSGPRSum(l), "limit": l.MaxUserSGPRs,
+		"budget": l.Preload.Budget, "unavailable": l.MaxUserSGPRs - l.Preload.Budget,
+		"preloaded": summary.PreloadedArguments, "preloaded-dwords": l.Preload.Length, "first-preloaded": l.Preload.FirstSGPR,
+		"stop": l.Preload.End(), "stop-reason": l.Preload.Stop.Text,
 	}
-	return ""
 }
 
 // userSGPRSum gives "2 for queue_ptr + 2 for kernarg_segment_ptr = 4".
@@ -117,17 +80,16 @@ func userSGPRSum(l *layout.Layout) string {
 	return fmt.Sprintf("%s = %d", strings.Join(terms, " + "), l.UserSGPRCount)
 }
 
-func registerFact(l *layout.Layout, what, name string) string {
+func registerFacts(l *layout.Layout, name string) map[string]any {
 	for _, register := range slices.Concat(l.UserSGPRs, l.SystemSGPRs, l.TTMPs, l.VGPRs) {
-		if register.Name == name && what == "count" {
-			return strconv.Itoa(register.Count)
-		} else if register.Name == name {
-			return register.String()
+		if register.Name == name {
+			return map[string]any{"register": register.String(), "count": register.Count}
 		}
 	}
-	return ""
+	return nil
 }
 
+// findField takes a label, or counts back from the last explicit argument, which is -1.
 func findField(l *layout.Layout, name string) *layout.Field {
 	explicit := l.OfKind(layout.Explicit)
 	if back, err := strconv.Atoi(name); err == nil && back < 0 && len(explicit)+back >= 0 {
@@ -142,82 +104,39 @@ func findField(l *layout.Layout, name string) *layout.Field {
 	return nil
 }
 
-func fieldFact(k *engine.Kernel, what string, f *layout.Field) string {
+func fieldFacts(k *engine.Kernel, f *layout.Field) map[string]any {
 	cell, _ := k.Launch.Cell(f.ID)
-	switch what {
-	case "name":
-		return f.Label
-	case "offset":
-		return strconv.Itoa(f.Offset)
-	case "end":
-		return strconv.Itoa(f.End())
-	case "size":
-		return strconv.Itoa(f.Size)
-	case "align":
-		return strconv.Itoa(f.Align)
-	case "padding":
-		return strconv.Itoa(paddingBefore(k.Layout, f))
-	case "dword":
-		return strconv.Itoa(f.Offset / dwordSize)
-	case "distance":
-		if f.HiddenOffset != nil {
-			return strconv.Itoa(*f.HiddenOffset)
-		}
-	case "loaded-into", "load-hex", "load-start", "load-first", "load-step":
-		return loadFact(k.Layout, what, f)
-	case "inner-padding":
-		return strconv.Itoa(innerPadding(f))
-	case "relative":
-		if f.HiddenOffset != nil {
-			return "+" + strconv.Itoa(*f.HiddenOffset)
-		}
-	case "register-of":
-		if f.Preloaded() {
-			return f.Location
-		}
-	case "first-sgpr":
-		if f.Preloaded() {
-			return strconv.Itoa(f.SGPRs[0])
-		}
-	case "address":
-		return f.Fetch.Address
-	case "cost":
-		return strconv.Itoa(f.Preloading.Cost)
-	case "wasted":
-		return strconv.Itoa(f.Preloading.Wasted)
-	case "left":
-		return strconv.Itoa(f.Preloading.Left)
-	case "why-preloaded":
-		return f.Preloading.Text
-	case "value":
-		return cell.Text
-	case "bytes":
-		return cell.Hex
+	all := map[string]any{
+		"name": f.Label, "offset": f.Offset, "end": f.End(), "size": f.Size, "align": f.Align, "dword": f.Offset / dwordSize,
+		"padding": paddingBefore(k.Layout, f), "inner-padding": innerPadding(f), "address": f.Fetch.Address,
+		"cost": f.Preloading.Cost, "wasted": f.Preloading.Wasted, "left": f.Preloading.Left, "why-preloaded": f.Preloading.Text,
+		"value": cell.Text, "bytes": cell.Hex,
 	}
-	return ""
+	if f.HiddenOffset != nil {
+		all["distance"], all["relative"] = *f.HiddenOffset, "+"+strconv.Itoa(*f.HiddenOffset)
+	}
+	if f.Preloaded() {
+		all["register-of"], all["first-sgpr"] = f.Location, f.SGPRs[0]
+	}
+	maps.Copy(all, loadFacts(k.Layout, f))
+	return all
 }
 
-// loadFact is about the last scalar load that reads a field.
-func loadFact(l *layout.Layout, what string, f *layout.Field) string {
+// loadFacts are about the last scalar load that reads a field.
+func loadFacts(l *layout.Layout, f *layout.Field) map[string]any {
 	if len(f.LoadedBy) == 0 {
-		return ""
+		return nil
 	}
 	loaded := f.LoadedBy[len(f.LoadedBy)-1]
-	at := slices.IndexFunc(l.Code.Loads, func(load layout.Load) bool { return load.Line == loaded.Line && len(load.SGPRs) > 0 })
-	if at < 0 {
-		return ""
+	for _, load := range l.Code.Loads {
+		if load.Line == loaded.Line && len(load.SGPRs) > 0 {
+			return map[string]any{
+				"loaded-into": loaded.Registers, "load-start": load.Offset, "load-hex": fmt.Sprintf("%#x", load.Offset),
+				"load-first": load.SGPRs[0], "load-step": (f.Offset - load.Offset) / dwordSize,
+			}
+		}
 	}
-	switch load := l.Code.Loads[at]; what {
-	case "load-hex":
-		return fmt.Sprintf("%#x", load.Offset)
-	case "load-start":
-		return strconv.Itoa(load.Offset)
-	case "load-first":
-		return strconv.Itoa(load.SGPRs[0])
-	case "load-step":
-		return strconv.Itoa((f.Offset - load.Offset) / dwordSize)
-	}
-	return loaded.Registers
+	return nil
 }
 
 func paddingBefore(l *layout.Layout, f *layout.Field) int {

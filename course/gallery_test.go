@@ -57,7 +57,7 @@ func captionFact(d *engine.Document, k *engine.Kernel, name string) string {
 	case "option preload":
 		return k.Settings[slices.IndexFunc(k.Settings, func(s engine.Setting) bool { return s.Name == "preload" })].Value
 	}
-	value, _ := Fact(k, name)
+	value, _ := (facts{kernel: k}).find(name)
 	return value
 }
 

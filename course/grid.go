@@ -81,11 +81,10 @@ func (g Grid) Lit(spot Spot, group, item int) bool {
 	return spot == EveryItem
 }
 
-func (g Grid) fact(name string) (string, bool) {
-	value, ok := map[string]int{
+func (g Grid) facts() map[string]any {
+	return map[string]any{
 		"groups": g.Groups, "group-size": g.GroupSize, "items": g.Items(), "n": g.N, "past-n": max(0, g.Items()-g.N),
 		"example-group": exampleGroup, "example-item": exampleItem, "example-index": g.Index(exampleGroup, exampleItem),
 		"last-group": g.Groups - 1, "last-item": g.GroupSize - 1, "last-index": g.Items() - 1,
-	}[name]
-	return strconv.Itoa(value), ok
+	}
 }

@@ -50,7 +50,8 @@ func (v value) means(answer value) bool {
 	}
 	sameFile := v.file == "" || v.file == answer.file
 	sameRun := v.first == answer.first && (v.last == v.first || v.last == answer.last)
-	return sameFile && sameRun && (v.bits == "" || v.bits == answer.bits)
+	sameBits := v.bits == "" || v.bits == answer.bits
+	return sameFile && sameRun && sameBits
 }
 
 var (
@@ -97,20 +98,15 @@ func valuesIn(text string) (said values, ok bool) {
 		if n := slices.Index(numberWords, word); n >= 0 {
 			number = strconv.Itoa(n)
 		}
+		run, isNumber := readRun(first+number, last)
 		switch {
+		case first+number != "" && !isNumber:
+			return said, false
 		case file != "":
-			run, ok := readRun(first, last)
-			if !ok {
-				return said, false
-			}
 			run.file, _, _ = strings.Cut(file, "gpr")
 			run.bits = bits
 			said.registers = append(said.registers, run)
 		case number != "":
-			run, ok := readRun(number, "")
-			if !ok {
-				return said, false
-			}
 			said.numbers = append(said.numbers, run)
 		case slices.Contains(noneWords, word):
 			said.none = true

@@ -110,7 +110,7 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 		c.describe(k.Layout)
 	}
 	readCode(facts, k.Layout, nil)
-	k.Settings = fixedSettings(facts, k.Target)
+	k.Settings = fixedSettings(k.Target.CPU, facts.CodeObject, k.Target.OS)
 	if m := facts.Metadata; m != nil {
 		k.Limits = launch.Limits{
 			Required: m.RequiredGroupSize, MaxItems: m.MaxGroupItems.N, Uniform: m.UniformGroups.N != 0,
@@ -129,30 +129,31 @@ func (c *compiled) kernel(i int) (*Kernel, error) {
 }
 
 // fixedSettings has the GPU first. A value is empty where the file does not record it.
-func fixedSettings(facts *stated.Kernel, t layout.Target) []Setting {
+func fixedSettings(cpu string, codeObject int, os string) []Setting {
 	version := ""
-	if facts.CodeObject != 0 {
-		version = strconv.Itoa(facts.CodeObject)
+	if codeObject != 0 {
+		version = strconv.Itoa(codeObject)
 	}
 	return []Setting{
-		{"cpu", t.CPU, Fixed}, {"llvm", "", Fixed}, {"code-object", version, Fixed},
-		{"os", t.OS, Fixed}, {"preload", "", Fixed}, {"infer", "", Fixed},
+		{"cpu", cpu, Fixed}, {"llvm", "", Fixed}, {"code-object", version, Fixed},
+		{"os", os, Fixed}, {"preload", "", Fixed}, {"infer", "", Fixed},
 	}
 }
 
-func (c *compiled) ignoredOptions(facts *stated.Kernel, t layout.Target) []string {
+// ignoredOptions lists those that ask for something else than the kernel was compiled with.
+func (c *compiled) ignoredOptions(facts *stated.Kernel, t layout.Target) (ignored []string) {
 	o := c.options
-	var ignored []string
-	add := func(applies bool, option string) {
-		if !applies {
+	add := func(isIgnored bool, option string) {
+		if isIgnored {
 			ignored = append(ignored, option)
 		}
 	}
-	add(o.CPU == "" || facts.Target() == "" || builtFor(facts.Target(), o.CPU), "cpu "+o.CPU)
-	add(o.LLVM == 0, "llvm "+strconv.Itoa(o.LLVM))
-	add(o.CodeObject == 0 || o.CodeObject == t.CodeObject, "code-object "+strconv.Itoa(o.CodeObject))
-	add(o.OS == "" || o.OS == t.OS, "os "+o.OS)
-	add(o.Preload == nil || *o.Preload == 0 && facts.Descriptor != nil && facts.Descriptor[stated.PreloadLength].N == 0, "preload")
-	add(!o.Infer, "infer")
+	preloadsNothing := facts.Descriptor != nil && facts.Descriptor[stated.PreloadLength].N == 0
+	add(o.CPU != "" && facts.Target() != "" && !builtFor(facts.Target(), o.CPU), "cpu "+o.CPU)
+	add(o.LLVM != 0, "llvm "+strconv.Itoa(o.LLVM))
+	add(o.CodeObject != 0 && o.CodeObject != t.CodeObject, "code-object "+strconv.Itoa(o.CodeObject))
+	add(o.OS != "" && o.OS != t.OS, "os "+o.OS)
+	add(o.Preload != nil && (*o.Preload != 0 || !preloadsNothing), "preload")
+	add(o.Infer, "infer")
 	return ignored
 }

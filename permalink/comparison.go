@@ -81,10 +81,7 @@ func layoutOnlyOf(c *engine.Comparison, k *engine.ComparedKernel, view url.Value
 // OfferComparison is Offer for a comparison. Its layout-only link holds the kernel k, and says so where there are others.
 func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel, view url.Values) Offers {
 	link := func(state State, err error, narrowed bool) Link {
-		if err != nil {
-			return Link{Note: "There is no such link: " + err.Error() + "."}
-		}
-		made := judge(state.URL(base))
+		made := linkTo(base, state, err)
 		if narrowed && made.URL != "" && len(c.Kernels) > 1 {
 			made.Note = "It compares only " + k.Name + ". " + made.Note
 		}
@@ -95,15 +92,14 @@ func OfferComparison(base string, c *engine.Comparison, k *engine.ComparedKernel
 	return rank(link(full, err, carriesOneKernel(c)), link(reduced, fault, true))
 }
 
-// rank puts the layout-only link first where the full one is long and it is shorter.
-func rank(full, reduced Link) Offers {
-	offers := Offers{Best: Short, Full: full, LayoutOnly: reduced}
-	reducedIsShorter := reduced.URL != "" && len(reduced.URL) < len(full.URL)
-	switch {
-	case full.URL != "" && (len(full.URL) <= ComfortableLength || !reducedIsShorter):
-		offers.Best, offers.URL = Full, full.URL
-	case reduced.URL != "":
-		offers.Best, offers.URL = LayoutOnly, reduced.URL
-	}
-	return offers
+// OpensAll reports whether one of a comparison's offers opens every compared kernel.
+func OpensAll(c *engine.Comparison, offers Offers, url string) bool {
+	hasFullText := url != "" && url != offers.LayoutOnly.URL
+	return len(c.Kernels) == 1 || hasFullText && !carriesOneKernel(c)
+}
+
+// ComparedAlone is the layout-only link to one kernel of a comparison.
+func ComparedAlone(base string, c *engine.Comparison, k *engine.ComparedKernel) Link {
+	state, err := layoutOnlyOf(c, k, nil)
+	return linkTo(base, state, err)
 }

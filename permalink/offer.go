@@ -3,6 +3,7 @@ package permalink
 import (
 	"fmt"
 
+	"kernmap/engine"
 	"kernmap/engine/diag"
 )
 
@@ -49,22 +50,39 @@ func Offer(base string, s State) Offers {
 	if s.IsComparison() {
 		c, err := s.compare()
 		if err != nil {
-			return rank(judge(s.URL(base)), noLayoutOnly(err))
+			return rank(linkTo(base, s, nil), linkTo(base, s, err))
 		}
 		return OfferComparison(base, c, c.Focus(s.View.Get(FocusKey)), s.View)
 	}
 	reduced, err := s.LayoutOnly()
-	if err != nil {
-		return rank(judge(s.URL(base)), noLayoutOnly(err))
+	return rank(linkTo(base, s, nil), linkTo(base, reduced, err))
+}
+
+// EntryAlone is the layout-only link to one entry of a document.
+func EntryAlone(base string, d *engine.Document, i int) Link {
+	text, options, err := d.LayoutOnly(i)
+	return linkTo(base, State{Sides: []Side{{Text: text, Options: options}}}, err)
+}
+
+// rank puts the layout-only link first where the full one is long and it is shorter.
+func rank(full, reduced Link) Offers {
+	offers := Offers{Best: Short, Full: full, LayoutOnly: reduced}
+	reducedIsShorter := reduced.URL != "" && len(reduced.URL) < len(full.URL)
+	switch {
+	case full.URL != "" && (len(full.URL) <= ComfortableLength || !reducedIsShorter):
+		offers.Best, offers.URL = Full, full.URL
+	case reduced.URL != "":
+		offers.Best, offers.URL = LayoutOnly, reduced.URL
 	}
-	return rank(judge(s.URL(base)), judge(reduced.URL(base)))
+	return offers
 }
 
-func noLayoutOnly(err error) Link {
-	return Link{Note: "There is no layout-only link: " + diag.From(err).Message + "."}
-}
-
-func judge(url string) Link {
+// linkTo judges a state's link by its length. whyNone is the fault, if any, of making the state.
+func linkTo(base string, s State, whyNone error) Link {
+	if whyNone != nil {
+		return Link{Note: "There is no such link: " + diag.From(whyNone).Message + "."}
+	}
+	url := s.URL(base)
 	switch n := len(url); {
 	case n > MaxLength:
 		return Link{Note: fmt.Sprintf("The link would have %d characters, and the limit is %d.", n, MaxLength)}

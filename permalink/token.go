@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -75,28 +74,19 @@ func Decode(token string) (State, error) {
 	return readPayload(payload)
 }
 
-// inflater is pooled, so that opening a link allocates little more than its text.
-type inflater struct {
-	reader io.Reader
-	chunk  [32 << 10]byte
-}
-
 func inflate(packed []byte) (string, error) {
-	in, _ := readers.Get().(*inflater)
-	if in == nil {
-		in = &inflater{reader: flate.NewReader(nil)}
+	reader, _ := readers.Get().(io.ReadCloser)
+	if reader == nil {
+		reader = flate.NewReader(nil)
 	}
-	defer readers.Put(in)
-	if err := in.reader.(flate.Resetter).Reset(bytes.NewReader(packed), dictionaryBytes()); err != nil {
-		return "", err
-	}
-	var payload strings.Builder
-	n, err := io.CopyBuffer(&payload, io.LimitReader(in.reader, MaxPayload+1), in.chunk[:])
-	if n > MaxPayload {
+	defer readers.Put(reader)
+	_ = reader.(flate.Resetter).Reset(bytes.NewReader(packed), dictionaryBytes()) // it cannot fail
+	payload, err := io.ReadAll(io.LimitReader(reader, MaxPayload+1))
+	if len(payload) > MaxPayload {
 		return "", diag.Errorf(diag.TooLarge, "the link expands to more than the limit of %d MiB", MaxPayload>>20)
 	}
 	if err != nil {
 		return "", damaged()
 	}
-	return payload.String(), nil
+	return string(payload), nil
 }

@@ -91,7 +91,7 @@ func (g generator) kernel(number int) string {
 		}
 		typ, attributes := g.param(i < inReg)
 		params = append(params, typ+attributes+" "+name)
-		if g.OneUse && body.Len() == 0 && g.chance(30) || !g.OneUse && g.chance(80) {
+		if g.isUsed(body.Len() > 0) {
 			fmt.Fprintf(&body, "  store volatile %s %s, ptr addrspace(1) null\n", typ, name)
 		}
 	}
@@ -109,6 +109,13 @@ func (g generator) kernel(number int) string {
 		attributes += fmt.Sprintf(" %q", input.Attribute())
 	}
 	return fmt.Sprintf("define amdgpu_kernel void @k%d(%s)%s {\n%s  ret void\n}\n", number, strings.Join(params, ", "), attributes, &body)
+}
+
+func (g generator) isUsed(anotherIs bool) bool {
+	if g.OneUse {
+		return !anotherIs && g.chance(30)
+	}
+	return g.chance(80)
 }
 
 func (g generator) param(inReg bool) (typ, attributes string) {

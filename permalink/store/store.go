@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -40,10 +41,7 @@ type Store struct {
 
 // New gives the store in dir, or in the user's data folder for "". A capacity of 0 is DefaultCap.
 func New(dir string, capacity int64) *Store {
-	s := &Store{capacity: capacity, reading: patience{wait: readWait}, writing: patience{wait: writeWait}}
-	if capacity == 0 {
-		s.capacity = DefaultCap
-	}
+	s := &Store{capacity: cmp.Or(capacity, DefaultCap), reading: patience{wait: readWait}, writing: patience{wait: writeWait}}
 	if dir == "" {
 		dir = userDataDir()
 	}

@@ -17,9 +17,9 @@ type function struct {
 	paramNames  []string
 	groups      []string
 	attachments []attachment
-	// signatureEnd is the offset after its last attribute or attachment.
-	signatureEnd int
-	body         bodyIndex
+	// listStart is the offset after the parameters' opening parenthesis, and signatureEnd that after the last attribute or attachment.
+	listStart, signatureEnd int
+	body                    bodyIndex
 }
 
 // hasLayout is false for the declaration of a callee.
@@ -129,7 +129,7 @@ func (r *reader) readParams(f *function) {
 		r.skipParentheses()
 		return
 	}
-	r.next()
+	f.listStart = r.next().end()
 	for number := 0; !r.accept(")"); {
 		if len(f.Params) > 0 && !r.accept(",") {
 			r.unexpected(`"," or ")"`, "Separate parameters with commas, and close the list.")

@@ -41,6 +41,19 @@ func NewRewriter(text string) *Rewriter {
 	return w
 }
 
+// ParameterList finds the parameters of the function whose name is at a place, from the first's start to the last's end.
+// Without any, both are the offset after the opening parenthesis.
+func ParameterList(text string, name diag.Span) (start, end int, found bool) {
+	switch f := NewRewriter(text).functions[name].function; {
+	case f == nil:
+		return 0, 0, false
+	case len(f.Params) == 0:
+		return f.listStart, f.listStart, true
+	default:
+		return f.Params[0].Start, f.Params[len(f.Params)-1].End, true
+	}
+}
+
 // Choose makes f the function that Param and Rest speak of.
 func (w *Rewriter) Choose(f *kernel.Function) error {
 	found, isKnown := w.functions[f.Span]

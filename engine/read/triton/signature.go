@@ -101,11 +101,10 @@ func (a Argument) fits(f *layout.Field) bool {
 		return f.Class != layout.Pointer
 	case f.Class == "": // the metadata tells only pointers from the rest
 		return size == f.Size && class != layout.Pointer
-	case class == layout.Bool:
+	case class == layout.Bool, class == layout.BFloat && f.Class == layout.Integer: // older releases pass bf16 as i16
 		return size == f.Size
 	}
-	// Older releases pass bf16 as i16.
-	return size == f.Size && (class == f.Class || class == layout.BFloat && f.Class == layout.Integer)
+	return size == f.Size && class == f.Class
 }
 
 // Lone gives the little that IR or assembly alone makes certain, or nil. Its debug information names Triton but not the release,
