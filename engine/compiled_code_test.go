@@ -294,3 +294,14 @@ func TestTheChosenGPUSetsTheAssemblersSymbols(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAssemblyWithDemangledSymbols(t *testing.T) {
+	const name = "void ns::k<2>(float*, int)"
+	for _, suffix := range []string{" [clone .kd]", " (.kd)"} {
+		text := strings.NewReplacer("\nk:", "\n"+name+":", "_kernel k", "_kernel "+name, ".name: k,", ".name: '"+name+"',", "k.kd", "'"+name+suffix+"'").
+			Replace(slotted("s_load_dword s4, s[0:1], 16\ns_endpgm", ""))
+		if k := explainText(t, text); describeCode(k.Layout) != "s4=16@3" || len(k.OfKind(layout.Explicit)) == 0 {
+			t.Errorf("got %s, with doubts %v", describeCode(k.Layout), k.Doubts)
+		}
+	}
+}

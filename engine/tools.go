@@ -3,13 +3,17 @@ package engine
 import (
 	"cmp"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/predict/partial"
 	"kernmap/engine/read/alias"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/signature"
 	"kernmap/engine/read/source/ctype"
 )
@@ -97,7 +101,7 @@ func (r *toolReader) answer(facts *partial.Kernel, whyNoRegisters string) *Kerne
 		k.Notes = append(k.Notes, diag.Notef(diag.OptionFixed, "the kernel is compiled already, so the release, preloading and inference do not apply").
 			Try("Give its IR or source to try other options."))
 	}
-	k.Settings = []Setting{{"cpu", "", Fixed}, {"llvm", "", Fixed}, {"code-object", "", Fixed}, {"os", k.Target.OS, Fixed}, {"preload", "", Fixed}, {"infer", "", Fixed}}
+	k.Settings = fixedSettings("", 0, k.Target.OS)
 	if k.Segment.HiddenSize > 0 {
 		version, origin := firstSet(r.options.CodeObject, 0, 0, facts.CodeObject)
 		k.Settings[2] = Setting{"code-object", strconv.Itoa(version), origin}
@@ -109,7 +113,7 @@ func (r *toolReader) answer(facts *partial.Kernel, whyNoRegisters string) *Kerne
 
 // assume asks what a host would change on which a long has 4 bytes. That is minor: on such a host, the usual 64-bit types are not spelled long.
 func (r *toolReader) assume(d *Document, i int, k *Kernel) {
-	if k.setting("host-abi").Origin != FromDefault || !hasLong(k.Layout) || len(d.Text) > maxReread {
+	if k.setting("host-abi").Origin != FromDefault || !slices.ContainsFunc(k.OfKind(layout.Explicit), isLong) || len(d.Text) > maxReread {
 		return
 	}
 	if other := d.layoutWith(i, url.Values{"host-abi": HostABIs[1:]}); other != nil {
@@ -122,13 +126,8 @@ func (r *toolReader) assume(d *Document, i int, k *Kernel) {
 // maxReread bounds a tool's output that is read twice.
 const maxReread = 1 << 20
 
-func hasLong(l *layout.Layout) bool {
-	for _, f := range l.OfKind(layout.Explicit) {
-		if f.Class != layout.Pointer && strings.Contains(f.Type, "long") {
-			return true
-		}
-	}
-	return false
+func isLong(f *layout.Field) bool {
+	return f.Class != layout.Pointer && strings.Contains(f.Type, "long")
 }
 
 // standIn gives the options under which a text of that kind stands for one kernel.
@@ -153,6 +152,18 @@ func (r *toolReader) renamed(name string, names *alias.Table) string {
 	return "void " + names.Kernel(name) + "(" + strings.Join(s.Types, ", ") + ")"
 }
 
+var wrappedList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(([^()\n]*,)?\n([^()\n]*,\n)*[^()\n]*\).*`) })
+
+// unwrapNames puts on one line each list of parameters that a person has wrapped. The lines after it keep their numbers.
+func unwrapNames(text string) string {
+	if !lex.HasAny(text, "(\n", ",\n") {
+		return text
+	}
+	return wrappedList().ReplaceAllStringFunc(text, func(list string) string {
+		return "(" + strings.Join(strings.Fields(list[1:]), " ") + strings.Repeat("\n", strings.Count(list, "\n"))
+	})
+}
+
 const noDescriptor = "Only the kernel descriptor says which registers are set up, and the input has none."
 
 // nameReader answers for kernels' names, as profilers and crash messages give them.
@@ -162,12 +173,12 @@ type nameReader struct {
 }
 
 func hasNames(u unmarked) bool {
-	names, err := signature.Find(u.text)
+	names, err := signature.Find(unwrapNames(u.text))
 	return names != nil || err != nil || signature.IsCut(u.text)
 }
 
 func (d *Document) readNames(clean string) error {
-	names, err := signature.Find(clean)
+	names, err := signature.Find(unwrapNames(clean))
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func isLog(u unmarked) bool {
 }
 
 func (d *Document) readLog(clean string) error {
-	r := &logReader{newToolReader(d.Options), runlog.Read(clean)}
+	r := &logReader{newToolReader(d.Options), runlog.Read(unwrapNames(clean))}
 	if r.launches == nil {
 		return diag.Errorf(diag.NoKernel, "the log has no launch of a kernel").
 			Try("Run with `AMD_LOG_LEVEL=4`, and paste the lines from `Arg0` to `ShaderName`.")

@@ -90,11 +90,14 @@ func leadingSymbol(text string) string {
 	if strings.HasPrefix(text, `"`) {
 		return text[:quotedLength(text)]
 	}
-	n := 0
+	return text[:symbolLength(text)]
+}
+
+func symbolLength(text string) (n int) {
 	for n < len(text) && isSymbolByte(text[n]) {
 		n++
 	}
-	return text[:n]
+	return n
 }
 
 // quotedLength measures the string that the text starts with, or gives 0 if its line does not close it.

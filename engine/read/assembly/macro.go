@@ -123,6 +123,9 @@ func (r *reader) repeat(s statement, body source) {
 
 func (r *reader) loopOver(s statement, body source) {
 	name, list := cutName(s.rest)
+	if name == "" {
+		s.fail(diag.Errorf(diag.Syntax, "`%s` names no parameter", s.word))
+	}
 	items := slices.Values(splitArguments(list, false))
 	if s.keyword == ".irpc" {
 		items = strings.SplitSeq(unquote(list), "")
@@ -171,19 +174,18 @@ func (r *reader) exit() {
 func (r *reader) substitute(body string, arguments map[string]string) string {
 	var out strings.Builder
 	for body != "" && r.expanded <= maxExpansion {
-		escaped := body[0] == '\\'
-		end := int(truth(escaped))
-		for end < len(body) && isSymbolByte(body[end]) {
-			end++
-		}
-		argument, isParameter := arguments[body[truth(escaped):end]]
+		name, escaped := strings.CutPrefix(body, `\`)
+		end := len(body) - len(name)
+		name = name[:symbolLength(name)]
+		end += len(name)
+		argument, isParameter := arguments[name]
 		switch {
 		case strings.HasPrefix(body, `\()`):
 			end = 3
 		case strings.HasPrefix(body, `\@`):
 			end = 2
 			out.WriteString(strconv.Itoa(r.calls))
-		case end > 0 && isParameter && (escaped || r.altMacro):
+		case isParameter && (escaped || r.altMacro):
 			r.expanded += len(argument)
 			out.WriteString(argument)
 			if r.altMacro && strings.HasPrefix(body[end:], "&") { // it only ends the name

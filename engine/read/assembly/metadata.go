@@ -101,6 +101,10 @@ func (r *reader) closeMetadata() {
 		}
 	}
 	for _, part := range parts {
+		// Compiler Explorer shows assembly with its symbols demangled.
+		for _, demangled := range []string{" [clone .kd]", " (.kd)"} {
+			part.Metadata.Symbol = strings.Replace(part.Metadata.Symbol, demangled, stated.DescriptorSuffix, 1)
+		}
 		part.Symbol, part.Condition = part.Metadata.DescriptorSymbol(), block.condition
 		part.Metadata.Document, part.awaitsDocument = document, document == stated.Document{}
 	}

@@ -4,6 +4,8 @@
 package assembly
 
 import (
+	"strings"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/read/stated"
 )
@@ -112,6 +114,10 @@ func (r *reader) run(src source) {
 
 // read takes a statement outside the descriptors and the metadata.
 func (r *reader) read(s statement, src *source) {
+	if demangled, isLabel := strings.CutSuffix(strings.TrimSpace(s.text), "):"); isLabel && r.code != nil {
+		r.label(demangled+")", s.line)
+		return
+	}
 	for ; s.hasLabel(); s = s.afterLabel() {
 		if r.code != nil {
 			r.label(s.word, s.line)

@@ -11,6 +11,7 @@ import (
 	"kernmap/engine/read/isa"
 	"kernmap/engine/read/lex"
 	"kernmap/engine/read/paste"
+	"kernmap/engine/read/signature"
 )
 
 // Function is the instructions under one heading.
@@ -156,7 +157,10 @@ func (l *Line) label() string {
 	if strings.HasPrefix(name, "<") {
 		return strings.TrimSuffix(name[1:], ">")
 	}
-	if !isLabel && l.kind != "LABEL" || strings.ContainsAny(name, " \t") {
+	if !isLabel && l.kind != "LABEL" {
+		return ""
+	}
+	if strings.ContainsAny(name, " \t") && !isDemangled(name) {
 		return ""
 	}
 	return strings.TrimPrefix(name, "@")
@@ -169,7 +173,14 @@ func (l *Line) isHeading(name string, isBetween bool) bool {
 		return false
 	}
 	saysSo := l.kind == "LABEL" || strings.Contains(l.body, " for function ")
-	return isBetween || saysSo || strings.HasPrefix(name, "_Z")
+	isCPlusPlus := strings.HasPrefix(name, "_Z") || isDemangled(name)
+	return isBetween || saysSo || isCPlusPlus
+}
+
+// isDemangled recognises a function's label as Compiler Explorer shows it.
+func isDemangled(label string) bool {
+	found, _ := signature.Find(label) // too long a name is none
+	return len(found) == 1 && found[0].Name == label
 }
 
 // endsBefore reports whether the code so far, if there is any, neither runs on into a label nor branches to it.

@@ -31,7 +31,7 @@ func DecodeOwn(data []byte) (text string, err error) {
 	return text, err
 }
 
-// Clean removes colour codes, typographic characters, "> " quoting, Markdown fences and line numbers.
+// Clean removes colour codes, a CI log's times, typographic characters, "> " quoting, Markdown fences and line numbers.
 // Of a diff it keeps the new side.
 func Clean(text string) string {
 	text = unwrap(text)
@@ -42,7 +42,7 @@ func Clean(text string) string {
 }
 
 func unwrap(text string) string {
-	return unnumber(unfence(unquote(plainCharacters(uncolour(text)))))
+	return unnumber(unstamp(unfence(unquote(plainCharacters(uncolour(text))))))
 }
 
 // uncolour drops the colour codes that text copied from a terminal's log keeps.
@@ -51,6 +51,15 @@ func uncolour(text string) string {
 		return text
 	}
 	return regexp.MustCompile("\x1b\\[[0-9;]*[mK]").ReplaceAllString(text, "")
+}
+
+// unstamp drops the time with which GitHub Actions starts every line of a log.
+func unstamp(text string) string {
+	const stamp = "2025-01-31T23:59:59.1234567Z"
+	if first := strings.TrimLeft(text, "\n"); len(first) < len(stamp) || first[len(stamp)-1] != 'Z' {
+		return text
+	}
+	return regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?`).ReplaceAllString(text, "")
 }
 
 func plainCharacters(text string) string {
