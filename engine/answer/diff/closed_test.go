@@ -1,6 +1,9 @@
 package diff_test
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,8 +55,70 @@ func TestAChangeInAnotherGPUsBranchFailsTheGate(t *testing.T) {
 	}
 }
 
+// Each text has its two versions in «old|new». A ~ keeps things apart by more than a diff's context, and an @ stands for such a run of members.
+var hiddenBreaks = []string{
+	"struct S {\n@  ALIGNED(16) «float|double» v;\n@};",
+	"struct S {\n@  float v ALIGNED(«16|32»);\n@};",
+	"struct S {\n@  vec(float, «2|4») v;\n@};",
+	"struct S {\n@  _BitInt(«24|48») v;\n@};",
+	"struct S {\n@  int v : BITS(«3|30»);\n@};",
+	"struct S {\n@  alignas(«4|16») int x;\n@};",
+	"struct S {\n@  «int|long» x;\n  S(int);\n  void (*f)(int);\n@};",
+	"typedef struct {\n@  «int|long» x;\n@} S;",
+	"template <class T> struct B {\n@  «int|long» x;\n  int f() { return 1; }\n};~using S = B<int>;",
+	"namespace n {\n  struct S {\n@  int f() {\n    return 1;\n  }\n  «int|long» x;\n@  };\n}\nusing n::S;",
+	"struct S {\n  struct Inner {\n@        «int|long» x = 0;\n@  } inner;\n};",
+	"namespace n {~  constexpr int N = «1|2»;~}\nstruct S { int v[n::N]; };",
+	"constexpr int N = 8 * «1.5|2.5»;~struct S { int v[N]; };",
+	"«|_Pragma(\"pack(1)\")»~struct S { char c; int n; };",
+	"#pragma pack(push, 1)~«#pragma pack(pop)|»~struct S { char c; int n; };~«|#pragma pack(pop)»",
+	"template <class T> struct B { int x; };~«|template <> struct B<int> { long x; };»~using S = B<int>;",
+	"struct S {};~const char* source = R\"(\n__global__ void made(«int|long» n) {}\n)\";",
+	"struct S {};~const char* source = \"__kernel void made(int a,\\n\"\n  \"«int|long» n) {}\";",
+}
+
+// These look harmless until the struct is seen too.
+var breaksOfWholeFiles = []string{
+	"#define FIELDS FIELD(a); «|FIELD(b);»~struct S { FIELDS };",
+	"«|#define WIDE \"yes\"»~#ifdef WIDE\ntypedef long S;\n#else\ntypedef int S;\n#endif",
+	"const int N(«1|2»);~struct S { int v[N]; };",
+	"«int|long» sample();~typedef decltype(sample()) S;",
+}
+
+func TestABreakInAKernelThatCannotBeLaidOutFailsTheGate(t *testing.T) {
+	choice := regexp.MustCompile(`«(.*?)\|(.*?)»`)
+	for _, text := range slices.Concat(hiddenBreaks, breaksOfWholeFiles) {
+		source := strings.NewReplacer("~", filler, "@", "  int a;\n  int b;\n  int c;\n  int d;\n").
+			Replace("#include <vendor/v.h>~" + text + "~__global__ void k(Vendor v, S s, char last) {}~")
+		before, after := choice.ReplaceAllString(source, "$1"), choice.ReplaceAllString(source, "$2")
+		if c := compare(t, before, after); !c.Verdict.AtLeast(diff.Undecided) {
+			t.Errorf("%s: %s", text, c.Sentence())
+		}
+		if c := comparePatch(t, gitDiff(t, "k.hip", before, after)); !c.Verdict.AtLeast(diff.Undecided) && slices.Contains(hiddenBreaks, text) {
+			t.Errorf("%s, as a diff: %s", text, c.Sentence())
+		}
+	}
+}
+
+func TestWiderContextIsAdvisedOnlyWhereLinesAreLeftOut(t *testing.T) {
+	const short = "__global__ void k(int n) {\n  one();\n  two();\n  three();\n}\n"
+	edit := func(name, text string, flags ...string) string {
+		return gitDiff(t, name, text, strings.Replace(text, "one", "other", 1), flags...)
+	}
+	for patch, want := range map[string]bool{
+		edit("k.hip", short, "-U9999"):                                          false,
+		edit("k.hip", "__global__ void k(int n) { one(); }\n", "-U9999"):        false,
+		edit("k.hip", short, "-U9999") + edit("a.h", "void one();\n", "-U9999"): false,
+		edit("k.hip", short+short):                                              true,
+	} {
+		if c := comparePatch(t, patch); strings.Contains(fmt.Sprint(c.Gaps), "-U9999") != want {
+			t.Errorf("%s%v", patch, c.Gaps)
+		}
+	}
+}
+
 func TestAnIncludeThatComesOrGoes(t *testing.T) {
-	for include, bears := range map[string]bool{`"tuning.h"`: true, "<ck/config.hpp>": true, "<cstdint>": false, "<hip/hip_fp16.h>": false} {
+	for include, bears := range map[string]bool{`"tuning.h"`: true, "<ck/config.hpp>": true, "<cstdint>": false, "<hip/hip_fp16.h>": false, `"rocprim/rocprim.hpp"`: false} {
 		with := "#include " + include + "\n" + gateSource
 		for _, patch := range []string{gitDiff(t, "k.hip", gateSource, with), gitDiff(t, "k.hip", with, gateSource)} {
 			if c := comparePatch(t, patch); c.Verdict.AtLeast(diff.Undecided) != bears {

@@ -34,7 +34,7 @@ func (f *File) Reach(declarations []*Declaration) Reach {
 				delete(unseen, name)
 			}
 		}
-		for _, name := range queue[0].Uses {
+		for _, name := range queue[0].restsOn() {
 			if seen[name] {
 				continue
 			}
@@ -51,11 +51,25 @@ func (f *File) Reach(declarations []*Declaration) Reach {
 	return r
 }
 
+// typeOf starts the name of a function or variable, which counts only where its type is asked for.
+const typeOf = "the type of "
+
+func (d *Declaration) restsOn() []string {
+	names := slices.Clip(d.Uses)
+	for i, word := range d.Uses[:max(0, len(d.Uses)-1)] {
+		if word == "decltype" || word == "sizeof" || strings.Contains(word, "typeof") {
+			names = append(names, typeOf+d.Uses[i+1])
+		}
+	}
+	return names
+}
+
 // openedNamespaces needs the declarations of all headers, since any of them can hold a using directive.
 func (f *File) openedNamespaces() map[string]bool {
 	opened, imported := map[string]bool{}, []string(nil)
 	for _, d := range f.Declarations {
 		switch {
+		case d.Unlikely:
 		case d.isMacro() && slices.Contains(d.Uses, "namespace"), d.Name == WholeFile:
 			return nil
 		case d.isMacro():

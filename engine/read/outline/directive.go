@@ -50,7 +50,7 @@ func (r *sourceReader) directive() words {
 	default:
 		if w.at(2) == "pack" || w.at(2) == "ms_struct" {
 			r.packing = " " + w.String()
-			r.addUnderConditions(Declaration{Role: Setting, Name: "#pragma " + w[2], Text: w.String(), Uses: w.names()})
+			r.addUnderConditions(Declaration{Role: Setting, Name: "#pragma " + w[2], Text: w.String(), Uses: w.names(), Cut: r.stretch.AfterGap})
 		}
 		return words{}
 	}
@@ -114,7 +114,7 @@ func (r *sourceReader) define(w words) {
 	case words{"__host__", "__device__", "__forceinline__", "__noinline__"}.has(name): // they only qualify functions and variables
 		return
 	case isCode(value), len(value) == 1 && cannotBeSize(value):
-		return
+		d.Unlikely = true
 	case len(value) == 0 || value.String() == "0" || value.String() == "1":
 		d.Role = Switch
 	}
@@ -143,9 +143,12 @@ func withoutBodies(w words) (kept words) {
 	return kept
 }
 
-// isStandardHeader recognises the headers of the language, of HIP and of PyTorch, whose types are the same whichever brings them.
+// isStandardHeader recognises the headers of the language, of ROCm's libraries and of PyTorch, whose types are the same whichever brings them.
 func isStandardHeader(spelling string) bool {
-	name, angled := strings.CutPrefix(strings.TrimSuffix(spelling, ">"), "<")
-	known := lex.StartsWithAny(name, "std", "hip/", "cuda", "torch/", "ATen/", "c10/", "math.h", "string.h", "assert.h", "limits.h", "float.h")
-	return angled && (known || !strings.Contains(name, "."))
+	name := strings.Trim(spelling, `<>"`)
+	if lex.StartsWithAny(name, "hip/", "hipcub/", "hiprand/", "rocprim/", "rocrand/", "cub/", "thrust/", "ATen/", "c10/") {
+		return true
+	}
+	known := lex.StartsWithAny(name, "std", "cuda", "torch/", "math.h", "string.h", "assert.h", "limits.h", "float.h")
+	return strings.HasPrefix(spelling, "<") && (known || !strings.Contains(name, "."))
 }

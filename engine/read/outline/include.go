@@ -12,7 +12,7 @@ import (
 // redefines nothing, so it is added too: all but the packing, and the macros that this version knows of.
 func (f *File) With(headers, lent []*File, isFound func(name string) bool) *File {
 	f = new(*f)
-	f.Declarations = slices.Clone(f.Declarations)
+	f.Declarations, f.Partial = slices.Clone(f.Declarations), false // however it ends, it is all there is
 	headers = append(slices.Clone(headers), f.harmlessPart(headers, lent)...)
 	slices.SortFunc(headers, func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
 	for _, header := range headers {
@@ -23,6 +23,7 @@ func (f *File) With(headers, lent []*File, isFound func(name string) bool) *File
 	}
 	f.index()
 	f.opened = f.openedNamespaces()
+	f.resolveUsings()
 	seen := map[string]bool{}
 	f.Declarations = slices.DeleteFunc(f.Declarations, func(d Declaration) bool {
 		if d.Role != Import {
@@ -35,6 +36,22 @@ func (f *File) With(headers, lent []*File, isFound func(name string) bool) *File
 	})
 	f.index()
 	return f
+}
+
+// resolveUsings lets a using directive stand for the names of its namespace, where those are seen. It then counts only where one is used.
+func (f *File) resolveUsings() {
+	for i := range f.Declarations {
+		using := &f.Declarations[i]
+		if using.Role != Import || !slices.Contains(using.Uses, "namespace") {
+			continue
+		}
+		namespace := words(strings.Fields(using.Text)).last()
+		for _, d := range f.Declarations {
+			if d.Role != Import && d.Name != Imports && slices.Contains(d.within, namespace) {
+				using.Role, using.Also = Definition, append(append(using.Also, d.Name), d.Also...)
+			}
+		}
+	}
 }
 
 func (f *File) harmlessPart(headers, lent []*File) (parts []*File) {

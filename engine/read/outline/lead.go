@@ -27,16 +27,18 @@ func withoutCommentTail(text string) string {
 func (r *sourceReader) readLead() {
 	heading := wordsOf(r.stretch.Heading)
 	r.readMacroTail()
-	all, end := r.tokens, r.leadEnd()
+	all, start, end := r.tokens, r.at, r.leadEnd()
 	open := parameterList(heading)
-	if r.isKernel(heading) && open < 0 && heading.last() != ";" {
-		found := r.readHeadedKernel(heading)
-		if found {
-			return
-		}
+	nameIsBelow := r.isKernel(heading) && open < 0 && heading.last() != ";"
+	if nameIsBelow {
+		r.readHeadedKernel(heading)
+	}
+	if nameIsBelow && r.at > start {
+		return
 	}
 	r.tokens = all[:end]
-	isRecord := heading.has(recordKeywords...) && !heading.has("template") || heading.has("public", "private", "protected")
+	record := withoutTemplateHead(heading)
+	isRecord := record.has(recordKeywords...) || heading.has("public", "private", "protected")
 	isCutOff := len(r.stretch.Heading) >= headingWidth && !heading.has("template")
 	switch {
 	case open >= 0 && !isMacroUse(heading):
@@ -51,7 +53,7 @@ func (r *sourceReader) readLead() {
 	case heading.has("=") && heading.last() == "{": // a table
 		r.readBodyTail(heading, open)
 	case isRecord && heading.last() != ";":
-		r.readMemberTail(heading)
+		r.readMemberTail(record)
 	default:
 		if len(r.stretch.Heading) >= headingWidth || !heading.has("template") {
 			r.readParameterTail(heading, -1)
@@ -112,17 +114,16 @@ func (r *sourceReader) readMacroTail() {
 }
 
 // readHeadedKernel reads a kernel whose marker is in the heading, on a line above its name.
-func (r *sourceReader) readHeadedKernel(heading words) bool {
+func (r *sourceReader) readHeadedKernel(heading words) {
 	start := r.at
 	it := r.item(0)
 	open := parameterList(it.words)
 	if open < 0 || !looksLikeParameters(it.words[min(open+1, len(it.words)):]) {
 		r.at = start
-		return false
+		return
 	}
 	it.words = slices.Concat(heading, it.words)
 	r.declare(it)
-	return true
 }
 
 // readParameterTail reads the rest of a signature, if that is what the hunk starts with.
@@ -190,39 +191,51 @@ func (r *sourceReader) readBodyTail(heading words, open int) {
 	}
 }
 
-// readMemberTail reads what may be the members of a record. Without a heading they may as well be a function's variables.
+// readMemberTail reads what may be the members of a record. It counts all but what is seen to be within a function:
+// a statement, all before it, and what follows up to a closing brace.
 func (r *sourceReader) readMemberTail(heading words) {
-	const methodIndent = 8
-	d := Declaration{Role: Setting, Name: unplaced, Cut: true}
-	if heading.has(recordKeywords...) {
-		d.Role = Definition
-		d.Name, _ = recordNames(append(heading.outer().before("{"), "{"), words{"{"})
-	}
-	inFunction := isStatement(r.words(r.at, len(r.tokens)))
-	var members words
+	var members, types words
+	inFunction := false
 	for r.more() {
 		it := r.item(1)
-		_, indent := r.place(it.first)
-		isLocal := heading == nil && inFunction || indent >= methodIndent && it.has("=")
 		switch {
-		case it.at(0) == "#" && (heading == nil || inFunction):
-		case heading == nil && it.ended && it.has("struct", "union", "enum") && it.has("{"):
+		case heading == nil && it.ended && it.has("{") && it.has("struct", "union", "enum"):
 			r.declare(it)
-		case it.has("struct", "union", "enum", "typedef"), heading.has("enum"), it.at(0) == "#", isMacroUse(it.words) && !isLocal:
-			members = append(members, r.member(it)...)
-		case !isLocal && looksLikeParameters(it.before(":", "{").without("(")), it.has("public", "private", "protected"):
+		case it.has("struct", "union", "enum", "typedef"):
+			types = append(types, r.member(it)...)
+		case onlyInFunctions(it) && !heading.has("enum"):
+			members, inFunction = nil, true
+		case inFunction, heading == nil && it.at(0) == "#":
+		case it.outer().has(")") && !looksLikeParameters(it.words): // the end of a call
+		default:
 			members = append(members, r.member(it)...)
 		}
 		if r.word(r.at) == "}" {
 			end := r.lineEnd(r.at)
 			if closing := r.words(r.at, end); len(closing) > 2 && !isStatement(closing) {
-				members = append(members, closing...)
+				types = append(types, closing...)
 			}
-			r.at = end
+			r.at, inFunction = end, false
 		}
 	}
-	d.Text, d.Uses = members.String(), members.names()
+	members = append(members, types...)
+	d := Declaration{Role: Setting, Name: unplaced, Cut: true, Text: members.String(), Uses: members.names()}
+	if name, _ := recordNames(append(heading.outer().before("{"), "{"), words{"{"}); heading.has(recordKeywords...) && !isKeyword(name) {
+		d.Role, d.Name = Definition, name
+	}
 	if d.Role == Definition || len(members) > 0 {
 		r.file.add(d)
 	}
+}
+
+// onlyInFunctions recognises a statement, an assignment, and a variable whose type is deduced.
+func onlyInFunctions(it item) bool {
+	head := it.before("=", "{", ":")
+	if isStatement(it.before("{")) {
+		return true
+	}
+	if head.has("(", "#", "public", "private", "protected", "constexpr", "static") {
+		return false
+	}
+	return it.ended && it.has("=") && (head.has("auto") || !looksLikeParameters(head))
 }

@@ -143,10 +143,6 @@ func Read(name, text string, language Language) *File {
 		f.add(Declaration{Role: Definition, Name: WholeFile, Text: text})
 	case language == Source:
 		readSource(f, stretches)
-		if extension(name) != "" && LanguageOf(name) == Other {
-			// A script that quotes kernels has much else that would pass for a declaration.
-			f.Declarations = slices.DeleteFunc(f.Declarations, func(d Declaration) bool { return d.Name == unplaced || d.Unsure })
-		}
 	case language == IR:
 		readIR(f, stretches)
 	case language == Assembly:

@@ -34,7 +34,7 @@ func parameterList(w words) int {
 		case word != "(":
 		case w.at(i+1) == "*": // a pointer to a function
 			return -1
-		case isAttribute(before) || before == "defined":
+		case isAttribute(before), before == "defined", isTypeOfData(w, i):
 			i = w.closing(i)
 		case isMacroName(before): // an attribute, unless no other list follows
 			if !w[:i].has("struct", "class", "union") {
@@ -46,6 +46,14 @@ func parameterList(w words) int {
 		}
 	}
 	return found
+}
+
+// isTypeOfData recognises the parenthesis in "_BitInt(24) x" or "ALIGNED(16) float x[2]", which a last name follows.
+func isTypeOfData(w words, open int) bool {
+	rest := w[min(w.closing(open)+1, len(w)):].before("[", "=", ":", ",").without("*")
+	isQualifier := isMacroName(rest.last()) || words{"const", "volatile", "noexcept", "override", "final", "try"}.has(rest.last())
+	isAllNames := len(rest) > 0 && len(rest.names()) == len(rest)
+	return isAllNames && !isQualifier && !w[:open].has("void")
 }
 
 // functionName gives the name before the parameters and any template arguments.
@@ -109,7 +117,8 @@ func parameterOf(w words) (p Parameter) {
 		w[len(w)-1], w[max(0, len(w)-2)] = w[max(0, len(w)-2)], "*"
 		outer = w.outer()
 	}
-	if len(w) > 1 && isName(w.last()) && !isBasicType(w.last()) && w[len(w)-2] != "::" {
+	endsInName := len(w) > 1 && isName(w.last()) && w[len(w)-2] != "::"
+	if endsInName && !isBasicType(w.last()) {
 		p.Name, w = w.last(), w[:len(w)-1]
 	}
 	switch {

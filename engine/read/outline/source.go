@@ -2,6 +2,7 @@ package outline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernmap/engine/read/lex"
@@ -31,16 +32,19 @@ type sourceReader struct {
 
 func readSource(f *File, stretches []paste.Stretch) {
 	r := &sourceReader{file: f, markers: map[string]bool{"__global__": true, "__kernel": true}}
+	isScript := extension(f.Name) != "" && LanguageOf(f.Name) == Other
 	for hunk, stretch := range stretches {
 		f.hunk = hunk
-		r.begin(stretch)
-		if stretch.AfterGap {
-			r.readLead()
+		r.read(stretch)
+		if isScript {
+			continue
 		}
-		for r.more() {
-			r.declare(r.item(0))
+		for _, quoted := range r.quotedKernels() {
+			r.read(quoted)
 		}
-		r.endConditions()
+	}
+	if isScript { // it quotes kernels, and has much else that would pass for a declaration
+		f.Declarations = slices.DeleteFunc(f.Declarations, func(d Declaration) bool { return d.Unsure || d.Cut && d.Role != Kernel })
 	}
 	if f.Partial || len(r.scopes) > 0 { // the braces do not pair, so the namespaces are not known
 		for i := range f.Declarations {
@@ -49,7 +53,7 @@ func readSource(f *File, stretches []paste.Stretch) {
 	}
 }
 
-func (r *sourceReader) begin(stretch paste.Stretch) {
+func (r *sourceReader) read(stretch paste.Stretch) {
 	if stretch.AfterGap {
 		stretch.Text = withoutCommentTail(stretch.Text)
 	}
@@ -58,6 +62,38 @@ func (r *sourceReader) begin(stretch paste.Stretch) {
 	for t := scanner.Next(); t.Kind != token.End; t = scanner.Next() {
 		r.tokens = append(r.tokens, t)
 	}
+	if stretch.AfterGap {
+		r.readLead()
+	}
+	for r.more() {
+		r.declare(r.item(0))
+	}
+	r.endConditions()
+}
+
+// quotedKernels finds the source that a program keeps in adjoining strings, to compile it as it runs.
+func (r *sourceReader) quotedKernels() (found []paste.Stretch) {
+	for at := 0; at < len(r.tokens); at++ {
+		first := at
+		var text strings.Builder
+		for ; at < len(r.tokens) && r.tokens[at].Kind == token.String; at++ {
+			text.WriteString(contentOf(r.word(at)))
+		}
+		if at > first && lex.HasAny(text.String(), "__global__ void", "kernel void") {
+			line, _ := r.place(first)
+			found = append(found, paste.Stretch{Text: text.String(), Line: line - 1})
+		}
+	}
+	return found
+}
+
+// contentOf takes a string literal, which may be raw.
+func contentOf(literal string) string {
+	if opener, raw, _ := strings.Cut(literal, "("); strings.HasPrefix(opener, `R"`) {
+		return strings.TrimSuffix(raw, ")"+opener[2:]+`"`)
+	}
+	content, _ := strconv.Unquote(literal) // code needs none of the escapes that only C has
+	return content
 }
 
 func (r *sourceReader) more() bool { return r.at < len(r.tokens) }
@@ -185,7 +221,7 @@ func (r *sourceReader) braces(it *item, nested int) (ended bool) {
 		r.enter(it.names())
 		r.scopes, it.words = append(r.scopes, it.String()), nil
 		return true
-	case parameterList(it.words) >= 0 || nested > maxNesting || len(it.words) == 0:
+	case parameterList(it.words) >= 0, it.outer().has(")"), nested > maxNesting, len(it.words) == 0:
 		start := r.at
 		r.skipBody(r.inFirstColumn(it.first))
 		if it.has("constexpr", "consteval") {
@@ -211,20 +247,24 @@ func (r *sourceReader) enter(names words) {
 
 // member gives what a record's layout takes from one of its items.
 func (r *sourceReader) member(it item) words {
-	isMethod := parameterList(it.words) >= 0 && !isMacroUse(it.words)
+	// Without a body, what a macro's name opens is more likely an attribute or a width.
+	open := parameterList(it.words)
+	isMethod := open >= 0 && !isMacroUse(it.words) && (r.word(it.last) == "{" || !isMacroName(it.at(open-1)))
 	switch {
 	case isMethod && r.isKernel(it.words):
 		r.declare(it)
 		return nil
 	case it.has("virtual"):
 		return words{"virtual", ";"}
-	case len(it.words) == 0, it.has("static_assert", "friend"), isMethod && !it.has("constexpr"):
+	case len(it.words) == 0, it.has("static_assert", "friend"), isMethod && (!it.has("constexpr") || isSubscript(it.words)):
 		return nil
-	case it.ended && !it.has("static", "using", "{", "#"):
+	case it.ended && !it.has("static", "constexpr", "const", "using", "{", "#"):
 		return append(withoutDefaults(it.words), ";")
 	}
 	return append(it.words, ";")
 }
+
+func isSubscript(w words) bool { return w.has("operator") && w.at(w.index("operator")+1) == "[" }
 
 // withoutDefaults drops the initialisers from a list of members.
 func withoutDefaults(w words) (kept words) {
@@ -256,107 +296,4 @@ func (r *sourceReader) skipBody(atMargin bool) {
 		}
 		r.at++
 	}
-}
-
-// declare records an item at file scope, if it can bear on an argument.
-func (r *sourceReader) declare(it item) {
-	w := it.words
-	if len(w) == 0 {
-		return
-	}
-	r.file.Partial = r.file.Partial || !it.ended && !r.more()
-	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names(), namespace: namespaceOf(r.scopes.last())}
-	d.Line, _ = r.place(it.first)
-	d.LastLine, _ = r.place(it.last)
-	open, outer := parameterList(w), withoutTemplateHead(w).outer()
-	if open >= 0 && r.isKernel(w[:open]) {
-		d = r.kernel(d, w, open)
-		if d.Template && it.last < r.at {
-			d.Numbers = numberTypes(d.Parameters, r.words(it.last, r.at))
-		}
-		r.addUnderConditions(d)
-		return
-	}
-	if open >= 0 {
-		r.noteSuspect(d, w, open)
-	}
-	switch {
-	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
-		return
-	case isMacroUse(w):
-		d.Name, d.Also = w[0]+"("+w.at(2)+")", slices.DeleteFunc(w[2:].names(), isBasicType)
-	case w.has("static_assert"), open >= 0 && !w.has("constexpr", "consteval"):
-		return
-	case open >= 0:
-		d.Name = w.at(open - 1)
-	case outer.has("namespace") && outer[0] == "using":
-		d.Role, d.Name = Import, Imports
-	case outer.has(recordKeywords...) && outer.has("{") && !outer.has("="):
-		d.Name, d.Also = recordNames(outer, w)
-		d.Text += r.packing
-		if keepsToHost(w) {
-			return
-		}
-	case outer.has("typedef") && strings.Contains(w.String(), "( *"): // a pointer to a function stays a pointer
-		d.Name, d.Text, d.Uses = w.at(w.index("(")+2), "pointer", nil
-	case outer.has("typedef", "using", "namespace"), outer.has("const", "constexpr", "__constant", "constant") && outer.has("=", "{"):
-		d.Also = declaredNames(outer)
-		d.Name = words(d.Also).at(0)
-		if cannotBeSize(w) && !outer.has("typedef", "using") {
-			return
-		}
-	case r.stretch.AfterGap && looksLikeParameters(w), !it.ended && w[0] == "template" && w.has("="):
-		d.Role, d.Name = Setting, unplaced
-	default:
-		return
-	}
-	r.addUnderConditions(d)
-}
-
-var recordKeywords = []string{"struct", "class", "union", "enum"}
-
-// recordNames gives a record's name, and those of its enumerators and of what is declared after its braces.
-func recordNames(outer, all words) (name string, also words) {
-	head := outer.before("{", ":", "<").names()
-	head = slices.DeleteFunc(head, func(word string) bool { return isAttribute(word) || word == "final" })
-	also = declaredNames(outer[outer.index("{"):])
-	if outer.has("enum") {
-		for _, enumerator := range all[all.index("{")+1:].list() {
-			also = append(also, enumerator[0])
-		}
-	}
-	isUnnamed := words{head.last()}.has(recordKeywords...)
-	if isUnnamed && len(also) > 0 {
-		return also[0], also
-	}
-	return head.last(), also
-}
-
-// declaredNames gives the last name of each declarator.
-func declaredNames(outer words) (names words) {
-	for _, declarator := range outer.without("(", "[", "{", "<").list() {
-		if name := slices.DeleteFunc(declarator.before("=").names(), isAttribute).last(); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// keepsToHost recognises a record that owns memory of the host, which no kernel takes by value.
-func keepsToHost(w words) bool {
-	owners := words{"vector", "string", "map", "unordered_map", "unique_ptr", "shared_ptr", "mutex", "function"}
-	for i, word := range w {
-		if word == "std" && owners.has(w.at(i+2)) && (words{";", "{"}).has(w.at(i-1)) {
-			return true
-		}
-	}
-	return false
-}
-
-// cannotBeSize recognises a value that is a string or a fraction.
-func cannotBeSize(w words) bool {
-	return !w.has("sizeof", "alignof", "?") && slices.ContainsFunc(w, func(word string) bool {
-		isNumber := word[0] >= '0' && word[0] <= '9'
-		return word[0] == '"' || isNumber && strings.Contains(word, ".")
-	})
 }

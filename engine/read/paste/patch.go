@@ -2,9 +2,13 @@ package paste
 
 import (
 	"cmp"
+	"crypto/sha1"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 const (
@@ -37,6 +41,8 @@ type patchedFile struct {
 	// named says that the --- and +++ lines have been read.
 	named bool
 	hunks []*hunk
+	// blobs has the start of git's hash of each side.
+	blobs [2]string
 }
 
 // Changes splits a unified diff into its files. It gives nil for any other text.
@@ -48,7 +54,7 @@ func Changes(text string) []Change {
 	}
 	if !hasDiffHeader(text) {
 		// Lines that were copied with their "+" are one side, and no diff.
-		if !isDiff(text) || !strings.Contains("\n"+text, "\n-") && !strings.Contains("\n"+text, "\n ") {
+		if !isDiff(text) || !lex.HasAny("\n"+text, "\n-", "\n ") {
 			return nil
 		}
 		text = "@@ -1,0 +1,0 @@\n" + text
@@ -115,6 +121,9 @@ func readPatch(lines []string) (files []*patchedFile) {
 		case f == nil:
 		case line == "GIT binary patch", strings.HasPrefix(line, "@@@ -"):
 			f.opaque = true
+		case strings.HasPrefix(line, "index "):
+			hashes, _, _ := strings.Cut(line[len("index "):], " ")
+			f.blobs[0], f.blobs[1], _ = strings.Cut(hashes, "..")
 		case strings.HasPrefix(line, "new file mode"):
 			f.absent[0] = true
 		case strings.HasPrefix(line, "deleted file mode"):
@@ -230,11 +239,23 @@ func (f *patchedFile) side(side, widestContext int) string {
 				text.WriteString(unmistakable(line[1:]) + "\n")
 			}
 		}
-		if n == len(f.hunks)-1 && !f.absent[1-side] && h.mayGoOn(widestContext) {
-			text.WriteString(Gap + "\n")
-		}
+	}
+	if last := len(f.hunks) - 1; last >= 0 && f.hunks[last].mayGoOn(widestContext) && !f.isWhole() {
+		text.WriteString(Gap + "\n")
 	}
 	return text.String()
+}
+
+// isWhole reports whether it is proved that the diff has all of a file: it is new or gone, or the lines have git's hash of it.
+func (f *patchedFile) isWhole() bool {
+	var text strings.Builder
+	for _, line := range f.hunks[0].lines {
+		if shows(line, 1) {
+			text.WriteString(line[1:] + "\n")
+		}
+	}
+	hash := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", text.Len(), &text)) //nolint:gosec // git's name for the content
+	return f.absent != [2]bool{} || f.blobs[1] != "" && strings.HasPrefix(hex.EncodeToString(hash[:]), f.blobs[1])
 }
 
 // unmistakable indents a file's own line that looks like one of those which are put between them.

@@ -1,0 +1,116 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+// declare records an item at file scope, if it can bear on an argument.
+func (r *sourceReader) declare(it item) {
+	w := it.words
+	if len(w) == 0 {
+		return
+	}
+	r.file.Partial = r.file.Partial || !it.ended && !r.more()
+	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names(), namespace: namespaceOf(r.scopes.last())}
+	d.Line, _ = r.place(it.first)
+	d.LastLine, _ = r.place(it.last)
+	open, outer := parameterList(w), withoutTemplateHead(w).outer()
+	if open >= 0 && r.isKernel(w[:open]) {
+		d = r.kernel(d, w, open)
+		if d.Template && it.last < r.at {
+			d.Numbers = numberTypes(d.Parameters, r.words(it.last, r.at))
+		}
+		r.addUnderConditions(d)
+		return
+	}
+	if open >= 0 {
+		r.noteSuspect(d, w, open)
+	}
+	isConstant := outer.has("const", "constexpr", "__constant", "constant")
+	switch {
+	case w.has("_Pragma") && strings.Contains(d.Text, "pack"):
+		d.Role, d.Name = Setting, "#pragma pack"
+	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
+		return
+	case isMacroUse(w):
+		d.Name, d.Also = w[0]+"("+w.at(2)+")", slices.DeleteFunc(w[2:].names(), isBasicType)
+	case w.has("static_assert"):
+		return
+	case open >= 0 && w.has("constexpr", "consteval"):
+		d.Name = w.at(open - 1)
+	case open >= 0:
+		d.Name, d.Unlikely = typeOf+w.at(open-1), true
+		if isConstant && r.word(it.last) == ";" && !w.has("void", "*", "&") { // const int n(4);
+			d.Also = words{w.at(open - 1)}
+		}
+	case outer.has("namespace") && outer[0] == "using":
+		d.Role, d.Name = Import, Imports
+	case outer.has(recordKeywords...) && outer.has("{") && !outer.has("="):
+		d.Name, d.Also = recordNames(outer, w)
+		d.Text += r.packing
+		d.Unlikely = keepsToHost(w)
+		if r.stretch.AfterGap && w.at(0) == "template" && outer.before("{", ":").has("<") {
+			d.Role = Switch // a specialisation changes a type by coming or going
+		}
+	case outer.has("typedef") && strings.Contains(w.String(), "( *"): // a pointer to a function stays a pointer
+		d.Name, d.Text, d.Uses = w.at(w.index("(")+2), "pointer", nil
+	case outer.has("typedef", "using", "namespace"), isConstant && outer.has("=", "{"):
+		d.Also = declaredNames(outer)
+		d.Name = words(d.Also).at(0)
+		d.Unlikely = cannotBeSize(w) && !outer.before("=").has("typedef", "using", "int", "unsigned", "size_t")
+	case r.stretch.AfterGap && looksLikeParameters(w), !it.ended && w[0] == "template" && w.has("="):
+		d.Role, d.Name, d.Cut = Setting, unplaced, true
+	default:
+		d.Name, d.Unlikely = typeOf+declaredNames(outer).at(0), true
+	}
+	r.addUnderConditions(d)
+}
+
+var recordKeywords = []string{"struct", "class", "union", "enum"}
+
+// recordNames gives a record's name, and those of its enumerators and of what is declared after its braces.
+func recordNames(outer, all words) (name string, also words) {
+	head := outer.before("{", ":", "<").names()
+	head = slices.DeleteFunc(head, func(word string) bool { return isAttribute(word) || word == "final" })
+	also = declaredNames(outer[outer.index("{"):])
+	if outer.has("enum") {
+		for _, enumerator := range all[all.index("{")+1:].list() {
+			also = append(also, enumerator[0])
+		}
+	}
+	isUnnamed := words{head.last()}.has(recordKeywords...)
+	if isUnnamed && len(also) > 0 {
+		return also[0], also
+	}
+	return head.last(), also
+}
+
+// declaredNames gives the last name of each declarator.
+func declaredNames(outer words) (names words) {
+	for _, declarator := range outer.without("(", "[", "{", "<").list() {
+		if name := slices.DeleteFunc(declarator.before("=").names(), isAttribute).last(); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// keepsToHost recognises a record that owns memory of the host, which no kernel takes by value.
+func keepsToHost(w words) bool {
+	owners := words{"vector", "string", "map", "unordered_map", "unique_ptr", "shared_ptr", "mutex", "function"}
+	for i, word := range w {
+		if word == "std" && owners.has(w.at(i+2)) && (words{";", "{"}).has(w.at(i-1)) {
+			return true
+		}
+	}
+	return false
+}
+
+// cannotBeSize recognises a value that is a string or a fraction.
+func cannotBeSize(w words) bool {
+	return !w.has("sizeof", "alignof", "?") && slices.ContainsFunc(w, func(word string) bool {
+		isNumber := word[0] >= '0' && word[0] <= '9'
+		return strings.HasSuffix(word, `"`) || isNumber && strings.Contains(word, ".")
+	})
+}
