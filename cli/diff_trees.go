@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kernmap/engine"
@@ -47,7 +48,7 @@ func (c *call) treeFlags() treeDiff {
 }
 
 func (t treeDiff) applyTo(operands []string) bool {
-	return *t.git || len(operands) > 1 && (isTree(operands[0]) || isTree(operands[1]))
+	return *t.git || len(operands) > 1 && slices.ContainsFunc(operands[:2], isTree)
 }
 
 // isTree is false for a folder of Triton's cache, which is one kernel.

@@ -127,7 +127,8 @@ func (c *treeComparer) affected() (within, outside []string) {
 func (c *treeComparer) isRepeat(name string, isWithin map[string]bool) bool {
 	for _, side := range c.Sides {
 		counts := func(other string) bool {
-			return side.Digests[other] != "" && (!triton.IsCode(other) || isWithin[other] || !isWithin[name])
+			isLeftOut := triton.IsCode(other) && isWithin[name] && !isWithin[other]
+			return side.Digests[other] != "" && !isLeftOut
 		}
 		if side.Digests[name] != "" && !triton.IsRepeat(name, counts) {
 			return false

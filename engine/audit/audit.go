@@ -19,8 +19,6 @@ type Library struct {
 	Skipped int
 
 	request Request
-	// folds is one more than the highest Kernel.fold.
-	folds int
 }
 
 // Kernel is one kernel for one GPU.
@@ -33,8 +31,8 @@ type Kernel struct {
 	*Profile
 
 	from *file
-	// entry indexes the file's Entries. Kernels with one fold share a row.
-	entry, fold int32
+	// entry indexes the file's Entries.
+	entry int
 }
 
 // Name is a kernel's name in each of its forms.

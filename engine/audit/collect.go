@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -18,7 +17,6 @@ func collect(files []*file, request Request) *Library {
 		l.Kernels, l.Unread = append(l.Kernels, f.kernels...), append(l.Unread, f.unread...)
 		f.kernels, f.unread = nil, nil
 	}
-	l.numberFolds()
 	return l
 }
 
@@ -50,24 +48,4 @@ func dropRepeats(files []*file) {
 		f.kernels = slices.DeleteFunc(f.kernels, func(k Kernel) bool { return k.File == f.Shown && included[declaration{k.File, k.Symbol}] })
 		f.unread = slices.DeleteFunc(f.unread, func(u Unread) bool { return u.Kernel != "" && included[declaration{u.File, u.Kernel}] })
 	}
-}
-
-// numberFolds gives one number to the instances of a template, and the builds of a kernel, that have one shape in one file.
-func (l *Library) numberFolds() {
-	type fold struct {
-		file, name string
-		shape      uint64
-	}
-	numbers := map[fold]int32{}
-	for i := range l.Kernels {
-		k := &l.Kernels[i]
-		this := fold{k.File, cmp.Or(k.Template, k.Symbol), k.shape}
-		number, known := numbers[this]
-		if !known {
-			number = int32(len(numbers))
-			numbers[this] = number
-		}
-		k.fold = number
-	}
-	l.folds = len(numbers)
 }

@@ -157,11 +157,11 @@ func (f *file) shownAs(other string) string {
 func (l *Library) Open(k *Kernel, use func(d *engine.Document, entry int) error) error {
 	found := false
 	err := k.from.use(l.request, func(d *engine.Document) error {
-		found = int(k.entry) < len(d.Entries) && d.Entries[k.entry].Name == k.Symbol
+		found = k.entry < len(d.Entries) && d.Entries[k.entry].Name == k.Symbol
 		if !found {
 			return nil
 		}
-		return use(d, int(k.entry))
+		return use(d, k.entry)
 	})
 	if err == nil && !found {
 		return diag.Errorf(diag.NoSuchKernel, "%s has changed since it was read", k.from.Shown).Try("Open the library again.")

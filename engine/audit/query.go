@@ -107,25 +107,28 @@ type Result struct {
 func (l *Library) Ask(q Query) *Result {
 	q.Order = cmp.Or(q.Order, ByWorth)
 	result := &Result{Query: q, Skipped: l.Skipped, Unread: l.Unread, Kernels: []*Kernel{}}
-	// rowOf has one more than the index of each fold's row.
-	rowOf, keeps := make([]int, l.folds), q.filter()
+	// The instances of a template, and the builds of a kernel, share a row where they have one shape in one file.
+	type fold struct {
+		file, name string
+		shape      uint64
+	}
+	rowOf, keeps := map[fold]int{}, q.filter()
 	for i := range l.Kernels {
 		k := &l.Kernels[i]
 		if !keeps(k) {
 			result.FilteredOut++
 			continue
 		}
-		if q.Unfolded || rowOf[k.fold] == 0 {
-			result.Rows = append(result.Rows, Row{Kernel: k, Index: i})
-			rowOf[k.fold] = len(result.Rows)
+		own := fold{k.File, cmp.Or(k.Template, k.Symbol), k.shape}
+		if _, known := rowOf[own]; q.Unfolded || !known {
+			rowOf[own], result.Rows = len(result.Rows), append(result.Rows, Row{Kernel: k, Index: i})
 		}
-		row := &result.Rows[rowOf[k.fold]-1]
+		row := &result.Rows[rowOf[own]]
 		row.All, result.Kernels = append(row.All, k), append(result.Kernels, k)
 	}
 	result.Totals = TotalsOf(result.Kernels)
-	compare := q.Order.compare()
 	slices.SortFunc(result.Rows, func(a, b Row) int {
-		order := compare(a.Kernel, b.Kernel)
+		order := q.Order.compare(a.Kernel, b.Kernel)
 		if q.Reverse {
 			order = -order
 		}
@@ -164,31 +167,26 @@ func (q Query) filter() func(*Kernel) bool {
 	}
 }
 
-func (o Order) compare() func(a, b *Kernel) int {
-	most := func(figure func(*Kernel) int) func(a, b *Kernel) int {
-		return func(a, b *Kernel) int { return figure(b) - figure(a) }
-	}
+func (o Order) compare(a, b *Kernel) int {
 	switch o {
 	case ByName:
-		return func(a, b *Kernel) int { return strings.Compare(a.Function, b.Function) }
+		return strings.Compare(a.Function, b.Function)
 	case ByFile:
-		return func(a, b *Kernel) int { return strings.Compare(a.File, b.File) }
+		return strings.Compare(a.File, b.File)
 	case ByGPU:
-		return func(a, b *Kernel) int {
-			return cmp.Or(len(a.processor())-len(b.processor()), strings.Compare(a.CPU, b.CPU))
-		}
+		return cmp.Or(len(a.processor())-len(b.processor()), strings.Compare(a.CPU, b.CPU))
 	case BySize:
-		return most(func(k *Kernel) int { return k.Size })
+		return b.Size - a.Size
 	case ByPadding:
-		return most(func(k *Kernel) int { return k.PaddingBytes })
+		return b.PaddingBytes - a.PaddingBytes
 	case BySGPRs:
-		return most(func(k *Kernel) int { return *cmp.Or(k.UserSGPRs, new(-1)) })
+		return *cmp.Or(b.UserSGPRs, new(-1)) - *cmp.Or(a.UserSGPRs, new(-1))
 	case ByPreloaded:
-		return most(func(k *Kernel) int { return k.Preloaded })
+		return b.Preloaded - a.Preloaded
 	case BySaving:
-		return most(func(k *Kernel) int { return k.Saving })
+		return b.Saving - a.Saving
 	}
-	return func(a, b *Kernel) int { return cmp.Or(b.gravity()-a.gravity(), b.Wasted()-a.Wasted()) }
+	return cmp.Or(b.gravity()-a.gravity(), b.Wasted()-a.Wasted())
 }
 
 func (k *Kernel) processor() string {

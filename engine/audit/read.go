@@ -151,7 +151,7 @@ func (r *reading) readKernel(f *file, d *engine.Document, i int, fileNotes []*di
 	entry := d.Entries[i]
 	k := Kernel{
 		File: f.Shown, Name: r.nameOf(entry.Name), CPU: strings.Clone(cmp.Or(entry.CPU, l.Target.CPU)), Line: entry.Line,
-		Profile: r.profileOf(l, warningsOf(l, fileNotes)), from: f, entry: int32(i),
+		Profile: r.profileOf(l, warningsOf(l, fileNotes)), from: f, entry: i,
 	}
 	if entry.Header != "" {
 		k.File, k.Line = f.shownAs(entry.Header), 0

@@ -56,7 +56,8 @@ func footprintOf(l *layout.Layout) footprint {
 		isExplained, hasArgument := slices.ContainsFunc(load.Dwords, isUsed), holdsArgument(l, span{load.Offset, load.End()})
 		isDead := !slices.ContainsFunc(load.Dwords, func(d layout.Dword) bool { return !d.Unused })
 		for _, d := range load.Dwords {
-			isWanted := (isDead || !d.Unused) && (!hasArgument || holdsArgument(l, span{d.Offset, d.Offset + d.Size}))
+			isTarget := !hasArgument || holdsArgument(l, span{d.Offset, d.Offset + d.Size})
+			isWanted := isTarget && (isDead || !d.Unused)
 			add(d, load.Text, isUsed(d) || !isExplained && isWanted)
 		}
 	}

@@ -240,7 +240,7 @@ func TestAnAddedScalarLoadIsUndecided(t *testing.T) {
 		"":                                                                false,
 		load + "s_waitcnt lgkmcnt(0)\ns_load_dword s4, s[2:3], 0x0\n":     false,
 		load + "ds_load_b32 v0, v1\n; s_load_dword s4, s[0:1], 0x10\n":    false,
-		load + "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, table@rel32@lo+4\ns_load_dword s6, s[4:5], 0x0\n": false,
+		load + "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, table@rel32@lo+4\ns_load_dword s6, s[4:5], 0x0\n": true,
 	} {
 		c := comparePatch(t, gitDiff(t, "k.s", padding+load+padding, padding+edited+padding))
 		if (c.Verdict == diff.Undecided) != fails || c.Verdict.Differs() != fails {

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -52,10 +54,10 @@ func Summarise(kernels []*Kernel) Outcome {
 	}
 	var phrases []string
 	for _, status := range statuses {
-		if n := counts[status]; n > 0 && phrases == nil {
-			phrases = append(phrases, diag.Count(n, "kernel")+" "+status)
+		if n := counts[status.words]; n > 0 && phrases == nil {
+			phrases = append(phrases, diag.Count(n, "kernel")+" "+status.words)
 		} else if n > 0 {
-			phrases = append(phrases, fmt.Sprintf("%d %s", n, status))
+			phrases = append(phrases, fmt.Sprintf("%d %s", n, status.words))
 		}
 	}
 	if n := counts[changedFile]; n > 0 {
@@ -66,12 +68,24 @@ func Summarise(kernels []*Kernel) Outcome {
 	return outcome(impact, headline, strings.Join(phrases, ", "), advice, gaps)
 }
 
-const changedFile = "with other changes that a kernel may rest on"
+const (
+	changedFile    = "with other changes that a kernel may rest on"
+	structDiffers  = "not matching the struct"
+	structMatches  = "matching the struct"
+	withoutLayouts = "not compared"
+)
 
-var statuses = [...]string{
-	"not matching the struct", "with other arguments", "removed", "reading more", "that may have other arguments",
-	"with another hidden part", "reading other bytes", "with other registers", "added",
-	"not compared", "matching the struct", "with no known change", "unchanged",
+// status words a verdict for a count. Those without a verdict are special cases of one.
+type status struct {
+	verdict Verdict
+	words   string
+}
+
+var statuses = [...]status{
+	{"", structDiffers}, {HostChanged, "with other arguments"}, {"", "removed"}, {ReadsMore, "reading more"},
+	{Undecided, "that may have other arguments"}, {HiddenChanged, "with another hidden part"}, {ReadsOther, "reading other bytes"},
+	{RegistersChanged, "with other registers"}, {KernelAdded, "added"},
+	{"", withoutLayouts}, {"", structMatches}, {NoKnownChange, "with no known change"}, {Same, "unchanged"},
 }
 
 // Status words a kernel's verdict for a count: "3 with other registers".
@@ -81,30 +95,14 @@ func (k *Kernel) Status() string {
 		return k.Presence
 	case k.IsFile:
 		return changedFile
-	case k.Verdict == Undecided:
-		return "that may have other arguments"
 	case k.IsUnread() && !k.Verdict.Differs():
-		return "not compared"
-	case k.Verdict == KernelAdded:
-		return "added"
+		return withoutLayouts
 	case k.holdsStruct() && k.Verdict == HostChanged:
-		return "not matching the struct"
+		return structDiffers
 	case k.holdsStruct() && k.Verdict == Same:
-		return "matching the struct"
-	case k.Verdict == HostChanged:
-		return "with other arguments"
-	case k.Verdict == ReadsMore:
-		return "reading more"
-	case k.Verdict == ReadsOther:
-		return "reading other bytes"
-	case k.Verdict == HiddenChanged:
-		return "with another hidden part"
-	case k.Verdict == RegistersChanged:
-		return "with other registers"
-	case k.Verdict == NoKnownChange:
-		return "with no known change"
+		return structMatches
 	}
-	return "unchanged"
+	return statuses[slices.IndexFunc(statuses[:], func(s status) bool { return s.verdict == cmp.Or(k.Verdict, Same) })].words
 }
 
 func (k *Kernel) holdsStruct() bool {

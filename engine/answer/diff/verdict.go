@@ -161,7 +161,8 @@ const maxPhrases = 3
 func (c *comparer) summary() string {
 	argumentsChanged := c.impact() == HostChanged
 	return summarise(slices.DeleteFunc(slices.Clone(c.changes), func(change *Change) bool {
-		return argumentsChanged && (change.Is(Shifted) || change.Subject == Symbol && c.old.Title == c.new.Title)
+		follows := change.Is(Shifted) || change.Subject == Symbol && c.old.Title == c.new.Title
+		return argumentsChanged && follows
 	}))
 }
 

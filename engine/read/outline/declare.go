@@ -27,6 +27,7 @@ func (r *sourceReader) declare(it item) {
 	if open >= 0 {
 		r.noteSuspect(d, w, open)
 	}
+	isCutTemplate := !it.ended && w[0] == "template" && w.has("=")
 	isConstant := outer.has("const", "constexpr", "__constant", "constant")
 	switch {
 	case w.has("_Pragma") && strings.Contains(d.Text, "pack"):
@@ -59,7 +60,7 @@ func (r *sourceReader) declare(it item) {
 		d.Also = declaredNames(outer)
 		d.Name = words(d.Also).at(0)
 		d.Unlikely = cannotBeSize(w) && !outer.before("=").has("typedef", "using", "int", "unsigned", "size_t")
-	case r.stretch.AfterGap && looksLikeParameters(w), !it.ended && w[0] == "template" && w.has("="):
+	case r.stretch.AfterGap && looksLikeParameters(w), isCutTemplate:
 		d.Role, d.Name, d.Cut = Setting, unplaced, true
 	default:
 		d.Name, d.Unlikely = typeOf+declaredNames(outer).at(0), true

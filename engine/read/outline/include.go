@@ -69,7 +69,8 @@ func (f *File) harmlessPart(headers, lent []*File) (parts []*File) {
 	}
 	for _, header := range lent {
 		harmless := slices.DeleteFunc(slices.Clone(header.Declarations), func(d Declaration) bool {
-			return d.Role == Kernel || d.Role == Setting || d.isMacro() && known[d.Name]
+			isKnownMacro := d.isMacro() && known[d.Name]
+			return d.Role == Kernel || d.Role == Setting || isKnownMacro
 		})
 		parts = append(parts, &File{Name: header.Name, Declarations: harmless})
 	}

@@ -134,12 +134,12 @@ func (r *sourceReader) readParameterTail(heading words, open int) {
 	}
 	list, marked := r.words(r.at, end), r.isKernel(heading)
 	fits := looksLikeParameters(list) || marked && isPlainList(list, r.word(end))
+	endsInCode := r.word(end) == ";" && (list.last() != ")" || list.outer().has("=", "("))
+	startsFunction := open < 0 && parameterList(list) >= 0
 	switch {
-	case r.word(end) == "}", r.word(end) == ";" && list.last() != ")", isStatement(list):
+	case !fits, r.word(end) == "}", endsInCode, isStatement(list):
 		return
-	case !fits, !marked && !mayBeKernel(heading, open, r.words(r.at, len(r.tokens))):
-		return
-	case list.outer().has("=", "(") && r.word(end) == ";", open < 0 && !marked && parameterList(list) >= 0:
+	case !marked && (startsFunction || !mayBeKernel(heading, open, r.words(r.at, len(r.tokens)))):
 		return
 	}
 	d := Declaration{Role: Kernel, Name: nameless, Cut: true, Unsure: !marked}
@@ -198,8 +198,9 @@ func (r *sourceReader) readMemberTail(heading words) {
 	inFunction := false
 	for r.more() {
 		it := r.item(1)
+		isWholeType := it.ended && it.has("{") && it.has("struct", "union", "enum")
 		switch {
-		case heading == nil && it.ended && it.has("{") && it.has("struct", "union", "enum"):
+		case heading == nil && isWholeType:
 			r.declare(it)
 		case it.has("struct", "union", "enum", "typedef"):
 			types = append(types, r.member(it)...)
@@ -237,5 +238,6 @@ func onlyInFunctions(it item) bool {
 	if head.has("(", "#", "public", "private", "protected", "constexpr", "static") {
 		return false
 	}
-	return it.ended && it.has("=") && (head.has("auto") || !looksLikeParameters(head))
+	mayBeMember := looksLikeParameters(head) && !head.has("auto")
+	return it.ended && it.has("=") && !mayBeMember
 }

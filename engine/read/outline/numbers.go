@@ -14,8 +14,9 @@ func numberTypes(parameters []Parameter, body words) (types []string) {
 	for i, word := range body {
 		before, after := body.at(i-1), body.at(i+1)
 		at := slices.IndexFunc(parameters, func(p Parameter) bool { return p.Name == word })
+		lead := body.at(i-2) + before
 		switch {
-		case before == "(" && body.at(i-2) == "for", before == "<" && body.at(i-2) == "static_cast" && after == ">":
+		case lead == "for(", lead == "static_cast<" && after == ">":
 			computed[word] = true
 		case at < 0 || before == "." || before == "->":
 		case access.has(after):

@@ -249,7 +249,8 @@ func (r *sourceReader) enter(names words) {
 func (r *sourceReader) member(it item) words {
 	// Without a body, what a macro's name opens is more likely an attribute or a width.
 	open := parameterList(it.words)
-	isMethod := open >= 0 && !isMacroUse(it.words) && (r.word(it.last) == "{" || !isMacroName(it.at(open-1)))
+	isAttributed := isMacroName(it.at(open-1)) && r.word(it.last) != "{"
+	isMethod := open >= 0 && !isMacroUse(it.words) && !isAttributed
 	switch {
 	case isMethod && r.isKernel(it.words):
 		r.declare(it)

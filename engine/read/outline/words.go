@@ -46,7 +46,7 @@ func (w words) names() words {
 }
 
 func isName(word string) bool {
-	return word != "" && (word[0] == '_' || word[0] == '%' || unicode.IsLetter(rune(word[0])))
+	return word != "" && (strings.ContainsAny(word[:1], "_%") || unicode.IsLetter(rune(word[0])))
 }
 
 // isKeyword recognises the words that only a macro can give another meaning, though they stand where a name could.
