@@ -71,7 +71,7 @@ func markdownLinks(s *templates.Sharing) markdown.Links {
 func (share shareRequest) sheet(r *http.Request, link permalink.State) templates.Sharing {
 	s := templates.Sharing{
 		Asked: share.asked, WithoutCode: share.withoutCode, WithoutNames: share.withoutNames,
-		Site: permalink.Root(request.LinkBase(r)), IsLocal: request.IsLocal(r),
+		Site: permalink.Root(request.FactsOf(r).LinkBase), IsLocal: request.FactsOf(r).IsLocal,
 	}
 	linked := strings.HasPrefix(r.URL.Path, permalink.KernelPath) || strings.HasPrefix(r.URL.Path, permalink.ComparePath)
 	if own := s.Site + r.URL.Path; linked && len(own) <= permalink.ComfortableLength {

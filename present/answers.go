@@ -105,9 +105,14 @@ func GainTable(r *engine.Reordering) Table {
 	return t
 }
 
+var argumentColumn = Column{Title: "Argument"}
+
+// SteeringColumns head the arguments in their present order, each with its constraints and its new place.
+var SteeringColumns = []Column{argumentColumn, {Title: "Pin"}, {Title: "Must preload"}, OffsetColumn, {"New", true}, {Title: "New SGPRs"}}
+
 // OrderTable lists the arguments in their best order.
 func OrderTable(r *engine.Reordering) Table {
-	t := Table{Columns: []Column{OffsetColumn, {"Was", true}, {Title: "Argument"}, {Title: "SGPRs"}, {}, TypeColumn}}
+	t := Table{Columns: []Column{OffsetColumn, {"Was", true}, argumentColumn, {Title: "SGPRs"}, {}, TypeColumn}}
 	for _, a := range r.Arguments {
 		t.add(number(a.Offset), Quiet.Of(strconv.Itoa(a.OldOffset)), Name(a.Label, layout.Explicit, ""),
 			InRegister.Of(a.Location), Caution.Of(a.Remark()), Quiet.Of(a.Type))

@@ -13,15 +13,14 @@ type Inlined struct{ Style, Script, Policy string }
 
 // Inline gives the site's styles and the script of a single file. Of the fonts it has only the one that cells are measured in.
 var Inline = sync.OnceValue(func() Inlined {
-	read := func(name string) string { return string(load().assets[name].plain) }
 	const mono = "jetbrains-mono-latin-wght-normal.woff2"
-	style := regexp.MustCompile(`@font-face\{[^}]*\}`).ReplaceAllStringFunc(read("app.css"), func(face string) string {
+	style := regexp.MustCompile(`@font-face\{[^}]*\}`).ReplaceAllStringFunc(string(read("app.css")), func(face string) string {
 		if !strings.Contains(face, mono) {
 			return ""
 		}
-		return strings.Replace(face, "./"+mono, "data:font/woff2;base64,"+base64.StdEncoding.EncodeToString([]byte(read(mono))), 1)
+		return strings.Replace(face, "./"+mono, "data:font/woff2;base64,"+base64.StdEncoding.EncodeToString(read(mono)), 1)
 	})
-	inlined := Inlined{Style: style + read("file.css"), Script: read("file.js")}
+	inlined := Inlined{Style: style + string(read("file.css")), Script: string(read("file.js"))}
 	inlined.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; img-src data:; style-src " +
 		Digest(inlined.Style) + "; script-src " + Digest(inlined.Script)
 	return inlined

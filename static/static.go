@@ -21,46 +21,39 @@ var dist embed.FS
 // Prefix starts the path of every asset.
 const Prefix = "/static/"
 
-type asset struct {
-	plain []byte
-	// packed gives the gzip form, and is nil for a format that is compressed already.
-	packed func() []byte
-}
-
-type bundle struct {
-	// version changes with any asset, so that browsers may keep each for ever.
-	version string
-	assets  map[string]asset
-}
-
-var load = sync.OnceValue(func() bundle {
+// version changes with any asset, so that browsers may keep each for ever.
+var version = sync.OnceValue(func() string {
+	hash := sha256.New()
 	entries, _ := dist.ReadDir("dist") // embedded files always read
-	hash, assets := sha256.New(), map[string]asset{}
 	for _, entry := range entries {
-		if entry.IsDir() { // the static site's own scripts
-			continue
-		}
-		data, _ := dist.ReadFile("dist/" + entry.Name())
-		hash.Write(data)
-		file := asset{plain: data}
-		if path.Ext(entry.Name()) != ".woff2" {
-			file.packed = sync.OnceValue(func() []byte { return pack(data) })
-		}
-		assets[entry.Name()] = file
+		hash.Write(read(entry.Name()))
 	}
-	return bundle{version: hex.EncodeToString(hash.Sum(nil)[:5]), assets: assets}
+	return hex.EncodeToString(hash.Sum(nil)[:5])
 })
 
-func pack(data []byte) []byte {
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // a valid level, and writes to memory
-	_, _ = writer.Write(data)
+// packed holds the gzip form of each asset that has been asked for.
+var packed sync.Map
+
+// read gives an asset, or nil where there is none of that name.
+func read(name string) []byte {
+	data, _ := dist.ReadFile("dist/" + name)
+	return data
+}
+
+func readPacked(name string) []byte {
+	if data, ok := packed.Load(name); ok {
+		return data.([]byte)
+	}
+	var data bytes.Buffer
+	writer, _ := gzip.NewWriterLevel(&data, gzip.BestCompression) // a valid level, and writes to memory
+	_, _ = writer.Write(read(name))
 	_ = writer.Close()
-	return packed.Bytes()
+	packed.Store(name, data.Bytes())
+	return data.Bytes()
 }
 
 // Path gives the address of an asset, such as "app.css".
-func Path(name string) string { return Prefix + load().version + "/" + name }
+func Path(name string) string { return Prefix + version() + "/" + name }
 
 // Files gives every asset, by name.
 func Files() fs.FS {
@@ -72,21 +65,20 @@ func Files() fs.FS {
 // versions too, uncached, since replicas are not all updated at once.
 func Serve(w http.ResponseWriter, r *http.Request) {
 	folder, name := path.Split(r.URL.Path)
-	file, ok := load().assets[name]
-	if !ok {
+	header, data := w.Header(), read(name)
+	if data == nil {
 		http.NotFound(w, r)
 		return
 	}
-	header, data := w.Header(), file.plain
 	header.Set("Cache-Control", "no-cache")
-	if path.Base(folder) == load().version {
+	if path.Base(folder) == version() {
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	header.Set("Content-Type", contentType(name))
 	header.Set("Vary", "Accept-Encoding")
-	if file.packed != nil && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+	if path.Ext(name) != ".woff2" && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 		header.Set("Content-Encoding", "gzip")
-		data = file.packed()
+		data = readPacked(name)
 	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 }

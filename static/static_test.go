@@ -17,8 +17,9 @@ func get(path, encodings string) *httptest.ResponseRecorder {
 func TestAllAssetsLeaveRoomForAPageIn250KB(t *testing.T) {
 	const page = 12_000
 	total := 0
-	for name := range load().assets {
-		total += get(Path(name), "gzip, br").Body.Len()
+	entries, _ := dist.ReadDir("dist")
+	for _, entry := range entries {
+		total += get(Path(entry.Name()), "gzip, br").Body.Len()
 	}
 	if total < 100_000 || total+page > 250_000 {
 		t.Errorf("the assets take %d bytes", total)

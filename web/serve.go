@@ -71,7 +71,7 @@ func Serve(ctx context.Context, config Config) error {
 // tuneCollector collects seldom while the heap is small, and eagerly once uploads fill it. The environment wins.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
+		debug.SetGCPercent(600)
 		debug.SetMemoryLimit(memoryBudget + 160<<20)
 	}
 }

@@ -26,8 +26,9 @@ func (s site) enter(r *http.Request) *http.Request {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := peer.Addr().Unmap().WithZone("")
 	facts := request.Facts{Base: s.baseFor(r, s.trusts(address)), Client: s.client(r, address)}
+	facts.LinkBase = facts.Base
 	if s.base.Host == "" {
-		facts.LinkBase, facts.IsLocal = s.linkBase, s.linkBase == "" && isLoopback(strings.TrimPrefix(facts.Base, "http://"))
+		facts.LinkBase, facts.IsLocal = cmp.Or(s.linkBase, facts.Base), s.linkBase == "" && isLoopback(strings.TrimPrefix(facts.Base, "http://"))
 	}
 	r = request.WithFacts(r, facts)
 	if s.base.Path != "" && strings.HasPrefix(r.URL.Path+"/", s.base.Path+"/") {

@@ -39,8 +39,8 @@ func TestBaseAndClient(t *testing.T) {
 		r := httptest.NewRequestWithContext(local, "POST", "/", nil)
 		r.RemoteAddr, r.Host, r.Header = c.peer, c.host, c.header
 		r = newServer(t, c.config).site.enter(r)
-		if request.Base(r) != c.base || request.Client(r) != c.client {
-			t.Errorf("%s: base %s, client %s", name, request.Base(r), request.Client(r))
+		if request.FactsOf(r).Base != c.base || request.FactsOf(r).Client != c.client {
+			t.Errorf("%s: base %s, client %s", name, request.FactsOf(r).Base, request.FactsOf(r).Client)
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Fail(w, err)
 		return
 	}
-	reply, err := e.serve(&call{request: r, query: query, header: w.Header()})
+	reply, err := e.serve(&call{Facts: request.FactsOf(r), request: r, query: query, header: w.Header()})
 	if err != nil {
 		Fail(w, err)
 		return

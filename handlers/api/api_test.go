@@ -62,7 +62,7 @@ func (s sample) send(router http.Handler) *httptest.ResponseRecorder {
 	maps.Copy(r.Header, s.header)
 	r.Header.Set("Content-Type", media)
 	w := httptest.NewRecorder()
-	router.ServeHTTP(w, request.WithFacts(r, request.Facts{Base: testBase}))
+	router.ServeHTTP(w, request.WithFacts(r, request.Facts{Base: testBase, LinkBase: testBase}))
 	return w
 }
 

@@ -21,6 +21,7 @@ const inputBody = "The file, whatever the Content-Type: IR, assembly, a code obj
 
 // call is one request to an endpoint.
 type call struct {
+	request.Facts
 	request *http.Request
 	// query holds only the endpoint's parameters, each once.
 	query url.Values

@@ -70,7 +70,7 @@ func compare(c *call) (any, error) {
 	focus := comparison.Focus(view.Get(permalink.FocusKey))
 	switch c.query.Get("format") {
 	case "markdown":
-		links := c.linksOf(permalink.OfferComparison(request.LinkBase(c.request), comparison, focus, view))
+		links := c.linksOf(permalink.OfferComparison(c.LinkBase, comparison, focus, view))
 		return raw{markdownMedia, []byte(markdown.Comparison(comparison, links))}, nil
 	case "svg":
 		return raw{svgMedia, svg.Comparison(comparison, focus)}, nil
@@ -120,7 +120,7 @@ func (c *call) pair() (opener, url.Values, error) {
 }
 
 func (c *call) linksOf(offers permalink.Offers) markdown.Links {
-	links := markdown.Links{Base: request.LinkBase(c.request), Offers: offers, Chosen: offers.URL, Local: request.IsLocal(c.request)}
+	links := markdown.Links{Base: c.LinkBase, Offers: offers, Chosen: offers.URL, Local: c.IsLocal}
 	if on, _ := strconv.ParseBool(c.query.Get("layout-only")); on {
 		links.Chosen = offers.LayoutOnly.URL
 	}
@@ -135,7 +135,7 @@ func kernelMarkdown(c *call, d *engine.Document) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	links := c.linksOf(permalink.Offer(request.LinkBase(c.request), permalink.State{Sides: []permalink.Side{side}}))
+	links := c.linksOf(permalink.Offer(c.LinkBase, permalink.State{Sides: []permalink.Side{side}}))
 	text, err := markdown.Document(d, links)
 	return raw{markdownMedia, []byte(text)}, err
 }

@@ -44,7 +44,7 @@ func offerLinks(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return permalink.Offer(request.LinkBase(c.request), state), nil
+	return permalink.Offer(c.LinkBase, state), nil
 }
 
 func (a *API) createShort(c *call) (any, error) {
@@ -53,7 +53,7 @@ func (a *API) createShort(c *call) (any, error) {
 		return nil, err
 	}
 	path := state.Path()
-	if wait := a.limiter.spend(request.Client(c.request), len(path), time.Now()); wait > 0 {
+	if wait := a.limiter.spend(c.Client, len(path), time.Now()); wait > 0 {
 		c.header.Set("Retry-After", strconv.Itoa(int(wait.Seconds())+1))
 		return nil, diag.Errorf(request.RateLimited, "too many short links were made from this address").
 			Try("Try again in %s, or share a full or layout-only link.", diag.Count(int(wait.Minutes())+1, "minute"))
@@ -62,7 +62,7 @@ func (a *API) createShort(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shortLink{URL: request.Base(c.request) + permalink.ShortPath + stored.ID, Stored: stored}, nil
+	return shortLink{URL: c.Base + permalink.ShortPath + stored.ID, Stored: stored}, nil
 }
 
 func (a *API) deleteShort(c *call) (any, error) {

@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-
-	"kernmap/handlers/request"
 )
 
 // object is a JSON object of the description.
@@ -16,7 +14,7 @@ type object = map[string]any
 func (a *API) openAPIEndpoints() []endpoint {
 	return []endpoint{{
 		method: http.MethodGet, path: "/openapi.json", summary: "Describe this API", reply: object{},
-		serve: func(c *call) (any, error) { return a.describe(request.Base(c.request)), nil },
+		serve: func(c *call) (any, error) { return a.describe(c.Base), nil },
 	}}
 }
 

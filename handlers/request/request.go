@@ -3,7 +3,6 @@
 package request
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -21,7 +20,7 @@ const MaxBody = MaxUpload + 1<<20
 type Facts struct {
 	// Base is the server's public address with its sub-path, and no final slash.
 	Base string
-	// LinkBase, unless empty, takes its place in links that are shared. IsLocal says that nobody set either, and that Base is loopback.
+	// LinkBase is what shared links start with: Base, or another site. IsLocal says that nobody set either, and that Base is loopback.
 	LinkBase string
 	IsLocal  bool
 	// Client is the sender's IP address, or for IPv6 its /64.
@@ -35,19 +34,8 @@ func WithFacts(r *http.Request, facts Facts) *http.Request {
 	return r.WithContext(context.WithValue(r.Context(), factsKey{}, facts))
 }
 
-// Base gives the address that an absolute link starts with.
-func Base(r *http.Request) string { return factsOf(r).Base }
-
-// LinkBase gives the address that a shared link starts with.
-func LinkBase(r *http.Request) string { return cmp.Or(factsOf(r).LinkBase, Base(r)) }
-
-// IsLocal reports that a shared link opens only on the sender's machine.
-func IsLocal(r *http.Request) bool { return factsOf(r).IsLocal }
-
-// Client gives the key under which the sender is rate-limited.
-func Client(r *http.Request) string { return factsOf(r).Client }
-
-func factsOf(r *http.Request) Facts {
+// FactsOf gives what WithFacts attached.
+func FactsOf(r *http.Request) Facts {
 	facts, _ := r.Context().Value(factsKey{}).(Facts)
 	return facts
 }

@@ -18,12 +18,13 @@ const (
 
 // Comparison draws one kernel of a comparison: the verdict, the list of changes and the two maps.
 func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte {
+	subject := k.Subject() + " " + k.Title() + "."
 	c := &canvas{width: 3*margin + 2*paneWidth, y: margin - 8}
 	if len(comparison.Kernels) > 1 {
 		c.paragraph(font{size: 13, colour: muted}, "All kernels. "+comparison.Sentence()+". "+comparison.NotCompared())
 	}
 	c.paragraph(font{size: 20, colour: ink, bold: true}, k.Sentence())
-	c.paragraph(font{size: 13, colour: muted}, "Kernel "+k.Name+". "+present.Context(k.Kernel))
+	c.paragraph(font{size: 13, colour: muted}, subject+" "+present.Context(k.Kernel))
 	c.caveats(append([]string{k.NotCompared()}, present.Warnings(k.Kernel)...))
 	c.changes(k.Changes)
 
@@ -47,7 +48,7 @@ func Comparison(comparison *engine.Comparison, k *engine.ComparedKernel) []byte 
 	c.y += 12
 	c.maps(panes[:]...)
 	c.legend(len(k.Changes) > 0, panes[:]...)
-	return c.finish(k.Sentence(), "Kernel "+k.Name+".", present.Context(k.Kernel), k.NotCompared())
+	return c.finish(k.Sentence(), subject, present.Context(k.Kernel), k.NotCompared())
 }
 
 func (c *canvas) changes(list []*diff.Change) {

@@ -59,7 +59,7 @@ func (s *Site) Answer(asked Request) (reply *Reply) {
 	if err != nil { // a stray % after a link, for one
 		address = &url.URL{Path: asked.Route}
 	}
-	r := request.WithFacts(&http.Request{Method: asked.Method, URL: address, Header: asked.Header}, request.Facts{Base: s.base})
+	r := request.WithFacts(&http.Request{Method: asked.Method, URL: address, Header: asked.Header}, request.Facts{Base: s.base, LinkBase: s.base})
 	request.Hold(r, asked.Body)
 	defer func() {
 		if recover() != nil {
