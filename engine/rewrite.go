@@ -8,6 +8,7 @@ import (
 	"kernmap/engine/answer/reorder"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/llvmir"
 	"kernmap/engine/read/paste"
 )
@@ -19,13 +20,13 @@ func (d *Document) rewrite(ctx context.Context, all []*Reordering) {
 		return
 	}
 	text := paste.Clean(d.Text)
-	var ir *llvmir.Rewriter
+	editor := reorder.Editor{Text: text, Lines: lex.IndexLines(text)}
 	if d.Has(IsIR) {
-		ir = llvmir.NewRewriter(text)
+		editor.IR = llvmir.NewRewriter(text)
 	}
 	for _, r := range all {
 		if d.Entries[r.entry].Header == "" {
-			r.edit, r.fault = reorder.Rewrite(text, ir, r.written, r.Result)
+			r.edit, r.fault = editor.Edit(r.written, r.Result)
 		} else {
 			r.fault = diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since it is in a header").Try("Give the header itself.")
 		}

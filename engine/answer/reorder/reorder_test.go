@@ -294,6 +294,15 @@ func TestSourceIsRewrittenWithItsCount(t *testing.T) {
 	}
 }
 
+func TestASignatureStartsOnTheLineOfItsName(t *testing.T) {
+	for _, head := range []string{"__global__ void k(\n    // the mode (0 or 1)\n    ", "__global__ void k\n(", "__global__ void k( /* (in) */ "} {
+		got := mustBest(t, "int unrelated;\n"+head+"char mode, float *out) {}\n", engine.Options{}, reorder.Constraints{})
+		if want := head + "float *out, char mode)"; got.Signature != want {
+			t.Errorf("got %q, want %q", got.Signature, want)
+		}
+	}
+}
+
 func TestWhatARewriteCannotMendIsWarnedOf(t *testing.T) {
 	for text, code := range map[string]string{
 		"__global__ void k(char, float *, int);\n__global__ void k(char a, float *p, int n = 3) {}":                                     "default_argument",

@@ -8,6 +8,7 @@ import (
 
 	"kernmap/engine/diag"
 	"kernmap/engine/kernel"
+	"kernmap/engine/read/lex"
 	"kernmap/engine/read/llvmir"
 )
 
@@ -20,10 +21,18 @@ type Edit struct {
 	Notes         []*diag.Diagnostic
 }
 
-// Rewrite gives a function the result's order, in the text that it was read from. ir is nil for HIP and OpenCL.
-// It leaves other declarations and the launches as they are.
-func Rewrite(text string, ir *llvmir.Rewriter, f *kernel.Function, r *Result) (*Edit, error) {
-	edit, around := cutParams(text, f.Params)
+// Editor puts kernels' parameters in a new order, in the text that they were read from.
+type Editor struct {
+	Text  string
+	Lines lex.LineStarts
+	// IR is nil for HIP and OpenCL.
+	IR *llvmir.Rewriter
+}
+
+// Edit gives a function the result's order. It leaves other declarations and the launches as they are.
+func (e Editor) Edit(f *kernel.Function, r *Result) (*Edit, error) {
+	text, ir := e.Text, e.IR
+	edit, around := e.cutParams(f)
 	if edit == nil {
 		return nil, diag.Errorf(diag.NotRewritten, "the signature is not rewritten, since macros or directives shape its parameter list").
 			Try("Put the parameters in the new order yourself.")
@@ -69,26 +78,29 @@ func Rewrite(text string, ir *llvmir.Rewriter, f *kernel.Function, r *Result) (*
 }
 
 // comment matches one of IR or of C, with the blanks before it.
-const comment = `[ \t]*(?:(?://|;).*\n|/\*(?s:.*?)\*/)`
+const comment = `[ \t]*(?:(?://|;).*\n|/\*(?:[^*]|\*+[^*/])*\*+/)`
 
 var (
 	comments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(comment) })
-	closing  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\s|` + comment + `)*?\)`) })
+	closing  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\s|` + comment + `)*\)`) })
 )
 
 // cutParams starts the edit of a signature, up to its closing parenthesis. around has the text before each parameter and after the last,
 // without the comments, which would end up beside the wrong one. The edit is nil where more than commas and comments part them.
-func cutParams(text string, params []kernel.Param) (edit *Edit, around []string) {
-	edit = &Edit{}
-	for i, param := range params {
-		if param.Start < edit.End || param.End <= param.Start || param.End > len(text) {
+func (e Editor) cutParams(f *kernel.Function) (edit *Edit, around []string) {
+	if f.Span.Line < 1 || f.Span.Line > len(e.Lines) {
+		return nil, nil
+	}
+	text, edit := e.Text, &Edit{End: e.Lines.Start(f.Span.Line)}
+	for i, param := range f.Params {
+		if param.Start < edit.End || param.End <= param.Start {
 			return nil, nil
 		}
 		if i == 0 {
-			// The signature starts on the line of its opening parenthesis, after what else stands there, such as another kernel.
-			open := max(0, strings.LastIndexByte(text[:param.Start], '('))
-			edit.Start = strings.LastIndexAny(text[:open], "};\n") + 1
-			edit.End = edit.Start
+			// The signature starts on the line of its name, after what else stands there, such as another kernel.
+			head := text[edit.End:param.Start]
+			edit.End += strings.LastIndexAny(head[:max(0, strings.LastIndexByte(head, '('))], "};") + 1
+			edit.Start = edit.End
 		}
 		around, edit.End = append(around, text[edit.End:param.Start]), param.End
 	}
