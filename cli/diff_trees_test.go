@@ -198,6 +198,25 @@ func TestDiffOfFoldersAndCommits(t *testing.T) {
 	}
 }
 
+func TestAChangeOutsideTheSourcesReachesTheKernel(t *testing.T) {
+	const sized = "struct S { int v[N]; };\n"
+	for _, test := range []struct{ source, name, content string }{
+		{"#include \"types.txt\"\n", "types.txt", "struct S { int v[@]; };\n"},
+		{"#include \"config.h\"\n" + sized, "config.h.in", "#define N @\n"},
+		{sized, "Makefile", "FLAGS = -D N=@\n"},
+		{sized, "Makefile", "FLAGS=-DN=@\n"},
+		{sized, "setup.py", `flags = ["-O3", "-DN=@"]`},
+		{sized, "CMakeLists.txt", "target_compile_definitions(k PRIVATE\n  N=@\n)\n"},
+	} {
+		side := func(value string) string {
+			return files{"k.hip": test.source + "__global__ void k(S s) {}\n", test.name: strings.ReplaceAll(test.content, "@", value)}.save(t, t.TempDir())
+		}
+		if got, want := verdicts(t, side("2"), side("3")), "undecided k@k.hip"; got != want {
+			t.Errorf("%s: got %q, want %q", test.content, got, want)
+		}
+	}
+}
+
 func TestAKernelStaysWhileItsHeaderHasIt(t *testing.T) {
 	const include, stays = "#include \"k.cuh\"\n", "__global__ void stays(int n) {}\n"
 	base := files{"k.cuh": "#ifndef OFF\n__global__ void k(int n) {}\n#endif\n", "a.hip": include + stays}

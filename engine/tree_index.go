@@ -29,7 +29,8 @@ type index struct {
 func newIndex(tree Tree, cache *sync.Map) *index {
 	x := &index{Tree: tree, byBase: map[string][]string{}, cache: cache}
 	for _, name := range slices.Sorted(maps.Keys(tree.Digests)) {
-		x.byBase[path.Base(name)] = append(x.byBase[path.Base(name)], name)
+		base := path.Base(includedAs(name))
+		x.byBase[base] = append(x.byBase[base], name)
 		if isIncludable(name) {
 			x.includable = append(x.includable, name)
 		}
@@ -41,6 +42,9 @@ func isIncludable(name string) bool {
 	language := outline.LanguageOf(name)
 	return language == outline.Source || language == outline.Assembly || IsSourceFile(name)
 }
+
+// includedAs gives the name of the header that a build makes of a template such as config.h.in.
+func includedAs(name string) string { return strings.TrimSuffix(name, ".in") }
 
 // cached works a value out once for each key.
 func cached[V any](x *index, work func() V, key [4]any) V {
@@ -134,7 +138,7 @@ func (t Tree) text(name string) (string, error) {
 
 // includers gives the names, and the files that may include one of them at any depth.
 func (x *index) includers(names []string) []string {
-	queue := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isIncludable(name) })
+	queue := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return outline.LanguageOf(name) == outline.Prose || isBuildProduct(name) })
 	if len(queue) == 0 {
 		return names
 	}
@@ -150,7 +154,7 @@ func (x *index) includers(names []string) []string {
 	for ; len(queue) > 0; queue = queue[1:] {
 		if name := queue[0]; !found[name] {
 			found[name] = true
-			queue = append(queue, users[path.Base(name)]...)
+			queue = append(queue, users[path.Base(includedAs(name))]...)
 		}
 	}
 	return slices.AppendSeq(slices.Clone(names), maps.Keys(found))
@@ -166,7 +170,7 @@ func (x *index) candidates(folder, included string) []string {
 	if x.byBase[path.Base(path.Dir(included))] != nil {
 		return namesakes
 	}
-	return slices.DeleteFunc(slices.Clone(namesakes), func(name string) bool { return !strings.HasSuffix("/"+name, tail) })
+	return slices.DeleteFunc(slices.Clone(namesakes), func(name string) bool { return !strings.HasSuffix("/"+includedAs(name), tail) })
 }
 
 // headers lists all that a file may include. read has those that the source reader took, which settle a choice.
@@ -177,7 +181,7 @@ func (x *index) headers(name string, read []string) []string {
 	found, seen := []string{name}, map[string]bool{name: true}
 	add := func(names []string) {
 		for _, header := range names {
-			if !seen[header] && isIncludable(header) && x.Digests[header] != "" {
+			if !seen[header] && x.Digests[header] != "" {
 				found, seen[header] = append(found, header), true
 			}
 		}

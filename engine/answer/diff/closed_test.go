@@ -100,6 +100,23 @@ func TestABreakInAKernelThatCannotBeLaidOutFailsTheGate(t *testing.T) {
 	}
 }
 
+func TestAParameterFarFromItsKernelsMarkerFailsTheGate(t *testing.T) {
+	const more = "    int a,\n    int b,\n    int c,\n    int d,\n"
+	for _, head := range []string{"__global__\nstatic void k(\n", "__global__\nvoid k(Tensor t,\n", "int f() {\n}\n  __global__ void k(\n"} {
+		before := head + more + "    short x,\n" + strings.ToUpper(more) + "    int z) {}\n"
+		if c := comparePatch(t, gitDiff(t, "k.hip", before, strings.Replace(before, "short", "long", 1))); !c.Verdict.AtLeast(diff.Undecided) {
+			t.Errorf("%s: %s", head, c.Sentence())
+		}
+	}
+}
+
+func TestAKernelThatAMacroNoLongerMakesIsRemoved(t *testing.T) {
+	const before = "#define make(T) __global__ void k_##T(T z) {}\nmake(int)\nmake(long)\nmake(char)\n"
+	if c := compare(t, before, strings.Replace(before, "make(long)\n", "", 1)); c.Verdict != diff.HostChanged {
+		t.Error(c.Sentence())
+	}
+}
+
 func TestWiderContextIsAdvisedOnlyWhereLinesAreLeftOut(t *testing.T) {
 	const short = "__global__ void k(int n) {\n  one();\n  two();\n  three();\n}\n"
 	edit := func(name, text string, flags ...string) string {

@@ -11,7 +11,6 @@ func (r *sourceReader) declare(it item) {
 	if len(w) == 0 {
 		return
 	}
-	r.file.Partial = r.file.Partial || !it.ended && !r.more()
 	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names(), namespace: namespaceOf(r.scopes.last())}
 	d.Line, _ = r.place(it.first)
 	d.LastLine, _ = r.place(it.last)

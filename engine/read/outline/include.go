@@ -12,7 +12,7 @@ import (
 // redefines nothing, so it is added too: all but the packing, and the macros that this version knows of.
 func (f *File) With(headers, lent []*File, isFound func(name string) bool) *File {
 	f = new(*f)
-	f.Declarations, f.Partial = slices.Clone(f.Declarations), false // however it ends, it is all there is
+	f.Declarations = slices.Clone(f.Declarations)
 	headers = append(slices.Clone(headers), f.harmlessPart(headers, lent)...)
 	slices.SortFunc(headers, func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
 	for _, header := range headers {

@@ -44,6 +44,8 @@ func (r *sourceReader) readLead() {
 	case open >= 0 && !isMacroUse(heading):
 		if heading.closing(min(open, len(heading)-1)) == len(heading) {
 			r.readParameterTail(heading, open)
+		} else { // git takes no indented line for a heading, so a kernel may have begun since
+			r.readParameterTail(nil, -1)
 		}
 		r.readBodyTail(heading, open)
 	case open < 0 && !isRecord && isCutOff:
@@ -135,9 +137,10 @@ func (r *sourceReader) readParameterTail(heading words, open int) {
 	list, marked := r.words(r.at, end), r.isKernel(heading)
 	fits := looksLikeParameters(list) || marked && isPlainList(list, r.word(end))
 	endsInCode := r.word(end) == ";" && (list.last() != ")" || list.outer().has("=", "("))
+	opensBlock := r.word(end) == "{" && !list.outer().has(")")
 	startsFunction := open < 0 && parameterList(list) >= 0
 	switch {
-	case !fits, r.word(end) == "}", endsInCode, isStatement(list):
+	case !fits, r.word(end) == "}", endsInCode, isStatement(list), opensBlock && heading == nil:
 		return
 	case !marked && (startsFunction || !mayBeKernel(heading, open, r.words(r.at, len(r.tokens)))):
 		return
@@ -160,15 +163,15 @@ func isPlainList(list words, end string) bool {
 // mayBeKernel reports whether a function could have a kernel's marker on a line above its heading.
 func mayBeKernel(heading words, open int, lead words) bool {
 	if open >= 0 {
-		result := slices.DeleteFunc(heading[:min(open, len(heading))].outer().names(), func(word string) bool { return word == strings.ToUpper(word) })
-		result = slices.DeleteFunc(result, isAttribute)
+		result := heading[:min(open, len(heading))].outer().names().without("static", "inline", "extern")
+		result = slices.DeleteFunc(result, func(word string) bool { return word == strings.ToUpper(word) || isAttribute(word) })
 		if len(result) > 1 && result[:len(result)-1].String() != "void" {
 			return false
 		}
 	}
 	all := slices.Concat(heading, lead)
 	launches := strings.Contains(all.String(), "<< <")
-	return !launches && !all.has("cudaStream_t", "hipStream_t", "Tensor") && !all.before("{").has("&")
+	return !launches && !all.has("cudaStream_t", "hipStream_t", "torch", "at") && !all.before("{").has("&")
 }
 
 // readBodyTail passes the rest of a body, but for its directives. Constants can come from that of a constexpr function.

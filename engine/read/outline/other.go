@@ -17,7 +17,7 @@ var (
 		return regexp.MustCompile(`^\.(amdhsa_user_sgpr|amdhsa_system_|amdhsa_code_object_version|amdgcn_target)`)
 	})
 	layoutFlag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[\s"'=])(-D\w+[^\s"')]*|-f(no-)?(pack-struct|short-enums|short-wchar)\S*)|compile_definitions\(.*`)
+		return regexp.MustCompile(`\B-D( \w+=|\w+)[^\s"')]*|\B-f(no-)?(pack-struct|short-enums|short-wchar)[=\d]*|compile_definitions\([^)]*`)
 	})
 	pythonParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(def |\w+(, *\w+)*(: [^=]+)?(=.*)?,?$|\):)`) })
 )
@@ -57,7 +57,10 @@ func readOther(f *File, stretches []paste.Stretch) {
 	for _, stretch := range stretches {
 		if !strings.HasSuffix(f.Name, ".yml") && !strings.HasSuffix(f.Name, ".yaml") {
 			for _, flag := range layoutFlag().FindAllString(stretch.Text, -1) {
-				f.add(Declaration{Role: Setting, Name: compilerFlag, Text: strings.TrimSpace(flag)})
+				flag = strings.Replace(flag, "-D ", "-D", 1)
+				if !strings.HasPrefix(flag, "-DCMAKE_") { // CMake's own variables reach no source
+					f.add(Declaration{Role: Setting, Name: compilerFlag, Text: flag})
+				}
 			}
 		}
 		if strings.Contains(stretch.Text, "@triton.jit") || strings.Contains(stretch.Text, " tl.") {

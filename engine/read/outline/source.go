@@ -207,7 +207,8 @@ func (r *sourceReader) item(nested int) (it item) {
 // endsMacroUse recognises a line such as DEFINE_KERNEL(k, float), which needs no semicolon.
 func (r *sourceReader) endsMacroUse(w words) bool {
 	nextLine := !r.more() || r.tokens[r.at].First && r.word(r.at) != "{"
-	return nextLine && isMacroUse(w)
+	makesKernel := r.markers[w[0]] && w.at(1) == "(" && w.closing(1) == len(w)-1
+	return nextLine && (isMacroUse(w) || makesKernel)
 }
 
 func isMacroUse(w words) bool {
