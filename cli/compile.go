@@ -2,11 +2,9 @@ package cli
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"kernmap/engine"
@@ -57,37 +55,6 @@ func (c *call) openCompiled(operand string, choice *clangChoice, chosen choices)
 
 func linkNotCompiled() error {
 	return diag.Errorf(usageCode, "the source in a link is not compiled, since it could include any of your files").Try("Save it, and give its path.")
-}
-
-func (c *call) findClang(named string) (*compiler, error) {
-	names := []string{"amdclang++", "hipcc", "clang", newestOnPath("clang")}
-	if named != "" {
-		names = []string{named}
-	}
-	var newest *compiler
-	for _, name := range names {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		output, err := c.execute(path, []string{"--version"}, nil)
-		found := regexp.MustCompile(`clang version (\d+)[.\d]*`).FindStringSubmatch(string(output))
-		if err != nil || found == nil {
-			continue
-		}
-		release, _ := strconv.Atoi(found[1]) // a number too large to read comes back as the largest
-		if newest == nil || newest.release < oldestRelease() && release > newest.release {
-			newest = &compiler{path: path, version: found[0], release: release}
-		}
-		if newest.release >= oldestRelease() {
-			break
-		}
-	}
-	if newest == nil {
-		return nil, diag.Errorf(diag.NoClang, "no clang was found as %s", strings.Join(names[:min(len(names), 3)], " or ")).
-			Try("Install ROCm or clang, or name one with --clang, such as /opt/rocm/bin/amdclang++.")
-	}
-	return newest, nil
 }
 
 // compileSource gives the code object of a path or "-".
@@ -154,16 +121,4 @@ func checkForShell(program string, args []string) error {
 		}
 	}
 	return nil
-}
-
-// withoutSecrets drops a compiler's message about a file that is not source. It would quote the file, and a stranger's #include can name any.
-func withoutSecrets(complaint string) string {
-	place := regexp.MustCompile(`^(.*?):\d+:\d+: (fatal )?error: `).FindStringSubmatch(complaint)
-	if place == nil || place[1] == "<stdin>" {
-		return complaint
-	}
-	if file, err := filepath.EvalSymlinks(place[1]); err == nil && engine.IsSourceFile(file) {
-		return complaint
-	}
-	return "there is an error in " + place[1] + ", which is no source file"
 }

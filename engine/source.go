@@ -82,7 +82,7 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicHidden, Certainty: layout.Estimated,
 		Cause: "Which hidden fields are present is estimated from " + basis + "."})
 	k.AddDoubt(layout.Doubt{Topic: layout.TopicRegisters, Certainty: layout.Estimated,
-		Cause: "Which user SGPRs are present is estimated from " + basis + "."})
+		Cause: "Which user SGPRs are present is estimated from " + basis + "." + k.loneVectorCaveat()})
 	note := diag.Notef(diag.Estimated, "from source, hidden fields and SGPRs are estimates; explicit offsets do not depend on them")
 	if r.kernels.Options.HasFlags {
 		note.Try("`kernmap explain --compile` gives your own compiler's exact answer.")
@@ -91,6 +91,18 @@ func (r *sourceReader) kernel(i int) (*Kernel, error) {
 	}
 	k.Notes = append(k.Notes, note)
 	return k, nil
+}
+
+// loneVectorCaveat is a sentence on preloading that stops at a float1 or its kin, or "". HIP's headers differ on their members.
+func (k *Kernel) loneVectorCaveat() string {
+	stop := k.Field(k.Preload.Stop.Field)
+	if stop == nil || !stop.ByRef || k.scenario.target.PreloadCount == 0 {
+		return ""
+	}
+	if stop.Elements == 1 || len(stop.Members) == 1 && stop.Members[0].Elements == 1 {
+		return " Later headers than HIP 5.2's may pass " + stop.Label + " as a scalar, which can be preloaded."
+	}
+	return ""
 }
 
 func (r *sourceReader) layoutOnly(i int, names *alias.Table) (string, Options, error) {

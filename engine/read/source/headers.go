@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"path"
 	"slices"
 
@@ -91,24 +90,20 @@ func (s *Kernels) HeaderOf(i int) string {
 // ownKernelsFirst puts those of headers last. A header's template that nothing instantiates is no kernel of this file,
 // so it is listed only for want of any other.
 func ownKernelsFirst(file *parse.File) (passedOver []*parse.Kernel) {
-	inHeader := func(k *parse.Kernel) int {
-		if file.Places.HeaderOf(k.NameToken) == nil {
-			return 0
+	isOwn := func(k *parse.Kernel) bool { return file.Places.HeaderOf(k.NameToken) == nil }
+	hasOwn := slices.ContainsFunc(file.Kernels, isOwn)
+	var own, included []*parse.Kernel
+	for _, k := range file.Kernels {
+		switch {
+		case isOwn(k):
+			own = append(own, k)
+		case hasOwn && (k.Unused || k.Body.Stop == 0):
+			passedOver = append(passedOver, k)
+		default:
+			included = append(included, k)
 		}
-		return 1
 	}
-	slices.SortStableFunc(file.Kernels, func(a, b *parse.Kernel) int { return cmp.Compare(inHeader(a), inHeader(b)) })
-	if len(file.Kernels) > 0 && inHeader(file.Kernels[0]) == 0 {
-		var kept []*parse.Kernel
-		for _, k := range file.Kernels {
-			if inHeader(k) == 1 && (k.Unused || k.Body.Stop == 0) {
-				passedOver = append(passedOver, k)
-			} else {
-				kept = append(kept, k)
-			}
-		}
-		file.Kernels = kept
-	}
+	file.Kernels = append(own, included...)
 	return passedOver
 }
 

@@ -92,7 +92,7 @@ func (h *Host) Layout(i int) (*layout.Layout, error) {
 }
 
 func (h *Host) assumed(i int) *diag.Diagnostic {
-	return cmp.Or(h.assumedWarning("the struct", h.file.Structs[i].Assumed()), h.labels.doubt)
+	return h.assumedWarning("the struct", h.file.Structs[i].Assumed())
 }
 
 // Qualify adds a warning about the arguments to a layout, as a note and as a doubt. A nil warning adds nothing.
@@ -171,7 +171,7 @@ func isFiller(f *ctype.Field) bool {
 		return false
 	}
 	name := strings.Trim(strings.ToLower(f.Name), "_0123456789")
-	return name == "pad" || name == "padding" || name == "reserved" || name == "unused"
+	return slices.Contains([]string{"pad", "padding", "reserved", "unused"}, name)
 }
 
 func (m *hostMembers) addPadding(offset, bytes int, rule layout.PlacementRule, text string) {

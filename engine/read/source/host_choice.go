@@ -21,11 +21,11 @@ func cutArgumentSuffix(name string) (stem string, found bool) {
 	name = strings.TrimSuffix(name[strings.LastIndexByte(name, ':')+1:], "_t")
 	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
 	for _, suffix := range argumentSuffixes {
-		if stem, found = strings.CutSuffix(name, suffix); found {
-			break
+		if stem, found := strings.CutSuffix(name, suffix); found {
+			return stem, true
 		}
 	}
-	return stem, found
+	return name, false
 }
 
 // namesIn counts the wanted names that a member has, or else its own members do.
@@ -50,26 +50,26 @@ func (h *Host) Likeliest(arguments []*layout.Field) int {
 	for _, argument := range arguments {
 		wanted[strings.TrimSuffix(argument.Name, ".coerce")] = argument.Name != ""
 	}
-	best, bestMerit := 0, []int(nil)
+	best, bestScores := 0, []int(nil)
 	for i, s := range h.file.Structs {
 		const hasMembers, shared, named, hasPointer = 0, 1, 2, 3
-		merit := make([]int, 4)
+		scores := make([]int, 4)
 		for _, member := range s.Type.Tag.Data {
-			merit[hasMembers] = 1
-			merit[shared] += namesIn(member, wanted)
+			scores[hasMembers] = 1
+			scores[shared] += namesIn(member, wanted)
 			if member.Type.Kind == ctype.Pointer {
-				merit[hasPointer] = 1
+				scores[hasPointer] = 1
 			}
 		}
 		if _, found := cutArgumentSuffix(h.Names[i]); found {
-			merit[named] = 1
+			scores[named] = 1
 		}
 		// One name in common, such as n, is chance.
-		if merit[shared] == 1 && len(arguments) > 2 {
-			merit[shared] = 0
+		if scores[shared] == 1 && len(arguments) > 2 {
+			scores[shared] = 0
 		}
-		if slices.Compare(merit, bestMerit) >= 0 {
-			best, bestMerit = i, merit
+		if slices.Compare(scores, bestScores) >= 0 {
+			best, bestScores = i, scores
 		}
 	}
 	return best

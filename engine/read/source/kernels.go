@@ -191,7 +191,7 @@ func (s *Kernels) findUses(k *parse.Kernel) map[string][]int {
 	}
 	for at := k.Body.Start + 1; at < k.Body.Stop; at++ {
 		lines, isParameter := usedOn[tokens[at].Text]
-		if !isParameter || len(lines) == mostLines || tokens[at-1].Text == "." || tokens[at-1].Text == "->" {
+		if !isParameter || len(lines) == mostLines || tokens[at-1].Is(".", "->") {
 			continue
 		}
 		if line := s.file.Places.Line(tokens[at]); !slices.Contains(lines, line) {
@@ -214,5 +214,5 @@ func (s *Kernels) Assumed(i int) *diag.Diagnostic {
 		// No macro around an empty list can give it an argument.
 		return s.labels.doubt
 	}
-	return cmp.Or(s.assumedWarning("the signature", k.Assumed()), s.labels.doubt)
+	return s.assumedWarning("the signature", k.Assumed())
 }

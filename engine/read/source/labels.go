@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -92,12 +93,7 @@ func (l *labels) add(kind, key, value string, line int) {
 }
 
 // name gives the author's spelling of a word.
-func (l labels) name(word string) string {
-	if spelling, isLabelled := l.names[word]; isLabelled {
-		return spelling
-	}
-	return word
-}
+func (l labels) name(word string) string { return cmp.Or(l.names[word], word) }
 
 // respell puts the author's names back into a type's spelling.
 func (l labels) respell(spelling *string) {

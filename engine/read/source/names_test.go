@@ -41,6 +41,33 @@ var lookUps = []string{
 	`namespace n { template <class T> struct Tr { static const int N; }; } template <> const int n::Tr<char>::N(5); struct S { int a[n::Tr<char>::N]; }; K(S)`,
 	`template <int> struct Tr { struct In { static const int N; }; }; typedef Tr<3>::In I; template <> const int I::N{6}; struct S { int a[I::N]; }; K(S)`,
 	`namespace n { struct P { long a; }; __device__ P make(int); __device__ const P* all[2]; template <class T> P operator+(P, T); K(P) }`,
+	`struct B { char c; }; namespace n { struct B { long l; }; } struct D : n::B { B x; }; K(D)`,
+	`struct V { char c; }; namespace n { template <class T> struct V { T t; }; } struct D : n::V<long> { V x; }; K(D)`,
+	`typedef long A; template <class A, class B = A> struct X; template <class P, class Q> struct X { P p; Q q; }; K(X<char>)`,
+	`typedef long T; namespace a { typedef signed char T; } a::T const M = 255; struct S { char c[M < 0 ? 1 : 9]; }; K(S)`,
+}
+
+// Each has a kernel k, and a detail of C++ that decides a size.
+var details = []string{
+	`typedef int word; namespace n { double typedef word; K(word) }`,
+	`short typedef unsigned T; K(T)`,
+	`__attribute__((aligned(16))) typedef struct { int i; } A; struct S { char c; A a; }; K(S)`,
+	`__attribute__((ext_vector_type(4))) typedef float V; K(V)`,
+	`struct [[packed]] S { char c; [[aligned(16)]] int i; }; K(S)`,
+	`struct [[__gnu__::__packed__]] S { char c; int i; }; K(S)`,
+	`template <class T> using A [[gnu::aligned(16)]] = T; struct S { char c; A<int> a; }; K(S)`,
+	`using A [[gnu::aligned(16)]] = int; struct S { char c; A a; }; K(S)`,
+	"\n#pragma pack 1\nstruct S { char c; long i; }; K(S)",
+	`enum { N = sizeof(int) }; struct S { char a[N - 5 < 0 ? 1 : 9]; }; K(S)`,
+	`enum { N = 1, BIG = 0xFFFFFFFF }; struct S { char a[-N < 0 ? 1 : 9]; }; K(S)`,
+	`enum E { a, b }; template <E e> struct S { char a[e - 2 < 0 ? 1 : 9], b[(E)1 - 2 < 0 ? 2 : 20]; }; K(S<b>)`,
+	`struct S { char a[-7 / 2 + 9], b[~0u >> 30], c[(-8 >> 1) + 9], d[1 << 2 >= 4], e[2 != 3], f[(-1 < 1u) + 1], g[(-1L < 1u) + 1]; }; K(S)`,
+	`struct B { using Self = B; int i; char c; B& operator=(const Self&); }; struct D : B { char d; }; K(D)`,
+	`struct B { int i; char c; B& operator=(const B*); B& operator=(B&&); }; struct D : B { char d; }; K(D)`,
+	`template <class T> struct B { int i; char c; template <class U> B& operator=(const B<U>&); }; struct D : B<int> { char d; }; K(D)`,
+	`template <class T> struct P { char c; }; template <> struct P<int&> { long l; }; using R = int&; struct S { P<R&&> a; P<const R> b; }; K(S)`,
+	`template <class T> struct P { char c; }; template <> struct P<int*> { long l[2]; }; K(P<int* __restrict__>)`,
+	`struct S { S() : a{1}, b(2) {} int a; long b; friend bool operator<(S, S) { return 1; } auto f() -> int (*)[2]; char c; }; K(S)`,
 }
 
 func withKernel(text string) string {
@@ -66,13 +93,26 @@ func compileBare(t *testing.T, text string) map[string]*layout.Layout {
 	return compile(t, bareHIP+text, strings.Fields("-x hip -std=c++20 --offload-arch=gfx942 --cuda-device-only -nogpulib -nogpuinc -w")...)
 }
 
-func TestNamesAreFoundAsClangFindsThem(t *testing.T) {
+func TestNamesAreFoundAsClangFindsThem(t *testing.T) { checkAgainstClang(t, lookUps) }
+
+func TestDetailsMatchClang(t *testing.T) { checkAgainstClang(t, details) }
+
+func TestALoneVectorPutsPreloadingInDoubt(t *testing.T) {
+	for text, want := range map[string]bool{"K(float1)": true, "struct S { int1 i; }; K(S)": true, "K(float2)": false, "K(float)": false} {
+		doubt, _ := first(t, withKernel(text), engine.Options{Preload: new(8)}).Doubt(layout.TopicRegisters)
+		if strings.Contains(doubt.Cause, "as a scalar") != want {
+			t.Errorf("%s: got %q", text, doubt.Cause)
+		}
+	}
+}
+
+func checkAgainstClang(t *testing.T, texts []string) {
 	var all strings.Builder
-	for i, text := range lookUps {
+	for i, text := range texts {
 		fmt.Fprintf(&all, "namespace case%02d {\n%s}\n", i, withKernel(text))
 	}
 	compiled := compileBare(t, all.String())
-	for i, text := range lookUps {
+	for i, text := range texts {
 		got, want := first(t, withKernel(text), engine.Options{}), "no kernel"
 		for symbol, l := range compiled {
 			if strings.Contains(symbol, fmt.Sprintf("case%02d", i)) {
@@ -128,7 +168,13 @@ func TestWhatIsNotModelledIsNamed(t *testing.T) {
 		{"LEN", "const int LEN = 2; namespace n { constexpr int (LEN) = 8; struct S { int a[LEN]; }; K(S) }"},
 		{"LEN", "const int LEN = 2; namespace n { extern const int LEN; struct S { int a[LEN]; }; K(S) }"},
 		{"LEN", "const int LEN = 2; namespace n { constexpr int LEN(size()); struct S { int a[LEN]; }; K(S) }"},
-		{"word", "typedef int word; namespace n { double typedef word; K(word) }"},
+		{"both a function", "struct S { int f(), b; char c; }; K(S)"},
+		{"has no size", "struct S { int a, f(), b; }; K(S)"},
+		{"in brackets", "struct P { long l; }; struct S { const P (p); char c; }; K(S)"},
+		{"anonymous", "struct S { char c; alignas(16) struct { char d; }; }; K(S)"},
+		{"forward", "template <class T> struct __attribute__((aligned(16))) S; template <class T> struct S { T t[2]; }; K(S<int>)"},
+		{"function's type", box + "template <> struct Box<void (*)(int)> { char c; }; K(Box<void (*)(float)>)"},
+		{"ALIGNED", ownHeader + "ALIGNED(16) typedef int A; struct S { char c; A a; }; K(S)"},
 		{"word", "typedef int word; namespace n { typedef double (word); K(word) }"},
 		{"word", "typedef int word; namespace n { double word[4]; struct S { char a[sizeof(word)]; }; K(S) }"},
 		{"word", "typedef int word; struct S { double word[4]; char a[sizeof(word)]; }; K(S)"},

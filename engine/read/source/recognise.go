@@ -45,7 +45,8 @@ func Recognise(text string, o Options, isDeviceCode bool) *Recognition {
 	elsewhere := o.Define + strings.Join(o.Macros, " ")
 	ownOnly := seen.record && !isDeviceCode
 	mayBeOpenCL := seen.marks[ctype.OpenCL] || strings.Contains(elsewhere, "kernel")
-	if hasHeaders || seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(elsewhere, "global") {
+	mayBeHIP := seen.marks[ctype.HIP] || strings.Contains(text, "((global))") || strings.Contains(elsewhere, "global")
+	if hasHeaders || mayBeHIP {
 		var settles func(*preprocess.Header) bool
 		if !mayBeOpenCL && !ownOnly {
 			settles = hasPlainKernel
@@ -86,14 +87,13 @@ func choose(hip, openCL evidence) *Recognition {
 
 // sightings are what a text holds outside its comments and strings.
 type sightings struct {
-	marks map[ctype.Language]bool
+	marks [ctype.OpenCL + 1]bool
 	// plainHIP is a __global__ outside any directive or conditional, which settles the matter.
 	plainHIP         bool
 	record, function bool
 }
 
-func survey(text string) sightings {
-	seen := sightings{marks: map[ctype.Language]bool{}}
+func survey(text string) (seen sightings) {
 	var before, word token.Token
 	inRecordHead, inDirective, conditionals := false, false, 0
 	for s := token.NewScanner(text); !seen.plainHIP; {
@@ -101,18 +101,18 @@ func survey(text string) sightings {
 		if word.First {
 			inDirective = word.Text == "#"
 		}
-		if language, marks := parse.KernelLanguage(before.Text, word.Text, after.Text); marks {
+		if language, marks := parse.KernelLanguage(before, word, after); marks {
 			seen.marks[language] = true
 			seen.plainHIP = language == ctype.HIP && !inDirective && conditionals == 0
 		} else if inDirective && word.Text == "kernel" {
 			seen.marks[ctype.OpenCL] = true
 		}
 		switch word.Text {
-		case "if", "ifdef", "ifndef", "endif":
-			if before.Text == "#" && word.Text == "endif" {
-				conditionals--
-			} else if before.Text == "#" {
+		case "#":
+			if after.Is("if", "ifdef", "ifndef") {
 				conditionals++
+			} else if after.Is("endif") {
+				conditionals--
 			}
 		case "void":
 			// In IR a function's name starts with "@".
@@ -160,7 +160,7 @@ func weigh(text string, o Options, language ctype.Language, ownOnly bool, settle
 func markIn(places *token.Places, tokens []token.Token, language ctype.Language, ownOnly bool) (found evidence) {
 	for c := (&token.Cursor{Tokens: tokens}); !c.Done() && found < written; c.Next() {
 		word := c.Peek()
-		marked, marks := parse.KernelLanguage(c.Ahead(-1).Text, word.Text, c.Ahead(1).Text)
+		marked, marks := parse.KernelLanguage(c.Ahead(-1), word, c.Ahead(1))
 		if !marks || marked != language {
 			continue
 		}

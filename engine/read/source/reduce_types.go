@@ -143,8 +143,8 @@ func (w *typeWriter) word(t *ctype.Type, v view) string {
 	if v.shown {
 		spelling = t.OwnName()
 	}
-	switch {
-	case t.Header != "" && t.Aligned == 0 && (!v.shown || spelling == t.Header):
+	switch isRenamed := v.shown && spelling != t.Header; {
+	case t.Header != "" && t.Aligned == 0 && !isRenamed:
 		return t.Header
 	case spelling != "" || t.Aligned > 0:
 		return w.declaredWord(t, spelling, v.pointee)
@@ -170,7 +170,7 @@ func (w *typeWriter) word(t *ctype.Type, v view) string {
 }
 
 func (w *typeWriter) declaredWord(t *ctype.Type, spelling string, pointee bool) string {
-	if t.Alias == "" && t.Kind == ctype.Record && (!pointee || w.records[t.Tag] != "") {
+	if isDefined := !pointee || w.records[t.Tag] != ""; t.Alias == "" && t.Kind == ctype.Record && isDefined {
 		return w.record(t.Tag, spelling)
 	}
 	means := meaning{spelling: spelling, key: t.Aliased().Canonical().Key()}

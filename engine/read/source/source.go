@@ -5,6 +5,7 @@
 package source
 
 import (
+	"cmp"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -79,24 +80,22 @@ func narrowLongs(tokens []token.Token) {
 	}
 }
 
-// assumedWarning says that a declaration rests on conditionals which the text does not decide, or gives nil.
-func (r *Reading) assumedWarning(subject string, assumed []*preprocess.Assumption) *diag.Diagnostic {
+// assumedWarning says that a declaration rests on conditionals which the text does not decide.
+// Without any, it gives the warning that layout-only text carries, or nil.
+func (r *Reading) assumedWarning(what string, assumed []*preprocess.Assumption) *diag.Diagnostic {
 	if len(assumed) == 0 {
-		return nil
+		return r.labels.doubt
 	}
 	var names []string
 	for _, each := range assumed {
 		names = append(names, ctype.Abbreviate(each.Macro)+" ("+each.At.Where()+")")
 	}
-	shown, advice := "no header or -D flag sets it", "If not, #undef it at the top to say so."
-	macro := ctype.Abbreviate(assumed[0].Macro)
+	first, macro := assumed[0], ctype.Abbreviate(assumed[0].Macro)
+	confirm := "#undef it at the top to say so."
 	if r.Options.HasFlags {
-		advice = "If not, say so with -U" + macro + "."
+		confirm = "say so with -U" + macro + "."
 	}
-	advice = "If your build defines it, define it " + r.file.HowToDefine(macro) + ". " + advice
-	if assumed[0].Taken != "" {
-		shown, advice = assumed[0].Taken, assumed[0].Advice
-	}
-	return diag.Warnf(diag.NeedsDefinition, "%s depends on %s, which the text does not settle; shown as if %s", subject, strings.Join(names, ", "), shown).
-		At(assumed[0].At).Try("%s", advice)
+	return diag.Warnf(diag.NeedsDefinition, "%s depends on %s, which the text does not settle; shown as if %s",
+		what, strings.Join(names, ", "), cmp.Or(first.Taken, "no header or -D flag sets it")).
+		At(first.At).Try("%s", cmp.Or(first.Advice, "If your build defines it, define it "+r.file.HowToDefine(macro)+". If not, "+confirm))
 }

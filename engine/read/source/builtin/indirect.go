@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"slices"
+
 	"kernmap/engine/read/source/parse"
 	"kernmap/engine/read/source/token"
 )
@@ -15,11 +17,11 @@ func indirectNames(file *parse.File) map[string]bool {
 		declared := ""
 		switch word := &c.Tokens[c.At]; {
 		case word.Kind == token.Number || word.Text == ",":
-		case word.Text == ";" || word.Text == "{" || word.Text == "}":
+		case word.Is(";", "{", "}"):
 			statement, inTemplateHead = "", false
-		case word.Text == "template" || word.Text == ">":
+		case word.Is("template", ">"):
 			inTemplateHead = word.Text == "template"
-		case word.Text == "typedef" || word.Text == "virtual" || word.Text == "constexpr":
+		case word.Is("typedef", "virtual", "constexpr"):
 			statement = word.Text
 		case word.Text == "using":
 			statement, alias = word.Text, c.Ahead(1).Text
@@ -29,7 +31,7 @@ func indirectNames(file *parse.File) map[string]bool {
 			}
 		case word.Text == "(" && c.Ahead(1).Text == "*" && isDeclaredType(c.Ahead(-1)):
 			declared = pointerName(c)
-		case word.Text == "(" && (statement == "virtual" || statement == "typedef") && c.Ahead(-1).Kind == token.Word:
+		case word.Text == "(" && slices.Contains([]string{"virtual", "typedef"}, statement) && c.Ahead(-1).Kind == token.Word:
 			declared = c.Ahead(-1).Text
 		case word.Kind == token.Word && types[word.Text]:
 			declared = nameAfterType(c)
@@ -51,13 +53,13 @@ func indirectNames(file *parse.File) map[string]bool {
 }
 
 func isDeclaredType(t token.Token) bool {
-	return t.Text == "*" || t.Kind == token.Word && t.Text != "return" && t.Text != "else"
+	return t.Text == "*" || t.Kind == token.Word && !t.Is("return", "else")
 }
 
 // pointerName gives the f of "(*f)(" or "(*f[4])(", from the first bracket, or "".
 func pointerName(c *token.Cursor) string {
 	n := 1
-	for c.Ahead(n).Text == "*" || c.Ahead(n).Text == "const" {
+	for c.Ahead(n).Is("*", "const") {
 		n++
 	}
 	name := c.Ahead(n)
@@ -75,16 +77,14 @@ func pointerName(c *token.Cursor) string {
 }
 
 func nameAfterType(c *token.Cursor) string {
-	for n := 1; ; n++ {
-		switch t := c.Ahead(n); t.Text {
-		case "*", "&", "const", "volatile", "__restrict__", "__restrict":
-		default:
-			if t.Kind != token.Word || c.Ahead(n+1).Text == "(" {
-				return ""
-			}
-			return t.Text
-		}
+	n := 1
+	for c.Ahead(n).Is("*", "&", "const", "volatile", "__restrict__", "__restrict") {
+		n++
 	}
+	if c.Ahead(n).Kind != token.Word || c.Ahead(n+1).Text == "(" {
+		return ""
+	}
+	return c.Ahead(n).Text
 }
 
 // atIndirectCall recognises "f(", "table[i](" and "(*f)(", from the name.

@@ -1,6 +1,9 @@
 package builtin
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // effect is a set of the things that a built-in reads or calls, once it is optimised.
 type effect uint32
@@ -95,15 +98,9 @@ const axisNames = "xyz"
 // find gives the row of the built-in that a word names, or -1.
 func find(word string) int {
 	word = strings.TrimPrefix(word, "__ockl_")
-	for row := range builtins {
-		b := &builtins[row]
-		if word == "" || word[0] != b.name[0] {
-			continue
-		}
-		rest, starts := strings.CutPrefix(word, b.name)
-		if starts && (b.axis != suffix && rest == "" || b.axis == suffix && (rest == "_x" || rest == "_y" || rest == "_z")) {
-			return row
-		}
+	stem, hasSuffix := word, false
+	if end := len(word) - len("_x"); end > 0 && word[end] == '_' && strings.Contains(axisNames, word[end+1:]) {
+		stem, hasSuffix = word[:end], true
 	}
-	return -1
+	return slices.IndexFunc(builtins, func(b builtin) bool { return b.name == stem && hasSuffix == (b.axis == suffix) })
 }

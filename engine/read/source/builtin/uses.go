@@ -58,12 +58,12 @@ func (u Uses) Statements() string {
 
 // read takes one token, and adds the built-in that it names, if any.
 func (u *Uses) read(c *token.Cursor, line func() int) {
-	before, word := c.Ahead(-1).Text, c.Next().Text
-	if word == "__shared__" && (before == "extern" || c.Is("extern") || c.Ahead(-3).Text == "extern") {
+	before, word := c.Ahead(-1), c.Next().Text
+	if word == "__shared__" && token.Holds([]token.Token{c.Ahead(-3), before, c.Peek()}, "extern") {
 		u.add(use{row: find(dynamicShared), line: line()})
 	}
 	row := find(word)
-	if row < 0 || before == "." || before == "->" {
+	if row < 0 || before.Is(".", "->") {
 		return
 	}
 	axis := -1

@@ -2,7 +2,7 @@
 package constant
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 
 	"kernmap/engine/diag"
@@ -27,7 +27,7 @@ type Evaluator struct {
 func (e *Evaluator) Expression() Value {
 	e.Enter()
 	defer e.Leave()
-	condition := e.binary(1)
+	condition := e.binary(0)
 	if !e.Take("?") {
 		return condition
 	}
@@ -48,36 +48,20 @@ func (e *Evaluator) unless(moot bool, read func() Value) Value {
 	return v
 }
 
+// operators are the binary ones, from the loosest to the tightest.
+var operators = [][]string{
+	{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">="}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
+}
+
+// operator gives the one at the cursor with its row in operators, or -1.
 func (e *Evaluator) operator() (text string, precedence int) {
 	text = e.Peek().Text
 	if text == ">" && e.InAngles {
-		return "", 0
+		return "", -1
 	} else if text == ">" && e.Ahead(1).Text == ">" {
 		text = ">>"
 	}
-	switch text {
-	case "||":
-		precedence = 1
-	case "&&":
-		precedence = 2
-	case "|":
-		precedence = 3
-	case "^":
-		precedence = 4
-	case "&":
-		precedence = 5
-	case "==", "!=":
-		precedence = 6
-	case "<", ">", "<=", ">=":
-		precedence = 7
-	case "<<", ">>":
-		precedence = 8
-	case "+", "-":
-		precedence = 9
-	case "*", "/", "%":
-		precedence = 10
-	}
-	return text, precedence
+	return text, slices.IndexFunc(operators, func(row []string) bool { return slices.Contains(row, text) })
 }
 
 func (e *Evaluator) binary(lowest int) Value {
@@ -91,7 +75,10 @@ func (e *Evaluator) binary(lowest int) Value {
 		if operator == ">>" {
 			e.Next()
 		}
-		decided := operator == "&&" && left.N == 0 || operator == "||" && left.N != 0
+		decided := operator == "||"
+		if left.N == 0 {
+			decided = operator == "&&"
+		}
 		right := e.unless(decided, func() Value { return e.binary(precedence + 1) })
 		result, defined := apply(operator, left, right)
 		if !defined && !e.Unevaluated {
@@ -99,69 +86,6 @@ func (e *Evaluator) binary(lowest int) Value {
 		}
 		left = result
 	}
-}
-
-func apply(operator string, a, b Value) (result Value, defined bool) {
-	switch operator {
-	case "&&":
-		return Truth(a.N != 0 && b.N != 0), true
-	case "||":
-		return Truth(a.N != 0 || b.N != 0), true
-	case "<<", ">>":
-		return shift(operator, a, uint64(b.N)), b.N >= 0 && (b.N < 32 || a.Wide && b.N < 64)
-	}
-	a, b = common(a, b)
-	if b.N == 0 && (operator == "/" || operator == "%") {
-		return a, false
-	}
-	if a.Unsigned {
-		return arithmetic(operator, a, uint64(a.N), uint64(b.N)), true
-	}
-	return arithmetic(operator, a, a.N, b.N), true
-}
-
-func shift(operator string, a Value, by uint64) Value {
-	switch {
-	case operator == "<<":
-		return a.with(a.N << by)
-	case a.Unsigned:
-		return a.with(int64(uint64(a.N) >> by))
-	}
-	return a.with(a.N >> by)
-}
-
-func arithmetic[T int64 | uint64](operator string, like Value, a, b T) Value {
-	switch operator {
-	case "|":
-		a |= b
-	case "^":
-		a ^= b
-	case "&":
-		a &= b
-	case "+":
-		a += b
-	case "-":
-		a -= b
-	case "*":
-		a *= b
-	case "/":
-		a /= b
-	case "%":
-		a %= b
-	default:
-		return compare(operator, cmp.Compare(a, b))
-	}
-	return like.with(int64(a))
-}
-
-func compare(operator string, order int) Value {
-	switch {
-	case operator == "!=":
-		return Truth(order != 0)
-	case order == 0:
-		return Truth(operator[len(operator)-1] == '=')
-	}
-	return Truth(order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>')
 }
 
 // Unary reads an operand with its prefix operators.

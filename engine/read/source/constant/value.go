@@ -1,7 +1,9 @@
 package constant
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,19 +40,73 @@ func (v Value) Convert(bytes int, unsigned bool) Value {
 // Negative reports whether the value is below 0.
 func (v Value) Negative() bool { return v.N < 0 && !v.Unsigned }
 
-// with gives n in the type of v.
-func (v Value) with(n int64) Value {
+func (v Value) bytes() int {
 	if v.Wide {
-		return Value{N: n}.Convert(8, v.Unsigned)
+		return 8
 	}
-	return Value{N: n}.Convert(4, v.Unsigned)
+	return 4
 }
+
+// with gives n in the type of v.
+func (v Value) with(n int64) Value { return Value{N: n}.Convert(v.bytes(), v.Unsigned) }
 
 // common applies the usual arithmetic conversions.
 func common(a, b Value) (Value, Value) {
-	wide := a.Wide || b.Wide
-	both := Value{Wide: wide, Unsigned: a.Unsigned && a.Wide == wide || b.Unsigned && b.Wide == wide}
+	both := a
+	if b.bytes() > a.bytes() || b.bytes() == a.bytes() && b.Unsigned {
+		both = b
+	}
 	return both.with(a.N), both.with(b.N)
+}
+
+func apply(operator string, a, b Value) (result Value, defined bool) {
+	switch operator {
+	case "&&":
+		return Truth(a.N != 0 && b.N != 0), true
+	case "||":
+		return Truth(a.N != 0 || b.N != 0), true
+	case "<<", ">>":
+		defined = uint64(b.N) < uint64(8*a.bytes())
+	default:
+		a, b = common(a, b)
+		defined = b.N != 0 || operator != "/" && operator != "%"
+	}
+	switch {
+	case !defined:
+		return a, false
+	case a.Unsigned:
+		return arithmetic(operator, a, uint64(a.N), uint64(b.N)), true
+	}
+	return arithmetic(operator, a, a.N, b.N), true
+}
+
+func arithmetic[T int64 | uint64](operator string, like Value, a, b T) Value {
+	switch operator {
+	case "|":
+		a |= b
+	case "^":
+		a ^= b
+	case "&":
+		a &= b
+	case "+":
+		a += b
+	case "-":
+		a -= b
+	case "*":
+		a *= b
+	case "/":
+		a /= b
+	case "%":
+		a %= b
+	case "<<":
+		a <<= b
+	case ">>":
+		a >>= b
+	default:
+		holding := [][]string{{"<", "<=", "!="}, {"<=", "==", ">="}, {">", ">=", "!="}}[1+cmp.Compare(a, b)]
+		return Truth(slices.Contains(holding, operator))
+	}
+	return like.with(int64(a))
 }
 
 // literal reads an integer literal, and gives it the first type that holds it.

@@ -30,7 +30,7 @@ func (t *Type) spell(inner string) string {
 	if t.Alias != "" {
 		return t.Qualifiers.spell(t.aliasQualifiers) + Abbreviate(t.Alias) + inner
 	}
-	if (t.Kind == Array || t.Kind == Function) && inner != "" && inner[0] != '[' {
+	if isSuffix := t.Kind == Array || t.Kind == Function; isSuffix && inner != "" && inner[0] != '[' {
 		inner = " (" + inner + ")"
 	}
 	switch t.Kind {
@@ -92,18 +92,12 @@ func (q Qualifiers) spell(implied Qualifiers) string {
 	return text
 }
 
+// OpenCLSpaces has the keyword for each address space that has one.
+var OpenCLSpaces = []string{irtype.Generic: "generic", irtype.Global: "global", irtype.Local: "local", irtype.Constant: "constant", irtype.Private: "private"}
+
 func spaceName(space int) string {
-	switch space {
-	case irtype.Generic:
-		return "generic"
-	case irtype.Global:
-		return "global"
-	case irtype.Local:
-		return "local"
-	case irtype.Constant:
-		return "constant"
-	case irtype.Private:
-		return "private"
+	if space < len(OpenCLSpaces) && OpenCLSpaces[space] != "" {
+		return OpenCLSpaces[space]
 	}
 	return "address_space(" + strconv.Itoa(space) + ")"
 }

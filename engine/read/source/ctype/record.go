@@ -1,6 +1,8 @@
 package ctype
 
 import (
+	"cmp"
+
 	"kernmap/engine/diag"
 	"kernmap/engine/irtype"
 	"kernmap/engine/layout"
@@ -31,7 +33,7 @@ type placer struct {
 // Define places the tag's Fields, and sets its size or its Fault.
 func (tag *Tag) Define(rules Rules) {
 	p := placer{Tag: tag, Rules: rules}
-	tag.Align, tag.empty, tag.notPOD, tag.packed = max(1, rules.Aligned), true, rules.NotPOD, rules.Packed
+	tag.Align, tag.empty, tag.notPOD = max(1, rules.Aligned), true, rules.NotPOD
 	for i := 0; i < len(tag.Fields) && tag.Fault == nil; i++ {
 		tag.Fault = Placed(p.place(&tag.Fields[i]), tag.Fields[i].Span)
 	}
@@ -88,20 +90,24 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 		p.placeBase(f, inner)
 	default:
 		// Since release 16, clang does not pack a member that is more than a C struct, unless it is an array of them.
-		if f.Packed || p.Packed && (!inner.notPOD || inner.packed || f.Type.Kind == Array) {
+		canBePacked := !inner.notPOD || inner.Rules.Packed || f.Type.Kind == Array
+		if f.Packed || p.Packed && canBePacked {
 			size.Align = 1
 		}
 		p.placeBytes(f, size.Bytes, max(size.Align, f.Aligned))
 	}
 	// Two empty objects of one type may not share an address.
-	if f.BitOffset == 0 && inner.holdsEmpty && (p.emptyBase || f.Base && inner.empty && p.holdsEmpty) {
+	isEmptyBase := f.Base && inner.empty
+	followsEmpty := p.emptyBase || isEmptyBase && p.holdsEmpty
+	if f.BitOffset == 0 && inner.holdsEmpty && followsEmpty {
 		return Unsupported("an empty base class beside another empty class")
 	}
-	p.emptyBase = p.emptyBase || f.Base && inner.empty
+	p.emptyBase = p.emptyBase || isEmptyBase
 	p.end = max(p.end, p.next)
 	p.holdsEmpty = p.holdsEmpty || inner.holdsEmpty
-	p.notPOD = p.notPOD || inner.notPOD || f.Base || f.Type.Kind == Reference
-	p.empty = p.empty && (f.Base && inner.empty || f.BitField && f.Bits == 0)
+	isPOD := !inner.notPOD && !f.Base && f.Type.Kind != Reference
+	takesNoRoom := isEmptyBase || f.BitField && f.Bits == 0
+	p.notPOD, p.empty = p.notPOD || !isPOD, p.empty && takesNoRoom
 	p.depth = max(p.depth, inner.depth+f.Type.depth+1)
 	if p.depth > irtype.MaxDepth {
 		return tooDeep(irtype.MaxDepth)
@@ -112,15 +118,11 @@ func (p *placer) place(f *Field) *diag.Diagnostic {
 	return nil
 }
 
-func (p *placer) capped(align int) int {
-	if p.Pack > 0 {
-		return min(align, p.Pack)
-	}
-	return align
-}
+// capped applies a #pragma pack, which may be 0 for none, to an alignment.
+func capped(align, pack int) int { return min(align, cmp.Or(pack, align)) }
 
 func (p *placer) placeBytes(f *Field, bytes, align int) {
-	f.Align = p.capped(align)
+	f.Align = capped(align, p.Pack)
 	f.BitOffset = layout.AlignUp(p.next, 8*f.Align)
 	p.next = f.BitOffset + 8*bytes
 	p.Align = max(p.Align, f.Align)
@@ -140,14 +142,14 @@ func (p *placer) placeBits(f *Field, unit Size) {
 		f.BitOffset = p.next
 		return
 	}
-	alignBits := 8 * p.capped(max(unit.Align, f.Aligned))
+	alignBits := 8 * capped(max(unit.Align, f.Aligned), p.Pack)
 	if (f.Packed || p.Packed) && p.Pack == 0 {
 		alignBits = max(1, 8*f.Aligned)
 	}
 	switch {
 	case p.Pack == 0 && p.next%alignBits+f.Bits > 8*unit.Bytes:
 		p.next = layout.AlignUp(p.next, alignBits)
-	case f.Aligned > 0 && p.capped(f.Aligned) == f.Aligned:
+	case f.Aligned > 0 && capped(f.Aligned, p.Pack) == f.Aligned:
 		p.next = layout.AlignUp(p.next, 8*f.Aligned)
 	}
 	f.BitOffset = p.next
@@ -196,5 +198,7 @@ func (p *placer) ignored(f *Field) bool {
 			return true
 		}
 	}
-	return f.IsPadding() || t.Kind == Record && t.Tag.noData && (f.Base || !p.CPlusPlus)
+	isEmpty := t.Kind == Record && t.Tag.noData
+	takesNoByte := f.Base || !p.CPlusPlus
+	return f.IsPadding() || isEmpty && takesNoByte
 }

@@ -80,8 +80,9 @@ type Tag struct {
 	Defined     bool
 	Fault       *diag.Diagnostic
 	Size
-	// Underlying is an enum's integer type.
-	Underlying *Type
+	// Underlying is an enum's integer type, and PromotesToSigned says that its values are signed even if that is not.
+	Underlying       *Type
+	PromotesToSigned bool
 	// DependsOnABI says that the rules of Linux and Windows lay a record out differently.
 	DependsOnABI bool
 	// Rules are those by which a record was laid out.
@@ -98,8 +99,8 @@ type Tag struct {
 	// empty says that the record has no members, and holdsEmpty that it or a part of it is so.
 	empty, holdsEmpty bool
 	// noData is the looser emptiness by which arguments are passed.
-	noData, notPOD, packed bool
-	windows                windowsTraits
+	noData, notPOD bool
+	windows        windowsTraits
 }
 
 // Complete defines an instance of a template, if that has not been done.
@@ -150,5 +151,6 @@ func (f *Field) IsPadding() bool { return f.BitField && f.Name == "" }
 // HoldsData is false for padding, an empty base and a member of no size.
 func (f *Field) HoldsData() bool {
 	_, bytes := f.Extent()
-	return bytes > 0 && !f.IsPadding() && (!f.Base || !f.Type.Tag.empty)
+	isEmptyBase := f.Base && f.Type.Tag.empty
+	return bytes > 0 && !f.IsPadding() && !isEmptyBase
 }

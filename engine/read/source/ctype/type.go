@@ -4,7 +4,6 @@ package ctype
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -95,12 +94,16 @@ func (t *Type) Derive(kind Kind, length int) *Type {
 	if t.depth >= maxDerived {
 		return Faulty("type", tooDeep(maxDerived))
 	}
+	if kind == Reference && t.Kind == Reference {
+		// A reference to a reference collapses.
+		return t.Elem.Derive(Reference, min(length, t.Len))
+	}
 	return &Type{Kind: kind, Elem: t, Len: length, depth: t.depth + 1}
 }
 
 // Qualify adds qualifiers. Those of an array go to its elements.
 func (t *Type) Qualify(q Qualifiers) *Type {
-	if q == (Qualifiers{}) {
+	if q == (Qualifiers{}) || t.Kind == Reference && !q.Restrict {
 		return t
 	}
 	u := *t
@@ -155,8 +158,10 @@ func (t *Type) IsInteger() bool {
 	return u.Kind == Scalar && u.Class != layout.Float && u.Class != layout.BFloat
 }
 
-// IsUnsigned reports whether an integer type has no negative values.
-func (t *Type) IsUnsigned() bool { return t.Underlying().Class != layout.Signed }
+// IsUnsigned reports whether arithmetic takes the values of an integer type as unsigned.
+func (t *Type) IsUnsigned() bool {
+	return t.Underlying().Class != layout.Signed && (t.Kind != Enum || !t.Tag.PromotesToSigned)
+}
 
 // PointeeSpace is the address space that a pointer or array leads into, if one is written.
 func (t *Type) PointeeSpace() (space int, written bool) {
@@ -167,29 +172,26 @@ func (t *Type) PointeeSpace() (space int, written bool) {
 	return pointee.Space, pointee.HasSpace
 }
 
-// Key is equal for two types exactly when they are the same type.
+// Key is equal for two types exactly when they are the same type, unless they are Unidentified.
 func (t *Type) Key() string {
 	var key strings.Builder
 	for ; t != nil; t = t.Elem {
-		key.WriteByte('a' + byte(t.Kind))
-		if t.Const {
-			key.WriteByte('K')
-		}
-		if t.Volatile {
-			key.WriteByte('V')
-		}
-		if t.HasSpace {
-			key.WriteString("S" + strconv.Itoa(t.Space))
-		}
-		if t.Parameter > 0 {
-			key.WriteString("T" + strconv.Itoa(t.Parameter))
-		}
-		if t.Tag != nil {
-			fmt.Fprintf(&key, "%p", t.Tag)
-		}
-		key.WriteString(":" + Abbreviate(t.Name) + strconv.Itoa(t.Len) + ";")
+		fmt.Fprintf(&key, "%d %s%t %d %p %s %d;", t.Kind, t.Qualifiers, t.Restrict, t.Parameter, t.Tag, Abbreviate(t.Name), t.Len)
 	}
 	return key.String()
+}
+
+// Unidentified gives why a type cannot be told from others by its Key, or nil. One that is not known may be a typedef of any other.
+func (t *Type) Unidentified() *diag.Diagnostic {
+	for ; t != nil; t = t.Elem {
+		if t.Kind == Function {
+			return Unsupported("a specialisation that is chosen by a function's type")
+		}
+		if t.Fault != nil {
+			return t.Fault
+		}
+	}
+	return nil
 }
 
 // Size is what a type takes in memory, in bytes.

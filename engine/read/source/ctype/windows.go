@@ -60,13 +60,6 @@ func (tag *Tag) placeForWindows(rules Rules) {
 	}
 }
 
-func (p *windowsPlacer) capped(align int) int {
-	if p.pack > 0 {
-		return min(align, p.pack)
-	}
-	return align
-}
-
 func (p *windowsPlacer) place(f *Field) (bitOffset, align int) {
 	if f.Base {
 		return p.placeBase(f.Type.Tag)
@@ -99,8 +92,8 @@ func (p *windowsPlacer) placeBase(base *Tag) (bitOffset, align int) {
 	}
 	p.bases++
 	p.endsEmpty, p.requiredAlign = traits.endsEmpty, max(p.requiredAlign, traits.requiredAlign)
-	p.Align = max(p.Align, p.capped(base.Align))
-	align = max(p.capped(base.Align), traits.requiredAlign)
+	p.Align = max(p.Align, capped(base.Align, p.pack))
+	align = max(capped(base.Align, p.pack), traits.requiredAlign)
 	return p.append(Size{traits.baseBytes, align}), align
 }
 
@@ -121,7 +114,7 @@ func (p *windowsPlacer) measure(f *Field) Size {
 	if f.Packed {
 		size.Align = 1
 	}
-	size.Align = max(p.capped(size.Align), required)
+	size.Align = max(capped(size.Align, p.pack), required)
 	return size
 }
 
@@ -155,10 +148,10 @@ func (p *windowsPlacer) placeBits(bits int, unit Size) (bitOffset int) {
 
 // finish follows finalizeLayout.
 func (p *windowsPlacer) finish(aligned int) {
-	p.baseBytes = layout.AlignUp(p.Bytes, p.capped(p.Align))
+	p.baseBytes = layout.AlignUp(p.Bytes, capped(p.Align, p.pack))
 	p.requiredAlign = max(p.requiredAlign, aligned)
 	p.Align = max(p.Align, p.requiredAlign)
-	p.Bytes = layout.AlignUp(p.baseBytes, max(p.capped(p.Align), p.requiredAlign))
+	p.Bytes = layout.AlignUp(p.baseBytes, max(capped(p.Align, p.pack), p.requiredAlign))
 	if p.Bytes == 0 {
 		p.Bytes, p.startsEmpty, p.endsEmpty = p.Align, true, true
 	}

@@ -72,7 +72,8 @@ func (m *mangler) lastName(name *ctype.Name, static bool) {
 	if text == "" && name.Namespace {
 		text = "_GLOBAL__N_1"
 	}
-	m.unsound = m.gaveUp() || text == "" || name.Library || len(text) > maxSymbol
+	isKnown := text != "" && !name.Library && len(text) <= maxSymbol
+	m.unsound = m.gaveUp() || !isKnown
 	if m.unsound {
 		return
 	}
@@ -106,7 +107,7 @@ func (m *mangler) arguments(arguments []ctype.Argument) {
 }
 
 func (m *mangler) typ(t *ctype.Type) {
-	qualified := t.Const || t.Volatile || t.Restrict || t.HasSpace
+	qualified := t.Qualifiers != ctype.Qualifiers{}
 	switch {
 	case m.gaveUp():
 	case !qualified && t.Parameter == 0 && t.Code != "":

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"kernmap/engine/diag"
@@ -20,43 +21,28 @@ type attributes struct {
 	lanes, vectorBytes int
 	space              ctype.Qualifiers
 	groupSize          []int
+	// isStandard says that some are written as alignas or in double square brackets.
+	isStandard bool
 	// fault is an attribute that changes the layout and cannot be followed.
 	fault *diag.Diagnostic
 }
 
-// isDecoration reports whether a word may stand in a declaration, with or without brackets, and is not its name or type.
-func isDecoration(word string) bool {
-	switch word {
-	case "__attribute__", "__attribute", "alignas", "_Alignas", "__declspec", "__launch_bounds__", "__cluster_dims__", "__maxnreg__",
-		"noexcept", "decltype", "sizeof", "final":
-		return true
-	}
-	return isIgnoredSpecifier(word)
-}
-
-func isIgnoredSpecifier(word string) bool {
-	switch word {
-	case "extern", "inline", "__inline", "__inline__", "mutable", "register", "explicit", "typename", "__extension__",
-		"__host__", "__device__", "__forceinline__", "__noinline__", "__grid_constant__", "__constant__":
-		return true
-	}
-	return false
-}
+func (p *parser) atDoubleBracket() bool { return p.Is("[") && p.Ahead(1).Is("[") }
 
 // readAttributes reads any attributes at the cursor, and reports whether there were some.
 func (p *parser) readAttributes(into *attributes) bool {
 	for start := p.At; ; {
-		switch word := p.Peek().Text; {
-		case word == "__attribute__" || word == "__attribute":
-			p.Next()
+		switch {
+		case p.Take("__attribute__", "__attribute"):
 			p.attributeList(into, "(", ")")
-		case word == "[" && p.Ahead(1).Text == "[":
+		case p.atDoubleBracket():
+			into.isStandard = true
 			p.attributeList(into, "[", "]")
-		case word == "alignas" || word == "_Alignas":
+		case p.Is("alignas", "_Alignas"):
+			into.isStandard = true
 			p.attribute(into)
-		case word == "__declspec":
-			into.fault = cmp.Or(into.fault, ctype.Unsupported("`__declspec`").At(p.Span()))
-			p.Next()
+		case p.Is("__declspec"):
+			into.fault = cmp.Or(into.fault, ctype.Unsupported("`__declspec`").At(p.span(p.Next())))
 			p.skipOne()
 		default:
 			return p.At > start
@@ -68,12 +54,17 @@ func (p *parser) attributeList(into *attributes, open, closer string) {
 	p.Expect(open)
 	p.Expect(open)
 	for !p.Is(closer) {
+		isGNU := open == "(" || p.Is("gnu", "__gnu__")
 		if p.Ahead(1).Text == "::" {
 			p.At += 2
 		}
-		if p.Peek().Kind == token.Word {
+		switch name := strings.Trim(p.Peek().Text, "_"); {
+		case !isGNU && slices.Contains([]string{"packed", "aligned", "vector_size"}, name):
+			// Without its prefix, clang does not know it.
+			p.attribute(&attributes{})
+		case p.atWord():
 			p.attribute(into)
-		} else if !p.Take(",") {
+		case !p.Take(","):
 			diag.Fail(p.Unexpected("an attribute"))
 		}
 	}
@@ -85,8 +76,8 @@ func (p *parser) attribute(into *attributes) {
 	word := p.Next()
 	fault := p.attempt(func() { p.attributeArguments(into, word) })
 	into.fault = cmp.Or(into.fault, fault)
-	if p.Is("(") && (fault != nil || p.Ahead(-1) == word) {
-		p.skipGroup()
+	if fault != nil || p.Ahead(-1) == word {
+		p.skipArguments()
 	}
 }
 

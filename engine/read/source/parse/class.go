@@ -28,12 +28,14 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 	class := &classBody{Tag: t.Tag, Rules: ctype.Rules{CPlusPlus: p.cPlusPlus(), ABI: p.file.ABI}, public: t.Tag.Keyword != "class"}
 	members := &scope{parent: p.scope, name: t.Tag.Name, class: t.Tag}
 	p.members[t.Tag] = members
+	if own := p.scope.names[class.Text]; own != nil && own.typ == t && p.cPlusPlus() {
+		// A class has its own name as a member, where derived classes find it.
+		members.names, members.tags = addTo(nil, class.Text, own), addTo(nil, class.Text, own)
+	}
 	if p.Take(":") {
 		members.unknownBase = p.attempt(func() { p.readBases(class, members) })
 		class.fail(members.unknownBase)
-		for !p.atBoundary() && !p.Is("{") {
-			p.skipOne()
-		}
+		p.skipTo("{")
 	}
 	class.Pack = int(p.Peek().Pack)
 	if class.Pack == token.UnknownPack {
@@ -59,16 +61,14 @@ func (p *parser) defineRecord(t *ctype.Type, a attributes) {
 
 func (p *parser) readBases(class *classBody, members *scope) {
 	for more := true; more; more = p.Take(",") {
-		if p.atAccess() {
-			p.Next()
-		}
+		p.Take("public", "protected", "private")
 		at, start := p.Span(), p.At
 		if p.Is("virtual") {
 			diag.Fail(ctype.Unsupported("a virtual base class").At(at))
 		}
 		var named specifiers
 		base := p.namedType(&named)
-		p.assume(named.doubt)
+		p.declaration.assume(named.doubt)
 		if base.Kind != ctype.Record {
 			diag.Fail(cmp.Or(base.Fault, ctype.Unsupported("a base that is not a class").At(at)))
 		}
@@ -86,8 +86,6 @@ func (p *parser) readBases(class *classBody, members *scope) {
 		diag.Fail(p.Unexpected(`"{"`))
 	}
 }
-
-func (p *parser) atAccess() bool { return p.Is("public") || p.Is("protected") || p.Is("private") }
 
 func (p *parser) readMemberOrSkip(class *classBody) {
 	p.spend(0)
@@ -115,9 +113,9 @@ func (p *parser) readMember(class *classBody) {
 		class.public = word == "public"
 		p.At += 2
 		return
-	case word == "static_assert" || word == "_Static_assert" || word == "friend":
+	case p.Is("static_assert", "_Static_assert", "friend"):
 		p.skipFunction()
-		p.omit(Range{h.start, p.At})
+		p.omit(h.start)
 		return
 	case word == "template":
 		h.header = p.readTemplateHead()
@@ -131,89 +129,11 @@ func (p *parser) readMember(class *classBody) {
 	case p.atKernel() && p.instantiating == 0:
 		p.readKernel(h)
 	case isFunction:
-		if h.header == nil {
-			p.noteSkippedMacro(p.Tokens[declaration:p.At], name)
-		}
-		p.skipMethod(class, h.start, name)
+		p.skipMethod(class, h, name)
 	case h.header != nil:
 		p.skipFunction()
 	default:
 		p.rewind(declaration)
 		p.readDeclaration(class)
-	}
-}
-
-// seekParameters goes to the parameters of a member function, and reports false where the member is none.
-func (p *parser) seekParameters() (name token.Token, isFunction bool) {
-	if p.Is("typedef") || p.Is("using") || p.atTagDeclaration() {
-		return name, false
-	}
-	for !p.atBoundary() && !p.Is("{") && !p.Is("=") && !p.Is(":") {
-		before, after := p.Ahead(-1), p.Ahead(1)
-		switch {
-		case p.Is("virtual") || p.Is("override"):
-			diag.Fail(ctype.Unsupported("a class with virtual functions").At(p.Span()))
-		case p.Is("operator"):
-			name = p.Next()
-			for p.skipOne(); !p.atBoundary() && !p.Is("("); {
-				p.Next()
-			}
-			return name, true
-		case p.Is("<"):
-			p.skipAngles()
-		case p.Is("(") && before.Kind == token.Word && !p.takesBrackets(before.Text) && after.Text != "*" && after.Text != "&":
-			return before, true
-		default:
-			p.skipOne()
-		}
-	}
-	return name, false
-}
-
-// takesBrackets reports whether a word before a "(" is something other than a function's name.
-func (p *parser) takesBrackets(word string) bool {
-	return isDecoration(word) || p.isTypeKeyword(word) || isUnsupportedType(word)
-}
-
-// skipMethod passes a member function from its parameters on, and notes whether it makes the class more than a C struct.
-func (p *parser) skipMethod(class *classBody, start int, name token.Token) {
-	special := name.Text == class.Text
-	assigns := p.Ahead(-1).Text == "=" && p.Ahead(-2).Text == "operator"
-	open := p.At
-	p.skipGroup()
-	parameters := Range{open, p.At}
-	misfit := !p.mayFollowParameters() || p.Ahead(open+1-p.At).Kind == token.Number
-	body := p.skipFunction()
-	if !special && (open == start+1 || misfit || name.LooksLikeMacro() && body.Stop == 0) {
-		// It is an undefined macro, which may hold members or attributes.
-		diag.Fail(p.undeclared(name, name.Text))
-	}
-	holds := func(text string) bool {
-		return slices.ContainsFunc(p.Tokens[parameters.Start:parameters.Stop], func(t token.Token) bool { return t.Text == text })
-	}
-	provided := p.Ahead(-2).Text != "default" && p.Ahead(-2).Text != "delete"
-	if provided && (special || assigns && holds(class.Text) && !holds("&&")) {
-		class.NotPOD = true
-		p.omit(Range{parameters.Stop, p.At})
-	} else {
-		p.omit(Range{start, p.At})
-	}
-	if body.Stop > 0 && p.inText() && p.instantiating == 0 {
-		if name.Text == "operator" {
-			name.Text = class.Text
-		}
-		p.file.Functions = append(p.file.Functions, Function{name.Text, body})
-	}
-}
-
-// mayFollowParameters tells the end of a function from the v of "vector(3) v;".
-func (p *parser) mayFollowParameters() bool {
-	switch word := p.Peek(); word.Text {
-	case "const", "volatile", "override", "throw", "requires", "try":
-		return true
-	case "*":
-		return false
-	default:
-		return word.Kind != token.Word || isDecoration(word.Text) || word.LooksLikeMacro()
 	}
 }

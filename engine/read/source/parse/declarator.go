@@ -26,13 +26,14 @@ func (p *parser) readDeclarator(s *specifiers) *declarator {
 	d := &declarator{attributes: s.attributes}
 	wrap := p.declaratorPart(d)
 	d.typ = wrap(d.shape(s.typ))
-	if p.Peek().Kind == token.Word && !p.atKernel() || s.typ.Fault != nil && (p.Is("*") || p.Is("&")) {
+	goesOn := p.atWord() && !p.atKernel()
+	if goesOn || s.typ.Fault != nil && p.Is("*", "&") {
 		p.failOnMacro(s, d)
 	}
 	if held := d.typ.Innermost(ctype.Array, ctype.Array); held.Kind == ctype.Pointer || held.Kind == ctype.Reference {
 		p.doubtPointee(s)
 	} else {
-		p.assume(s.doubt)
+		p.declaration.assume(s.doubt)
 	}
 	return d
 }
@@ -54,15 +55,15 @@ func (p *parser) declaratorPart(d *declarator) wrapper {
 	p.Enter()
 	defer p.Leave()
 	p.readAttributes(&d.attributes)
-	if p.Is("*") || p.Is("&") || p.Is("&&") {
+	if p.Is("*", "&", "&&") {
 		return p.pointerPart(d)
 	}
 	inner := unchanged
-	if next := p.Ahead(1).Text; p.Is("(") && (next == "*" || next == "&") {
+	if p.Is("(") && p.Ahead(1).Is("*", "&") {
 		p.Next()
 		inner = p.declaratorPart(d)
 		p.Expect(")")
-	} else if p.Peek().Kind == token.Word && !p.atKernel() && !p.isTypeKeyword(p.Peek().Text) {
+	} else if p.atWord() && !p.atKernel() && !p.isTypeKeyword(p.Peek().Text) {
 		d.name = p.Next()
 	} else if p.Is("(") {
 		diag.Fail(ctype.Unsupported("a declarator in brackets").At(p.Span()))
@@ -102,9 +103,7 @@ func (p *parser) suffixPart(d *declarator) wrapper {
 		p.skipGroup()
 	case p.Is("["):
 		own.Kind, own.Len = ctype.Array, ctype.Unbounded
-		if own.Fault = p.attempt(func() { own.Len = p.arrayLength() }); own.Fault != nil {
-			p.skipGroup()
-		}
+		own.Fault = p.readGroup(func() { own.Len = p.arrayLength() })
 	default:
 		return unchanged
 	}

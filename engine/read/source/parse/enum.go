@@ -27,9 +27,7 @@ func (p *parser) defineEnum(tag *ctype.Tag, scoped bool, a attributes) {
 	var values []*entity
 	var fault *diag.Diagnostic
 	if p.Is("{") {
-		if fault = p.attempt(func() { values = p.readEnumerators(tag, scoped) }); fault != nil {
-			p.skipGroup()
-		}
+		fault = p.readGroup(func() { values = p.readEnumerators(tag, scoped) })
 		p.readAttributes(&a)
 	}
 	if tag.Underlying == nil {
@@ -52,7 +50,7 @@ func (p *parser) readEnumerators(tag *ctype.Tag, scoped bool) (values []*entity)
 	p.Expect("{")
 	previous := &entity{value: &constant.Value{N: -1}}
 	for !p.Take("}") {
-		if p.Peek().Kind != token.Word {
+		if !p.atWord() {
 			diag.Fail(p.Unexpected("a name"))
 		}
 		p.countName()
@@ -74,15 +72,14 @@ func (p *parser) enumerator(tag *ctype.Tag, previous *entity) *entity {
 	var v constant.Value
 	fault := previous.fault
 	if p.Take("=") {
-		if fault = p.attempt(func() { v = p.expression(false) }); fault != nil {
-			p.skipItem("}")
-		}
+		fault = p.attempt(func() { v = p.expression(false) })
 	} else if fault == nil {
 		v = *previous.value
 		v.N++
 		v.Wide = v.Wide || v != v.Convert(4, v.Unsigned)
 	}
 	if fault != nil {
+		p.skipItem("}")
 		return &entity{fault: fault}
 	}
 	if tag.Underlying != nil && tag.Fault == nil {
@@ -114,7 +111,14 @@ func (p *parser) fitEnum(tag *ctype.Tag, values []*entity, packed bool) {
 	for i, name := range names {
 		tag.Underlying = p.builtin(name)
 		if width <= 8<<i && (packed || i >= 2) {
-			return
+			break
+		}
+	}
+	// From now on, arithmetic takes the values as int or long, unless one needs the sign's bit.
+	tag.PromotesToSigned = tag.Underlying.Bytes >= 4 && width < 8*tag.Underlying.Bytes
+	for _, e := range values {
+		if e.value != nil {
+			*e.value = p.convert(*e.value, &ctype.Type{Kind: ctype.Enum, Tag: tag})
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"kernmap/engine/layout"
 	"kernmap/engine/read/source/constant"
 	"kernmap/engine/read/source/ctype"
-	"kernmap/engine/read/source/token"
 )
 
 // expression reads an integer constant expression. inAngles says that a ">" ends it.
@@ -51,7 +50,7 @@ func (p *parser) operand(e *constant.Evaluator) (constant.Value, bool) {
 		p.At--
 	case "true", "false":
 	default:
-		if word.Kind == token.Word || word.Text == "::" {
+		if p.atName() {
 			return p.namedOperand(e), true
 		}
 	}
@@ -67,14 +66,14 @@ func (p *parser) cast(e *constant.Evaluator, closer string) constant.Value {
 func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 	at := p.Peek()
 	if p.isTypeKeyword(at.Text) {
-		return p.convert(p.castOperand(e, p.readSpecifiers().typ))
+		return p.functionalCast(e, p.readSpecifiers().typ)
 	}
 	p.typeDoubt = nil
 	named, spelling := p.qualifiedName(false)
-	p.assume(p.typeDoubt)
+	p.declaration.assume(p.typeDoubt)
 	switch {
 	case named.typ != nil:
-		return p.convert(p.castOperand(e, named.typ))
+		return p.functionalCast(e, named.typ)
 	case p.Is("(") && !at.LooksLikeMacro():
 		diag.Fail(ctype.Unsupported("a size that comes from calling `%s`", spelling).At(p.span(at)))
 	case named.value == nil:
@@ -83,12 +82,12 @@ func (p *parser) namedOperand(e *constant.Evaluator) constant.Value {
 	return *named.value
 }
 
-// castOperand reads the brackets of a cast such as int(x).
-func (p *parser) castOperand(e *constant.Evaluator, t *ctype.Type) (constant.Value, *ctype.Type) {
+// functionalCast reads the brackets of a cast such as int(x).
+func (p *parser) functionalCast(e *constant.Evaluator, t *ctype.Type) constant.Value {
 	if !p.Is("(") {
 		diag.Fail(diag.Errorf(diag.Syntax, "expected a value, found the type %s", t).At(p.Span()))
 	}
-	return e.Unary(), t
+	return p.convert(e.Unary(), t)
 }
 
 // convert gives a value as a type holds it.
@@ -100,7 +99,7 @@ func (p *parser) convert(v constant.Value, t *ctype.Type) constant.Value {
 	case !t.IsInteger():
 		diag.Fail(cmp.Or(t.Fault, ctype.Unsupported("a size that comes from a value of type `%s`", t.String()).At(p.Span())))
 	}
-	return v.Convert(integer.Bytes, integer.IsUnsigned())
+	return v.Convert(integer.Bytes, t.IsUnsigned())
 }
 
 func (p *parser) measuredType() ctype.Size {
@@ -129,7 +128,7 @@ func (p *parser) readConstant(name string, t *ctype.Type) {
 		if braced {
 			p.Expect("}")
 		}
-		if !p.Is(",") && !p.Is(";") {
+		if !p.Is(",", ";") {
 			diag.Fail(p.Unexpected(`";"`))
 		}
 		if t != nil {

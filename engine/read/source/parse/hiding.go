@@ -19,22 +19,16 @@ func (p *parser) hide(name token.Token) {
 
 // atDeclaredName reports whether a word of a declaration that is passed over stands where the name does.
 func (p *parser) atDeclaredName() bool {
-	if p.Peek().Kind != token.Word || p.isKeyword(p.Peek().Text) {
+	before, after := p.Ahead(-1), p.Ahead(1)
+	switch {
+	case !p.atWord() || !after.Is("=", "(", "{", "[", ";", ",", "__attribute__") || p.isKeyword(p.Peek().Text):
 		return false
+	case before.Is("const"):
+		return !after.Is("(")
+	case before.Kind == token.Word:
+		return !before.Is("operator", "return", "else", "case", "goto", "do", "new", "delete", "throw")
 	}
-	switch p.Ahead(1).Text {
-	case "=", "(", "{", "[", ";", ",", "__attribute__":
-	default:
-		return false
-	}
-	switch before := p.Ahead(-1); before.Text {
-	case "operator", "return", "else", "case", "goto", "do", "new", "delete", "throw", "const":
-		return before.Text == "const" && p.Ahead(1).Text != "("
-	case ">", ")", "]", "*", "&", ",":
-		return true
-	default:
-		return before.Kind == token.Word
-	}
+	return before.Is(">", ")", "]", "*", "&", ",")
 }
 
 // atBracketedConstant tells the name of "constexpr int N(8)" from that of a function.
@@ -43,10 +37,7 @@ func (p *parser) atBracketedConstant(n int) bool {
 		return false
 	}
 	first := p.Ahead(n + 2)
-	if first.Kind != token.Word {
-		return first.Kind == token.Number || slices.Contains([]string{"(", "-", "+", "~", "!"}, first.Text)
-	}
-	if slices.Contains([]string{"sizeof", "alignof", "true", "false"}, first.Text) {
+	if first.Kind == token.Number || first.Is("(", "-", "+", "~", "!", "sizeof", "alignof", "true", "false") {
 		return true
 	}
 	e := p.lookUp(first.Text, false)

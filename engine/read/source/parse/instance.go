@@ -16,17 +16,17 @@ func (p *parser) instance(t *template) *ctype.Type {
 		p.Expect("<")
 		p.readArguments(b)
 		p.Expect(">")
+		p.addDefaults(b)
+		if !b.complete() {
+			diag.Fail(diag.Errorf(diag.Syntax, "`%s` takes %s", t.name, diag.Count(len(b.parameters), "argument")).At(p.span(at)))
+		}
 	})
 	if fault != nil {
 		p.skipAngles()
-	} else if fault = p.addDefaults(b); fault == nil && !b.complete() {
-		fault = diag.Errorf(diag.Syntax, "`%s` takes %s", t.name, diag.Count(len(b.parameters), "argument")).At(p.span(at))
-	}
-	if fault != nil {
 		return ctype.Faulty(t.name.String()+"<…>", fault)
 	}
 	key := argumentsKey(b.arguments)
-	p.charge(len(key) / 16)
+	p.charge(len(key) / 32)
 	if t.instances[key] == nil {
 		t.instances[key] = p.newInstance(t, b.arguments)
 	}
@@ -53,7 +53,8 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 	spelling := name.String()
 	if t.alias {
 		var aliased *ctype.Type
-		if fault := p.visit(b.placeAt(t.bodyAt), func() { aliased = p.aliasedType(spelling) }); fault != nil {
+		// clang ignores an alignment that an alias template asks for.
+		if fault := p.visit(b.placeAt(t.bodyAt), func() { aliased, _ = p.aliasedType(spelling) }); fault != nil {
 			return ctype.Faulty(spelling, fault)
 		}
 		return aliased
@@ -69,16 +70,20 @@ func (p *parser) newInstance(t *template, arguments []ctype.Argument) *ctype.Typ
 }
 
 func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *ctype.Type) {
-	p.doubtSkipped(t, arguments)
+	for _, s := range t.skipped {
+		if p.mayFit(t, s, arguments) {
+			t.declaration.assume(s.skippedOn)
+		}
+	}
 	b, bodyAt := p.chooseDefinition(t, arguments)
 	if bodyAt != t.bodyAt && b.declaration != nil {
-		p.assumeFor(t.declaration, p.file.Optional(bodyAt))
+		t.declaration.assume(p.file.Optional(bodyAt))
 	}
 	if bodyAt == 0 {
 		return
 	}
 	b.names.names = addTo(b.names.names, t.name.Text, &entity{typ: instance, template: t})
-	fault := p.visit(b.placeAt(bodyAt), func() {
+	p.within(b.placeAt(bodyAt), func() {
 		instance.Tag.Keyword = p.Next().Text
 		var a attributes
 		p.readAttributes(&a)
@@ -86,17 +91,12 @@ func (p *parser) instantiate(t *template, arguments []ctype.Argument, instance *
 			p.At += 2
 		}
 		instance.Tag.Span = p.span(p.tagName(&a))
-		if p.Is("<") {
-			p.skipAngles()
-			p.Take("final")
-		}
+		p.skipAngles()
+		p.Take("final")
 		if !p.Is(";") {
 			p.defineRecord(instance, a)
 		}
 	})
-	if fault != nil {
-		diag.Fail(fault)
-	}
 }
 
 // chooseDefinition picks the specialisation that fits the arguments, or else the template itself.
@@ -114,10 +114,7 @@ func (p *parser) chooseDefinition(t *template, arguments []ctype.Argument) (chos
 	if rivals > 1 {
 		diag.Fail(ctype.Unsupported("a choice among several partial specialisations of `%s`", t.name.String()))
 	} else if rivals == 0 {
-		chosen, bodyAt = t.bind(), t.bodyAt
-		for _, argument := range arguments[:min(len(arguments), len(t.parameters))] {
-			chosen.add(argument)
-		}
+		chosen, bodyAt = t.bind(arguments...), t.bodyAt
 	}
 	return chosen, bodyAt
 }
@@ -129,19 +126,14 @@ func (p *parser) match(t *template, s specialisation, arguments []ctype.Argument
 		diag.Fail(ctype.Unsupported("this specialisation of `%s`", t.name.String()).At(p.span(s.tokens[s.patternAt])))
 	}
 	for _, argument := range slices.Concat(arguments, pattern.arguments) {
-		// A type that is not known may be a typedef of any other.
-		if base := argument.Type.Innermost(ctype.Pointer, ctype.Array); base.Fault != nil {
-			diag.Fail(base.Fault)
+		if fault := argument.Type.Unidentified(); fault != nil {
+			diag.Fail(fault)
 		}
 	}
 	if argumentsKey(pattern.arguments) != argumentsKey(arguments) {
 		return nil
 	}
-	b := s.bind()
-	for _, argument := range deduced {
-		b.add(argument)
-	}
-	return b
+	return s.bind(deduced...)
 }
 
 // readPattern fills a specialisation's pattern in from the arguments. It gives nil unless
@@ -157,7 +149,7 @@ func (p *parser) readPattern(t *template, s specialisation, arguments []ctype.Ar
 		for more := !p.Is(">"); more && !pattern.complete() && len(pattern.arguments) < len(arguments); more = p.Take(",") {
 			p.spend(len(s.parameters))
 			i := slices.IndexFunc(s.parameters, func(parameter templateParameter) bool { return p.Is(parameter.name.Text) })
-			if next := p.Ahead(1).Text; i < 0 || next != "," && next != ">" {
+			if i < 0 || !p.Ahead(1).Is(",", ">") {
 				pattern.add(p.readArgument(pattern))
 				continue
 			}
@@ -170,9 +162,10 @@ func (p *parser) readPattern(t *template, s specialisation, arguments []ctype.Ar
 			pattern.add(deduced[i])
 		}
 		p.Expect(">")
+		p.addDefaults(pattern)
 	})
-	if cmp.Or(fault, s.fault, p.addDefaults(pattern)) != nil || p.dependent > before || constrained ||
-		slices.ContainsFunc(deduced, func(a ctype.Argument) bool { return a.Type == nil }) {
+	isDeduced := p.dependent == before && !slices.ContainsFunc(deduced, func(a ctype.Argument) bool { return a.Type == nil })
+	if cmp.Or(fault, s.fault) != nil || constrained || !isDeduced {
 		return nil, nil
 	}
 	return pattern, deduced

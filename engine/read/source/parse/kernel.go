@@ -31,6 +31,9 @@ type Kernel struct {
 	Unused bool
 	Fault  *diag.Diagnostic
 	*Declaration
+	// written are the tokens of a template's parameters, and count their number.
+	written []token.Token
+	count   int
 }
 
 // Parameter is one of a kernel's. Its type has decayed, if it was an array.
@@ -44,8 +47,8 @@ type Parameter struct {
 // readKernel reads from a kernel's qualifier to the end of its body or declaration.
 func (p *parser) readKernel(h head) {
 	qualifier := p.At
-	k := &Kernel{Plain: h.externC || !p.cPlusPlus(), Static: h.static, Unsure: h.macro || h.header != nil && h.header.constrained, Declaration: p.declaration}
-	returnsVoid := slices.ContainsFunc(p.Tokens[max(h.start, p.At-32):p.At], func(t token.Token) bool { return t.Text == "void" })
+	k := &Kernel{Plain: h.externC || !p.cPlusPlus(), Static: h.static, Unsure: h.macro.Kind == token.Word || h.header != nil && h.header.constrained, Declaration: p.declaration}
+	returnsVoid := token.Holds(p.Tokens[max(h.start, p.At-32):p.At], "void")
 	p.Next()
 	if !p.seekKernelName(k, returnsVoid) {
 		return
@@ -61,7 +64,7 @@ func (p *parser) readKernel(h head) {
 	if h.header == nil || len(h.header.parameters) == 0 {
 		p.readParameters(k)
 	} else {
-		p.skipGroup()
+		p.skipParameters(k)
 	}
 	p.readKernelEnd(k)
 	p.doubtParameterNames(k)
@@ -92,11 +95,11 @@ func (p *parser) readGroupSize(k *Kernel, start int) {
 
 // seekKernelName passes the return type and any attributes, and reports whether a name follows.
 func (p *parser) seekKernelName(k *Kernel, returnsVoid bool) bool {
-	for ; !p.atBoundary() && !p.Is("{"); p.skipOne() {
-		switch word, next := p.Peek(), p.Ahead(1).Text; {
-		case word.Text == "void" || word.Text == "auto":
+	for ; !p.atBoundary("{"); p.skipOne() {
+		switch word, next := p.Peek(), p.Ahead(1); {
+		case word.Is("void", "auto"):
 			returnsVoid = true
-		case strings.HasPrefix(word.Text, "enable_if") && next == "<" && !returnsVoid:
+		case strings.HasPrefix(word.Text, "enable_if") && next.Is("<") && !returnsVoid:
 			returnsVoid, k.Unsure = true, true
 			p.Next()
 			p.skipAngles()
@@ -105,7 +108,7 @@ func (p *parser) seekKernelName(k *Kernel, returnsVoid bool) bool {
 			}
 		case word.Text == "static":
 			k.Static = true
-		case word.Kind != token.Word || isDecoration(word.Text) || next != "(" && next != "<" && next != "::":
+		case word.Kind != token.Word || isDecoration(word.Text) || !next.Is("(", "<", "::"):
 		case returnsVoid && !p.atMacroBeforeName():
 			return true
 		}
@@ -120,7 +123,8 @@ func (p *parser) atMacroBeforeName() bool {
 	}
 	defer p.rewind(p.At)
 	p.Next()
-	return p.skipGroup() && p.Peek().Kind == token.Word && p.Ahead(1).Text == "(" && !isDecoration(p.Peek().Text)
+	p.skipGroup()
+	return p.atWord() && p.Ahead(1).Text == "(" && !isDecoration(p.Peek().Text)
 }
 
 // readKernelName gives the scope that the name is in, and the place of any template arguments after it.
@@ -155,14 +159,12 @@ func (p *parser) readKernelEnd(k *Kernel) {
 		p.skipGroup()
 	}
 	start := p.At
-	for trailing := p.Is("->") || p.Is("requires"); trailing && !p.atBoundary() && !p.Is("{"); p.skipOne() {
-		k.Unsure = k.Unsure || !p.Is("->") && !p.Is("void")
+	for trailing := p.Is("->", "requires"); trailing && !p.atBoundary("{"); p.skipOne() {
+		k.Unsure = k.Unsure || !p.Is("->", "void")
 	}
-	for isDecoration(p.Peek().Text) && !isIgnoredSpecifier(p.Peek().Text) || p.Peek().LooksLikeMacro() && !p.Peek().First && !p.atKernel() {
+	for p.atTrailingAttribute() {
 		p.Next()
-		if p.Is("(") {
-			p.skipGroup()
-		}
+		p.skipArguments()
 	}
 	p.readGroupSize(k, start)
 	if !p.Is("{") {
@@ -172,16 +174,22 @@ func (p *parser) readKernelEnd(k *Kernel) {
 	k.Body.Start = p.At
 	k.Whole = p.skipGroup()
 	k.Body.Stop = p.At
-	p.omit(k.Body)
+	p.omit(k.Body.Start)
 	if !p.cPlusPlus() {
-		p.file.Functions = append(p.file.Functions, Function{k.Name.Text, k.Body})
+		p.addFunction(k.Name.Text, k.Body)
 	}
+}
+
+func (p *parser) atTrailingAttribute() bool {
+	word := p.Peek()
+	mayBeMacro := word.LooksLikeMacro() && !word.First && !p.atKernel()
+	return mayBeMacro || isDecoration(word.Text) && !isIgnoredSpecifier(word.Text)
 }
 
 // readParameters reads a list from its "(". A mistake becomes the kernel's fault.
 func (p *parser) readParameters(k *Kernel) {
 	k.Parameters = nil
-	fault := p.attempt(func() {
+	fault := p.readGroup(func() {
 		p.Expect("(")
 		if p.Is("void") && p.Ahead(1).Text == ")" {
 			p.Next()
@@ -197,9 +205,17 @@ func (p *parser) readParameters(k *Kernel) {
 		}
 	})
 	k.Fault = cmp.Or(k.Fault, fault)
-	if fault != nil {
-		p.skipGroup()
+}
+
+// skipParameters passes those of a template, which are read for each instance.
+func (p *parser) skipParameters(k *Kernel) {
+	for more := p.Take("("); more; more = p.Take(",") {
+		p.skipItem(")")
+		k.count++
 	}
+	p.rewind(k.Opening)
+	p.skipGroup()
+	k.written = p.Tokens[k.Opening:p.At]
 }
 
 func (p *parser) readParameter(k *Kernel) Parameter {
@@ -219,9 +235,9 @@ func (p *parser) readParameter(k *Kernel) Parameter {
 	case ctype.Record:
 		t.Tag.Complete()
 	}
-	if value := p.At; p.Take("=") {
+	if value := p.At; p.Is("=") {
 		p.skipItem(")")
-		p.omit(Range{value, p.At})
+		p.omit(value)
 	}
 	return Parameter{Name: d.name, Type: t, Range: Range{start, p.At}}
 }
@@ -237,8 +253,7 @@ func parametersKey(parameters []Parameter) string {
 // addKernel lists a kernel, or joins it with its earlier declaration.
 func (p *parser) addKernel(k *Kernel) {
 	if len(p.file.Kernels) == MaxKernels {
-		p.fatal = diag.Errorf(diag.TooLarge, "the source has more than the limit of %d kernels", MaxKernels).
-			At(p.span(k.NameToken)).Try("Cut it down to the kernel and the types that it takes.")
+		p.passLimit("the source has more than the limit of %d kernels", MaxKernels)
 		return
 	}
 	k.declares(k.Name.Text)

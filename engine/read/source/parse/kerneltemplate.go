@@ -29,11 +29,11 @@ func (p *parser) addKernelTemplate(k *Kernel, h *templateHead) {
 	p.spend(len(e.kernels))
 	p.kernelTemplateNames[k.Name.Text] = true
 	for _, earlier := range e.kernels {
-		if len(earlier.parameters) == len(h.parameters) && (earlier.pattern.Body.Stop == 0) != (k.Body.Stop == 0) &&
-			p.countParameters(earlier.pattern) == p.countParameters(k) {
+		oneHasBody := (earlier.pattern.Body.Stop == 0) != (k.Body.Stop == 0)
+		if oneHasBody && len(earlier.parameters) == len(h.parameters) && earlier.pattern.count == k.count {
 			if k.Body.Stop > 0 {
 				k.use(earlier.declaration)
-				earlier.templateHead, earlier.pattern = h.inheritDefaults(earlier.templateHead), k
+				earlier.templateHead, earlier.pattern = h.inherit(earlier.templateHead), k
 			}
 			return
 		}
@@ -42,20 +42,10 @@ func (p *parser) addKernelTemplate(k *Kernel, h *templateHead) {
 	e.kernels, p.kernelTemplates = append(e.kernels, t), append(p.kernelTemplates, t)
 }
 
-func (p *parser) countParameters(k *Kernel) (count int) {
-	_ = p.visit(place{tokens: p.file.Tokens, at: k.Opening + 1}, func() {
-		for more := true; more; more = p.Take(",") {
-			p.skipItem(")")
-			count++
-		}
-	})
-	return count
-}
-
 // readInstantiation reads "template void name<arguments>(parameters);", if the name is a kernel's.
 func (p *parser) readInstantiation() {
 	k, marked := &Kernel{Declaration: p.declaration}, false
-	for p.Next(); p.Is("void") || isDecoration(p.Peek().Text) || p.Is("(") || p.atKernel(); p.skipOne() {
+	for p.Next(); p.Is("void", "(") || isDecoration(p.Peek().Text) || p.atKernel(); p.skipOne() {
 		if p.atKernel() {
 			marked, p.seen[p.At] = true, true
 		}
@@ -65,20 +55,21 @@ func (p *parser) readInstantiation() {
 	}
 	owner, argumentsAt := p.readKernelName(k)
 	defer p.enter(owner)()
-	if e := p.lookUp(k.Name.Text, false); p.Is("(") && (marked || e != nil && e.kernels != nil) {
+	if p.Is("(") && (marked || p.kernelTemplatesNamed(k.Name.Text) != nil) {
 		p.readParameters(k)
 		p.Take(";")
 		p.addInstance(k, argumentsAt)
 	}
 }
 
+func (p *parser) kernelTemplatesNamed(name string) []*kernelTemplate {
+	return p.member(nil, token.Token{Text: name}, false).kernels
+}
+
 // addInstance takes an explicit instantiation or specialisation. Its own parameters are
 // concrete, so they give the layout even where its template cannot be followed.
 func (p *parser) addInstance(own *Kernel, argumentsAt int) {
-	var candidates []*kernelTemplate
-	if e := p.lookUp(own.Name.Text, false); e != nil {
-		candidates = e.kernels
-	}
+	candidates := p.kernelTemplatesNamed(own.Name.Text)
 	for _, t := range candidates {
 		b := t.bind()
 		if p.visit(place{p.Tokens, argumentsAt, p.scope, p.declaration}, func() { p.readWritten(t, b, own) }) != nil {
@@ -121,9 +112,7 @@ func (p *parser) readWritten(t *kernelTemplate, b *binding, own *Kernel) {
 		}
 		b.add(ctype.Argument{Type: deduced})
 	}
-	if fault := p.addDefaults(b); fault != nil {
-		diag.Fail(fault)
-	}
+	p.addDefaults(b)
 }
 
 // deduce finds a type argument where a parameter is that type, or a pointer to it.
@@ -162,7 +151,7 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 		switch {
 		case i < len(b.arguments):
 			e = entityOf(b.arguments[i])
-			k.Unsure = k.Unsure || b.arguments[i].Type.Qualifiers != ctype.Qualifiers{} || !parameter.isType && t.dependsOnEarlier(i)
+			k.Unsure = k.Unsure || b.arguments[i].Type.Qualifiers != ctype.Qualifiers{} || t.dependsOnEarlier(i)
 		case parameter.isType:
 			e = &entity{typ: ctype.Faulty(parameter.name.Text, p.missingArgument(t, parameter.name))}
 		default:
@@ -191,8 +180,9 @@ func (p *parser) kernelInstance(t *kernelTemplate, b *binding) *Kernel {
 func (h *templateHead) dependsOnEarlier(i int) bool {
 	const reach = 64
 	word := h.tokens[h.parameters[i].typeAt].Text
-	return word == "typename" || i > reach ||
-		slices.ContainsFunc(h.parameters[:i], func(earlier templateParameter) bool { return earlier.name.Text == word })
+	isEarlier := func(earlier templateParameter) bool { return earlier.name.Text == word }
+	depends := word == "typename" || i > reach || slices.ContainsFunc(h.parameters[:i], isEarlier)
+	return depends && !h.parameters[i].isType
 }
 
 func (p *parser) missingArgument(t *kernelTemplate, parameter token.Token) *diag.Diagnostic {
@@ -221,12 +211,12 @@ func (p *parser) finishKernelTemplate(t *kernelTemplate) {
 		})
 		if fault == nil {
 			t.instances = nil
-			p.assumeFor(t.declaration, p.file.TemplateAssumes)
+			t.declaration.assume(p.file.TemplateAssumes)
 		}
 	}
 	if len(t.instances) == 0 {
 		// A default that cannot be worked out leaves its parameter unknown.
-		_ = p.addDefaults(b)
+		_ = diag.Catch(func() { p.addDefaults(b) })
 		k := p.kernelInstance(t, b)
 		k.Unused = len(p.file.Template) == 0 || fault != nil
 		k.Defaulted = len(p.file.Template) == 0 && len(b.arguments) > 0

@@ -3,7 +3,6 @@ package parse
 import (
 	"slices"
 
-	"kernmap/engine/diag"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
@@ -24,7 +23,7 @@ func (p *parser) readLaunches(function Range) {
 	for p.At = function.Start; p.At < function.Stop && p.fatal == nil; p.At++ {
 		switch word := p.Peek(); {
 		case word.Kind != token.Word:
-		case p.kernelTemplateNames[word.Text] && (p.Ahead(1).Text == "<" || p.Ahead(1).Text == "<<"):
+		case p.kernelTemplateNames[word.Text] && p.Ahead(1).Is("<", "<<"):
 			if !p.readLaunch(local) && p.file.UnreadLaunch.Kind == token.End && p.atChevrons() {
 				p.file.UnreadLaunch = word
 			}
@@ -38,9 +37,7 @@ func (p *parser) readLaunches(function Range) {
 func (p *parser) atChevrons() bool {
 	defer p.rewind(p.At)
 	p.Next()
-	if p.Is("<") {
-		p.skipAngles()
-	}
+	p.skipAngles()
 	return p.Is("<<") && p.Ahead(1).Text == "<"
 }
 
@@ -50,9 +47,9 @@ func (p *parser) mayBeDeclared() bool {
 	case p.isTypeKeyword(p.Peek().Text):
 		return false
 	case before.Kind == token.Word:
-		return !p.isConstKeyword(before.Text) && before.Text != "new"
+		return !p.isConstKeyword(before) && before.Text != "new"
 	default:
-		return p.Ahead(1).Text == "=" || p.Ahead(1).Text == ";"
+		return p.Ahead(1).Is("=", ";")
 	}
 }
 
@@ -71,39 +68,31 @@ func (p *parser) readLaunch(local map[string]bool) (read bool) {
 			e = p.member(e, p.Next(), false)
 		}
 		for _, t := range e.kernels {
-			b := t.bind()
-			if p.visit(p.here(), func() { p.readLaunchArguments(t, b, d) }) == nil && b.complete() && !slices.ContainsFunc(b.arguments, isUnknownType) &&
-				!slices.ContainsFunc(p.Tokens[p.At:d.Stop], func(word token.Token) bool { return local[word.Text] }) {
-				t.launches = append(t.launches, launch{b, d})
-				read = true
+			b, isKnown := t.bind(), false
+			_ = p.visit(p.here(), func() { isKnown = p.readLaunchArguments(t, b, local) })
+			if isKnown {
+				t.launches, read = append(t.launches, launch{b, d}), true
 			}
 		}
 	})
 	return read
 }
 
-func (p *parser) readLaunchArguments(t *kernelTemplate, b *binding, d *Declaration) {
+func (p *parser) readLaunchArguments(t *kernelTemplate, b *binding, local map[string]bool) (isKnown bool) {
+	start := p.At
 	p.Expect("<")
 	p.readArguments(b)
 	p.Expect(">")
-	d.Stop = p.At
-	for _, parameter := range t.parameters[len(b.arguments):] {
-		// The launch's operands would decide it, whatever its default.
-		if p.namesInSignature(t.pattern, parameter.name.Text) {
-			diag.Fail(p.missingArgument(t, parameter.name))
-		}
+	p.declaration.Stop = p.At
+	// The launch's operands would decide a parameter that the signature names, whatever its default.
+	p.spend(len(t.pattern.written) * (len(t.parameters) - len(b.arguments)))
+	isDeduced := func(parameter templateParameter) bool { return token.Holds(t.pattern.written, parameter.name.Text) }
+	isLocal := func(word token.Token) bool { return local[word.Text] }
+	if slices.ContainsFunc(t.parameters[len(b.arguments):], isDeduced) || slices.ContainsFunc(p.Tokens[start:p.At], isLocal) {
+		return false
 	}
-	if fault := p.addDefaults(b); fault != nil {
-		diag.Fail(fault)
-	}
-}
-
-func (p *parser) namesInSignature(k *Kernel, name string) (named bool) {
-	_ = p.visit(place{tokens: p.file.Tokens, at: k.Opening}, func() {
-		p.skipGroup()
-		named = slices.ContainsFunc(p.Tokens[k.Opening:p.At], func(t token.Token) bool { return t.Text == name })
-	})
-	return named
+	p.addDefaults(b)
+	return b.complete() && !slices.ContainsFunc(b.arguments, func(a ctype.Argument) bool { return a.Type.Innermost(ctype.Pointer, ctype.Array).Fault != nil })
 }
 
 // addLaunched lists each instance that a launch names.
@@ -115,17 +104,9 @@ func (p *parser) addLaunched(t *kernelTemplate) {
 			continue
 		}
 		seen[key] = true
-		if len(seen) > MaxKernels+1 {
-			// That is enough for addKernel to refuse the text.
-			return
-		}
 		k := p.kernelInstance(t, l.binding)
 		l.use(k.Declaration)
 		k.Declaration = l.Declaration
 		t.instances = append(t.instances, k)
 	}
-}
-
-func isUnknownType(argument ctype.Argument) bool {
-	return argument.Type.Innermost(ctype.Pointer, ctype.Array).Fault != nil
 }

@@ -1,12 +1,70 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/token"
 )
+
+// standardHeader has the few types of namespace std that signatures use. As in hipHeader, each line declares one name.
+const standardHeader = `
+enum class byte : unsigned char {};
+template <class T, size_t N> struct array { T elements[N]; }; template <class T> struct array<T, 0>;
+template <class T, class U> struct pair { T first; U second; pair(int); };
+template <class T> struct complex { T real, imag; complex(int); };
+template <bool B, class T, class F> struct conditional { using type = T; }; template <class T, class F> struct conditional<false, T, F> { using type = F; };
+template <bool B, class T, class F> using conditional_t = typename conditional<B, T, F>::type;
+template <class T, class U> struct is_same { static const bool value = false; }; template <class T> struct is_same<T, T> { static const bool value = true; };
+`
+
+// hipHeader has stand-ins with the size and alignment of HIP's classes, which are passed as those are: a union of two is
+// never coerced, and a constructor keeps a member out of a struct's "packed". __value is ctype.ValueMember.
+const hipHeader = `
+template <class T, unsigned N> union HIP_vector_type { T __value[N]; T __attribute__((ext_vector_type(N == 3 ? 1 : N))) native; char raw; HIP_vector_type(int); };
+union __half { _Float16 __value; char raw; __half(int); };
+union __half2 { _Float16 __value[2]; int native; char raw; __half2(int); };
+union __hip_bfloat16 { __bf16 __value; char raw; __hip_bfloat16(int); };
+union __hip_bfloat162 { alignas(4) __bf16 __value[2]; char raw; __hip_bfloat162(int); };
+union __half_raw { _Float16 __value; char raw; };
+union __half2_raw { _Float16 __value[2]; int raw; };
+struct __hip_bfloat16_raw { unsigned short x; };
+struct alignas(4) __hip_bfloat162_raw { unsigned short x, y; };
+struct hip_bfloat16 { unsigned short data; hip_bfloat16(float); };
+struct dim3 { uint32_t x, y, z; dim3(int); };
+struct hipPos { size_t x, y, z; };
+struct hipPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };
+struct hipExtent { size_t width, height, depth; };
+using half = __half;
+using half2 = __half2;
+
+
+using __hip_fp8_storage_t = unsigned char;
+using __hip_fp8x2_storage_t = unsigned short;
+using __hip_fp8x4_storage_t = unsigned;
+using hipFloatComplex = float2;
+using hipComplex = float2;
+using hipDoubleComplex = double2;
+using cuFloatComplex = float2;
+using cuComplex = float2;
+using cuDoubleComplex = double2;
+using hipArray_t = struct hipArray*;
+using hipArray_const_t = const struct hipArray*;
+using hipTextureObject_t = struct __hip_texture*;
+using hipSurfaceObject_t = struct __hip_surface*;
+using hipStream_t = struct ihipStream_t*;
+using hipDeviceptr_t = void*;
+using CUdeviceptr = void*;
+using cl_mem = struct _cl_mem*;
+using cl_sampler = struct _cl_sampler*;
+using cl_command_queue = struct _cl_command_queue*;
+using cl_half = unsigned short;
+using cl_bool = unsigned;
+using cl_long = int64_t;
+using cl_ulong = uint64_t;
+`
 
 // fromLibrary declares a name that the usual headers provide, when it is first asked for.
 func (p *parser) fromLibrary(s *scope, name string, tags bool) *entity {
@@ -18,7 +76,7 @@ func (p *parser) fromLibrary(s *scope, name string, tags bool) *entity {
 		s.names = addTo(s.names, name, &entity{typ: handle})
 	} else if text := libraryDeclaration(s.prefix, name, p.file.Language); text != "" && !p.loading[s.prefix+name] {
 		p.loading[s.prefix+name] = true
-		if isWideInteger(name) {
+		if name != "ulong" && strings.HasSuffix(standardInteger(name), "long") {
 			// It is long on Linux and long long on Windows, and so has 8 bytes on both.
 			defer func(depends bool) { p.file.DependsOnABI = depends }(p.file.DependsOnABI)
 			if p.file.ABI == ctype.Windows {
@@ -46,29 +104,31 @@ func IsReserved(word string, language ctype.Language) bool {
 
 // libraryDeclaration gives source text that has the layout of a header's declaration, or "".
 func libraryDeclaration(prefix, name string, language ctype.Language) string {
-	meaning := standardInteger(name)
+	var line, meaning string
 	switch {
-	case meaning != "":
 	case prefix != "":
-		return standardLibrary(name)
+		line = lineDeclaring(standardHeader, name)
 	case language == ctype.OpenCL:
 		meaning = openCLType(name)
-	case strings.HasPrefix(name, "cl_"):
-		meaning = openCLHostType(name[len("cl_"):])
 	default:
-		meaning = hipAlias(name)
-		if meaning == "" {
-			return hipRecord(name)
-		}
+		line, meaning = hipDeclaration(name), cmp.Or(hipVector(name), openCLHostType(name), fromCUDA(name))
 	}
-	if meaning == "" {
-		return ""
+	if meaning := cmp.Or(standardInteger(name), meaning); line == "" && meaning != "" {
+		return "using " + name + " = " + meaning + ";"
 	}
-	return "typedef " + meaning + " " + name + ";"
+	return line
 }
 
-func isWideInteger(name string) bool {
-	return name != "ulong" && strings.HasSuffix(standardInteger(name), "long")
+func lineDeclaring(header, name string) string {
+	if !strings.Contains(header, name) {
+		return ""
+	}
+	for line := range strings.Lines(header) {
+		if end := strings.IndexAny(line, "={:"); end > 0 && strings.HasSuffix(line[:end], " "+name+" ") {
+			return line
+		}
+	}
+	return ""
 }
 
 // standardInteger knows the typedefs of x86-64 Linux, which are the same on the GPU.
@@ -94,29 +154,6 @@ func standardInteger(name string) string {
 		return "__int128"
 	case "uint128_t":
 		return "unsigned __int128"
-	}
-	return ""
-}
-
-// standardLibrary knows the few templates of namespace std that signatures use.
-func standardLibrary(name string) string {
-	switch name {
-	case "byte":
-		return "enum class byte : unsigned char {};"
-	case "array":
-		return "template <class T, size_t N> struct array { T elements[N]; }; template <class T> struct array<T, 0>;"
-	case "pair":
-		return "template <class T, class U> struct pair { T first; U second; pair(int); };"
-	case "complex":
-		return "template <class T> struct complex { T real, imag; complex(int); };"
-	case "conditional":
-		return "template <bool B, class T, class F> struct conditional { using type = T; };" +
-			"template <class T, class F> struct conditional<false, T, F> { using type = F; };"
-	case "conditional_t":
-		return "template <bool B, class T, class F> using conditional_t = typename conditional<B, T, F>::type;"
-	case "is_same":
-		return "template <class T, class U> struct is_same { static const bool value = false; };" +
-			"template <class T> struct is_same<T, T> { static const bool value = true; };"
 	}
 	return ""
 }
@@ -151,113 +188,42 @@ func openCLType(name string) string {
 	return ""
 }
 
-// openCLHostType knows the host's types of cl_platform.h and cl.h, by their names after "cl_".
+// openCLHostType knows the numbers and vectors of cl_platform.h.
 func openCLHostType(name string) string {
-	switch name {
-	case "mem", "sampler", "command_queue":
-		return "struct _cl_" + name + "*"
-	case "half":
-		return "unsigned short"
-	case "bool":
-		return "unsigned"
-	case "long":
-		return "int64_t"
-	case "ulong":
-		return "uint64_t"
-	}
-	element, length := splitVector(name, "", "2", "3", "4", "8", "16")
-	if length == "" {
+	name, isOpenCL := strings.CutPrefix(name, "cl_")
+	switch element, length := splitVector(name, "", "2", "3", "4", "8", "16"); {
+	case !isOpenCL:
+		return ""
+	case length == "":
 		return element
+	default:
+		return "cl_" + element + " __attribute__((ext_vector_type(" + length + ")))"
 	}
-	return "cl_" + element + " __attribute__((ext_vector_type(" + length + ")))"
 }
 
-func hipAlias(name string) string {
-	switch name {
-	case "half":
-		return "__half"
-	case "half2":
-		return "__half2"
-	case "__nv_bfloat16", "nv_bfloat16":
-		return "__hip_bfloat16"
-	case "__nv_bfloat162", "nv_bfloat162":
-		return "__hip_bfloat162"
-	case "__hip_fp8_storage_t":
-		return "unsigned char"
-	case "__hip_fp8x2_storage_t":
-		return "unsigned short"
-	case "__hip_fp8x4_storage_t":
-		return "unsigned"
-	case "hipArray_t", "cudaArray_t":
-		return "struct hipArray*"
-	case "hipArray_const_t", "cudaArray_const_t":
-		return "const struct hipArray*"
-	case "hipFloatComplex", "hipComplex", "cuFloatComplex", "cuComplex":
-		return "float2"
-	case "hipDoubleComplex", "cuDoubleComplex":
-		return "double2"
-	case "hipTextureObject_t", "cudaTextureObject_t":
-		return "struct __hip_texture*"
-	case "hipSurfaceObject_t", "cudaSurfaceObject_t":
-		return "struct __hip_surface*"
-	case "hipStream_t", "cudaStream_t":
-		return "struct ihipStream_t*"
-	case "hipDeviceptr_t", "CUdeviceptr":
-		return "void*"
-	}
-	if rest, isCUDA := strings.CutPrefix(name, "__nv_fp8"); isCUDA && hipAlias("__hip_fp8"+rest)+fp8Record("__hip_fp8"+rest) != "" {
-		return "__hip_fp8" + rest
-	}
+func hipVector(name string) string {
 	if element, length := splitVector(name, "1", "2", "3", "4"); element != "" && element != "half" {
 		return "HIP_vector_type<" + element + ", " + length + ">"
 	}
 	return ""
 }
 
-// hipRecord gives stand-ins that have the size and alignment of HIP's classes, and are passed as they
-// are: a union of two is never coerced, and a constructor keeps a member out of a struct's "packed".
-func hipRecord(name string) string {
-	wrapper := func(value string) string {
-		return "union " + name + " { " + value + "; char raw; " + name + "(int); };"
+// fromCUDA gives HIP's name for one of CUDA's that has the same layout, or "".
+func fromCUDA(name string) string {
+	for _, prefixes := range [][2]string{{"__nv_", "__hip_"}, {"nv_bfloat", "__hip_bfloat"}, {"cuda", "hip"}} {
+		rest, isCUDA := strings.CutPrefix(name, prefixes[0])
+		if hip := prefixes[1] + rest; isCUDA && hipDeclaration(hip) != "" {
+			return hip
+		}
 	}
-	switch name {
-	case "HIP_vector_type":
-		return "template <class T, unsigned N> " + wrapper("T "+ctype.ValueMember+"[N]; T __attribute__((ext_vector_type(N == 3 ? 1 : N))) native")
-	case "__half":
-		return wrapper("_Float16 " + ctype.ValueMember)
-	case "__half2":
-		return wrapper("_Float16 " + ctype.ValueMember + "[2]; int native")
-	case "__hip_bfloat16":
-		return wrapper("__bf16 " + ctype.ValueMember)
-	case "__hip_bfloat162":
-		return wrapper("alignas(4) __bf16 " + ctype.ValueMember + "[2]")
-	case "__half_raw":
-		return "union __half_raw { _Float16 " + ctype.ValueMember + "; char raw; };"
-	case "__half2_raw":
-		return "union __half2_raw { _Float16 " + ctype.ValueMember + "[2]; int raw; };"
-	case "__hip_bfloat16_raw":
-		return "struct __hip_bfloat16_raw { unsigned short x; };"
-	case "__hip_bfloat162_raw":
-		return "struct alignas(4) __hip_bfloat162_raw { unsigned short x, y; };"
-	case "hipPos":
-		return "struct hipPos { size_t x, y, z; };"
-	case "hip_bfloat16":
-		return "struct hip_bfloat16 { unsigned short data; hip_bfloat16(float); };"
-	case "dim3":
-		return "struct dim3 { uint32_t x, y, z; dim3(int); };"
-	case "hipPitchedPtr":
-		return "struct hipPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };"
-	case "hipExtent":
-		return "struct hipExtent { size_t width, height, depth; };"
-	}
-	return fp8Record(name)
+	return ""
 }
 
-// fp8Record knows the classes of hip_fp8.h, such as __hip_fp8x2_e4m3_fnuz. Each holds one integer.
-func fp8Record(name string) string {
+// hipDeclaration also knows the classes of hip_fp8.h, such as __hip_fp8x2_e4m3_fnuz. Each holds one integer.
+func hipDeclaration(name string) string {
 	family, format, _ := strings.Cut(strings.TrimSuffix(name, "_fnuz"), "_e")
 	if !slices.Contains([]string{"__hip_fp8", "__hip_fp8x2", "__hip_fp8x4"}, family) || format != "4m3" && format != "5m2" {
-		return ""
+		return lineDeclaring(hipHeader, name)
 	}
 	return "struct " + name + " { " + family + "_storage_t __x; " + name + "(float); };"
 }

@@ -100,7 +100,7 @@ func (p *parser) libraryDoubt(name string, unseen *preprocess.Assumption) *prepr
 // doubtName records that a name may mean something else. For a type that matters only if no pointer is made of it.
 func (p *parser) doubtName(e *entity, doubt *preprocess.Assumption) {
 	if e.value != nil {
-		p.assume(doubt)
+		p.declaration.assume(doubt)
 	} else if doubt != nil {
 		p.typeDoubt = doubt
 	}

@@ -69,22 +69,24 @@ func (p *parser) readDeclarators(s *specifiers, class *classBody) {
 		}
 		d := p.readDeclarator(s)
 		p.doubtTagWords(s, d)
-		initialiser := p.At
+		initialiser, hasValue := p.At, p.Is("=", "{")
+		endsDefinition := s.defined != nil && class == nil && p.Is(";")
+		constant = s.constexpr || d.typ.Const || d.typ.HasSpace
 		switch {
 		case s.typedef:
 			p.declareTypedef(s, d)
-		case s.defined != nil && d.name.LooksLikeMacro() && class == nil && p.Is(";"):
+		case endsDefinition && d.name.LooksLikeMacro():
 			diag.Fail(p.undeclared(d.name, d.name.Text))
 		case class != nil && !s.static:
 			p.addField(s, d, class)
-		case (s.constexpr || d.typ.Const || d.typ.HasSpace) && (p.Is("=") || p.Is("{")):
+		case constant && hasValue:
 			p.readConstant(d.name.Text, s.constantType(d.typ))
 		default:
 			p.hide(d.name)
 			p.skipItem(";")
 		}
-		if class != nil {
-			p.omitInitialiser(initialiser)
+		if class != nil && hasValue {
+			p.omit(initialiser)
 		}
 	}
 	if !p.lacksSemicolon(class) {
@@ -102,11 +104,8 @@ func (s *specifiers) constantType(declared *ctype.Type) *ctype.Type {
 
 // lacksSemicolon forgives its loss at the end of a definition that was pasted alone.
 func (p *parser) lacksSemicolon(class *classBody) bool {
-	return class == nil && (p.Done() || p.Peek().First && p.startsDeclaration())
-}
-
-func (p *parser) startsDeclaration() bool {
-	return p.atTagKeyword() || p.atKernel() || p.Is("typedef") || p.Is("template") || p.Is("extern") || p.Is("static_assert")
+	startsNext := p.Peek().First && p.startsDeclaration()
+	return class == nil && (p.Done() || startsNext)
 }
 
 func (p *parser) declareTypedef(s *specifiers, d *declarator) {
@@ -122,31 +121,31 @@ func (p *parser) declareTypedef(s *specifiers, d *declarator) {
 	p.declare(d.name.Text, &entity{typ: t})
 }
 
-// aliasedType reads from after the name of "using NAME = TYPE;" to its end.
-func (p *parser) aliasedType(name string) *ctype.Type {
-	var t *ctype.Type
+// aliasedType reads from after the name of "using NAME = TYPE;" to its end, and gives the alignment that it asks for, or 0.
+func (p *parser) aliasedType(name string) (t *ctype.Type, aligned int) {
 	var a attributes
 	fault := p.attempt(func() {
 		p.readAttributes(&a)
 		p.Expect("=")
 		t = a.shape(p.typeName())
+		if a.fault != nil {
+			diag.Fail(a.fault)
+		}
 		p.Expect(";")
 	})
 	if fault != nil {
 		p.skipStatement()
+		return ctype.Faulty(name, fault), 0
 	}
-	fault = cmp.Or(fault, a.fault)
-	if fault != nil {
-		return ctype.Faulty(name, fault)
-	}
-	t = t.Named(name)
-	t.Aligned = cmp.Or(a.aligned, t.Aligned)
-	return t
+	return t.Named(name), a.aligned
 }
 
 func (p *parser) addUnnamedMember(s *specifiers, class *classBody) {
 	switch tag := s.defined; {
 	case tag != nil && tag.Text == "" && tag.Keyword != "enum":
+		if s.isStandard {
+			diag.Fail(ctype.Unsupported("`alignas` or `[[…]]` before an anonymous %s", tag.Keyword).At(tag.Span))
+		}
 		class.add(ctype.Field{Type: s.typ, Span: tag.Span, Packed: s.packed, Aligned: s.aligned})
 	case tag != nil && tag.Text == strings.ToUpper(tag.Text) && preprocess.Hint(tag.Text).Packs:
 		p.doubtMacro(token.Token{Text: tag.Text, Extent: p.Peek().Extent}, "the name of the "+tag.Keyword)
@@ -164,7 +163,7 @@ func (p *parser) addField(s *specifiers, d *declarator, class *classBody) {
 	case field.Name == "":
 		diag.Fail(cmp.Or(s.typ.Fault, p.Unexpected("a name")))
 	}
-	if p.Is("=") || p.Is("{") {
+	if p.Is("=", "{") {
 		class.NotPOD = true
 		p.skipItem(";")
 	}

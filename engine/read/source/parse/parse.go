@@ -50,9 +50,7 @@ type File struct {
 	// rivals holds the names that a skipped branch declares, or that are in doubt for another reason.
 	rivals map[string]*preprocess.Assumption
 	// continued holds the places at which a declaration would go on from a skipped branch.
-	continued map[int]*preprocess.Assumption
-	// directives are the using-directives, on which any name may depend.
-	directives   []*Declaration
+	continued    map[int]*preprocess.Assumption
 	declarations []*Declaration
 }
 
@@ -90,7 +88,9 @@ type parser struct {
 	seen map[int]bool
 	// skipped holds the skipped branches that the cursor has not reached.
 	skipped []preprocess.Branch
-	orphans []orphan
+	// orphans are specialisations of templates that are not in the same text.
+	orphans      []specialisation
+	hasDirective bool
 	// typeDoubt is why the type that was last looked up may be another, or nil.
 	typeDoubt *preprocess.Assumption
 	// dependent counts the uses of template parameters that have no fixed meaning.
@@ -101,22 +101,20 @@ type parser struct {
 	fatal *diag.Diagnostic
 }
 
-func newParser(text *preprocess.Result, language ctype.Language) *parser {
-	p := &parser{
-		Cursor: &token.Cursor{Tokens: text.Tokens, Places: text.Places},
-		file:   &File{Result: text, Language: language}, library: &scope{library: true}, kernelTemplateNames: map[string]bool{},
-		kernelsBySignature: map[string]*Kernel{}, members: map[*ctype.Tag]*scope{}, loading: map[string]bool{}, seen: map[int]bool{},
+func newParser(text *preprocess.Result, language ctype.Language, abi ctype.ABI) *parser {
+	library := &scope{library: true}
+	global := &scope{parent: library}
+	file := &File{Result: text, Language: language, ABI: abi, rivals: map[string]*preprocess.Assumption{}, continued: map[int]*preprocess.Assumption{}}
+	return &parser{
+		Cursor: &token.Cursor{Tokens: text.Tokens, Places: text.Places}, file: file, skipped: text.Skipped,
+		scope: global, global: global, library: library, members: map[*ctype.Tag]*scope{}, loading: map[string]bool{},
+		kernelsBySignature: map[string]*Kernel{}, kernelTemplateNames: map[string]bool{}, seen: map[int]bool{},
 	}
-	p.global = &scope{parent: p.library}
-	p.scope, p.skipped, p.file.rivals = p.global, text.Skipped, map[string]*preprocess.Assumption{}
-	p.file.continued = map[int]*preprocess.Assumption{}
-	return p
 }
 
 // Read reads a preprocessed text.
 func Read(text *preprocess.Result, language ctype.Language, abi ctype.ABI) (*File, error) {
-	p := newParser(text, language)
-	p.file.ABI = abi
+	p := newParser(text, language, abi)
 	p.readTopLevel()
 	p.finishKernels()
 	if p.fatal != nil {
@@ -140,19 +138,24 @@ func (p *parser) span(t token.Token) diag.Span { return p.Places.Span(t) }
 // inText reports whether the cursor is in the user's text, and not in a library's declaration or an option.
 func (p *parser) inText() bool { return len(p.Tokens) > 0 && &p.Tokens[0] == &p.file.Tokens[0] }
 
+// passLimit ends the whole reading, unless an earlier limit has.
+func (p *parser) passLimit(format string, limit int) {
+	if p.fatal == nil {
+		p.fatal = diag.Errorf(diag.TooLarge, format, limit).At(p.Span()).Try("Cut the source down to the kernel and the types that it takes.")
+	}
+}
+
 func (p *parser) charge(work int) {
 	p.work += work
-	if p.work > MaxWork+4*len(p.file.Tokens) && p.fatal == nil {
-		p.fatal = diag.Errorf(diag.TooLarge, "the templates and scopes take more than the limit of %d steps to resolve", MaxWork).
-			At(p.Span()).Try("Cut the source down to the kernel and the types that it takes.")
+	if p.work > MaxWork+4*len(p.file.Tokens) {
+		p.passLimit("the templates and scopes take more than the limit of %d steps to resolve", MaxWork)
 	}
 }
 
 func (p *parser) countName() {
 	p.names++
-	if p.names > MaxNames && p.fatal == nil {
-		p.fatal = diag.Errorf(diag.TooLarge, "the source declares more than the limit of %d names", MaxNames).
-			At(p.Span()).Try("Cut it down to the kernel and the types that it takes.")
+	if p.names > MaxNames {
+		p.passLimit("the source declares more than the limit of %d names", MaxNames)
 	}
 	p.spend(0)
 }
@@ -179,17 +182,20 @@ func (p *parser) moveTo(to place) {
 	p.Tokens, p.At, p.scope, p.declaration = to.tokens, to.at, to.scope, to.declaration
 }
 
-// visit reads at another place and comes back, whether or not that fails.
-func (p *parser) visit(to place, read func()) *diag.Diagnostic {
+// within reads at another place and comes back, also where a mistake unwinds.
+func (p *parser) within(to place, read func()) {
 	defer p.moveTo(p.here())
-	return diag.Catch(func() {
-		p.Enter()
-		defer p.Leave()
-		p.moveTo(to)
-		defer p.rewind(to.at)
-		p.spend(8)
-		read()
-	})
+	p.Enter()
+	defer p.Leave()
+	p.moveTo(to)
+	defer p.rewind(to.at)
+	p.spend(8)
+	read()
+}
+
+// visit is within that gives a mistake back.
+func (p *parser) visit(to place, read func()) *diag.Diagnostic {
+	return diag.Catch(func() { p.within(to, read) })
 }
 
 // attempt reads, and on a mistake goes back to where it began.
@@ -199,6 +205,15 @@ func (p *parser) attempt(read func()) *diag.Diagnostic {
 	if fault != nil {
 		p.rewind(start)
 		p.charge(failureCost)
+	}
+	return fault
+}
+
+// readGroup attempts to read from a bracket over its partner, and after a mistake passes the group instead.
+func (p *parser) readGroup(read func()) *diag.Diagnostic {
+	fault := p.attempt(read)
+	if fault != nil {
+		p.skipGroup()
 	}
 	return fault
 }

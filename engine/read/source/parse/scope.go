@@ -68,6 +68,9 @@ func (s *scope) enclosingName() *ctype.Name {
 	return nil
 }
 
+// inNamespace reports whether the current scope is the file's or a namespace's.
+func (p *parser) inNamespace() bool { return p.scope == p.global || p.scope.isNamespace }
+
 func (s *scope) table(tags bool) map[string]*entity {
 	if tags {
 		return s.tags
@@ -114,7 +117,8 @@ func (p *parser) isTemplateParameter(word token.Token) bool {
 		if e := s.names[word.Text]; e != nil {
 			// A template's own "using Base = Other<T>" is as dependent as T.
 			namesInstance := e.typ != nil && e.typ.Tag != nil && e.typ.Tag.Template != nil
-			return s.holdsArguments || namesInstance && s.class != nil && s.parent.holdsArguments
+			inTemplate := s.class != nil && s.parent.holdsArguments
+			return s.holdsArguments || namesInstance && inTemplate
 		}
 	}
 	return false
@@ -128,16 +132,16 @@ func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
 	}
 	for more := true; more; more = p.Ahead(1).Kind == token.Word && p.Take("::") {
 		p.Take("template")
-		if p.Peek().Kind != token.Word {
+		if !p.atWord() {
 			diag.Fail(p.Unexpected("a name"))
 		}
 		word := p.Next()
-		e = p.member(e, word, tags && !p.Is("::") && !p.Is("<"))
+		e = p.member(e, word, tags && !p.Is("::", "<"))
 		if e.template != nil && p.Is("<") {
 			doubt := p.typeDoubt
 			e = &entity{typ: p.instance(e.template)}
 			p.typeDoubt = doubt
-		} else if e.value == nil && e.typ == nil && p.Is("<") && p.anglesClose() {
+		} else if mayBeTemplate := e.value == nil && e.typ == nil; mayBeTemplate && p.Is("<") && p.anglesClose() {
 			p.skipAngles()
 		}
 	}
@@ -155,7 +159,9 @@ func (p *parser) qualifiedName(tags bool) (e *entity, spelling string) {
 }
 
 func (e *entity) isUndeclared() bool {
-	return e.typ == nil && e.value == nil && e.namespace == nil && e.template == nil && e.kernels == nil && e.fault == nil
+	isTypeOrValue := e.typ != nil || e.value != nil || e.fault != nil
+	hasMembers := e.namespace != nil || e.template != nil || e.kernels != nil
+	return !isTypeOrValue && !hasMembers
 }
 
 // member finds a word in what precedes its "::", or in the current scope where outer is nil.

@@ -6,49 +6,35 @@ import (
 )
 
 // KernelLanguage gives the language in which the middle one of three tokens marks a kernel.
-func KernelLanguage(before, word, after string) (language ctype.Language, marks bool) {
-	switch word {
-	case "__global__":
-		return ctype.HIP, true
-	case "__kernel":
-		return ctype.OpenCL, true
-	case "kernel":
+func KernelLanguage(before, word, after token.Token) (language ctype.Language, marks bool) {
+	if word.Text == "kernel" {
 		// The word is common in prose and in host code.
-		return ctype.OpenCL, after == "void" || after == "__attribute__" || before == "void" && after != "("
+		return ctype.OpenCL, after.Is("void", "__attribute__") || before.Is("void") && !after.Is("(")
 	}
-	return 0, false
+	if word.Text == "__kernel" {
+		return ctype.OpenCL, true
+	}
+	return ctype.HIP, word.Text == "__global__"
 }
 
 func (p *parser) atKernel() bool {
-	if !p.Is("__global__") && p.cPlusPlus() {
-		return false
+	if p.cPlusPlus() {
+		return p.Peek().Text == "__global__"
 	}
-	_, marks := KernelLanguage(p.Ahead(-1).Text, p.Peek().Text, p.Ahead(1).Text)
+	_, marks := KernelLanguage(p.Ahead(-1), p.Peek(), p.Ahead(1))
 	return marks
-}
-
-func nesting(t token.Token) int { return nestingOf(t.Text) }
-
-func nestingOf(text string) int {
-	switch text {
-	case "(", "[", "{":
-		return 1
-	case ")", "]", "}":
-		return -1
-	}
-	return 0
 }
 
 // skipGroup passes from an opening bracket over its partner, and reports whether there was one.
 // It gives up at a gap or at a kernel, so that a fragment does not hide what follows.
 func (p *parser) skipGroup() bool {
-	for depth := 0; !p.Done(); {
-		t := &p.Tokens[p.At]
-		if t.Kind == token.Gap || t.Kind == token.Word && p.atKernel() {
-			return false
+	for depth := 0; !p.atCut(); {
+		switch p.Next().Text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
 		}
-		p.At++
-		depth += nestingOf(t.Text)
 		if depth <= 0 {
 			return true
 		}
@@ -56,22 +42,28 @@ func (p *parser) skipGroup() bool {
 	return false
 }
 
+// skipArguments passes a group in round brackets, if one is at the cursor.
+func (p *parser) skipArguments() {
+	if p.Is("(") {
+		p.skipGroup()
+	}
+}
+
 // skipOne passes a token, or a whole group.
 func (p *parser) skipOne() {
-	if nesting(p.Peek()) > 0 {
+	if p.Is("(", "[", "{") {
 		p.skipGroup()
 	} else {
 		p.Next()
 	}
 }
 
-// skipAngles passes a template's list, from its "<".
+// skipAngles passes a template's list, if its "<" is at the cursor.
 func (p *parser) skipAngles() {
-	for depth := 0; !p.atBoundary(); {
-		switch p.Peek().Text {
-		case "<":
+	for depth := 0; !p.atBoundary() && (depth > 0 || p.Is("<")); {
+		if p.Is("<") {
 			depth++
-		case ">":
+		} else if p.Is(">") {
 			depth--
 		}
 		p.skipOne()
@@ -81,14 +73,33 @@ func (p *parser) skipAngles() {
 	}
 }
 
-// atBoundary reports whether the cursor is at something that no part of a declaration reaches past.
-func (p *parser) atBoundary() bool {
-	return p.Done() || p.Is(";") || nesting(p.Peek()) < 0 || p.Peek().Kind == token.Gap || p.atKernel()
+// skipPart passes a token, a group or a template's list.
+func (p *parser) skipPart() {
+	if p.Is("<") {
+		p.skipAngles()
+	} else {
+		p.skipOne()
+	}
+}
+
+// atCut reports whether the text ends here, lacks lines or starts a kernel.
+func (p *parser) atCut() bool { return p.Done() || p.Peek().Kind == token.Gap || p.atKernel() }
+
+// atBoundary reports whether the cursor is at something that no part of a declaration reaches past, or at one of some tokens.
+func (p *parser) atBoundary(or ...string) bool {
+	return p.atCut() || p.Is(";", ")", "]", "}") || p.Is(or...)
+}
+
+// skipTo passes tokens and groups up to a boundary, or to one of some tokens.
+func (p *parser) skipTo(ends ...string) {
+	for !p.atBoundary(ends...) {
+		p.skipOne()
+	}
 }
 
 // skipItem passes an initialiser or a default, up to the comma or the closer that ends it.
 func (p *parser) skipItem(closer string) {
-	for !p.atBoundary() && !p.Is(",") && !p.Is(closer) {
+	for !p.atBoundary(",", closer) {
 		if p.Is("<") && p.Ahead(-1).Kind == token.Word && p.anglesClose() {
 			p.skipAngles()
 		} else {
@@ -112,26 +123,26 @@ func (p *parser) anglesClose() bool {
 }
 
 func (p *parser) skipStatement() {
-	for !p.atBoundary() {
-		p.skipOne()
-	}
+	p.skipTo()
 	p.Take(";")
 }
 
 // skipFunction passes the rest of a function's declaration, from after its parameters, and gives its body.
 func (p *parser) skipFunction() (body Range) {
-	initialisers := false
-	for !p.atBoundary() {
-		before := p.Ahead(-1)
+	for initialisers := false; !p.atBoundary(); p.skipOne() {
 		initialisers = initialisers || p.Is(":")
-		if p.Is("{") && (!initialisers || before.Kind != token.Word && before.Text != ">") {
-			body.Start = p.At
-			p.skipGroup()
-			body.Stop = p.At
-			return body
+		followsName := p.Ahead(-1).Kind == token.Word || p.Ahead(-1).Is(">")
+		if p.Is("{") && (!initialisers || !followsName) {
+			return p.skipBody()
 		}
-		p.skipOne()
 	}
 	p.Take(";")
 	return body
+}
+
+// skipBody is skipGroup that gives what it passed.
+func (p *parser) skipBody() Range {
+	start := p.At
+	p.skipGroup()
+	return Range{start, p.At}
 }

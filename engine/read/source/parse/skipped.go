@@ -5,25 +5,12 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
-	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
 )
 
 // branchCost is the work that setting up to read a skipped branch counts for.
 const branchCost = 16
-
-// orphan is a specialisation of a template that is not in the same text.
-type orphan struct {
-	name string
-	specialisation
-}
-
-// skippedSpecialisation is one in a branch that other macros would select.
-type skippedSpecialisation struct {
-	specialisation
-	*preprocess.Assumption
-}
 
 func (f *File) addRival(name string, cause *preprocess.Assumption) {
 	f.rivals[name] = cmp.Or(f.rivals[name], cause)
@@ -40,7 +27,7 @@ func (p *parser) readSkipped() {
 }
 
 func (p *parser) readBranch(branch preprocess.Branch) {
-	apart := newParser(&preprocess.Result{Tokens: branch.Tokens, Places: p.Places}, p.file.Language)
+	apart := newParser(&preprocess.Result{Tokens: branch.Tokens, Places: p.Places}, p.file.Language, p.file.ABI)
 	apart.readTopLevel()
 	p.names += apart.names
 	p.charge(apart.work + len(branch.Tokens) + branchCost)
@@ -50,7 +37,7 @@ func (p *parser) readBranch(branch preprocess.Branch) {
 	}
 	p.addPackSigns(branch, apart.file.PackSigns)
 	p.followOpenEnd(branch)
-	if len(apart.file.directives) > 0 {
+	if apart.hasDirective {
 		p.scope.directives = append(p.scope.directives, directive{at: p.At, doubt: branch.Assumption})
 	}
 	for _, o := range apart.orphans {
@@ -60,8 +47,8 @@ func (p *parser) readBranch(branch preprocess.Branch) {
 			p.file.addRival(o.name, branch.Assumption)
 			continue
 		}
-		o.scope, o.declaration = p.scope, nil
-		e.template.skipped = append(e.template.skipped, skippedSpecialisation{o.specialisation, branch.Assumption})
+		o.scope, o.declaration, o.skippedOn = p.scope, nil, branch.Assumption
+		e.template.skipped = append(e.template.skipped, o)
 	}
 }
 
@@ -110,23 +97,12 @@ func (p *parser) addRivals(s *scope, cause *preprocess.Assumption) {
 	}
 }
 
-// doubtSkipped notes the skipped specialisations that fit an instance, or that might.
-func (p *parser) doubtSkipped(t *template, arguments []ctype.Argument) {
-	for _, s := range t.skipped {
-		fits := true
-		if _ = diag.Catch(func() { fits = p.match(t, s.specialisation, arguments) != nil }); fits {
-			p.assumeFor(t.declaration, s.Assumption)
-		}
-	}
-}
-
 // doubtHiding notes a declaration that hides another only if a branch is taken.
 func (p *parser) doubtHiding(name string) {
-	inNamespace := p.scope == p.global || p.scope.isNamespace
-	if !inNamespace || p.declaration == nil {
+	if !p.inNamespace() || p.declaration == nil {
 		return
 	}
-	if cause := p.file.Optional(p.At - 1); cause != nil && standardInteger(name) == "" && p.lookUp(name, false) != nil {
-		p.assume(cause)
+	if cause := p.file.Optional(p.At - 1); cause != nil && !isUniversal(name) && p.lookUp(name, false) != nil {
+		p.declaration.assume(cause)
 	}
 }

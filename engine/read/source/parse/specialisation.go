@@ -10,15 +10,10 @@ import (
 // It reports false, and stays, where the declaration is of another form.
 func (p *parser) readMemberSpecialisation() bool {
 	start, nameAt := p.At, 0
-	for !p.atBoundary() && !p.Is("=") && !p.Is("{") && !p.atMemberValue() {
-		startsName := p.Peek().Kind == token.Word && p.Ahead(-1).Text != "::" && !p.isKeyword(p.Peek().Text)
+	for ; !p.atBoundary("=", "{") && !p.atMemberValue(); p.skipPart() {
+		startsName := p.atWord() && p.Ahead(-1).Text != "::" && !p.isKeyword(p.Peek().Text)
 		if startsName || p.Is("::") && p.isKeyword(p.Ahead(-1).Text) {
 			nameAt = p.At
-		}
-		if p.Is("<") {
-			p.skipAngles()
-		} else {
-			p.skipOne()
 		}
 	}
 	name, valueAt := p.Ahead(-1), p.At
@@ -58,14 +53,14 @@ func (p *parser) specialiseMember(class *entity, name token.Token) {
 	}
 	defer p.enter(members)()
 	p.readConstant(name.Text, earlier.valueType)
-	p.assume(p.file.Optional(p.At - 1))
+	p.declaration.assume(p.file.Optional(p.At - 1))
 }
 
 // doubtEarlyUse notes that something was worked out before its specialisation came. A compiler waits until it is needed.
 func (p *parser) doubtEarlyUse(d *Declaration, name token.Token) {
 	cause := p.unknownWord(name, "what comes before this specialisation does not see it", "Move the specialisation up, to just after its template.")
 	cause.Macro = "a specialisation of " + cause.Macro
-	p.assumeFor(d, cause)
+	d.assume(cause)
 }
 
 // addSpecialisation reads from the "<" of a class's specialisation, and stays there.
@@ -78,19 +73,21 @@ func (p *parser) addSpecialisation(t *template, s specialisation) {
 		_ = p.visit(p.here(), func() {
 			p.Next()
 			p.readArguments(b)
-			_ = p.addDefaults(b)
+			p.addDefaults(b)
 		})
 		key := argumentsKey(b.arguments)
 		candidates = map[string]*ctype.Type{key: t.instances[key]}
 	}
 	for _, instance := range candidates {
 		p.spend(1)
-		if instance == nil || instance.Tag == nil || !instance.Tag.Defined {
-			continue
-		}
-		fits := false
-		if _ = diag.Catch(func() { fits = p.match(t, s, instance.Tag.Arguments) != nil }); fits {
+		if isDefined := instance != nil && instance.Tag != nil && instance.Tag.Defined; isDefined && p.mayFit(t, s, instance.Tag.Arguments) {
 			p.doubtEarlyUse(t.declaration, p.Ahead(-1))
 		}
 	}
+}
+
+// mayFit reports whether a specialisation fits an instance, or cannot be told not to.
+func (p *parser) mayFit(t *template, s specialisation, arguments []ctype.Argument) (fits bool) {
+	fault := diag.Catch(func() { fits = p.match(t, s, arguments) != nil })
+	return fits || fault != nil
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"kernmap/engine/diag"
-	"kernmap/engine/irtype"
 	"kernmap/engine/read/source/ctype"
 	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
@@ -22,21 +21,6 @@ type specifiers struct {
 	// doubt is why the type's name may mean another type, and undefined is that name if it means none.
 	doubt     *preprocess.Assumption
 	undefined token.Token
-}
-
-func (p *parser) atTagKeyword() bool {
-	return p.Is("struct") || p.Is("union") || p.Is("enum") || p.Is("class") && p.cPlusPlus()
-}
-
-func (p *parser) isTypeKeyword(word string) bool {
-	switch word {
-	case "void", "char", "short", "int", "long", "signed", "__signed__", "unsigned", "float", "double", "bool", "_Bool",
-		"__int128", "_Float16", "__fp16", "__bf16":
-		return true
-	case "wchar_t", "char8_t", "char16_t", "char32_t":
-		return p.cPlusPlus()
-	}
-	return false
 }
 
 // readQualifier takes const, an address space or the like, and reports whether there was one.
@@ -59,34 +43,24 @@ func (p *parser) readQualifier(q *ctype.Qualifiers) bool {
 }
 
 func openCLQualifier(word string, q *ctype.Qualifiers) bool {
-	switch word {
-	case "global":
-		q.Space = irtype.Global
-	case "local":
-		q.Space = irtype.Local
-	case "constant":
-		q.Space = irtype.Constant
-	case "private":
-		q.Space = irtype.Private
-	case "generic":
-		q.Space = irtype.Generic
-	case "read_only", "write_only", "read_write":
+	switch space := slices.Index(ctype.OpenCLSpaces, word); {
+	case word == "read_only" || word == "write_only" || word == "read_write":
 		q.Access = word
-		return true
+	case space >= 0 && word != "":
+		q.Space, q.HasSpace = space, true
 	default:
 		return false
 	}
-	q.HasSpace = true
 	return true
 }
 
 // atType reports whether a type is known to start at the cursor.
 func (p *parser) atType() bool {
 	defer p.rewind(p.At)
-	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.Is("typename") || p.readQualifier(&ctype.Qualifiers{}) {
+	if p.atTypeKeyword() || p.Is("typename") || p.readQualifier(&ctype.Qualifiers{}) {
 		return true
 	}
-	if p.Peek().Kind == token.Word || p.Is("::") {
+	if p.atName() {
 		e, _ := p.qualifiedName(false)
 		return e.typ != nil
 	}
@@ -154,19 +128,9 @@ func (p *parser) readStorage(s *specifiers) bool {
 	return true
 }
 
-func isUnsupportedType(word string) bool {
-	switch word {
-	case "_Complex", "__complex__", "_BitInt", "_ExtInt", "_Atomic", "decltype", "typeof", "__typeof__", "__typeof", "__float128":
-		return true
-	}
-	return false
-}
-
 func (p *parser) skipUnsupportedType() *ctype.Type {
 	word := p.Next()
-	if p.Is("(") {
-		p.skipGroup()
-	}
+	p.skipArguments()
 	for p.isTypeKeyword(p.Peek().Text) {
 		p.Next()
 	}
@@ -198,7 +162,7 @@ func builtinName(keywords []string) string {
 
 func (p *parser) namedType(s *specifiers) *ctype.Type {
 	at := p.Peek()
-	if at.Kind != token.Word && at.Text != "::" || p.atKernel() {
+	if !p.atName() || p.atKernel() {
 		diag.Fail(p.Unexpected("a type"))
 	}
 	s.auto = p.Take("auto")
@@ -219,7 +183,8 @@ func (p *parser) namedType(s *specifiers) *ctype.Type {
 		fault = ctype.Unsupported("`%s`, which does not name one type,", spelling)
 	}
 	fault = ctype.Placed(fault, p.span(at))
-	if p.isTypeKeyword(p.Peek().Text) || p.atTagKeyword() || p.atAccess() && p.cPlusPlus() || p.Is("(") && p.Ahead(1).Text != "*" {
+	takesArguments := p.Is("(") && p.Ahead(1).Text != "*"
+	if p.atTypeKeyword() || p.atAccess() || takesArguments {
 		// It is a macro, before the type or in its place.
 		diag.Fail(fault)
 	}

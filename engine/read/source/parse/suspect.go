@@ -29,7 +29,7 @@ func (t *topLevel) noteQualifier(word token.Token) {
 	case hasPart(word, "DEV", "HOST", "INLINE", "API", "CALL", "FUNC", "NORETURN", "UNUSED", "DEPRECATED", "NAMESPACE"):
 		t.helper = true
 	case t.qualifier.Kind == token.End:
-		if hint := preprocess.Hint(word.Text); !hint.Opens && !hint.Closes {
+		if !preprocess.Hint(word.Text).Switches() {
 			t.qualifier = word
 		}
 	}
@@ -64,38 +64,33 @@ func (t *topLevel) noteSuspect() {
 	}
 	s := Suspect{Word: t.qualifier, Name: t.Ahead(-1)}
 	named := resemblesKeyword(s.Word)
+	// Without a void, a macro would hold the return type too, or make the whole declaration.
+	isSuspect := !t.void && named && s.Word.LooksLikeMacro()
 	switch {
-	case s.Word == s.Name && !t.void:
-		if s.Name = (token.Token{}); !named || !s.Word.LooksLikeMacro() {
-			return
-		}
+	case !t.void && s.Word == s.Name:
+		s.Name = token.Token{}
 	case !t.void:
-		// The macro would hold the return type too.
-		if !named || !s.Word.LooksLikeMacro() || s.Word != t.Ahead(-2) {
-			return
-		}
-	case t.Ahead(-2).Text == "*" || t.Ahead(-2).Text == "::" || s.Name.Text == "void":
-		return
-	default:
-		s.Likely = named || t.bounded || !t.helper && t.cPlusPlus() && t.bodyAsksForIndex()
-		if !s.Likely && (t.helper || s.Word.Kind == token.End) {
-			return
-		}
+		isSuspect = isSuspect && s.Word == t.Ahead(-2)
+	case !t.Ahead(-2).Is("*", "::") && !s.Name.Is("void"):
+		s.Likely = named || t.bounded || t.bodyAsksForIndex()
+		isSuspect = s.Likely || !t.helper && s.Word.Kind != token.End
 	}
-	t.file.Suspects = append(t.file.Suspects, s)
+	if isSuspect {
+		t.file.Suspects = append(t.file.Suspects, s)
+	}
 }
 
-func (p *parser) bodyAsksForIndex() bool {
-	defer func(at int) { p.At = at }(p.At)
-	p.skipGroup()
-	if !p.Is("{") {
+func (t *topLevel) bodyAsksForIndex() bool {
+	if t.helper || !t.cPlusPlus() {
 		return false
 	}
-	start := p.At
-	p.skipGroup()
-	return slices.ContainsFunc(p.Tokens[start:p.At], func(t token.Token) bool {
-		return t.Text == "threadIdx" || t.Text == "blockIdx" || t.Text == "get_global_id"
-	})
+	defer func(at int) { t.At = at }(t.At)
+	t.skipGroup()
+	if !t.Is("{") {
+		return false
+	}
+	body := t.skipBody()
+	return token.Holds(t.Tokens[body.Start:body.Stop], "threadIdx", "blockIdx", "get_global_id")
 }
 
 // clearSuspects drops those that the text calls, as it could not call a kernel.
@@ -106,7 +101,7 @@ func (f *File) clearSuspects() {
 	// lastCall holds where each name is last called. A suspect's own name can look like a call.
 	lastCall := map[string]int32{}
 	for i := 1; i+1 < len(f.Tokens); i++ {
-		if f.Tokens[i+1].Text == "(" && slices.Contains([]string{";", "{", "}", ")"}, f.Tokens[i-1].Text) {
+		if f.Tokens[i+1].Text == "(" && f.Tokens[i-1].Is(";", "{", "}", ")") {
 			lastCall[f.Tokens[i].Text] = f.Tokens[i].Start
 		}
 	}

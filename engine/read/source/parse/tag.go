@@ -23,18 +23,17 @@ func (p *parser) atTagDeclaration() bool {
 		case p.Is(":"):
 			// Neither a bit-field of an enum, nor prose that ends in "this struct:".
 			p.Next()
-			return !p.startsDeclaration() && (p.Is("::") || p.Peek().Kind == token.Word) && (!isEnum || words < 2)
+			isBitField := isEnum && words >= 2
+			return p.atName() && !p.startsDeclaration() && !isBitField
 		case p.Is(";"):
 			return words == 1 && !aliased
-		case p.Is("<"):
-			p.skipAngles()
-		case p.Is("[") && p.Ahead(1).Text == "[" || p.Is("(") && (isDecoration(before.Text) || before.LooksLikeMacro()):
+		case p.Is("<", "::"), isDecoration(p.Peek().Text), isEnum && p.atTagKeyword():
+			p.skipPart()
+		case p.atDoubleBracket(), p.Is("(") && (isDecoration(before.Text) || before.LooksLikeMacro()):
 			p.skipGroup()
-		case p.Is("::") || isEnum && p.atTagKeyword() || isDecoration(p.Peek().Text):
+		case p.atWord() && !p.atTagKeyword():
 			p.Next()
-		case p.Peek().Kind == token.Word && !p.atTagKeyword():
-			p.Next()
-			if !p.Is("::") && !p.Is("(") {
+			if !p.Is("::", "(") {
 				words++
 			}
 		default:
@@ -48,7 +47,7 @@ func (p *parser) atTagDeclaration() bool {
 func (p *parser) readTag(s *specifiers) *ctype.Type {
 	declares := p.atTagDeclaration()
 	keyword := p.Next()
-	scoped := keyword.Text == "enum" && (p.Take("class") || p.Take("struct"))
+	scoped := keyword.Text == "enum" && p.Take("class", "struct")
 	var a attributes
 	p.readAttributes(&a)
 	if !declares {
@@ -74,13 +73,11 @@ func (p *parser) readTag(s *specifiers) *ctype.Type {
 
 // tagName reads what lies between a tag's attributes and its bases or body. Any second word is an undefined macro.
 func (p *parser) tagName(a *attributes) (name token.Token) {
-	for p.Peek().Kind == token.Word && !p.Take("final") {
+	for p.atWord() && !p.Take("final") {
 		switch word := p.Next(); {
-		case p.Is("(") || name.Kind == token.Word && word.LooksLikeMacro() && !name.LooksLikeMacro():
+		case p.Is("("), name.Kind == token.Word && word.LooksLikeMacro() && !name.LooksLikeMacro():
 			a.fault = cmp.Or(a.fault, p.undeclared(word, word.Text))
-			if p.Is("(") {
-				p.skipGroup()
-			}
+			p.skipArguments()
 		case p.Take("::"):
 			a.fault = cmp.Or(a.fault, ctype.Unsupported("a definition outside its scope").At(p.Span()))
 		case name.Kind == token.Word:
@@ -104,7 +101,7 @@ func (p *parser) mentionedTag(keyword token.Token) *ctype.Type {
 	}
 	// The first mention declares it, in the namespace around.
 	defer p.enter(p.scope)()
-	for p.scope != p.global && !p.scope.library && !p.scope.isNamespace {
+	for !p.inNamespace() && !p.scope.library {
 		p.scope = p.scope.parent
 	}
 	// It does not make the current declaration one that others rest on.
@@ -117,8 +114,9 @@ func (p *parser) declareTag(keyword, name token.Token) *ctype.Type {
 	p.countName()
 	defer p.enter(p.declaringScope())()
 	isEnum := keyword.Text == "enum"
-	if earlier := p.scope.tags[name.Text]; earlier != nil && (earlier.typ.Kind == ctype.Enum) == isEnum &&
-		(p.members[earlier.typ.Tag] == nil || p.Is(";")) {
+	earlier := p.scope.tags[name.Text]
+	isSameKind := earlier != nil && (earlier.typ.Kind == ctype.Enum) == isEnum
+	if isSameKind && (p.members[earlier.typ.Tag] == nil || p.Is(";")) {
 		p.redeclare(earlier, name.Text)
 		earlier.typ.Tag.Keyword = keyword.Text
 		return earlier.typ

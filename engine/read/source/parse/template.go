@@ -6,6 +6,7 @@ import (
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/constant"
 	"kernmap/engine/read/source/ctype"
+	"kernmap/engine/read/source/preprocess"
 	"kernmap/engine/read/source/token"
 )
 
@@ -24,6 +25,8 @@ type templateParameter struct {
 	isType bool
 	// typeAt and defaultAt are the places of a value's type and of the default. The latter is 0 for none.
 	typeAt, defaultAt int
+	// defaultIn is the declaration that has the default, which may call the parameters by other names.
+	defaultIn *templateHead
 }
 
 // template is a class template or an alias template.
@@ -31,17 +34,19 @@ type template struct {
 	*templateHead
 	name *ctype.Name
 	// bodyAt is at the class's keyword or after the alias's name. It is 0 while the class is only declared.
-	bodyAt          int
-	alias           bool
-	specialisations []specialisation
-	skipped         []skippedSpecialisation
-	instances       map[string]*ctype.Type
+	bodyAt int
+	alias  bool
+	// skipped are the specialisations in branches that other macros would select.
+	specialisations, skipped []specialisation
+	instances                map[string]*ctype.Type
 }
 
 type specialisation struct {
 	*templateHead
 	// bodyAt is at the class's keyword, and patternAt at its "<".
 	bodyAt, patternAt int
+	name              string
+	skippedOn         *preprocess.Assumption
 }
 
 func (p *parser) readTemplateHead() *templateHead {
@@ -49,16 +54,10 @@ func (p *parser) readTemplateHead() *templateHead {
 	h := &templateHead{place: p.here()}
 	p.Expect("<")
 	for more := !p.Is(">"); more; more = p.Take(",") {
-		parameter := templateParameter{typeAt: p.At}
-		parameter.isType = (p.Is("class") || p.Is("typename")) && p.Ahead(2).Text != "::" && p.Ahead(2).Text != "<"
-		for !p.atBoundary() && !p.Is(",") && !p.Is(">") && !p.Is("=") {
-			if p.Is("...") || p.Is("template") {
+		parameter := templateParameter{typeAt: p.At, defaultIn: h, isType: p.Is("class", "typename") && !p.Ahead(2).Is("::", "<")}
+		for ; !p.atBoundary(",", ">", "="); p.skipPart() {
+			if p.Is("...", "template") {
 				h.fault = ctype.Unsupported("a template that takes a pack or a template").At(p.Span())
-			}
-			if p.Is("<") {
-				p.skipAngles()
-			} else {
-				p.skipOne()
 			}
 		}
 		if last := p.Ahead(-1); p.At > parameter.typeAt+1 && last.Kind == token.Word && !p.isTypeKeyword(last.Text) {
@@ -72,7 +71,7 @@ func (p *parser) readTemplateHead() *templateHead {
 	}
 	p.Expect(">")
 	h.constrained = p.Take("requires")
-	for more := h.constrained; more; more = p.Take("&&") || p.Take("||") {
+	for more := h.constrained; more; more = p.Take("&&", "||") {
 		p.skipConstraint()
 	}
 	return h
@@ -80,14 +79,12 @@ func (p *parser) readTemplateHead() *templateHead {
 
 // skipConstraint passes one term of a requires-clause.
 func (p *parser) skipConstraint() {
-	if p.Take("requires") && p.Is("(") {
-		p.skipGroup()
+	if p.Take("requires") {
+		p.skipArguments()
 	}
 	for more := true; more; more = p.Take("::") {
 		p.skipOne()
-		if p.Is("<") {
-			p.skipAngles()
-		}
+		p.skipAngles()
 	}
 }
 
@@ -97,7 +94,7 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 	bodyAt, alias, name := p.At, p.Is("using"), ""
 	owner := &entity{namespace: p.scope}
 	p.Next()
-	for !p.atBoundary() && !p.Is("{") && !p.Is(":") && !p.Is("<") && !p.Is("=") {
+	for !p.atBoundary("{", ":", "<", "=") {
 		if p.Ahead(1).Text == "::" && p.Ahead(-1).Text == "::" {
 			owner = p.member(owner, p.Peek(), false)
 		} else if p.Ahead(1).Text == "::" {
@@ -124,18 +121,20 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 		t = e.template
 		p.redeclare(e, name)
 	}
-	switch {
+	switch s := (specialisation{templateHead: h, bodyAt: bodyAt, patternAt: p.At, name: name}); {
 	case p.Is("<") && t != nil:
-		p.addSpecialisation(t, specialisation{h, bodyAt, p.At})
+		p.addSpecialisation(t, s)
 	case p.Is("<"):
-		p.orphans = append(p.orphans, orphan{name, specialisation{h, bodyAt, p.At}})
+		p.orphans = append(p.orphans, s)
 	case t == nil:
 		t = &template{templateHead: h, name: &ctype.Name{Parent: p.scope.enclosingName(), Text: name}, instances: map[string]*ctype.Type{}}
 		p.declare(name, &entity{template: t})
 		fallthrough
 	default:
 		if !p.Is(";") {
-			t.templateHead, t.bodyAt, t.alias = h.inheritDefaults(t.templateHead), bodyAt, alias
+			t.templateHead, t.bodyAt, t.alias = h.inherit(t.templateHead), bodyAt, alias
+		} else if token.Holds(p.Tokens[bodyAt:p.At], "(", "[") {
+			t.fault = ctype.Unsupported("an attribute on a forward declaration").At(p.Span())
 		}
 	}
 	p.skipTemplateBody(name)
@@ -143,42 +142,44 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 
 // skipTemplateBody passes a class template, whose members are read only for an instance. Its code counts as one function.
 func (p *parser) skipTemplateBody(class string) {
-	body := Range{Start: p.At}
+	start := p.At
 	p.skipStatement()
-	body.Stop = p.At
+	stop := p.At
 	if !p.inText() || p.instantiating > 0 {
 		return
 	}
-	p.file.Functions = append(p.file.Functions, Function{class, body})
-	for p.At = body.Start; p.At < body.Stop; {
-		before, start := p.Ahead(-1).Text, p.At
-		if p.Is("{") && (before == "const" || before == "noexcept" || before == ")" && !p.afterAlignment()) {
-			p.skipGroup()
-			p.omit(Range{start, p.At})
+	p.addFunction(class, Range{start, stop})
+	for at := start; at < stop; at = max(p.At, at+1) {
+		p.At = at
+		if p.Is("{") && p.followsParameters() {
+			p.omit(p.skipBody().Start)
 		}
-		p.At = max(p.At, start+1)
 	}
-	p.At = body.Stop
+	p.At = stop
 }
 
-// afterAlignment tells the brace of "struct alignas(8) {" from that of a function, by a tag's keyword just before.
-func (p *parser) afterAlignment() bool {
+// followsParameters tells the brace of a function from that of "struct alignas(8) {", which has a tag's keyword just before.
+func (p *parser) followsParameters() bool {
 	const reach = 24
-	for n := 1; n < reach; n++ {
-		switch p.Ahead(-n).Text {
-		case "struct", "union", "class":
-			return isDecoration(p.Ahead(1 - n).Text)
-		case ";", "{", "}":
-			return false
+	if !p.Ahead(-1).Is(")") {
+		return p.Ahead(-1).Is("const", "noexcept")
+	}
+	for n := 1; n < reach && !p.Ahead(-n).Is(";", "{", "}"); n++ {
+		if p.Ahead(-n).Is("struct", "union", "class") {
+			return !isDecoration(p.Ahead(1 - n).Text)
 		}
 	}
-	return false
+	return true
 }
 
-func (h *templateHead) inheritDefaults(earlier *templateHead) *templateHead {
-	for i := range min(len(h.parameters), len(earlier.parameters)) {
-		h.parameters[i].defaultAt = cmp.Or(h.parameters[i].defaultAt, earlier.parameters[i].defaultAt)
+// inherit takes over what an earlier declaration of the template said.
+func (h *templateHead) inherit(earlier *templateHead) *templateHead {
+	for i, parameter := range earlier.parameters[:min(len(h.parameters), len(earlier.parameters))] {
+		if parameter.defaultAt > 0 {
+			h.parameters[i].defaultAt, h.parameters[i].defaultIn = parameter.defaultAt, parameter.defaultIn
+		}
 	}
+	h.fault = cmp.Or(h.fault, earlier.fault)
 	return h
 }
 
@@ -189,8 +190,12 @@ type binding struct {
 	names     *scope
 }
 
-func (h *templateHead) bind() *binding {
-	return &binding{templateHead: h, names: &scope{parent: h.scope, holdsArguments: true}}
+func (h *templateHead) bind(arguments ...ctype.Argument) *binding {
+	b := &binding{templateHead: h, names: &scope{parent: h.scope, holdsArguments: true}}
+	for _, argument := range arguments[:min(len(arguments), len(h.parameters))] {
+		b.add(argument)
+	}
+	return b
 }
 
 // placeAt is a place in the template, where its parameters have their arguments.
@@ -207,8 +212,7 @@ func entityOf(argument ctype.Argument) *entity {
 	if !argument.IsValue {
 		return &entity{typ: argument.Type}
 	}
-	integer := argument.Type.Underlying()
-	return &entity{value: new(constant.Value{N: argument.Value}.Convert(integer.Bytes, integer.IsUnsigned()))}
+	return &entity{value: new(constant.Value{N: argument.Value}.Convert(argument.Type.Underlying().Bytes, argument.Type.IsUnsigned()))}
 }
 
 // readArguments reads a list of arguments into a binding, up to a ">" or the end.
@@ -231,18 +235,16 @@ func (p *parser) readArgument(b *binding) ctype.Argument {
 		return ctype.Argument{Type: p.typeName().Canonical()}
 	}
 	var t *ctype.Type
-	if fault := p.visit(b.placeAt(parameter.typeAt), func() { t = p.readDeclarator(p.readSpecifiers()).typ }); fault != nil {
-		diag.Fail(fault)
-	}
+	p.within(b.placeAt(parameter.typeAt), func() { t = p.readDeclarator(p.readSpecifiers()).typ })
 	return ctype.Argument{Type: t.Canonical(), IsValue: true, Value: p.convert(p.expression(true), t).N}
 }
 
 // addDefaults gives the remaining parameters their defaults, as far as they have any.
-func (p *parser) addDefaults(b *binding) *diag.Diagnostic {
+func (p *parser) addDefaults(b *binding) {
 	for !b.complete() && b.parameters[len(b.arguments)].defaultAt > 0 {
-		if fault := p.visit(b.placeAt(b.parameters[len(b.arguments)].defaultAt), func() { b.add(p.readArgument(b)) }); fault != nil {
-			return fault
-		}
+		parameter := b.parameters[len(b.arguments)]
+		p.spend(len(b.arguments) / 4)
+		at := parameter.defaultIn.bind(b.arguments...).placeAt(parameter.defaultAt)
+		p.within(at, func() { b.add(p.readArgument(b)) })
 	}
-	return nil
 }

@@ -12,8 +12,10 @@ type head struct {
 	start  int
 	header *templateHead
 	// name is the word before the first bracket that is no attribute's.
-	name                                   string
-	externC, static, device, shared, macro bool
+	name                            string
+	externC, static, device, shared bool
+	// macro is the last word that is spelled as one, or End.
+	macro token.Token
 	// qualifier is an unknown word that may mark a kernel, and helper says that another marks a plain function.
 	qualifier             token.Token
 	void, bounded, helper bool
@@ -33,8 +35,8 @@ type topLevel struct {
 	head
 	blocks []block
 	inC    bool
-	// begun is the first token after the last declaration.
-	begun int
+	// begun is the first token after the last declaration, and specifiersAt that of the keywords and attributes just passed.
+	begun, specifiersAt int
 }
 
 func (p *parser) readTopLevel() {
@@ -46,7 +48,7 @@ func (p *parser) readTopLevel() {
 		_ = diag.Catch(func() { ended = t.step() })
 		p.At = max(p.At, at+1)
 		if ended {
-			t.head, t.begun = head{start: -1}, p.At
+			t.head, t.begun, t.specifiersAt = head{start: -1}, p.At, p.At
 		}
 	}
 }
@@ -71,7 +73,9 @@ func (t *topLevel) step() (ended bool) {
 		t.readNamespace()
 	case word.Text == "template" && t.cPlusPlus():
 		return t.templateDeclaration()
-	case t.header == nil && (word.Text == "typedef" || word.Text == "using" || t.atTagDeclaration() || t.atConstant()):
+	case t.header == nil && word.Text == "typedef":
+		t.readTypedef()
+	case t.header == nil && t.atTypeOrConstant():
 		defer t.begin(t.At)()
 		_ = t.attempt(func() { t.readDeclaration(nil) })
 	default:
@@ -81,11 +85,30 @@ func (t *topLevel) step() (ended bool) {
 	return true
 }
 
+func (t *topLevel) atTypeOrConstant() bool {
+	return t.Is("using") || t.atTagDeclaration() || t.atConstant()
+}
+
+// readTypedef goes back over what belongs to the type, as in "__attribute__((aligned(16))) typedef int T;".
+func (t *topLevel) readTypedef() {
+	keyword := t.At
+	defer t.begin(t.specifiersAt)()
+	if t.macro.Kind == token.Word && !t.Tokens[t.specifiersAt].First {
+		t.declaration.assume(t.unknownWord(t.macro, "it does not change the typedef after it", "Paste its definition, or define it as nothing."))
+	}
+	t.rewind(t.specifiersAt)
+	_ = t.attempt(func() { t.readDeclaration(nil) })
+	t.At = max(t.At, keyword)
+}
+
 // atLeadingMacro recognises an undefined word in a macro's spelling, at the start of a line or of a declaration.
 func (t *topLevel) atLeadingMacro() bool {
-	word := t.Peek()
-	starts := word.First || t.At == t.begun || t.Ahead(-1).Text == token.Include
-	return starts && word.LooksLikeMacro() && !t.isKeyword(word.Text) && !t.atKernel()
+	starts := t.Peek().First || t.At == t.begun || t.Ahead(-1).Text == token.Include
+	return starts && t.atUnknownMacro() && !t.atKernel()
+}
+
+func (t *topLevel) atUnknownMacro() bool {
+	return t.Peek().LooksLikeMacro() && !t.isKeyword(t.Peek().Text)
 }
 
 // note marks the current token as a part of the head.
@@ -140,7 +163,7 @@ func (t *topLevel) passToken() {
 	case "[":
 		if t.shared && t.start >= 0 {
 			// Naming an array of dynamic LDS has the effect of its declaration.
-			t.file.Functions = append(t.file.Functions, Function{t.Ahead(-1).Text, Range{t.start, t.At}})
+			t.addFunction(t.Ahead(-1).Text, Range{t.start, t.At})
 			t.shared = false
 		}
 	case "(":
@@ -148,9 +171,16 @@ func (t *topLevel) passToken() {
 			t.name = before.Text
 		}
 	default:
-		t.macro = t.macro || word.LooksLikeMacro() && !isDecoration(word.Text)
+		if t.atUnknownMacro() {
+			t.macro = word
+		}
 	}
+	isAttribute := t.atDoubleBracket() || t.Is("(") && isDecoration(t.Ahead(-1).Text)
+	isSpecifier := isAttribute || t.isKeyword(t.Peek().Text) && !t.atTagKeyword()
 	t.skipOne()
+	if !isSpecifier {
+		t.specifiersAt = t.At
+	}
 }
 
 // braces handles a "{" that belongs to no declaration which is read.
@@ -164,11 +194,9 @@ func (t *topLevel) braces() {
 		t.openBlock()
 		t.scope = &scope{parent: t.scope, depth: t.scope.depth + 1}
 	default:
-		body := Range{Start: t.At}
-		t.skipGroup()
-		body.Stop = t.At
-		if t.name != "" && (t.device || t.macro || !t.cPlusPlus()) {
-			t.file.Functions = append(t.file.Functions, Function{t.name, body})
+		body, mayRunOnDevice := t.skipBody(), t.device || t.macro.Kind == token.Word || !t.cPlusPlus()
+		if t.name != "" && mayRunOnDevice {
+			t.addFunction(t.name, body)
 		}
 		t.readLaunches(Range{t.begun, body.Stop})
 	}
@@ -199,7 +227,7 @@ func (t *topLevel) readNamespace() {
 	}
 	t.readAttributes(&attributes{})
 	names, inlined := []string{""}, []bool{t.Ahead(start-1-t.At).Text == "inline"}
-	if t.Peek().Kind == token.Word && !t.startsDeclaration() {
+	if t.atWord() && !t.startsDeclaration() {
 		for names[0] = t.Next().Text; t.Take("::"); {
 			inlined = append(inlined, t.Take("inline"))
 			names = append(names, t.Next().Text)
@@ -262,16 +290,17 @@ func (t *topLevel) templateDeclaration() (ended bool) {
 // atConstant recognises "const TYPE NAME = " and "TYPE const NAME = ", where the type is spelled in a few words.
 func (p *parser) atConstant() bool {
 	const reach = 12
-	if !p.isConstKeyword(p.Peek().Text) && !p.isTypeKeyword(p.Peek().Text) && p.Ahead(1).Text != "const" {
+	startsAtGlobal := p.Is("::") && !p.Ahead(-1).Is(">")
+	startsType := p.isTypeKeyword(p.Peek().Text) || p.Ahead(1).Is("const", "::") || startsAtGlobal
+	if !startsType && !p.isConstKeyword(p.Peek()) || p.Ahead(-1).Is("::") {
 		return false
 	}
 	n, constant := 0, false
 	for ; n < reach && (p.Ahead(n).Kind == token.Word || p.Ahead(n).Text == "::"); n++ {
-		constant = constant || p.isConstKeyword(p.Ahead(n).Text)
+		constant = constant || p.isConstKeyword(p.Ahead(n))
 	}
-	return constant && n > 2 && (p.Ahead(n).Text == "=" || p.Ahead(n).Text == "{" || p.atBracketedConstant(n-1))
-}
-
-func (p *parser) isConstKeyword(word string) bool {
-	return word == "const" || word == "constexpr" || !p.cPlusPlus() && (word == "constant" || word == "__constant")
+	if !constant || n <= 2 {
+		return false
+	}
+	return p.Ahead(n).Is("=", "{") || p.atBracketedConstant(n-1)
 }

@@ -20,13 +20,28 @@ func (p *parser) unknownWord(word token.Token, taken, advice string) *preprocess
 // doubtMacro notes a word that reads well as it stands, but that the text's own headers may define.
 func (p *parser) doubtMacro(word token.Token, role string) {
 	if p.file.Header != "" && p.inText() {
-		p.assume(p.unknownWord(word, "it is "+role+", and no macro of a header such as "+ctype.Abbreviate(p.file.Header),
+		p.declaration.assume(p.unknownWord(word, "it is "+role+", and no macro of a header such as "+ctype.Abbreviate(p.file.Header),
 			"If it is a macro, paste its definition, or define it: "+ctype.Abbreviate(word.Text)+"=…"))
 	}
 }
 
-func inCapitals(word token.Token) bool {
-	return word.LooksLikeMacro() && word.Text == strings.ToUpper(word.Text)
+// doubtMethodQualifier looks at the words up to a member function's parameters. An undefined one at their start,
+// unless it is the return type, is most often a qualifier such as HOST_DEVICE, but it could declare members.
+func (p *parser) doubtMethodQualifier(words []token.Token, name token.Token) {
+	if len(words) < 2 || words[0].Kind != token.Word || words[0] == name {
+		return
+	}
+	first, next := words[0], words[1]
+	// In the first three cases it is the return type.
+	switch {
+	case next.Kind != token.Word && !next.Is("~", "["):
+	case next == name && !name.Is(p.scope.class.Text, "operator"):
+	case next.Is("const") && !first.LooksLikeMacro():
+	case !p.isKeyword(first.Text) && p.lookUp(first.Text, false) == nil:
+		macro := ctype.Abbreviate(first.Text)
+		p.declaration.assume(p.unknownWord(first, "it declares no member",
+			"If your build defines it, define it "+p.file.HowToDefine(macro)+". If it only qualifies a function, define it as nothing: "+macro+"="))
+	}
 }
 
 // doubtParameterNames looks for the WIDE of "unsigned WIDE". A word that the body uses as a value is a name.
@@ -56,7 +71,8 @@ func (p *parser) valuesIn(body Range) map[string]bool {
 	values := map[string]bool{}
 	for at := body.Start + 1; at < body.Stop-1; at++ {
 		before, after := p.Tokens[at-1].Text, p.Tokens[at+1]
-		mayBeCast := before == "(" && after.Text == ")" && (p.Tokens[at-2].Kind != token.Word || p.Tokens[at-2].Text == "sizeof")
+		followsCallee := at > 1 && p.Tokens[at-2].Kind == token.Word && p.Tokens[at-2].Text != "sizeof"
+		mayBeCast := before == "(" && after.Text == ")" && !followsCallee
 		if after.Kind != token.Word && !p.isTypeKeyword(before) && !mayBeCast {
 			values[p.Tokens[at].Text] = true
 		}
@@ -66,7 +82,7 @@ func (p *parser) valuesIn(body Range) map[string]bool {
 
 // doubtPointee looks for the LDS_FLOAT of "LDS_FLOAT* p", which may hold an address space or further declarations.
 func (p *parser) doubtPointee(s *specifiers) {
-	if s.undefined.Kind == token.Word && inCapitals(s.undefined) && !s.typ.HasSpace {
+	if word := s.undefined; word.LooksLikeMacro() && word.Text == strings.ToUpper(word.Text) && !s.typ.HasSpace {
 		p.doubtMacro(s.undefined, "a type")
 	}
 }
@@ -89,7 +105,8 @@ func (p *parser) doubtTagWords(s *specifiers, d *declarator) {
 func namesAgree(tag, name string) bool {
 	const shortest = 3
 	tag, name = strings.ToLower(strings.Trim(tag, "_")), strings.TrimSuffix(strings.ToLower(strings.Trim(name, "_")), "_t")
-	return tag == name || len(name) >= shortest && (strings.Contains(tag, name) || strings.Contains(name, tag))
+	overlap := strings.Contains(tag, name) || strings.Contains(name, tag)
+	return tag == name || overlap && len(name) >= shortest
 }
 
 // noteLoneMacro looks at a word that starts a declaration, for a PACK_BEGIN or a PRAGMA(pack(1)) that stands by itself.
@@ -97,29 +114,26 @@ func (p *parser) noteLoneMacro() {
 	defer p.rewind(p.At)
 	start := p.At
 	word := p.Next()
-	if p.Is("(") {
-		p.skipGroup()
-	}
+	p.skipArguments()
 	use := p.Tokens[start:p.At]
 	takesMore := slices.ContainsFunc(use[1:], func(t token.Token) bool {
 		if t.Kind == token.String {
 			return !strings.HasPrefix(t.Text, `"pack`)
 		}
-		return t.Kind == token.Word && !slices.Contains([]string{"pack", "push", "pop"}, t.Text)
+		return t.Kind == token.Word && !t.Is("pack", "push", "pop")
 	})
 	if takesMore || hasPart(word, "NAMESPACE", "_NS", "EXTERN", "DECLS", "WARN", "DIAG") {
 		return
 	}
 	hint := preprocess.Hint(token.Join(use))
 	alone := p.Is(";") || p.Peek().First || p.Done()
-	beforeType := p.Is(";") || alone && (p.atTagKeyword() || p.Is("typedef"))
-	switches := hint.Opens || hint.Closes
-	sign := alone && switches || beforeType && len(use) == 1
-	if hint.Packs {
-		sign = alone || switches
+	beforeType := len(use) == 1 && (p.atTagKeyword() || p.Is(";", "typedef"))
+	suggestsRegion := hint.Switches() || beforeType
+	isSign := alone || hint.Switches()
+	if !hint.Packs {
+		isSign = alone && p.inNamespace() && suggestsRegion
 	}
-	inFunction := p.scope != p.global && !p.scope.isNamespace
-	if sign && (hint.Packs || !inFunction) {
+	if isSign {
 		advice := "Paste its definition. If it packs nothing, define it as nothing: " + ctype.Abbreviate(word.Text) + "="
 		p.file.PackSigns = append(p.file.PackSigns, preprocess.PackSign{
 			Before: p.At, Closes: hint.Closes, Vague: !hint.Packs, Assumption: p.unknownWord(word, "it holds no #pragma pack", advice),

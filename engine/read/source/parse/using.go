@@ -1,7 +1,7 @@
 package parse
 
 import (
-	"slices"
+	"cmp"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/preprocess"
@@ -10,11 +10,13 @@ import (
 
 func (p *parser) readUsing() {
 	p.Expect("using")
-	switch name, next := p.Peek(), p.Ahead(1).Text; {
-	case next == "=" || next == "__attribute__" || next == "[":
-		p.Next()
-		p.declare(name.Text, &entity{typ: p.aliasedType(name.Text)})
-	case p.Is("namespace") || p.Is("enum"):
+	switch {
+	case p.Ahead(1).Is("=", "__attribute__", "["):
+		name := p.Next().Text
+		t, aligned := p.aliasedType(name)
+		t.Aligned = cmp.Or(aligned, t.Aligned)
+		p.declare(name, &entity{typ: t})
+	case p.Is("namespace", "enum"):
 		p.readDirective()
 	default:
 		p.readUsingDeclarations()
@@ -28,11 +30,11 @@ func (p *parser) readUsingDeclarations() {
 		start := p.At
 		e, _ := p.qualifiedName(false)
 		name := p.Ahead(-1).Text
-		if p.scope.class == nil && !p.Is(",") && !p.Is(";") {
+		if p.scope.class == nil && !p.Is(",", ";") {
 			diag.Fail(p.Unexpected(`";"`))
 		}
 		// "using Base::Base" takes constructors, and declares no name.
-		repeats := slices.ContainsFunc(p.Tokens[start:p.At-1], func(t token.Token) bool { return t.Text == name })
+		repeats := token.Holds(p.Tokens[start:p.At-1], name)
 		if p.scope.class == nil || !repeats || e.typ != nil {
 			p.declare(name, new(*e))
 		}
@@ -55,7 +57,8 @@ func (p *parser) readDirective() {
 		p.scope.using = append(p.scope.using, p.members[e.typ.Tag])
 	case e.namespace != nil:
 		p.scope.directives = append(p.scope.directives, d)
-	case isStandardNamespace(first.Text):
+	case first.Is("std", "cooperative_groups", "nvcuda", "cub", "hipcub"):
+		// These have no float3 or half of their own.
 		return
 	default:
 		d.doubt = &preprocess.Assumption{
@@ -64,16 +67,5 @@ func (p *parser) readDirective() {
 		}
 		p.scope.directives = append(p.scope.directives, d)
 	}
-	if p.declaration != nil {
-		p.file.directives = append(p.file.directives, p.declaration)
-	}
-}
-
-// isStandardNamespace knows those that have no float3 or half of their own.
-func isStandardNamespace(name string) bool {
-	switch name {
-	case "std", "cooperative_groups", "nvcuda", "cub", "hipcub":
-		return true
-	}
-	return false
+	p.hasDirective = true
 }

@@ -43,6 +43,8 @@ func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 	case !name.Is("pack", "options", "align", "ms_struct") && !isMSStruct:
 		return
 	case !p.active():
+	case name.Is("pack") && !line[1].Is("(") && line[1].Kind != token.Word:
+		// clang ignores it without its brackets.
 	case name.Is("pack"):
 		words := slices.DeleteFunc(p.appendExpanded(nil, line[1:]), func(t token.Token) bool { return t.Kind == token.Punctuation })
 		if p.endsUnseenPack(words) {

@@ -99,61 +99,54 @@ func (c *Commands) For(file string) (flags Flags, lender string) {
 	return c.flags[lender](), lender
 }
 
+// valueFlags take a value, in the same word or the next.
+var valueFlags = []string{
+	"-I", "-iquote", "-isystem", "-idirafter", "-include", "-D", "-U", "-std", "--std", "--offload-arch", "--amdgpu-target", "--cuda-gpu-arch", "--target", "-target",
+}
+
 func readFlags(words []string, within func(string) string) (f Flags) {
 	var quoteFolders, systemFolders []string
 	for i := 1; i < len(words); i++ {
 		word := words[i]
-		// value takes what follows a flag, in the same word or the next.
-		value := func(flag string) string {
-			if word == flag && i+1 < len(words) {
-				i++
-				return words[i]
-			}
-			return strings.TrimPrefix(word[len(flag):], "=")
+		if slices.Contains([]string{"-fshort-enums", "-fshort-wchar", "-fpack-struct", "-mms-bitfields"}, strings.TrimRight(word, "=0123456789")) {
+			f.Unmodelled = append(f.Unmodelled, word)
 		}
-		switch flag := knownFlag(word); flag {
+		known := slices.IndexFunc(valueFlags, func(flag string) bool { return strings.HasPrefix(word, flag) })
+		if known < 0 {
+			continue
+		}
+		flag := valueFlags[known]
+		value := strings.TrimPrefix(word[len(flag):], "=")
+		if word == flag && i+1 < len(words) {
+			i++
+			value = words[i]
+		}
+		switch flag {
 		case "-I":
-			f.Folders = append(f.Folders, within(value(flag)))
+			f.Folders = append(f.Folders, within(value))
 		case "-iquote":
-			quoteFolders = append(quoteFolders, within(value(flag)))
+			quoteFolders = append(quoteFolders, within(value))
 		case "-isystem", "-idirafter":
-			systemFolders = append(systemFolders, within(value(flag)))
+			systemFolders = append(systemFolders, within(value))
 		case "-include":
-			if name := value(flag); IsSource(name) {
-				f.Forced = append(f.Forced, name)
-				quoteFolders = append(quoteFolders, within("."))
+			if IsSource(value) {
+				f.Forced, quoteFolders = append(f.Forced, value), append(quoteFolders, within("."))
 			}
 		case "-D", "-U":
-			if macro := value(flag); macro != "" {
-				f.Macros = append(f.Macros, flag+macro)
+			if value != "" {
+				f.Macros = append(f.Macros, flag+value)
 			}
 		case "-std", "--std":
-			f.Std = value(flag)
+			f.Std = value
+		case "--target", "-target":
+			f.Windows = strings.HasSuffix(value, "msvc")
 		case "--offload-arch", "--amdgpu-target", "--cuda-gpu-arch":
-			for gpu := range strings.SplitSeq(value(flag), ",") {
+			for gpu := range strings.SplitSeq(value, ",") {
 				gpu, _, _ = strings.Cut(gpu, ":")
 				f.GPUs = append(f.GPUs, gpu)
-			}
-		case "--target", "-target":
-			f.Windows = strings.HasSuffix(value(flag), "msvc")
-		case "-fshort-enums", "-fshort-wchar", "-fpack-struct", "-mms-bitfields":
-			if strings.Trim(word[len(flag):], "=0123456789") == "" {
-				f.Unmodelled = append(f.Unmodelled, word)
 			}
 		}
 	}
 	f.Folders = slices.Concat(quoteFolders, f.Folders, systemFolders)
 	return f
-}
-
-func knownFlag(word string) string {
-	for _, flag := range []string{
-		"-I", "-iquote", "-isystem", "-idirafter", "-include", "-D", "-U", "-std", "--std", "--offload-arch", "--amdgpu-target",
-		"--cuda-gpu-arch", "--target", "-target", "-fshort-enums", "-fshort-wchar", "-fpack-struct", "-mms-bitfields",
-	} {
-		if strings.HasPrefix(word, flag) {
-			return flag
-		}
-	}
-	return ""
 }
