@@ -51,6 +51,8 @@ var lookUps = []string{
 var details = []string{
 	`typedef int word; namespace n { double typedef word; K(word) }`,
 	`short typedef unsigned T; K(T)`,
+	`template <class T> struct A { T t; }; template struct A<long>; extern template class A<int>; K(A<long>)`,
+	`struct A { long l[2]; }; auto f() -> struct A {} K(A)`,
 	`__attribute__((aligned(16))) typedef struct { int i; } A; struct S { char c; A a; }; K(S)`,
 	`__attribute__((ext_vector_type(4))) typedef float V; K(V)`,
 	`struct [[packed]] S { char c; [[aligned(16)]] int i; }; K(S)`,
@@ -96,6 +98,17 @@ func compileBare(t *testing.T, text string) map[string]*layout.Layout {
 func TestNamesAreFoundAsClangFindsThem(t *testing.T) { checkAgainstClang(t, lookUps) }
 
 func TestDetailsMatchClang(t *testing.T) { checkAgainstClang(t, details) }
+
+func TestAKernelInAClassTemplateKeepsTheScopesApart(t *testing.T) {
+	d := open(t, `typedef char T; typedef char Index; namespace n { typedef long T;
+template <class U> struct Launcher { using Index = long; static __global__ void member(U* p, Index i) {} };
+__global__ void after(T t, Index i) {} }`, engine.Options{})
+	for i, want := range []string{"n::Launcher::member 0+8 8+8 ", "_ZN1n5afterElc 0+8 8+1 "} {
+		if l, err := d.Layout(i); err != nil || l.Name+" "+explicit(l) != want {
+			t.Errorf("got %+v, %v, want %s", l, err, want)
+		}
+	}
+}
 
 func TestALoneVectorPutsPreloadingInDoubt(t *testing.T) {
 	for text, want := range map[string]bool{"K(float1)": true, "struct S { int1 i; }; K(S)": true, "K(float2)": false, "K(float)": false} {
@@ -168,6 +181,9 @@ func TestWhatIsNotModelledIsNamed(t *testing.T) {
 		{"LEN", "const int LEN = 2; namespace n { constexpr int (LEN) = 8; struct S { int a[LEN]; }; K(S) }"},
 		{"LEN", "const int LEN = 2; namespace n { extern const int LEN; struct S { int a[LEN]; }; K(S) }"},
 		{"LEN", "const int LEN = 2; namespace n { constexpr int LEN(size()); struct S { int a[LEN]; }; K(S) }"},
+		{"class template", "typedef int T; template <class T> struct Launcher { static __global__ void k(T t); };"},
+		{"class template", "typedef int U; template <class T> struct Launcher { using U = T; static __global__ void k(U u); };"},
+		{"class template", "typedef int T; struct Outer { template <class T> struct Launcher { static __global__ void k(T t); }; };"},
 		{"both a function", "struct S { int f(), b; char c; }; K(S)"},
 		{"has no size", "struct S { int a, f(), b; }; K(S)"},
 		{"in brackets", "struct P { long l; }; struct S { const P (p); char c; }; K(S)"},

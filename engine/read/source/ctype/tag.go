@@ -17,8 +17,8 @@ type Name struct {
 	// Template and Arguments are set for an instance of a template.
 	Template  *Name
 	Arguments []Argument
-	// Library says that the real declaration is in a header whose symbols differ between versions.
-	Library  bool
+	// Unsure says that its symbol cannot be worked out, as for a header's, which differs between versions.
+	Unsure   bool
 	spelling string
 }
 

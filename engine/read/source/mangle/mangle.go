@@ -72,7 +72,7 @@ func (m *mangler) lastName(name *ctype.Name, static bool) {
 	if text == "" && name.Namespace {
 		text = "_GLOBAL__N_1"
 	}
-	isKnown := text != "" && !name.Library && len(text) <= maxSymbol
+	isKnown := text != "" && !name.Unsure && len(text) <= maxSymbol
 	m.unsound = m.gaveUp() || !isKnown
 	if m.unsound {
 		return

@@ -120,7 +120,11 @@ func (p *parser) readMember(class *classBody) {
 	case word == "template":
 		h.header = p.readTemplateHead()
 		if p.Is("using") || p.atTagDeclaration() {
-			p.readTypeTemplate(h.header)
+			_, holdsKernel := p.readTypeTemplate(h.header)
+			if holdsKernel {
+				p.scope.unknownBase = memberKernelFault()
+				class.fail(p.scope.unknownBase)
+			}
 			return
 		}
 	}

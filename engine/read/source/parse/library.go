@@ -70,7 +70,7 @@ using cl_ulong = uint64_t;
 func (p *parser) fromLibrary(s *scope, name string, tags bool) *entity {
 	if s.prefix == "" && name == "std" && !tags {
 		s.names = addTo(s.names, name, &entity{namespace: &scope{
-			parent: s, library: true, prefix: "std::", name: &ctype.Name{Text: name, Namespace: true, Library: true},
+			parent: s, library: true, prefix: "std::", name: &ctype.Name{Text: name, Namespace: true, Unsure: true},
 		}})
 	} else if handle := ctype.OpenCLHandle(name); handle != nil && !p.cPlusPlus() {
 		s.names = addTo(s.names, name, &entity{typ: handle})

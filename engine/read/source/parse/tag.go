@@ -7,9 +7,10 @@ import (
 	"kernmap/engine/read/source/token"
 )
 
-// atTagDeclaration tells the definition or forward declaration of a struct or enum from a mention of one.
+// atTagDeclaration tells the definition or forward declaration of a struct or enum from a mention of one,
+// such as a return type or an explicit instantiation.
 func (p *parser) atTagDeclaration() bool {
-	if !p.atTagKeyword() {
+	if !p.atTagKeyword() || p.Ahead(-1).Is("->", "template") {
 		return false
 	}
 	defer p.rewind(p.At)

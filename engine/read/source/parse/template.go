@@ -89,9 +89,9 @@ func (p *parser) skipConstraint() {
 }
 
 // readTypeTemplate notes where a class template, a specialisation of one, or an alias template is.
-func (p *parser) readTypeTemplate(h *templateHead) {
+func (p *parser) readTypeTemplate(h *templateHead) (name string, holdsKernel bool) {
 	h.declaration = p.declaration
-	bodyAt, alias, name := p.At, p.Is("using"), ""
+	bodyAt, alias := p.At, p.Is("using")
 	owner := &entity{namespace: p.scope}
 	p.Next()
 	for !p.atBoundary("{", ":", "<", "=") {
@@ -137,16 +137,19 @@ func (p *parser) readTypeTemplate(h *templateHead) {
 			t.fault = ctype.Unsupported("an attribute on a forward declaration").At(p.Span())
 		}
 	}
-	p.skipTemplateBody(name)
+	return name, p.skipTemplateBody(name)
 }
 
 // skipTemplateBody passes a class template, whose members are read only for an instance. Its code counts as one function.
-func (p *parser) skipTemplateBody(class string) {
+// It stops at a kernel among the members, and reports that.
+func (p *parser) skipTemplateBody(class string) (holdsKernel bool) {
 	start := p.At
+	p.skipTo("{")
+	holdsKernel = p.Is("{") && !p.skipGroup() && p.atKernel()
 	p.skipStatement()
 	stop := p.At
 	if !p.inText() || p.instantiating > 0 {
-		return
+		return holdsKernel
 	}
 	p.addFunction(class, Range{start, stop})
 	for at := start; at < stop; at = max(p.At, at+1) {
@@ -156,6 +159,7 @@ func (p *parser) skipTemplateBody(class string) {
 		}
 	}
 	p.At = stop
+	return holdsKernel
 }
 
 // followsParameters tells the brace of a function from that of "struct alignas(8) {", which has a tag's keyword just before.
@@ -247,4 +251,8 @@ func (p *parser) addDefaults(b *binding) {
 		at := parameter.defaultIn.bind(b.arguments...).placeAt(parameter.defaultAt)
 		p.within(at, func() { b.add(p.readArgument(b)) })
 	}
+}
+
+func memberKernelFault() *diag.Diagnostic {
+	return ctype.Unsupported("a kernel in a class template that rests on the template's arguments")
 }

@@ -257,7 +257,7 @@ func (p *parser) enterNamespace(name string, inline bool) {
 		name: &ctype.Name{Parent: outer.enclosingName(), Text: name, Namespace: true},
 	}
 	if name == "std" && outer == p.global {
-		inner.library, inner.prefix, inner.name.Library = true, "std::", true
+		inner.library, inner.prefix, inner.name.Unsure = true, "std::", true
 	}
 	if inline || name == "" {
 		// Its names count as those of the outer one, where a second meaning would be an error. Only a header inside it can bring one.
@@ -283,8 +283,32 @@ func (t *topLevel) templateDeclaration() (ended bool) {
 		return t.readMemberSpecialisation()
 	}
 	defer t.begin(t.start)()
-	t.readTypeTemplate(t.header)
+	start := t.At
+	name, holdsKernel := t.readTypeTemplate(t.header)
+	if holdsKernel {
+		t.rewind(start)
+		t.openClassTemplate(name)
+	}
 	return true
+}
+
+// openClassTemplate goes into one that holds a kernel, as into a namespace. What rests on its parameters is not known.
+func (t *topLevel) openClassTemplate(name string) {
+	fault := memberKernelFault()
+	members := &scope{parent: t.scope, depth: t.scope.depth + 1, name: &ctype.Name{Parent: t.scope.enclosingName(), Text: name, Unsure: true}}
+	members.names = addTo(nil, name, &entity{fault: fault})
+	for _, parameter := range t.header.parameters {
+		members.names[parameter.name.Text] = &entity{fault: fault}
+	}
+	t.skipTo(":", "{")
+	if t.Is(":") {
+		members.unknownBase = fault
+	}
+	t.skipTo("{")
+	if t.Is("{") {
+		t.openBlock()
+		t.scope = members
+	}
 }
 
 // atConstant recognises "const TYPE NAME = " and "TYPE const NAME = ", where the type is spelled in a few words.

@@ -81,10 +81,11 @@ func mayBeBuiltIn(macro string) bool {
 	return isLimit || lex.StartsWithAny(macro, "_", "HIP", "hip", "ROC", "CU", "NCCL", "THRUST", "CL_", "cl_")
 }
 
-// isStandardHeader knows those of C, C++ and the GPU runtimes, which make no macro of a word that code would use as a name.
+// isStandardHeader knows those of C, C++, POSIX and the GPU runtimes, which make no macro of a word that code would use as a name.
 func isStandardHeader(name string) bool {
 	return IsBuiltIn(name) || lex.StartsWithAny(name,
-		"cublas", "cub/", "hipblas", "hipcub/", "rocblas", "rocprim/", "rocwmma/", "rccl/", "thrust/")
+		"cublas", "cub/", "hipblas", "hipcub/", "rocblas", "rocprim/", "rocwmma/", "rccl/", "thrust/",
+		"dlfcn.h", "fcntl.h", "getopt.h", "malloc.h", "memory.h", "omp.h", "pthread.h", "signal.h", "strings.h")
 }
 
 // NameHint is what the name of a header or a macro suggests that it does.
