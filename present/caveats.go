@@ -88,7 +88,7 @@ var origins = [...]struct {
 }{
 	{engine.Fixed, "fixed", "fixed"},
 	{engine.FromUser, "your choice", "your choice"},
-	{engine.FromBuild, "build", "from the compile command"},
+	{engine.FromBuild, "build", "from the build"},
 	{engine.FromModule, "module", "from the input"},
 	{engine.FromRunLine, "RUN line", "from the RUN line"},
 	{engine.FromOtherSide, "other side", "from the other side"},
