@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"slices"
-
 	"kernmap/engine/read/source/parse"
 	"kernmap/engine/read/source/token"
 )
@@ -15,26 +13,19 @@ func indirectNames(file *parse.File) map[string]bool {
 	inTemplateHead := false
 	for c := (&token.Cursor{Tokens: file.Tokens}); !c.Done(); c.At++ {
 		declared := ""
-		switch word := &c.Tokens[c.At]; {
-		case word.Kind == token.Number || word.Text == ",":
-		case word.Is(";", "{", "}"):
+		switch word := c.Peek(); word.Text {
+		case ";", "{", "}":
 			statement, inTemplateHead = "", false
-		case word.Is("template", ">"):
+		case "template", ">":
 			inTemplateHead = word.Text == "template"
-		case word.Is("typedef", "virtual", "constexpr"):
-			statement = word.Text
-		case word.Text == "using":
+		case "typedef", "virtual", "constexpr", "using":
 			statement, alias = word.Text, c.Ahead(1).Text
-		case word.Text == "(" && statement == "using":
-			if c.Ahead(1).Text == "*" || c.Ahead(-1).Text == "void" {
-				declared = alias
+		case "(":
+			declared = nameAtBracket(c, statement, alias)
+		default:
+			if word.Kind == token.Word && types[word.Text] {
+				declared = nameAfterType(c)
 			}
-		case word.Text == "(" && c.Ahead(1).Text == "*" && isDeclaredType(c.Ahead(-1)):
-			declared = pointerName(c)
-		case word.Text == "(" && slices.Contains([]string{"virtual", "typedef"}, statement) && c.Ahead(-1).Kind == token.Word:
-			declared = c.Ahead(-1).Text
-		case word.Kind == token.Word && types[word.Text]:
-			declared = nameAfterType(c)
 		}
 		switch {
 		case declared == "" || declared == "__attribute__":
@@ -50,6 +41,19 @@ func indirectNames(file *parse.File) map[string]bool {
 		delete(names, name)
 	}
 	return names
+}
+
+// nameAtBracket gives the function type, pointer or virtual function that a "(" declares, or "".
+func nameAtBracket(c *token.Cursor, statement, alias string) string {
+	switch before, starred := c.Ahead(-1), c.Ahead(1).Is("*"); {
+	case statement == "using" && (starred || before.Is("void")):
+		return alias
+	case statement != "using" && starred && isDeclaredType(before):
+		return pointerName(c)
+	case before.Kind == token.Word && (statement == "virtual" || statement == "typedef"):
+		return before.Text
+	}
+	return ""
 }
 
 func isDeclaredType(t token.Token) bool {

@@ -28,8 +28,13 @@ func (p *parser) atKernel() bool {
 // skipGroup passes from an opening bracket over its partner, and reports whether there was one.
 // It gives up at a gap or at a kernel, so that a fragment does not hide what follows.
 func (p *parser) skipGroup() bool {
-	for depth := 0; !p.atCut(); {
-		switch p.Next().Text {
+	for depth := 0; !p.Done(); {
+		t := &p.Tokens[p.At]
+		if t.Kind != token.Punctuation && p.atCut() {
+			return false
+		}
+		p.At++
+		switch t.Text {
 		case "(", "[", "{":
 			depth++
 		case ")", "]", "}":

@@ -46,6 +46,16 @@ func newMacro(line []token.Token) *macro {
 	return m
 }
 
+func (p *preprocessor) set(name string, s symbol) {
+	p.symbols[name] = s
+	p.lengths[name[0]] |= 1 << (len(name) % 64)
+}
+
+// mayBeSymbol tells most tokens from the symbols by their first byte and their length, far sooner than the map can.
+func (p *preprocessor) mayBeSymbol(t token.Token) bool {
+	return t.Kind == token.Word && p.lengths[t.Text[0]]&(1<<(len(t.Text)%64)) != 0
+}
+
 func (p *preprocessor) defineEnvironment() {
 	for i, definition := range slices.Concat(p.environment.Guessed, p.environment.Macros) {
 		line := token.Scan(definition)
@@ -62,7 +72,7 @@ func (p *preprocessor) defineEnvironment() {
 		}
 	}
 	for _, name := range p.environment.Doubted {
-		p.symbols[name] = symbol{macro: p.symbols[name].macro, doubt: &Assumption{Macro: name}}
+		p.set(name, symbol{macro: p.symbols[name].macro, doubt: &Assumption{Macro: name}})
 	}
 }
 
@@ -88,7 +98,7 @@ func (p *preprocessor) defineOrUndefine(define bool, line []token.Token) {
 	if s.doubt == nil {
 		s.otherBodies = nil
 	}
-	p.symbols[name] = s
+	p.set(name, s)
 }
 
 // saveOrRestore follows #pragma push_macro and pop_macro.
@@ -102,5 +112,5 @@ func (p *preprocessor) saveOrRestore(save bool, name string) {
 	case last >= 0:
 		s.macro, s.pushed = s.pushed[last], s.pushed[:last]
 	}
-	p.symbols[name] = s
+	p.set(name, s)
 }

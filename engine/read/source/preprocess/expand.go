@@ -16,19 +16,21 @@ type input struct {
 
 type expansion struct {
 	tokens []token.Token
+	at     int
 	// macro is nil where the tokens come from none.
 	macro *macro
 }
 
-func (in *input) next() token.Token {
+func (p *preprocessor) next(in *input) token.Token {
 	for last := len(in.expansions) - 1; last >= 0; last-- {
 		top := &in.expansions[last]
-		if rest := top.tokens; len(rest) > 0 {
-			top.tokens = rest[1:]
-			return rest[0]
+		if top.at < len(top.tokens) {
+			top.at++
+			return top.tokens[top.at-1]
 		}
 		if top.macro != nil {
 			top.macro.expanding = false
+			p.spare = append(p.spare, top.tokens)
 		}
 		in.expansions = in.expansions[:last]
 	}
@@ -39,14 +41,14 @@ func (in *input) next() token.Token {
 }
 
 func (in *input) push(m *macro, tokens ...token.Token) {
-	in.expansions = append(in.expansions, expansion{tokens, m})
+	in.expansions = append(in.expansions, expansion{tokens: tokens, macro: m})
 }
 
 // expandNext gives the next token that is not a macro.
 func (p *preprocessor) expandNext(in *input) token.Token {
 	for {
-		t := in.next()
-		if t.Kind != token.Word || t.Final {
+		t := p.next(in)
+		if !p.mayBeSymbol(t) || t.Final {
 			return t
 		}
 		m := p.use(t)
@@ -56,14 +58,14 @@ func (p *preprocessor) expandNext(in *input) token.Token {
 		}
 		var arguments [][]token.Token
 		if m.parameters != nil {
-			if after := in.next(); after.Text != "(" {
+			if after := p.next(in); after.Text != "(" {
 				in.push(nil, after)
 				return t
 			}
 			arguments = p.arguments(in, m, &t)
 		}
 		in.push(m, p.substitute(m, arguments, t)...)
-		m.expanding = true
+		m.expanding, p.spare = true, append(p.spare, arguments...)
 	}
 }
 
@@ -100,7 +102,7 @@ func (p *preprocessor) appendExpanded(out, tokens []token.Token) []token.Token {
 	if p.depth > token.MaxNesting {
 		diag.Fail(diag.Errorf(diag.TooLarge, "macro calls nest more than %d deep", token.MaxNesting).At(p.Places.Span(p.ahead)))
 	}
-	in := input{expansions: []expansion{{tokens: tokens}}}
+	in := input{expansions: append(make([]expansion, 0, 4), expansion{tokens: tokens})}
 	for t := p.expandNext(&in); t.Kind != token.End; t = p.expandNext(&in) {
 		out = append(out, t)
 	}
@@ -122,8 +124,11 @@ func nesting(t token.Token) int {
 func (p *preprocessor) arguments(in *input, m *macro, use *token.Token) [][]token.Token {
 	p.spend(len(m.parameters), *use)
 	arguments := make([][]token.Token, max(1, len(m.parameters)))
+	for i := range arguments {
+		arguments[i] = p.takeSpare()
+	}
 	for depth, i := 1, 0; ; {
-		t := in.next()
+		t := p.next(in)
 		p.spend(1, *use)
 		depth += nesting(t)
 		switch {
@@ -140,7 +145,7 @@ func (p *preprocessor) arguments(in *input, m *macro, use *token.Token) [][]toke
 
 func (p *preprocessor) substitute(m *macro, arguments [][]token.Token, use token.Token) []token.Token {
 	p.spend(len(m.body)+1, use)
-	out, body := make([]token.Token, 0, len(m.body)), &token.Cursor{Tokens: m.body}
+	out, body := p.takeSpare(), &token.Cursor{Tokens: m.body}
 	// operand is where the left side of a ## starts in out.
 	for operand := 0; !body.Done(); {
 		pastes, start := body.Take("##"), len(out)
@@ -191,6 +196,14 @@ func (p *preprocessor) paste(tokens []token.Token, at int, use token.Token) []to
 		p.spend(len(joined), use)
 		return slices.Replace(tokens, at-1, at+1, token.Scan(joined)...)
 	}
+}
+
+// takeSpare gives an empty list, with room if a finished expansion left one. Macros can expand a hundred thousand times in a file.
+func (p *preprocessor) takeSpare() (list []token.Token) {
+	if last := len(p.spare) - 1; last >= 0 {
+		list, p.spare = p.spare[last][:0], p.spare[:last]
+	}
+	return list
 }
 
 func (p *preprocessor) spend(tokens int, use token.Token) {

@@ -223,7 +223,7 @@ func (p *preprocessor) enterHeader(h *Header, directive token.Token) {
 	}
 	if h.guard != "" {
 		// No build defines a guard, so its absence is no assumption.
-		p.symbols[h.guard] = symbol{macro: p.symbols[h.guard].macro, isAbsent: true}
+		p.set(h.guard, symbol{macro: p.symbols[h.guard].macro, isAbsent: true})
 	}
 	if stopsAt := p.environment.StopsAt; stopsAt != nil && stopsAt(h) {
 		p.stopped = true

@@ -37,7 +37,7 @@ func (p *preprocessor) pragma(line []token.Token, at diag.Span) {
 	// Of the attributes that "#pragma clang attribute" can apply, only ms_struct moves a member.
 	isMSStruct := line[1].Is("attribute") && token.Holds(line, "ms_struct", "__ms_struct__")
 	switch name := line[0]; {
-	case name.Is("push_macro", "pop_macro") && len(line) > 2:
+	case name.Is("push_macro", "pop_macro") && len(line) > 2 && strings.Trim(line[2].Text, `"`) != "":
 		p.saveOrRestore(name.Is("push_macro"), strings.Trim(line[2].Text, `"`))
 		return
 	case !name.Is("pack", "options", "align", "ms_struct") && !isMSStruct:

@@ -5,6 +5,7 @@ package preprocess
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"kernmap/engine/diag"
 	"kernmap/engine/read/source/token"
@@ -90,11 +91,17 @@ type preprocessor struct {
 	conditionals []conditional
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
+	// lengths has a bit for the length of each symbol, by its first byte. spare holds lists that expansions are done with.
+	lengths [256]uint64
+	spare   [][]token.Token
 	packing
 	including
 	// expanded counts towards MaxExpansion, and leftOut are the tokens of directives and skipped branches, for MaxTokens.
 	expanded, leftOut, depth int
 }
+
+// outputs holds the lists that readings collect their tokens in, since nothing tells how long headers will make those.
+var outputs = sync.Pool{New: func() any { return new([]token.Token) }}
 
 // Run preprocesses a text.
 func Run(text string, environment Environment) (*Result, error) {
@@ -102,7 +109,9 @@ func Run(text string, environment Environment) (*Result, error) {
 		Result:  &Result{Places: token.NewPlaces(text), HasFlags: environment.HasFlags, Named: map[string]bool{}},
 		scanner: token.NewScanner(text), environment: environment,
 	}
-	p.Tokens, p.ahead = make([]token.Token, 0, min(len(text)/5+16, MaxTokens)), p.scanner.Next()
+	output := outputs.Get().(*[]token.Token)
+	defer outputs.Put(output)
+	p.Tokens, p.ahead = (*output)[:0], p.scanner.Next()
 	p.symbols, p.skippedWords = make(map[string]symbol, len(environment.Macros)), map[string]*Assumption{}
 	p.defineEnvironment()
 	if fault := diag.Catch(p.run); fault != nil {
@@ -113,6 +122,7 @@ func Run(text string, environment Environment) (*Result, error) {
 	}
 	p.noteOpenComment()
 	p.dropSkimmed()
+	*output, p.Tokens = p.Tokens, slices.Clone(p.Tokens)
 	return p.Result, nil
 }
 
@@ -134,8 +144,16 @@ func (p *preprocessor) run() {
 			continue
 		}
 		p.emit(t)
+		// Most tokens are no macro and no directive, and need not pass through expandNext.
+		for len(in.expansions) == 0 && p.isPlain(p.ahead) {
+			p.emit(p.scan())
+		}
 	}
 	p.Template, p.TemplateAssumes = p.expandApart(p.environment.Template)
+}
+
+func (p *preprocessor) isPlain(t token.Token) bool {
+	return !t.First && !p.mayBeSymbol(t) && t.Text != "_Pragma"
 }
 
 // emit adds a token to the result.
@@ -153,7 +171,7 @@ func (p *preprocessor) emit(t token.Token) {
 	}
 	if at == cap(p.Tokens) {
 		// append would grow it by a quarter at a time, and headers can make it a hundred times as long.
-		p.Tokens = slices.Grow(p.Tokens, min(max(at, p.includedBytes/8), MaxTokens-at))
+		p.Tokens = slices.Grow(p.Tokens, min(max(at, p.includedBytes/8, 64), MaxTokens-at))
 	}
 	t.Pack = p.pack
 	p.Tokens = append(p.Tokens, t)

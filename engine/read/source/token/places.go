@@ -3,6 +3,7 @@ package token
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"kernmap/engine/diag"
@@ -18,11 +19,14 @@ type File struct {
 	Name, Text string
 	lineStarts lex.LineStarts
 	characters []int32
+	// cut scans a header once for all that include it.
+	cut func() []cutToken
 }
 
 // NewFile indexes a text.
 func NewFile(name, text string) *File {
 	f := &File{Name: name, Text: text, lineStarts: lex.IndexLines(text), characters: []int32{0}}
+	f.cut = sync.OnceValue(func() []cutToken { return cutUp(text) })
 	for end, count := stride, 0; end <= len(text); end += stride {
 		count += countCharacters(text[end-stride : end])
 		f.characters = append(f.characters, int32(count))
@@ -72,7 +76,7 @@ func (p *Places) Include(header *File, directive Token) *Scanner {
 	from, start := p.Span(directive), p.end+1
 	from.Header = nil
 	p.included, p.end = append(p.included, inclusion{header, start, from}), start+int32(len(header.Text))
-	return &Scanner{text: header.Text, base: start}
+	return &Scanner{text: header.Text, base: start, cut: header.cut()}
 }
 
 // inclusionOf gives nil for a token of the text itself.

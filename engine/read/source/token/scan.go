@@ -15,6 +15,8 @@ type Scanner struct {
 	at   int
 	// base is the offset of the text's first byte.
 	base int32
+	// cut holds the tokens still to come, where the text has been scanned before.
+	cut []cutToken
 	// OpenComment is the token "/*" of a comment that never closes, once it is reached.
 	OpenComment *Token
 }
@@ -33,8 +35,28 @@ func Scan(text string) []Token {
 	return tokens
 }
 
+// cutToken is a Token without its text, which is cheap to keep.
+type cutToken struct {
+	Kind
+	Context
+	Extent
+}
+
+func cutUp(text string) []cutToken {
+	cut, s := make([]cutToken, 0, len(text)/6), NewScanner(text)
+	for t := s.Next(); t.Kind != End; t = s.Next() {
+		cut = append(cut, cutToken{t.Kind, t.Context, t.Extent})
+	}
+	return cut
+}
+
 // Next gives the next token, and End for ever after the last.
 func (s *Scanner) Next() (t Token) {
+	if len(s.cut) > 0 {
+		c := &s.cut[0]
+		s.cut, s.at = s.cut[1:], int(c.Stop)
+		return Token{s.text[c.Start:c.Stop], c.Kind, c.Context, Extent{s.base + c.Start, s.base + c.Stop}}
+	}
 	before := s.at
 	t.First = s.skipSpace() || before == 0
 	start := s.at
