@@ -327,6 +327,8 @@ func FuzzPatch(f *testing.F) {
 	f.Add("--- a/k.hip\n+++ b/k.hip\n@@ -9,3 +9,3 @@ __global__ void k(\n-  int a[2],\n+  long a,\n   int b) {\n@@ -30 +30 @@ struct S {\n-int a;\n+enum E { A } e;\n")
 	f.Add("--- a/k.ll\n+++ b/k.ll\n@@ -9,3 +9,3 @@ define amdgpu_kernel void @k(\n-  i32 %a,\n+  ptr addrspace(1) %a) #0 {\n+%S = type { i8 }\n")
 	f.Add("@@ -1 +1 @@\n-template <class T> __global__ void k(T a) {}\n+#define A(x) x\n+#if A\n+typedef void (*f)();\n")
+	f.Add("+\n ENTRY void $(")
+	f.Add("@@ -9 +9 @@ template <class T> struct S {\n-_BitInt(2) x;\n+A(1) int x; }\n+auto s = R\"(kernel void k(int n)\";\n")
 	f.Fuzz(func(t *testing.T, patch string) {
 		sides, ok := engine.SplitPatch(patch)
 		before, oldFault := engine.Open([]byte(sides[engine.Old]), engine.Options{})

@@ -162,7 +162,7 @@ func (f *File) index() {
 	for i := range f.Declarations {
 		d := &f.Declarations[i]
 		for _, name := range append(d.Also, d.Name) {
-			if !isKeyword(name) || d.isMacro() {
+			if !isKeyword(name) || d.isMacro() || d.Role == Kernel {
 				f.byName[name] = append(f.byName[name], d)
 			}
 		}

@@ -50,10 +50,12 @@ func parameterList(w words) int {
 
 // isTypeOfData recognises the parenthesis in "_BitInt(24) x" or "ALIGNED(16) float x[2]", which a last name follows.
 func isTypeOfData(w words, open int) bool {
-	rest := w[min(w.closing(open)+1, len(w)):].before("[", "=", ":", ",").without("*")
+	const longest = 8 // a declarator's words, which also bounds the work for each parenthesis
+	start := min(w.closing(open)+1, len(w))
+	rest := w[start:min(start+longest, len(w))].before("[", "=", ":", ",").without("*")
 	isQualifier := isMacroName(rest.last()) || words{"const", "volatile", "noexcept", "override", "final", "try"}.has(rest.last())
 	isAllNames := len(rest) > 0 && len(rest.names()) == len(rest)
-	return isAllNames && !isQualifier && !w[:open].has("void")
+	return isAllNames && !isQualifier && !w[max(0, open-longest):open].has("void")
 }
 
 // functionName gives the name before the parameters and any template arguments.
