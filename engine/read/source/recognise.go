@@ -144,12 +144,13 @@ func weigh(text string, o Options, language ctype.Language, ownOnly bool, settle
 	if language == ctype.HIP {
 		environment.Macros, environment.Keywords = []string{"__HIP__ 1", "__HIPCC__ 1", "__cplusplus 201703L"}, []string{"__global__"}
 	}
-	environment.StopsAt = settles
+	environment.StopsAt, environment.IsBrief = settles, true
 	result, err := preprocess.Run(text, environment)
 	if err != nil {
 		// Either a header settled it, or the reader will report the fault.
 		return undecided
 	}
+	defer result.Release()
 	found := markIn(result.Places, result.Tokens, language, ownOnly)
 	for _, branch := range result.Skipped {
 		found = max(found, min(undecided, markIn(result.Places, branch.Tokens, language, ownOnly)))
@@ -158,8 +159,11 @@ func weigh(text string, o Options, language ctype.Language, ownOnly bool, settle
 }
 
 func markIn(places *token.Places, tokens []token.Token, language ctype.Language, ownOnly bool) (found evidence) {
-	for c := (&token.Cursor{Tokens: tokens}); !c.Done() && found < written; c.Next() {
+	for c := (token.Cursor{Tokens: tokens}); !c.Done() && found < written; c.At++ {
 		word := c.Peek()
+		if word.Kind != token.Word {
+			continue
+		}
 		marked, marks := parse.KernelLanguage(c.Ahead(-1), word, c.Ahead(1))
 		if !marks || marked != language {
 			continue

@@ -43,7 +43,7 @@ type Reading struct {
 func read(text string, o Options) (Reading, error) {
 	environment := newEnvironment(predefined(o), o.Define, o.Build)
 	environment.NeverDefined, environment.Keywords = neverDefined, []string{"__global__", "__device__", "__shared__"}
-	environment.Doubted = o.doubted
+	environment.Doubted, environment.IsBrief = o.doubted, o.doubted != nil
 	if o.Language == ctype.HIP {
 		environment.BuiltIn = []string{"__launch_bounds__", "__forceinline__", "__host__"}
 	}

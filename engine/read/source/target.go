@@ -40,6 +40,7 @@ func (s *Kernels) MayRestOnTarget(i int) bool {
 			for j, f := range probe.Module.Functions {
 				s.settled[f.Name] = len(probe.file.Kernels[j].Assumed()) == 0
 			}
+			probe.file.Release()
 		}
 	}
 	return !s.settled[s.Module.Functions[i].Name]

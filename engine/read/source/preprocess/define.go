@@ -29,6 +29,11 @@ type macro struct {
 	expanding bool
 }
 
+func (m *macro) takes(word token.Token) bool {
+	_, isParameter := m.parameters[word.Text]
+	return isParameter
+}
+
 // newMacro reads what follows a #define.
 func newMacro(line []token.Token) *macro {
 	end := slices.IndexFunc(line, func(t token.Token) bool { return t.Text == ")" })

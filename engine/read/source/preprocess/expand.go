@@ -165,18 +165,22 @@ func (p *preprocessor) substitute(m *macro, arguments [][]token.Token, use token
 
 // appendPiece adds what the next token of a macro's body stands for.
 func (p *preprocessor) appendPiece(out []token.Token, m *macro, arguments [][]token.Token, body *token.Cursor) []token.Token {
-	if _, isParameter := m.parameters[body.Ahead(1).Text]; isParameter && body.Take("#") {
+	t := body.Next()
+	if t.Kind == token.End {
+		return out
+	}
+	if t.Kind != token.Word && t.Text != "#" {
+		return append(out, t)
+	}
+	if t.Text == "#" && m.takes(body.Peek()) {
 		text := strconv.Quote(token.Join(arguments[m.parameters[body.Next().Text]]))
 		p.spend(len(text), p.ahead)
 		return append(out, token.Token{Kind: token.String, Text: text})
 	}
-	isPasted, t := body.Ahead(-1).Is("##") || body.Ahead(1).Is("##"), body.Next()
 	switch i, isParameter := m.parameters[t.Text]; {
-	case t.Kind == token.End:
-		return out
 	case !isParameter:
 		return append(out, t)
-	case isPasted:
+	case body.Ahead(-2).Is("##") || body.Is("##"):
 		return append(out, arguments[i]...)
 	default:
 		p.spend(len(arguments[i]), p.ahead)

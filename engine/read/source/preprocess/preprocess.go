@@ -54,6 +54,8 @@ type Environment struct {
 	Template []token.Token
 	// StopsAt, unless nil, ends the reading with ErrStopped at the first header that it is true of.
 	StopsAt func(*Header) bool
+	// IsBrief says that the caller will soon Release the result.
+	IsBrief bool
 }
 
 // Result is a preprocessed text.
@@ -109,21 +111,30 @@ func Run(text string, environment Environment) (*Result, error) {
 		Result:  &Result{Places: token.NewPlaces(text), HasFlags: environment.HasFlags, Named: map[string]bool{}},
 		scanner: token.NewScanner(text), environment: environment,
 	}
-	output := outputs.Get().(*[]token.Token)
-	defer outputs.Put(output)
-	p.Tokens, p.ahead = (*output)[:0], p.scanner.Next()
+	p.Tokens, p.ahead = (*outputs.Get().(*[]token.Token))[:0], p.scanner.Next()
 	p.symbols, p.skippedWords = make(map[string]symbol, len(environment.Macros)), map[string]*Assumption{}
 	p.defineEnvironment()
 	if fault := diag.Catch(p.run); fault != nil {
 		return nil, fault
 	}
 	if p.stopped {
+		p.Release()
 		return nil, ErrStopped
 	}
 	p.noteOpenComment()
 	p.dropSkimmed()
-	*output, p.Tokens = p.Tokens, slices.Clone(p.Tokens)
+	if !environment.IsBrief {
+		own := slices.Clone(p.Tokens)
+		p.Release()
+		p.Tokens = own
+	}
 	return p.Result, nil
+}
+
+// Release lets the next reading have the memory of Tokens, which must not be used again.
+func (r *Result) Release() {
+	outputs.Put(new(r.Tokens))
+	r.Tokens = nil
 }
 
 func (p *preprocessor) noteOpenComment() {
