@@ -3,10 +3,12 @@ package conformance_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"kernmap/engine"
+	"kernmap/engine/layout"
 	"kernmap/engine/target"
 	"kernmap/internal/toolchain"
 )
@@ -114,4 +116,25 @@ define amdgpu_kernel void @casts(ptr addrspace(3) %p) {
 		agree(t, text, b.options(), compilerSays(b.mustCompile(t, text)))
 		checkLayoutOnly(t, text, b.options())
 	})
+}
+
+// From LLVM 23 on, the attributor concludes nothing of a function that calls an intrinsic without nocallback.
+func TestInferenceStopsAtAnIntrinsicThatMayCallBack(t *testing.T) {
+	const text = `define amdgpu_kernel void @k(i32 %n) {
+  call void @llvm.amdgcn.s.sleep.var(i32 %n)
+  ret void
+}`
+	for _, llvm := range []int{22, 23} {
+		t.Run(strconv.Itoa(llvm), func(t *testing.T) {
+			b := build{llvm: llvm, cpu: "gfx1201", codeObject: 5, infer: true}
+			k := explainIR(t, text, b.options()).Kernels[0]
+			if got, want := kernmapSays(k.Layout), compilerSays(b.mustCompile(t, text))["k"]; got != want {
+				t.Errorf("kernmap: %s\nllc:     %s", got, want)
+			}
+			if _, inDoubt := k.Doubt(layout.TopicRegisters); inDoubt != (llvm == 23) {
+				t.Errorf("in doubt: %t", inDoubt)
+			}
+			checkLayoutOnly(t, text, b.options())
+		})
+	}
 }

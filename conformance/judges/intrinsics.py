@@ -13,8 +13,13 @@ from pathlib import Path
 
 HEADING = """\
 # Written by `task intrinsics`. The names after "llvm." that llc takes for intrinsics: each amdgcn one, and the other families.
-# A * allows any further dotted suffix. Ranges of releases follow where not all have the name; an open end includes later or earlier ones.\
+# A * allows any further dotted suffix. Ranges of releases follow where not all have the name; an open end includes later or earlier ones.
+# A row that starts with callback: is an intrinsic that lacks the attribute nocallback, in the releases whose attributor asks for that.\
 """
+
+FIRST_TO_ASK_NOCALLBACK = 23
+# The families that code for a GPU can call. The attributor has rules of its own for the traps.
+ON_A_GPU = "amdgcn callbr cond instrprof looptrap memcpy memmove memset read_volatile_register write_volatile_register".split()
 
 # No table has these. LLVM rewrites them as it reads a module (upgradeIntrinsicFunction1), so they never become calls.
 REWRITTEN = """
@@ -31,7 +36,16 @@ def library_of(release: str) -> str:
     return str(next(path for folder in folders for path in folder.glob(f"libLLVM-{release}.so")))
 
 
-def names_in(library: str) -> set[str]:
+def calls_back(llvm: ctypes.CDLL, context: ctypes.Array[ctypes.c_void_p], number: int) -> bool:
+    """Asks Intrinsic::getFnAttributes whether an intrinsic lacks nocallback."""
+    attributes_of = llvm["_ZN4llvm9Intrinsic15getFnAttributesERNS_11LLVMContextEj"]
+    has = llvm["_ZNK4llvm12AttributeSet12hasAttributeENS_9Attribute8AttrKindE"]
+    attributes_of.restype, has.restype = ctypes.c_void_p, ctypes.c_bool
+    kind = llvm["_ZN4llvm9Attribute19getAttrKindFromNameENS_9StringRefE"](b"nocallback", ctypes.c_size_t(len("nocallback")))
+    return not has(ctypes.byref(ctypes.c_void_p(attributes_of(context, number))), kind)
+
+
+def names_in(release: int, library: str) -> set[str]:
     """Finds the strings that look like names, and keeps those that the library resolves to themselves."""
     llvm = ctypes.CDLL(library)
     if hasattr(llvm, "LLVMLookupIntrinsicID"):
@@ -40,6 +54,8 @@ def names_in(library: str) -> set[str]:
         lookup = llvm["_ZN4llvm9Intrinsic17lookupIntrinsicIDENS_9StringRefE"]
         is_overloaded = llvm["_ZN4llvm9Intrinsic12isOverloadedEj"]
     is_overloaded.restype = ctypes.c_bool
+    context = (ctypes.c_void_p * 8)()
+    llvm["_ZN4llvm11LLVMContextC1Ev"](context)
     names, seen = set(), set()
     # A name with a type suffix resolves to the same id as the shorter name, which sorts first.
     for name in sorted(set(re.findall(rb"llvm\.[\w.]*\w(?=\0)", Path(library).read_bytes()))):
@@ -48,12 +64,15 @@ def names_in(library: str) -> set[str]:
             continue
         seen.add(number)
         family = name.decode().split(".")[1]
+        row = name.decode().removeprefix("llvm.") + ("*" if is_overloaded(number) else "")
+        if release >= FIRST_TO_ASK_NOCALLBACK and family in ON_A_GPU and calls_back(llvm, context, number):
+            names.add("callback:" + row)
         if name.startswith(b"llvm.amdgcn.image."):
             names.add("amdgcn.image*")  # there are hundreds
         elif name.endswith(b".atomic.fadd.v2bf16"):
             continue  # a rewritten name covers it
         elif family == "amdgcn":
-            names.add(name.decode().removeprefix("llvm.") + ("*" if is_overloaded(number) else ""))
+            names.add(row)
         else:
             names.add(family + "*")
     return names
@@ -76,12 +95,12 @@ def main() -> None:
     libraries = {int(release): library_of(release) for release in releases}
     # Two LLVMs cannot share a process.
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
-        tables = dict(zip(libraries, pool.map(names_in, libraries.values())))
+        tables = dict(zip(libraries, pool.map(names_in, libraries, libraries.values())))
     rows = []
     for name in set(REWRITTEN).union(*tables.values()):
         having = {release for release, table in tables.items() if name in table}
         # Another family comes and goes by single names, which are not listed, so it counts for every release.
-        limited = name.startswith("amdgcn.") and name not in REWRITTEN
+        limited = name.startswith(("amdgcn.", "callback:")) and name not in REWRITTEN
         rows.append(f"{name} {ranges(having, list(tables))}".strip() if limited else name)
     Path(sys.argv[1]).write_text("\n".join([HEADING, *sorted(rows), ""]))
 

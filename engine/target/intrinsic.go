@@ -12,16 +12,22 @@ var intrinsicTable string
 
 // KnowsIntrinsic reports whether the release expands a call in place. To llc, an
 // "llvm." name that it does not know is an external function like any other.
-func (r Release) KnowsIntrinsic(name string) bool {
-	name, ok := strings.CutPrefix(name, "llvm.")
+func (r Release) KnowsIntrinsic(name string) bool { return r.lists("", name) }
+
+// MayCallBack reports whether the release's attributor takes an intrinsic for a call of unknown code, since it lacks nocallback.
+func (r Release) MayCallBack(intrinsic string) bool { return r.lists("callback:", intrinsic) }
+
+// lists looks for an intrinsic among the rows that start with a mark, with or without its type suffixes.
+func (r Release) lists(mark, intrinsic string) bool {
+	name, ok := strings.CutPrefix(intrinsic, "llvm.")
 	if !ok {
 		return false
 	}
-	if r.hasRow(name) {
+	if r.hasRow(mark + name) {
 		return true
 	}
 	for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
-		if r.hasRow(name + "*") {
+		if r.hasRow(mark + name + "*") {
 			return true
 		}
 	}

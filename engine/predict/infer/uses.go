@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"slices"
 	"strings"
 
 	"kernmap/engine/hidden"
@@ -69,6 +70,10 @@ func isSanitized(f *kernel.Function) bool {
 func (a *Analysis) addCalls(f *kernel.Function, needs *Needs) {
 	for _, call := range f.Body.Calls {
 		switch {
+		case a.target.Release.MayCallBack(call.Name):
+			// LLVM is adding the attribute to one intrinsic after another, so two snapshots of one release differ.
+			what := "calls " + call.Name + ", which lacks nocallback in some builds of this LLVM"
+			needs.add(target.AllInputs, Need{Line: call.Line, What: what, Uncertain: true})
 		case a.target.Release.KnowsIntrinsic(call.Name):
 			a.addIntrinsic(f, call, needs)
 		case call.Callee == nil && strings.HasPrefix(call.Name, "llvm."):
@@ -96,7 +101,8 @@ func (a *Analysis) indirectTargets(body *kernel.Body) []kernel.Call {
 // Matters reports whether an intrinsic can keep an input on any GPU.
 func Matters(intrinsic string) bool {
 	oldestGPU := &Analysis{target: target.Target{Release: target.Release{Rules: target.AllTrapsNeedQueue}}}
-	return oldestGPU.intrinsicNeeds(intrinsic, directInput(intrinsic)) != 0
+	return oldestGPU.intrinsicNeeds(intrinsic, directInput(intrinsic)) != 0 ||
+		slices.ContainsFunc(target.Releases, func(r target.Release) bool { return r.MayCallBack(intrinsic) })
 }
 
 // intrinsicNeeds follows intrinsicToAttrMask. It gives all that an intrinsic keeps, of which direct is the input that it returns.
