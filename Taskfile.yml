@@ -138,12 +138,10 @@ tasks:
 
   release:
     desc: Pack an archive for each platform, and their checksums, into dist
-    deps: [node-modules]
     cmd: go run ./internal/cmd/release {{.CLI_ARGS}}
 
   wheel:
     desc: Pack a Python wheel for each platform into dist
-    deps: [node-modules]
     cmd: go run ./internal/cmd/release -wheels {{.CLI_ARGS}}
 
   test:wheel:

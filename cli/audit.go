@@ -35,6 +35,7 @@ func auditCommand() command {
 
 func setupAudit(c *call) action {
 	c.flags.Bool(layoutOnlyFlag, false, "leave the kernels' code out of the HTML page")
+	noNames := c.noNamesFlag()
 	c.flags.Bool("json", false, "print JSON, with an entry for each kernel and GPU")
 	c.flags.Bool("csv", false, "print CSV, with a line for each kernel and GPU")
 	c.flags.Bool("markdown", false, "print Markdown")
@@ -67,6 +68,9 @@ func setupAudit(c *call) action {
 			return err
 		}
 		result := library.Ask(query)
+		if *noNames {
+			result = result.WithoutNames()
+		}
 		rows := len(result.Rows)
 		isBrief := format == "" || format == "markdown"
 		if *top > 0 && (isBrief || c.flags.Changed("top")) {

@@ -157,7 +157,7 @@ func (c *call) openLone(operand string, layers [2][]choices) (inputs [2]*input, 
 			return inputs, nil, err
 		}
 		name = displayName(operand)
-		text, _ = textOf(content) // what is no text is no diff
+		text, _ = engine.ReadText(content) // what is no text is no diff
 	}
 	state, holdsBoth, err := permalink.Pair(text)
 	if err == nil && !holdsBoth && len(layers[engine.Old][1])+len(layers[engine.New][1]) == 0 {

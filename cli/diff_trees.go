@@ -79,8 +79,12 @@ func (t treeDiff) refuse(what string, flags ...string) error {
 }
 
 func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.Verdict) error {
-	if err := t.refuse("folders or commits", "svg", "link", "no-names", "kind", "old-kind", "new-kind", "compile-commands"); err != nil {
+	if err := t.refuse("folders or commits", "svg", "link", "kind", "old-kind", "new-kind", "compile-commands"); err != nil {
 		return err
+	}
+	noNames, _ := t.flags.GetBool(noNamesFlag) // comparisonFormats declares it
+	if noNames && *t.marks != "" {
+		return diag.Errorf(usageCode, "--marks and --no-names cannot be combined, since a mark names its file")
 	}
 	format, err := t.comparisonFormat()
 	if err != nil {
@@ -102,6 +106,9 @@ func (t treeDiff) compare(operands []string, layers [2][]choices, failing diff.V
 	comparison, err := trees.Compare(t.ctx)
 	if err != nil {
 		return err
+	}
+	if noNames {
+		comparison = trees.WithoutNames(t.ctx, comparison)
 	}
 	if err := t.write(trees, comparison, format, failing); err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 
 	"kernmap/engine"
 	"kernmap/engine/diag"
-	"kernmap/engine/read/paste"
 	"kernmap/permalink"
 )
 
@@ -140,7 +139,7 @@ func opened(name string, content *io.SectionReader, document *engine.Document, e
 	if err != nil {
 		fault := &inputError{name: name, err: err}
 		if diag.From(err).Line > 0 {
-			fault.text, _ = textOf(content) // without it the message only lacks its excerpt
+			fault.text, _ = engine.ReadText(content) // without it the message only lacks its excerpt
 		}
 		return nil, fault
 	}
@@ -153,22 +152,11 @@ func (c *call) readText(operand string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := textOf(content)
+	text, err := engine.ReadText(content)
 	if err != nil {
 		return "", &inputError{name: displayName(operand), err: err}
 	}
 	return text, nil
-}
-
-func textOf(content *io.SectionReader) (string, error) {
-	if content.Size() > engine.MaxText {
-		return "", diag.Errorf(diag.TooLarge, "the text is larger than the limit of %d MiB", engine.MaxText>>20)
-	}
-	data, err := io.ReadAll(content)
-	if err != nil {
-		return "", err
-	}
-	return paste.Decode(data)
 }
 
 func displayName(operand string) string {

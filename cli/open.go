@@ -73,7 +73,7 @@ func (c *call) stateToOpen(operand string, chosen choices) (permalink.State, err
 	if err != nil {
 		return permalink.State{}, err
 	}
-	text, _ := textOf(content) // what is no text is no diff
+	text, _ := engine.ReadText(content) // what is no text is no diff
 	if state, holdsBoth, _ := permalink.Pair(text); holdsBoth {
 		return withChoices(state, chosen)
 	}

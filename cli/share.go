@@ -17,6 +17,7 @@ const (
 	svgHelp        = "print a self-contained SVG picture"
 	htmlHelp       = "print one HTML page that opens from disk, with no server or network"
 	layoutOnlyFlag = "layout-only"
+	noNamesFlag    = "no-names"
 )
 
 func (l linker) kernelMarkdown(in *input, _ *engine.Report) error {
@@ -60,8 +61,12 @@ func (c *call) linkFlags() linker {
 		base: c.flags.String("base", "", "the `URL` of the server that links lead to, or of a static site with # at its end (default: "+
 			baseVariable+", or base in "+settingsName+"); empty for Markdown without a link"),
 		layoutOnly: c.flags.Bool(layoutOnlyFlag, false, "leave the kernel's code out of a link or an HTML page"),
-		noNames:    c.flags.Bool("no-names", false, "leave out the code and every name: of kernels, arguments, members, types, files and callees"),
+		noNames:    c.noNamesFlag(),
 	}
+}
+
+func (c *call) noNamesFlag() *bool {
+	return c.flags.Bool(noNamesFlag, false, "leave out the code and every name: of kernels, arguments, members, types, files and callees")
 }
 
 // omission is what a format leaves out of the answer itself.

@@ -110,7 +110,12 @@ func TestNoNameSurvives(t *testing.T) {
 			text := regexp.MustCompile(`\$\d`).ReplaceAllStringFunc(form, func(hole string) string { return names[hole[1]-'0'] })
 			path := tempFile(t, names[9]+".txt", text)
 			other := tempFile(t, "other.txt", strings.NewReplacer("char ", "int ", "i8 ", "i32 ", ".size: 4", ".size: 2").Replace(text))
+			changed, _ := os.ReadFile(other)
+			before := files{names[9] + "/k.hip": text, names[8] + ".ll": "define amdgpu_kernel void @" + names[7] + "(%" + names[6]}.save(t, t.TempDir())
+			after := files{names[9] + "/k.hip": string(changed), names[8] + ".ll": kernelOf(names[5], "i8 %"+names[4])}.save(t, t.TempDir())
 			for _, command := range [][]string{
+				{"audit", before}, {"audit", "--json", before}, {"audit", "--csv", before}, {"audit", "--markdown", before}, {"audit", "--html", before, after},
+				{"diff", before, after}, {"diff", "--json", before, after}, {"diff", "--markdown", before, after}, {"diff", "--html", before, after},
 				{"link", path}, {"explain", path}, {"explain", "--json", path}, {"explain", "--markdown", path}, {"explain", "--svg", path}, {"explain", "--html", path},
 				{"diff", "--markdown", path, other}, {"diff", "--svg", path, other}, {"diff", "--html", path, other},
 			} {
@@ -154,6 +159,14 @@ func kernelOf(name, parameters string) string {
 func TestArgumentsStillMatchWithoutNames(t *testing.T) {
 	before, after := tempFile(t, "a.ll", kernelOf("k", "i32 %rows, i32 %cols")), tempFile(t, "b.ll", kernelOf("k", "i32 %cols, i32 %rows"))
 	wantContains(t, run(t, "", "diff", "--markdown", "--no-names", before, after).stdout, "Host code must change", "`arg_a` | 0 → 4", "`arg_b` | 4 → 0")
+}
+
+func TestProjectsKeepTheirFiguresWithoutNames(t *testing.T) {
+	before := files{"a.ll": kernelOf("k", "i8 %x, i64 %y"), "b.ll": kernelOf("l", "i32 %rows, i32 %cols")}.save(t, t.TempDir())
+	after := files{"a.ll": kernelOf("k", "i8 %x, i64 %y"), "b.ll": kernelOf("l", "i32 %cols, i32 %rows")}.save(t, t.TempDir())
+	wantContains(t, run(t, "", "diff", "--markdown", "--no-names", before, after).stdout, "Kernel `kernel_a` in `file_a`", "`arg_a` | 0 → 4")
+	wantContains(t, succeed(t, "", "audit", "--json", "--no-names", "--search", "a.ll", before), `"file":"file_a","name":"kernel_a"`, `"padding_bytes":7`)
+	wantContains(t, succeed(t, "", "audit", "--html", "--no-names", before), "<code>kernel_b", ">kernel_b</h1>")
 }
 
 func TestFileIsBounded(t *testing.T) {

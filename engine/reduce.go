@@ -58,6 +58,17 @@ func (d *Document) Without(omit Omission, chosen []int) (*Document, error) {
 	return reduced, nil
 }
 
+// Nameless gives Entries[i] as a Document of its own, under the alias with a number.
+func (d *Document) Nameless(i, number int) (*Document, error) {
+	own, err := d.reopened(i, alias.New(number))
+	if err != nil {
+		return nil, err
+	}
+	nameless := &Document{}
+	nameless.gather(own)
+	return nameless, nil
+}
+
 // reopened reads the layout-only text of Entries[i]. It refuses other names if they give another map.
 func (d *Document) reopened(i int, names *alias.Table) (*Document, error) {
 	text, options, err := d.layoutOnly(i, names)
@@ -128,13 +139,8 @@ func (c *Comparison) Without(ctx context.Context, omit Omission, focus *Compared
 	if !slices.Contains(kept, focus) {
 		kept = append(kept, focus)
 	}
-	reduced := &Comparison{}
+	reduced := c.emptied()
 	var outcomes []*diff.Kernel
-	for side, d := range c.Documents {
-		if d != nil {
-			reduced.Documents[side] = &Document{}
-		}
-	}
 	for n, k := range kept {
 		again := reduced.compareAgain(ctx, c.Documents, k, omit.names(n))
 		again.Key = strconv.Itoa(n)
@@ -148,6 +154,17 @@ func (c *Comparison) Without(ctx context.Context, omit Omission, focus *Compared
 		reduced.Advice = strings.TrimSpace(reduced.Advice + " Left out: " + diag.Count(n, "more kernel") + ", none graver than these.")
 	}
 	return reduced, reduced.Kernels[slices.Index(kept, focus)]
+}
+
+// emptied has the same sides, with no kernel yet.
+func (c *Comparison) emptied() *Comparison {
+	empty := &Comparison{}
+	for side, d := range c.Documents {
+		if d != nil {
+			empty.Documents[side] = &Document{}
+		}
+	}
+	return empty
 }
 
 func (c *Comparison) compareAgain(ctx context.Context, documents [2]*Document, k *ComparedKernel, names *alias.Table) *ComparedKernel {

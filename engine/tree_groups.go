@@ -20,6 +20,8 @@ type Group struct {
 
 	// at is where the first of them is.
 	at [2]site
+	// nameless holds the first of them where the names are left out.
+	nameless *Comparison
 }
 
 // Member is one kernel of a Group. It has no name where the verdict is on a whole file.
@@ -92,6 +94,10 @@ func summariseTree(findings []*finding, changedFiles int) *TreeComparison {
 // Reopen hands over a Group's first kernel as a Comparison, with its two files read again for their maps.
 // A verdict on a launcher or on a whole file has no maps.
 func (t Trees) Reopen(g *Group, use func(*Comparison)) {
+	if g.nameless != nil {
+		use(g.nameless)
+		return
+	}
 	k := &ComparedKernel{Kernel: g.Kernel, Entries: [2]int{-1, -1}}
 	c := &Comparison{Outcome: g.Outcome, Kernels: []*ComparedKernel{k}}
 	for side, at := range g.at {

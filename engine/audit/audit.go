@@ -33,6 +33,9 @@ type Kernel struct {
 	from *file
 	// entry indexes the file's Entries.
 	entry int
+	// original is set where the names are left out, and number then gives the alias.
+	original *Kernel
+	number   int
 }
 
 // Name is a kernel's name in each of its forms.

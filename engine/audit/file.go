@@ -155,6 +155,15 @@ func (f *file) shownAs(other string) string {
 
 // Open reads the file of one of the Kernels again, and hands over its Document with the kernel's index there.
 func (l *Library) Open(k *Kernel, use func(d *engine.Document, entry int) error) error {
+	if k.original != nil {
+		return l.Open(k.original, func(d *engine.Document, entry int) error {
+			nameless, err := d.Nameless(entry, k.number)
+			if err != nil {
+				return err
+			}
+			return use(nameless, 0)
+		})
+	}
 	found := false
 	err := k.from.use(l.request, func(d *engine.Document) error {
 		found = k.entry < len(d.Entries) && d.Entries[k.entry].Name == k.Symbol

@@ -12,13 +12,16 @@ import (
 
 // Table names the parts of one kernel, or of both its versions, so that they still match. A nil Table keeps every name.
 type Table struct {
-	kernel                 string
-	values, types, symbols map[string]string
+	kernel                        string
+	values, types, symbols, files map[string]string
 }
 
 // New starts the table of the kernel at an index.
 func New(index int) *Table {
-	return &Table{kernel: "kernel_" + letters(index), values: map[string]string{}, types: map[string]string{}, symbols: map[string]string{}}
+	return &Table{
+		kernel: "kernel_" + letters(index),
+		values: map[string]string{}, types: map[string]string{}, symbols: map[string]string{}, files: map[string]string{},
+	}
 }
 
 // letters counts from a to z, and on from aa. A number would be taken for an argument's position.
@@ -71,6 +74,14 @@ func (t *Table) Symbol(name string) string {
 		return name
 	}
 	return take(t.symbols, "symbol_", name)
+}
+
+// File names a path.
+func (t *Table) File(name string) string {
+	if t == nil || name == "" {
+		return name
+	}
+	return take(t.files, "file_", name)
 }
 
 // Type gives one word for a type's whole name. The words of C, OpenCL and HIP stay.
