@@ -23,13 +23,7 @@ type conditional struct {
 	start int
 }
 
-// innermost gives the current conditional. Outside any, the text is read for certain.
-func (p *preprocessor) innermost() conditional {
-	if len(p.conditionals) == 0 {
-		return conditional{active: true}
-	}
-	return p.conditionals[len(p.conditionals)-1]
-}
+func (p *preprocessor) innermost() *conditional { return &p.conditionals[len(p.conditionals)-1] }
 
 func (p *preprocessor) active() bool { return p.innermost().active }
 
@@ -86,7 +80,7 @@ func (p *preprocessor) close() {
 }
 
 func (p *preprocessor) pop() conditional {
-	c := p.innermost()
+	c := *p.innermost()
 	p.conditionals = p.conditionals[:len(p.conditionals)-1]
 	return c
 }

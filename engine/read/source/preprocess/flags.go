@@ -22,6 +22,9 @@ func Flags(list string) []string {
 
 // definitions spells each macro as #define does.
 func definitions(list string) []string {
+	if list == "" {
+		return nil
+	}
 	var macros []string
 	continues := false
 	for _, field := range strings.Fields(strings.NewReplacer(";", " ", `"`, "", "'", "").Replace(list)) {

@@ -246,7 +246,9 @@ func (p *preprocessor) leaveHeader() {
 }
 
 // hasOpenConditional reports whether the current file has one.
-func (p *preprocessor) hasOpenConditional() bool { return len(p.conditionals) > p.file().conditionals }
+func (p *preprocessor) hasOpenConditional() bool {
+	return len(p.conditionals) > max(1, p.file().conditionals)
+}
 
 // dropSkimmed forgets the skipped copy of each header that was read after all. It would be its own rival.
 func (p *preprocessor) dropSkimmed() {

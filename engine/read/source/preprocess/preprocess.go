@@ -88,8 +88,9 @@ type preprocessor struct {
 	*Result
 	scanner *token.Scanner
 	// ahead is the scanner's next token.
-	ahead        token.Token
-	environment  Environment
+	ahead       token.Token
+	environment Environment
+	// conditionals are the open ones, after a first that stands for the whole text.
 	conditionals []conditional
 	// using is the assumption behind the macros expanded since it was last cleared.
 	using *Assumption
@@ -109,7 +110,7 @@ var outputs = sync.Pool{New: func() any { return new([]token.Token) }}
 func Run(text string, environment Environment) (*Result, error) {
 	p := &preprocessor{
 		Result:  &Result{Places: token.NewPlaces(text), HasFlags: environment.HasFlags, Named: map[string]bool{}},
-		scanner: token.NewScanner(text), environment: environment,
+		scanner: token.NewScanner(text), environment: environment, conditionals: []conditional{{active: true}},
 	}
 	p.Tokens, p.ahead = (*outputs.Get().(*[]token.Token))[:0], p.scanner.Next()
 	p.symbols, p.skippedWords = make(map[string]symbol, len(environment.Macros)), map[string]*Assumption{}
@@ -215,8 +216,8 @@ func (p *preprocessor) scan() (t token.Token) {
 	return t
 }
 
-// scanUntil takes tokens that do not go into the result.
-func (p *preprocessor) scanUntil(ends func(token.Token) bool) (tokens []token.Token) {
+// scanUntil appends tokens that do not go into the result.
+func (p *preprocessor) scanUntil(tokens []token.Token, ends func(token.Token) bool) []token.Token {
 	for ; p.ahead.Kind != token.End && !ends(p.ahead); p.leftOut++ {
 		p.checkSize(p.ahead)
 		tokens = append(tokens, p.scan())
@@ -232,7 +233,7 @@ func (p *preprocessor) nextOfText() token.Token {
 	for !p.stopped {
 		switch {
 		case startsDirective(p.ahead):
-			hash, line := p.scan(), p.scanUntil(startsLine)
+			hash, line := p.scan(), p.scanUntil(make([]token.Token, 0, 4), startsLine)
 			p.leftOut += directiveCost
 			if len(line) > 0 && p.directive(line) && p.active() {
 				// It stays, since inside a declaration it may stand for members or parameters.
@@ -244,9 +245,13 @@ func (p *preprocessor) nextOfText() token.Token {
 		case p.ahead.Kind == token.End || p.active():
 			return p.scan()
 		case p.enclosing() != nil:
-			p.keepSkipped(p.scanUntil(startsDirective))
+			skipped := p.scanUntil(p.takeSpare(), startsDirective)
+			p.keepSkipped(skipped)
+			p.spare = append(p.spare, skipped)
 		default:
-			p.scan()
+			for p.scan(); !p.ahead.First; {
+				p.scan()
+			}
 		}
 	}
 	return token.Token{}
