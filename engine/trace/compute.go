@@ -207,7 +207,8 @@ func (f *Flow) load(in *isa.Inst) bool {
 	// The packet holds the segment's address, of which any part but the plain whole cannot be followed.
 	readsPointer := at.space == packet && at.n < packetKernarg+4 && at.n+int32(in.Bytes) > packetKernarg
 	isPlain := in.Bytes >= 4 && at.n%4 == 0 && f.canFollow(to.First)
-	if !known || to.Count == 0 || readsPointer && !isPlain {
+	losesPointer := readsPointer && !isPlain
+	if !known || to.Count == 0 || losesPointer {
 		return false
 	}
 	f.record(event{kind: loads, value: at})

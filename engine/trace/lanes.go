@@ -25,7 +25,8 @@ func (f *Flow) writeLane(in *isa.Inst) bool {
 	number, known := f.need(in, in.Reads()[1])
 	place := slices.Index(f.lanes, lane{register, number})
 	isNew := place < 0 && spilled != value{}
-	if !known || !f.canFollow(register) || isNew && len(f.lanes) == maxLanes {
+	lacksRoom := isNew && len(f.lanes) == maxLanes
+	if !known || !f.canFollow(register) || lacksRoom {
 		f.loseVectors()
 		return false
 	}

@@ -74,7 +74,8 @@ func (f *Flow) touches(in *isa.Inst) bool {
 			return true
 		}
 	}
-	return f.wantsAny && in.Op != isa.Plain && len(operands) > 0 && f.wanted.overlaps(operands[0])
+	mayMakeConstant := in.Op != isa.Plain && len(operands) > 0
+	return f.wantsAny && mayMakeConstant && f.wanted.overlaps(operands[0])
 }
 
 func (f *Flow) noteUses(in *isa.Inst) {

@@ -47,7 +47,8 @@ func (f *File) scanMember(member region) error {
 	if err != nil || !Recognise(head) {
 		return err
 	}
-	if err = f.scanBinary(member, formatOf(head)); err == nil {
+	err = f.scanBinary(member, formatOf(head))
+	if err == nil {
 		return nil
 	}
 	switch fault := diag.From(err); fault.Code {

@@ -9,7 +9,8 @@ import (
 func (f *File) scanContainers(r region) error {
 	for {
 		var err error
-		if r, err = r.afterZeros(); err != nil || r.size == 0 {
+		r, err = r.afterZeros()
+		if err != nil || r.size == 0 {
 			return err
 		}
 		head, err := r.head(headSize)

@@ -79,10 +79,11 @@ func (f *elfFile) refusal() *diag.Diagnostic {
 }
 
 func (o *object) readTarget() {
-	var known bool
-	if o.gpu, known = target.GPUForMachine(uint8(o.header.Flags)); !known {
+	gpu, known := target.GPUForMachine(uint8(o.header.Flags))
+	if !known {
 		return
 	}
+	o.gpu = gpu
 	setting := func(name string, shift int) string {
 		if bits := o.header.Flags >> shift & 3; bits >= 2 && o.version >= settingsSince {
 			return ":" + name + "-+"[bits-2:bits-1]

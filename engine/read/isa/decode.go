@@ -64,7 +64,8 @@ func (d *decoder) fill(in *Inst, f *format, tail []byte) bool {
 		s := &shape[i]
 		code := Register(d.get(s.bits))
 		// Most operands are plain VGPRs.
-		if s.count != 0 && (s.kind == vectorSlot || s.kind == sourceSlot && code >= FirstVGPR) {
+		isVGPR := s.kind == vectorSlot || s.kind == sourceSlot && code >= FirstVGPR
+		if isVGPR && s.count != 0 {
 			in.operands[i] = registers(FirstVGPR|code, s.count)
 		} else {
 			in.operands[i] = d.operand(in, s, code, tail)
@@ -199,7 +200,8 @@ func (d *decoder) extend(in *Inst, f *format, shape []slot, source bits) {
 			in.operands[i] = d.scalar(Register(d.get(s.bits)), 1)
 		}
 	}
-	if scalars && f.special == shortCompare && shape[0].kind == vccSlot && extension>>15&1 != 0 {
+	namesDestination := scalars && f.special == shortCompare && extension>>15&1 != 0
+	if namesDestination && shape[0].kind == vccSlot {
 		in.operands[0] = d.scalar(Register(extension>>8&127), in.operands[0].Count)
 	}
 }

@@ -39,7 +39,8 @@ func (p *Program) withoutIdleBranches(kept []int32) []int32 {
 	for n, i := range slices.Backward(kept) {
 		in := &p.Insts[i]
 		skipsNothing := in.Target > i && start < len(kept) && in.Target <= kept[start]
-		repeatsNothing := in.Op == BranchIf && in.Target <= i && n > 0 && in.Target > kept[n-1]
+		isLoop := in.Op == BranchIf && in.Target <= i
+		repeatsNothing := isLoop && n > 0 && in.Target > kept[n-1]
 		if !in.Op.HasTarget() || !skipsNothing && !repeatsNothing {
 			start--
 			kept[start] = i

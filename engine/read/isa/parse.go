@@ -150,7 +150,7 @@ func (p *parser) modifier(item string) bool {
 		p.Op, p.writes = Plain, 0
 	case lex.StartsWithAny(name, "row_", "quad_perm", "dpp8", "wave_sh", "wave_ro") && (hasValue || strings.HasSuffix(item, "mirror")):
 		p.Flags |= dpp
-	case hasValue && (name == "dst_sel" || name == "src0_sel" || name == "src1_sel"):
+	case hasValue && lex.StartsWithAny(name, "dst_sel", "src0_sel", "src1_sel"):
 		p.Flags |= sdwa
 	default:
 		return hasValue || isFlag(item)
@@ -209,7 +209,9 @@ func (in *Inst) constant(n int64) Operand {
 		return Operand{First: zero + Register(n)}
 	case n < 0 && n >= -1-int64(lastInline-minusOne):
 		return Operand{First: minusOne + Register(-1-n)}
-	case n < math.MinInt32 || n > math.MaxUint32 || in.literal != 0 && in.literal != int32(n):
+	case n < math.MinInt32 || n > math.MaxUint32:
+		return Operand{First: other}
+	case in.literal != 0 && in.literal != int32(n): // an instruction has room for one
 		return Operand{First: other}
 	}
 	in.literal = int32(n)
@@ -243,7 +245,8 @@ func (p *parser) register(item string) (Operand, bool) {
 	for _, file := range &files {
 		rest, ok := strings.CutPrefix(item, file.name)
 		rest = strings.TrimLeft(rest, " ")
-		if !ok || rest == "" || rest[0] != '[' && !lex.IsDigit(rest[0]) {
+		isNumbered := rest != "" && (rest[0] == '[' || lex.IsDigit(rest[0]))
+		if !ok || !isNumbered {
 			continue
 		}
 		var half byte
@@ -288,7 +291,8 @@ func (p *parser) span(text string) (first, last int64, known bool) {
 		return int64(n), int64(n), err == nil
 	}
 	low, high, isRange := strings.Cut(strings.TrimSuffix(inner, "]"), ":")
-	if first, known = p.evaluate(low); !known || !isRange {
+	first, known = p.evaluate(low)
+	if !known || !isRange {
 		return first, first, known
 	}
 	last, known = p.evaluate(high)

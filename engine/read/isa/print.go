@@ -60,7 +60,8 @@ const firstFloat Register = 240
 func (p *Program) appendOperand(text []byte, in *Inst, o Operand) []byte {
 	// From gfx10, the registers that had names before are plain SGPRs.
 	const firstNamed = 102
-	isNamed := o.First >= firstNamed && o.First.IsSGPR() && p.generation < 10 && o.Count <= 2
+	hadName := o.First >= firstNamed && o.First.IsSGPR() && o.Count <= 2
+	isNamed := hadName && p.generation < 10
 	if o.Count > 0 && !isNamed {
 		if spelled := o.appendNumbered(text); spelled != nil {
 			return spelled

@@ -178,8 +178,11 @@ func (j *join) checkRegisters() {
 	}
 	_, hasSegment := l.UserSGPR(layout.KernargSegmentPtr)
 	_, hasPacket := l.UserSGPR("dispatch_ptr") // the packet holds the segment's address too
+	if hasSegment || hasPacket {
+		return
+	}
 	for _, field := range l.OfKind(layout.Explicit) {
-		if !hasSegment && !hasPacket && field.Size > 0 && !field.Preloaded() {
+		if field.Size > 0 && !field.Preloaded() {
 			j.warn(j.Span.Line, diag.NoKernargPointer, "the descriptor enables no kernarg segment pointer, so the code cannot load `%s`", field.Label)
 		}
 	}

@@ -51,10 +51,11 @@ func namedContent(name string, size int) layout.Content {
 	element := strings.TrimRight(name, "0123456789")
 	class, elementSize := scalar(element)
 	count, err := strconv.Atoi(name[len(element):])
+	isVector := err == nil && count > 1 && count <= 16
 	switch {
 	case element == name && size == elementSize:
 		content.Class = class
-	case err == nil && class != "" && count > 1 && count <= 16 && size == layout.AlignUp(count, 2)*elementSize:
+	case isVector && class != "" && size == layout.AlignUp(count, 2)*elementSize:
 		content.Class, content.Elements, content.ElementSize = class, count, elementSize
 	}
 	return content

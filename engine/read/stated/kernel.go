@@ -56,11 +56,7 @@ func TargetID(triple string) string {
 		return ""
 	}
 	id := triple[start:]
-	if end := strings.IndexFunc(id, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !strings.ContainsRune(":+-", r)
-	}); end >= 0 {
-		id = id[:end]
-	}
+	id = strings.TrimSuffix(id, strings.TrimLeft(id, "abcdefghijklmnopqrstuvwxyz0123456789:+-"))
 	// Code object v3 spells a setting "+xnack".
 	if !strings.Contains(id, ":") {
 		id, _, _ = strings.Cut(id, "+")

@@ -216,7 +216,8 @@ func (j *join) doubtGaps() {
 	for i := range l.Fields {
 		field := &l.Fields[i]
 		// A list without a segment size may be an excerpt that starts in the middle.
-		if field.Kind == layout.Padding && (incomplete || unbounded && i == 0) {
+		mayHoldArgument := incomplete || unbounded && i == 0
+		if field.Kind == layout.Padding && mayHoldArgument {
 			field.Kind, field.Label = layout.Unknown, string(layout.Unknown)
 			field.ID = field.Label + strconv.Itoa(field.Offset)
 			field.Placement = layout.Placement{Rule: layout.NotDescribed, Prose: diag.Prosef("An argument that is not shown may hold these bytes.")}

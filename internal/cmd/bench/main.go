@@ -36,7 +36,8 @@ func main() {
 }
 
 func (b *bench) run(only []string) (err error) {
-	if b.scratch, err = os.MkdirTemp("", "kernmap-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "kernmap-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
