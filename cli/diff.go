@@ -115,7 +115,8 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 		}
 		inputs[side], err = c.open(operand, layers[side]...)
 		if err != nil {
-			return c.openHeaders(operands, err, layers)
+			inputs, err = c.openHeaders(operands, err, layers)
+			return inputs, nil, err
 		}
 	}
 	return inputs, nil, nil
@@ -123,11 +124,11 @@ func (c *call) openPair(operands []string, layers [2][]choices) (inputs [2]*inpu
 
 // openHeaders opens two versions of a source file of which one has no kernel and no struct, as the sides of a diff.
 // It hands back a fault of any other sort.
-func (c *call) openHeaders(operands []string, fault error, layers [2][]choices) (inputs [2]*input, view url.Values, err error) {
+func (c *call) openHeaders(operands []string, fault error, layers [2][]choices) (inputs [2]*input, err error) {
 	files := slices.DeleteFunc(slices.Clone(operands), isAbsent)
 	name := filepath.Base(files[len(files)-1])
 	if filepath.Ext(files[0]) != filepath.Ext(name) || !engine.OnlyDeclares(name, fault) {
-		return inputs, nil, fault
+		return inputs, fault
 	}
 	for side, operand := range operands {
 		text := engine.Absent
@@ -141,7 +142,7 @@ func (c *call) openHeaders(operands []string, fault error, layers [2][]choices) 
 			break
 		}
 	}
-	return inputs, nil, err
+	return inputs, err
 }
 
 func isAbsent(operand string) bool {

@@ -103,7 +103,7 @@ func ownKernelsFirst(file *parse.File) (passedOver []*parse.Kernel) {
 			included = append(included, k)
 		}
 	}
-	file.Kernels = append(own, included...)
+	file.Kernels = slices.Concat(own, included)
 	return passedOver
 }
 

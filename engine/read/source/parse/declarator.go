@@ -59,13 +59,14 @@ func (p *parser) declaratorPart(d *declarator) wrapper {
 		return p.pointerPart(d)
 	}
 	inner := unchanged
-	if p.Is("(") && p.Ahead(1).Is("*", "&") {
+	switch {
+	case p.Is("(") && p.Ahead(1).Is("*", "&"):
 		p.Next()
 		inner = p.declaratorPart(d)
 		p.Expect(")")
-	} else if p.atWord() && !p.atKernel() && !p.isTypeKeyword(p.Peek().Text) {
+	case p.atWord() && !p.atKernel() && !p.isTypeKeyword(p.Peek().Text):
 		d.name = p.Next()
-	} else if p.Is("(") {
+	case p.Is("("):
 		diag.Fail(ctype.Unsupported("a declarator in brackets").At(p.Span()))
 	}
 	if p.Is("::") {

@@ -2,12 +2,12 @@ package preprocess
 
 import (
 	"cmp"
-	"kernmap/engine/diag"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"kernmap/engine/diag"
 	"kernmap/engine/read/lex"
 	"kernmap/engine/read/source/token"
 )
