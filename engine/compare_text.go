@@ -48,7 +48,7 @@ func (c *Comparison) review() {
 		c.addUnlaid(r)
 	}
 	if len(c.Kernels) == 0 && c.isPatch() {
-		c.add(diff.Untouched(unnamed), "")
+		c.add(diff.Untouched(unnamed, c.unseen[New]), "")
 	}
 }
 

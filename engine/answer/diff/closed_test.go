@@ -3,7 +3,6 @@ package diff_test
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -55,7 +54,13 @@ func TestAChangeInAnotherGPUsBranchFailsTheGate(t *testing.T) {
 	}
 }
 
-// Each text has its two versions in «old|new». A ~ keeps things apart by more than a diff's context, and an @ stands for such a run of members.
+// versions takes a text with choices, as «old|new». A ~ keeps things apart by more than a diff's context, and an @ stands for such a run of members.
+func versions(text string) (before, after string) {
+	choice := regexp.MustCompile(`«(.*?)\|(.*?)»`)
+	text = strings.NewReplacer("~", filler, "@", "  int a;\n  int b;\n  int c;\n  int d;\n").Replace(text)
+	return choice.ReplaceAllString(text, "$1"), choice.ReplaceAllString(text, "$2")
+}
+
 var hiddenBreaks = []string{
 	"struct S {\n@  ALIGNED(16) «float|double» v;\n@};",
 	"struct S {\n@  float v ALIGNED(«16|32»);\n@};",
@@ -75,28 +80,114 @@ var hiddenBreaks = []string{
 	"template <class T> struct B { int x; };~«|template <> struct B<int> { long x; };»~using S = B<int>;",
 	"struct S {};~const char* source = R\"(\n__global__ void made(«int|long» n) {}\n)\";",
 	"struct S {};~const char* source = \"__kernel void made(int a,\\n\"\n  \"«int|long» n) {}\";",
-}
-
-// These look harmless until the struct is seen too.
-var breaksOfWholeFiles = []string{
 	"#define FIELDS FIELD(a); «|FIELD(b);»~struct S { FIELDS };",
 	"«|#define WIDE \"yes\"»~#ifdef WIDE\ntypedef long S;\n#else\ntypedef int S;\n#endif",
 	"const int N(«1|2»);~struct S { int v[N]; };",
 	"«int|long» sample();~typedef decltype(sample()) S;",
+	"«int|long» sample;~typedef decltype(sample) S;",
+	"auto sample() -> «int|long»;~typedef decltype(sample()) S;",
+	"auto sample() {\n@  return «1|1L»;\n}~typedef decltype(sample()) S;",
+	"«|#define WIDE 2»~#ifdef WIDE\ntypedef long S;\n#else\ntypedef int S;\n#endif",
+	"«#define WIDE(x) x|»~#ifdef WIDE\ntypedef long S;\n#else\ntypedef int S;\n#endif",
+	"#define RATIO «1.5|2.5»~struct S { int v[int(RATIO * 2)]; };",
+	"#define FIELDS \\\n" + strings.Repeat("  FIELD(int, a); \\\n", 5) + "  FIELD(«int|long», x); \\\n  FIELD(int, z);~struct S { FIELDS };",
+	"struct S {\n@  field(«int|long», x);\n@};",
+	"struct S {\n@  FIELD(«int|long», x)\n@};",
+	"declare(S, «int|long»);",
+	"declare(S, «int|long»)\ndeclare(U, int)",
+	"struct C {\n  static constexpr int f() {\n@    a += «1|2»;\n@    return a;\n  }\n};~struct S { int v[C::f()]; };",
+	"struct C {\n  static constexpr int f() { return «1|2»; }\n};~struct S { int v[C::f()]; };",
+	"constexpr int\nf(int n) {\n@  return «1|2»;\n}~struct S { int v[f(1)]; };",
+	"constexpr int sizes[] = {\n  1,\n  1,\n  1,\n  1,\n  «1|2»,\n};~struct S { int v[sizes[4]]; };",
+	"void f() {\n}~  struct S {\n@  «int|long» x;\n@  };",
+	"void f() {\n}~  struct S {\n@  «int|long» x = 0;\n  int g() { return x; }\n@  };",
+	"#ifdef X~typedef int T;~«#endif|»~#pragma pack(1)~«|#endif»~struct S { char c; int n; };",
+	"typedef int T;\nnamespace n {~«|typedef long T;»~struct S { T t; };\n}\nusing n::S;",
+	"struct S {\n@  «int|long» x;\n  int unroll;\n  int atomicGet() { return x; }\n@};",
+	"void f();~  struct S {\n@  «int|long» x;\n@  };",
+	"namespace n {\n  struct S {\n@«|#ifdef X»\n  int x;\n«|#endif»\n@  };\n}\nusing n::S;",
 }
 
 func TestABreakInAKernelThatCannotBeLaidOutFailsTheGate(t *testing.T) {
-	choice := regexp.MustCompile(`«(.*?)\|(.*?)»`)
-	for _, text := range slices.Concat(hiddenBreaks, breaksOfWholeFiles) {
-		source := strings.NewReplacer("~", filler, "@", "  int a;\n  int b;\n  int c;\n  int d;\n").
-			Replace("#include <vendor/v.h>~" + text + "~__global__ void k(Vendor v, S s, char last) {}~")
-		before, after := choice.ReplaceAllString(source, "$1"), choice.ReplaceAllString(source, "$2")
+	for _, text := range hiddenBreaks {
+		before, after := versions("#include <vendor/v.h>~" + text + "~__global__ void k(Vendor v, S s, char last) {}~")
 		if c := compare(t, before, after); !c.Verdict.AtLeast(diff.Undecided) {
 			t.Errorf("%s: %s", text, c.Sentence())
 		}
-		if c := comparePatch(t, gitDiff(t, "k.hip", before, after)); !c.Verdict.AtLeast(diff.Undecided) && slices.Contains(hiddenBreaks, text) {
+		if c := comparePatch(t, gitDiff(t, "k.hip", before, after)); !c.Verdict.AtLeast(diff.Undecided) {
 			t.Errorf("%s, as a diff: %s", text, c.Sentence())
 		}
+	}
+}
+
+func TestABreakOfAnInstanceOrASymbolFailsTheGate(t *testing.T) {
+	const scale = "template <class T> __global__ void k(T x, char c) {}~"
+	for _, text := range []string{
+		scale + "void go() {\n@  k<«int|long»><<<1, 1>>>(0, 0);\n@}",
+		scale + "void go() {\n@  hipLaunchKernelGGL((k<«int|long»>), 1, 1, 0, 0, 0, 0);\n@}",
+		scale + "void go() {\n@  hipLaunchKernelGGL(HIP_KERNEL_NAME(k<«int|long»>), 1, 1, 0, 0, 0, 0);\n@}",
+		scale + "#define GO k<«int|long»><<<1, 1>>>(0, 0);\nvoid go() { GO }",
+		scale + "template __global__ void k<«int|long»>(«int|long», char);",
+		"template <class T> __global__ void k(Vendor v, T x) {}~void go() {\n@  k<«int|long»><<<1, 1>>>({}, 0);\n@}",
+		"#include \"k.h\"~__global__ void j() {}~void go() {\n@  k<«int|long»><<<1, 1>>>(0, 0);\n@}",
+		"template <int N> struct A { char v[N]; };\nusing B = A<1>;\ntemplate <int N> __global__ void k(A<N> a, char c) {}~template __global__ void k<«1|2»>(A<«1|2»>, char);",
+		"#define K(T) __global__ void k_##T(T z) {}~K(int)\n«K(long)|»\nK(char)",
+		"#define make(T) __global__ void k_##T(T z) {}~make(int);\n«make(long);|»\nmake(char);",
+		"namespace «a|b» {~__global__ void k(int z) {}~__global__ void j() {}\n}",
+		"namespace a {~__global__ void j() {}~«}|»~__global__ void k(int z) {}~«|}»",
+		"namespace «a|b» {\n__global__ void k(Vendor z) {}\n}~__global__ void j() {}",
+		"__global__ void k(int n, char c);~__global__ void k(«int|long» n, char c) {}",
+		"__global__ void k(int n, char c);\n__global__ void k(«int|long» n, char c) {}",
+		"__global__ void k(Vendor v, int);~__global__ void k(Vendor v, int n«|, int more») {}",
+	} {
+		before, after := versions("~" + text + "~")
+		for form, c := range map[string]*engine.Comparison{
+			"two files": compare(t, before, after),
+			"plain":     comparePatch(t, gitDiff(t, "k.hip", before, after)),
+			"-U9999":    comparePatch(t, gitDiff(t, "k.hip", before, after, "-U9999")),
+		} {
+			if !c.Verdict.AtLeast(diff.Undecided) {
+				t.Errorf("%s as %s: %s", text, form, c.Sentence())
+			}
+		}
+	}
+}
+
+func TestAWholeHeaderAnswersForKernelsElsewhere(t *testing.T) {
+	for text, fails := range map[string]bool{
+		"template <class T> struct B { int x; };\n«|template <> struct B<int> { long x; };»\n": true,
+		"«|#define WIDE 2»\nstruct S { int x; };\n":                                            true,
+		"«|PACK_BEGIN;»\nstruct S { int x; };\n":                                               true,
+		"#define N «1|2»\nstruct S { alignas(N) int x; };\n__global__ void k(S s) {}\n":        true,
+		"struct S { int x; };\n«|inline int one() { return 1; }»\n":                            false,
+	} {
+		before, after := versions(text)
+		if c := comparePatch(t, gitDiff(t, "k.h", before, after, "-U9999")); c.Verdict.AtLeast(diff.Undecided) != fails {
+			t.Errorf("%s: %s", text, c.Sentence())
+		}
+	}
+}
+
+func TestOrdinaryEditsPassAndSayWhatWasNotCompared(t *testing.T) {
+	for _, text := range []string{
+		"__global__ void j(int n) {\n@  int i = n * «2|3»;\n  «int|long» x;\n@}",
+		"void go() {\n@  «int|long» x;\n  work(x);\n@}",
+		"void go() {\n@«|#if FAST»\n  work(1);\n@@  work(2);\n«|#endif»\n@}",
+		"void go() {\n@  j<int><<<1, «64|128»>>>(0);\n«|  j<long><<<1, 1>>>(0);»\n@}",
+		"struct C {\n  __device__ void f() {\n@    out[threadIdx.x] = «1|2»;\n@  }\n};",
+		"«|static» int helper(int a«|, int b») { return a; }",
+		"«|#define CHECK(x) do { if (x) abort(); } while (0)»",
+		"«|namespace detail { inline int one() { return 1; } }»",
+	} {
+		before, after := versions("~" + text + "~__global__ void k(int n) {}~")
+		c := comparePatch(t, gitDiff(t, "k.hip", before, after))
+		if c.Verdict != diff.NoKnownChange || strings.HasPrefix(c.Headline, "Same") || !strings.Contains(fmt.Sprint(c.Gaps), "-U9999") {
+			t.Errorf("%s: %s %v", text, c.Sentence(), c.Gaps)
+		}
+	}
+	before, after := versions("__global__ void k(int n);\n__global__ void k(int n) {}\n«|__global__ void k(long n) {}»\n")
+	if c := compare(t, before, after); c.Verdict != diff.KernelAdded {
+		t.Errorf("an overload: %s", c.Sentence())
 	}
 }
 

@@ -69,8 +69,8 @@ func (r *Review) Judge(k *Kernel, names [2]string) {
 		}
 	}
 	declared := len(own[0]) > 0 && len(own[1]) > 0
-	if k.Presence != "" && declared && r.partial() {
-		*k = *Unread(k.Name, "")
+	if k.Presence != "" && declared && (r.partial() || leavesPrototype(own[0], own[1])) {
+		*k = *Unread(k.Name, "Its definition no longer has the signature of its prototype.")
 	}
 	if k.IsUnread() && r.partial() {
 		k.Gaps[0].Cause = "The diff leaves out some of the signature, or of its types. " + WiderContext
@@ -128,6 +128,9 @@ func (r *Review) compareKernel(own [2][]*outline.Declaration) finding {
 	declared := len(own[0]) > 0 && len(own[1]) > 0
 	if declared && r.Files[0].Language == outline.IR && own[0][0].Attributes != own[1][0].Attributes {
 		found = found.or(finding{verdict: HiddenChanged, summary: "its attributes differ"})
+	}
+	if slices.ContainsFunc(own[1], dependsOnTemplate) {
+		found = found.or(r.compareInstances(own[1][0].Name))
 	}
 	// In a part of a file these are judged for all its kernels at once.
 	if !r.partial() && slices.ContainsFunc(own[1], hasOwnTypes) {

@@ -35,6 +35,25 @@ func (r *Review) JudgeInstances(k *Kernel, name string, passable func() []string
 	}
 }
 
+// compareInstances passes instances that only come.
+func (r *Review) compareInstances(name string) finding {
+	if gone, come := goneAndCome(r.spellings(name, outline.Instance)); len(gone) > 0 {
+		return undecided("the template arguments of %s differ%s", name, firstDifference(gone, come))
+	}
+	return finding{}
+}
+
+// compareUnseenInstances looks at the templates whose signature the text does not have whole.
+func (r *Review) compareUnseenInstances() (found finding) {
+	for _, name := range r.names(outline.Instance) {
+		declared := r.Files[1].Named(name, outline.Kernel)
+		if !slices.ContainsFunc(declared, func(d *outline.Declaration) bool { return d.HasBody }) {
+			found = found.or(r.compareInstances(name))
+		}
+	}
+	return found
+}
+
 // canNameNumber passes an alias, an enum, and a record that holds one.
 func canNameNumber(d *outline.Declaration) bool {
 	return slices.ContainsFunc(d.Uses, func(word string) bool { return word == "using" || word == "typedef" || word == "enum" })

@@ -134,10 +134,17 @@ func (r *Review) hasVerdict(least Verdict) bool {
 func (r *Review) compareShared() finding {
 	before, after := r.Files[0], r.Files[1]
 	hasKernels := len(after.Names(outline.Kernel)) > 0 || before.Language == outline.Assembly
-	shared := r.partial() || outline.IsHeader(before.Name) || !hasKernels
+	hasUnseenUsers := r.partial() || outline.IsHeader(before.Name)
+	shared := hasUnseenUsers || !hasKernels
+	// A change that leaves one kernel's layout as it was may still change another's.
+	isAnswered := !hasUnseenUsers || r.hasVerdict(Undecided)
 	var changed []string
 	for _, name := range r.names(outline.Definition, outline.Switch) {
-		isOpen := !r.settled[name] && !r.isUnlikely(name) && r.isRedefined(name)
+		if isAnswered && r.settled[name] {
+			continue
+		}
+		differs := r.isRedefined(name) || hasUnseenUsers && r.mayHideAnother(name)
+		isOpen := differs && !r.isUnlikely(name)
 		if isOpen && (shared || r.reachesFurther(name)) {
 			changed = append(changed, name)
 		}
@@ -145,10 +152,13 @@ func (r *Review) compareShared() finding {
 	if len(changed) > 0 {
 		return r.redefined(changed)
 	}
-	if !shared || before.Absent || after.Absent {
+	switch {
+	case before.Absent || after.Absent:
 		return finding{}
+	case !shared:
+		return r.compareUnseenInstances()
 	}
-	return r.compareSettings(outline.Setting).or(r.compareImports())
+	return r.compareSettings(outline.Setting).or(r.compareImports()).or(r.compareUnseenInstances())
 }
 
 func (r *Review) isUnlikely(name string) bool {
@@ -181,6 +191,15 @@ func (r *Review) isRedefined(name string) bool {
 	return len(lacking(before, after, strings.Clone)) > 0
 }
 
+// mayHideAnother recognises a type or constant that comes or goes. It can hide one of an outer namespace, or specialise a template.
+func (r *Review) mayHideAnother(name string) bool {
+	if r.Files[0].Language != outline.Source || r.Files[0].Absent || r.Files[1].Absent {
+		return false
+	}
+	before, after := r.spellings(name, outline.Definition)
+	return !outline.IsOfValue(name) && !slices.Equal(before, after)
+}
+
 // reachesFurther reports whether a whole file's declaration can bear on more than the signatures that name it:
 // a macro on a header below it, or a type on an instance of a template.
 func (r *Review) reachesFurther(name string) bool {
@@ -197,11 +216,13 @@ func (r *Review) reachesFurther(name string) bool {
 }
 
 // Untouched is the verdict on a diff in which no kernel is seen, and nothing that an argument could rest on has changed.
-func Untouched(name string) *Kernel {
-	gap := Gap{Topic: GapLines, What: "hidden arguments, registers and what the code reads",
-		Cause: "A kernel's body can decide them, and the text has no whole kernel."}
+// unseen says what else the diff lacks.
+func Untouched(name, unseen string) *Kernel {
+	gap := Gap{Topic: GapLines, What: "hidden arguments, registers, what the code reads, and the types that host code gives to templates",
+		Cause: strings.TrimSpace("The bodies of functions can decide them, and the text has no whole kernel. " + unseen)}
+	headline, _ := wording(Same, []Gap{gap}, false)
 	return &Kernel{
 		Name: name, IsFile: true, Changes: []*Change{},
-		Outcome: outcome(Same, "No argument moved", "no changed line is in a signature, or in a declaration that one could rest on", "", []Gap{gap}),
+		Outcome: outcome(Same, headline, "no signature, type, constant or macro is seen to change", "", []Gap{gap}),
 	}
 }

@@ -31,13 +31,16 @@ func (f finding) or(other finding) finding {
 // compareSignatures compares the kernels of one name by their text.
 func compareSignatures(before, after []*outline.Declaration) finding {
 	crossesGap := !slices.Equal(hunksOfParameters(before), hunksOfParameters(after))
+	if leavesPrototype(before, after) {
+		before, after = definitions(before), definitions(after)
+	}
 	before, after = joinCut(before), joinCut(after)
 	alternatives := hasAlternatives(before) || hasAlternatives(after)
 	spell := func(d *outline.Declaration) string {
 		if alternatives {
-			return fmt.Sprint(d.Text, d.Parameters, d.Condition)
+			return fmt.Sprint(d.Scope, d.Text, d.Parameters, d.Condition)
 		}
-		return fmt.Sprint(d.Text, d.Parameters)
+		return fmt.Sprint(d.Scope, d.Text, d.Parameters)
 	}
 	gone, come := lacking(before, after, spell), lacking(after, before, spell)
 	switch {
@@ -57,11 +60,31 @@ func compareSignatures(before, after []*outline.Declaration) finding {
 	var found finding
 	for i := range gone {
 		found = found.or(compareParameters(gone[i], come[i]))
+		if gone[i].Scope != come[i].Scope {
+			found = found.or(undecided("its namespace differs, and so its symbol"))
+		}
 		if alternatives && gone[i].Condition != come[i].Condition {
 			found = found.or(undecided("the #if that chooses its signature differs"))
 		}
 	}
 	return found
+}
+
+// leavesPrototype reports whether a definition has new types, while a prototype keeps the old. That is no added overload.
+func leavesPrototype(before, after []*outline.Declaration) bool {
+	types := func(d *outline.Declaration) (text string) {
+		for _, p := range d.Parameters {
+			text += p.Type + ","
+		}
+		return text
+	}
+	undefined := lacking(definitions(before), definitions(after), types)
+	isStillDeclared := len(lacking(undefined, after, types)) < len(undefined)
+	return isStillDeclared && len(lacking(definitions(after), definitions(before), types)) > 0
+}
+
+func definitions(declarations []*outline.Declaration) []*outline.Declaration {
+	return slices.DeleteFunc(slices.Clone(declarations), func(d *outline.Declaration) bool { return !d.HasBody })
 }
 
 // hunksOfParameters gives the hunk of each parameter of the signatures that are cut.

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"kernmap/engine/read/lex"
 )
 
 // Reach is what some declarations can rest on.
@@ -51,8 +53,11 @@ func (f *File) Reach(declarations []*Declaration) Reach {
 	return r
 }
 
-// typeOf starts the name of a function or variable, which counts only where its type is asked for.
-const typeOf = "the type of "
+// These start the names of a function or variable, which counts only where its type is asked for.
+const typeOf, resultOf = "the type of ", "the result of "
+
+// IsOfValue reports whether a declaration's name is that of a function or variable.
+func IsOfValue(name string) bool { return lex.StartsWithAny(name, typeOf, resultOf) }
 
 func (d *Declaration) restsOn() []string {
 	names := slices.Clip(d.Uses)

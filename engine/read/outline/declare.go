@@ -15,8 +15,11 @@ func (r *sourceReader) declare(it item) {
 	d.Line, _ = r.place(it.first)
 	d.LastLine, _ = r.place(it.last)
 	open, outer := parameterList(w), withoutTemplateHead(w).outer()
+	hasBody := r.word(it.last) == "{"
+	r.noteInstantiation(w, open)
 	if open >= 0 && r.isKernel(w[:open]) {
 		d = r.kernel(d, w, open)
+		d.HasBody, d.Scope = hasBody, wordsOf(r.scopes.String()).without("namespace", "extern").names().String()
 		if d.Template && it.last < r.at {
 			d.Numbers = numberTypes(d.Parameters, r.words(it.last, r.at))
 		}
@@ -31,40 +34,50 @@ func (r *sourceReader) declare(it item) {
 	switch {
 	case w.has("_Pragma") && strings.Contains(d.Text, "pack"):
 		d.Role, d.Name = Setting, "#pragma pack"
-	case isMacroUse(w) && w.has("hipStream_t", "cudaStream_t"): // it makes a function of the host
+	case w.has("static_assert"), isCall(w) && w.has("hipStream_t", "cudaStream_t"): // that makes a function of the host
 		return
-	case isMacroUse(w):
-		d.Name, d.Also = w[0]+"("+w.at(2)+")", slices.DeleteFunc(w[2:].names(), isBasicType)
-	case w.has("static_assert"):
-		return
-	case open >= 0 && w.has("constexpr", "consteval"):
+	case isMacroUse(w), isCall(w) && !hasBody && it.ended:
+		d.Role, d.Name, d.Also = Switch, w[0]+"("+w.at(2)+")", slices.DeleteFunc(w[2:].names(), isBasicType)
+	case open >= 0 && bodyDecidesTypes(w.before("{")):
 		d.Name = w.at(open - 1)
+	case open >= 0 && isConstant && !hasBody && !looksLikeParameters(w[min(open+1, len(w)):]): // const int n(4);
+		d.Name, d.Also = w.at(open-1), words{typeOf + w.at(open-1)}
 	case open >= 0:
+		// Other parameters can only choose another overload, and so count only where a signature is seen to rest on them.
 		d.Name, d.Unlikely = typeOf+w.at(open-1), true
-		if isConstant && r.word(it.last) == ";" && !w.has("void", "*", "&") { // const int n(4);
-			d.Also = words{w.at(open - 1)}
-		}
+		r.addUnderConditions(Declaration{Role: Definition, Name: resultOf + w.at(open-1), Text: resultType(w, open).String()})
 	case outer.has("namespace") && outer[0] == "using":
 		d.Role, d.Name = Import, Imports
 	case outer.has(recordKeywords...) && outer.has("{") && !outer.has("="):
 		d.Name, d.Also = recordNames(outer, w)
 		d.Text += r.packing
 		d.Unlikely = keepsToHost(w)
-		if r.stretch.AfterGap && w.at(0) == "template" && outer.before("{", ":").has("<") {
-			d.Role = Switch // a specialisation changes a type by coming or going
-		}
 	case outer.has("typedef") && strings.Contains(w.String(), "( *"): // a pointer to a function stays a pointer
 		d.Name, d.Text, d.Uses = w.at(w.index("(")+2), "pointer", nil
 	case outer.has("typedef", "using", "namespace"), isConstant && outer.has("=", "{"):
 		d.Also = declaredNames(outer)
 		d.Name = words(d.Also).at(0)
-		d.Unlikely = cannotBeSize(w) && !outer.before("=").has("typedef", "using", "int", "unsigned", "size_t")
+	case len(w) == 1 && isMacroName(w[0]): // such as PACK_BEGIN
+		d.Role, d.Name = Switch, w[0]
 	case r.stretch.AfterGap && looksLikeParameters(w), isCutTemplate:
 		d.Role, d.Name, d.Cut = Setting, unplaced, true
 	default:
-		d.Name, d.Unlikely = typeOf+declaredNames(outer).at(0), true
+		d.Name = typeOf + declaredNames(outer).at(0)
+		if !w.has("auto", "[") {
+			d.Text = slices.Concat(r.scopes, w.before("=")).String()
+		}
 	}
 	r.addUnderConditions(d)
+}
+
+// resultType gives the type of a function's result, which decltype can ask for.
+func resultType(w words, open int) words {
+	head := withoutTemplateHead(w[:max(0, min(open, len(w))-1)])
+	if head.has("void") && !head.has("*") {
+		return words{"void"}
+	}
+	head = head.without("static", "inline", "extern", `"C"`, "__host__", "__device__", "__forceinline__", "__inline__")
+	return append(head, w[len(w.before("->")):]...)
 }
 
 var recordKeywords = []string{"struct", "class", "union", "enum"}
@@ -105,12 +118,4 @@ func keepsToHost(w words) bool {
 		}
 	}
 	return false
-}
-
-// cannotBeSize recognises a value that is a string or a fraction.
-func cannotBeSize(w words) bool {
-	return !w.has("sizeof", "alignof", "?") && slices.ContainsFunc(w, func(word string) bool {
-		isNumber := word[0] >= '0' && word[0] <= '9'
-		return strings.HasSuffix(word, `"`) || isNumber && strings.Contains(word, ".")
-	})
 }

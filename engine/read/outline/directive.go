@@ -13,6 +13,7 @@ const (
 	unplaced   = "a declaration whose start is left out"
 	nameless   = "(name left out)"
 	conditions = "an #if around lines that are left out"
+	namespaces = "a namespace around lines that are left out"
 )
 
 // condition is an open #if, with the branches that have been passed.
@@ -39,6 +40,9 @@ func (r *sourceReader) directive() words {
 		last := &r.conditions[len(r.conditions)-1]
 		last.words = append(last.words, w[1:]...)
 	case "endif":
+		if len(r.conditions) == 0 {
+			r.strayEnds++
+		}
 		r.conditions = r.conditions[:max(0, len(r.conditions)-1)]
 	case "define", "undef":
 		r.define(w)
@@ -48,7 +52,7 @@ func (r *sourceReader) directive() words {
 			r.addUnderConditions(Declaration{Role: Import, Name: Imports, Text: w.String()})
 		}
 	default:
-		if w.at(2) == "pack" || w.at(2) == "ms_struct" {
+		if w.at(1) == "pragma" && (words{"pack", "ms_struct", "options", "align", "pop_macro"}).has(w.at(2)) {
 			r.packing = " " + w.String()
 			r.addUnderConditions(Declaration{Role: Setting, Name: "#pragma " + w[2], Text: w.String(), Uses: w.names(), Cut: r.stretch.AfterGap})
 		}
@@ -59,8 +63,9 @@ func (r *sourceReader) directive() words {
 
 // bodyDirective is directive within a function, where a conditional guards only statements.
 func (r *sourceReader) bodyDirective() bool {
-	open := len(r.conditions)
+	open, strayEnds := len(r.conditions), r.strayEnds
 	found := r.directive() != nil
+	r.strayEnds = strayEnds
 	if len(r.conditions) > open {
 		r.conditions[open].inBody = true
 	}
@@ -82,14 +87,39 @@ func (r *sourceReader) open(w words) {
 	r.conditions = append(r.conditions, condition{words: slices.Clone(w[1:])})
 }
 
-// endConditions records the conditionals that go on past a stretch, since what they guard is not seen.
-func (r *sourceReader) endConditions() {
-	for _, c := range r.conditions {
-		if !c.inBody && len(c.words) > 0 {
-			r.file.add(Declaration{Role: Setting, Name: conditions, Text: c.String()})
+// endStretch records the conditionals and namespaces that reach past a stretch, since what they hold is not seen.
+func (r *sourceReader) endStretch() {
+	add := func(name, text string) {
+		if text != "" {
+			r.file.add(Declaration{Role: Setting, Name: name, Text: text, Cut: r.file.Partial})
 		}
 	}
-	r.conditions = nil
+	for _, c := range r.conditions {
+		if !c.inBody {
+			add(conditions, c.String())
+		}
+	}
+	if r.file.Partial {
+		add(conditions, strings.Repeat("endif ", r.strayEnds))
+		add(namespaces, strings.Repeat("} ", r.strayBraces())+r.scopes.String())
+	}
+	r.conditions, r.strayEnds = nil, 0
+}
+
+// strayBraces counts those in the first column that close what began before the stretch.
+func (r *sourceReader) strayBraces() (count int) {
+	depth := 0
+	for at, t := range r.tokens {
+		switch {
+		case t.Text == "{":
+			depth++
+		case t.Text == "}" && depth > 0:
+			depth--
+		case t.Text == "}" && r.inFirstColumn(at):
+			count++
+		}
+	}
+	return count
 }
 
 func (r *sourceReader) addUnderConditions(d Declaration) {
@@ -106,30 +136,18 @@ func (r *sourceReader) addUnderConditions(d Declaration) {
 
 func (r *sourceReader) define(w words) {
 	name, value := w.at(2), w[min(3, len(w)):]
-	d := Declaration{Role: Definition, Name: name}
+	d := Declaration{Role: Switch, Name: name}
 	switch {
 	case r.isKernel(value):
 		r.markers[name] = true
-		value = withoutBodies(value)
+		d.Role, value = Definition, withoutBodies(value)
 	case words{"__host__", "__device__", "__forceinline__", "__noinline__"}.has(name): // they only qualify functions and variables
 		return
-	case isCode(value), len(value) == 1 && cannotBeSize(value):
+	case isCode(value):
 		d.Unlikely = true
-	case len(value) == 0 || value.String() == "0" || value.String() == "1":
-		d.Role = Switch
 	}
 	d.Text, d.Uses = w[1]+" "+value.String(), value.names()
 	r.addUnderConditions(d)
-}
-
-// isCode recognises the value of a macro that stands for statements.
-func isCode(value words) bool {
-	if value.has("struct", "typedef", "union", "class", "__attribute__", "alignas", "_Pragma") {
-		return false
-	}
-	text := value.String()
-	calls := lex.HasAny(text, ") ;", "<< <", `( "`)
-	return calls || isStatement(value) || value.has("hipLaunchKernelGGL", "reinterpret_cast")
 }
 
 func withoutBodies(w words) (kept words) {

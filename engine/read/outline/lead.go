@@ -37,31 +37,25 @@ func (r *sourceReader) readLead() {
 		return
 	}
 	r.tokens = all[:end]
-	record := withoutTemplateHead(heading)
-	isRecord := record.has(recordKeywords...) || heading.has("public", "private", "protected")
 	isCutOff := len(r.stretch.Heading) >= headingWidth && !heading.has("template")
+	if open < 0 && isCutOff && !headsRecord(heading) { // before the parameters
+		heading, open = append(heading, "("), len(heading)
+	}
 	switch {
-	case open >= 0 && !isMacroUse(heading):
-		if heading.closing(min(open, len(heading)-1)) == len(heading) {
-			r.readParameterTail(heading, open)
-		} else { // git takes no indented line for a heading, so a kernel may have begun since
-			r.readParameterTail(nil, -1)
-		}
-		r.readBodyTail(heading, open)
-	case open < 0 && !isRecord && isCutOff:
-		// The heading is cut off before the parameters.
-		r.readParameterTail(heading, len(heading))
-		r.readBodyTail(heading, len(heading))
-	case heading.has("=") && heading.last() == "{": // a table
-		r.readBodyTail(heading, open)
-	case isRecord && heading.last() != ";":
-		r.readMemberTail(record)
-	default:
+	case headsRecord(heading):
+	case open < 0 || isMacroUse(heading):
 		if len(r.stretch.Heading) >= headingWidth || !heading.has("template") {
 			r.readParameterTail(heading, -1)
 		}
-		r.readMemberTail(nil)
+	case heading.closing(min(open, len(heading)-1)) == len(heading):
+		r.readParameterTail(heading, open)
+	default: // git takes no indented line for a heading, so a kernel may have begun since
+		r.readParameterTail(nil, -1)
 	}
+	if heading.has("=") && heading.last() == "{" && !heading.has("constexpr", "using") { // a table or a lambda
+		r.skipTail()
+	}
+	r.readTail(heading)
 	r.tokens = all
 }
 
@@ -109,8 +103,7 @@ func (r *sourceReader) readMacroTail() {
 	value := withoutBodies(r.words(0, r.at))
 	first := value.before(";", "{", "=")
 	declares := looksLikeParameters(first) && (first.has(",") || !isCode(value))
-	mayBeConstant := !isCode(value) && !value.has(",")
-	if r.isKernel(value) || declares || mayBeConstant {
+	if r.isKernel(value) || declares || !isCode(r.words(0, r.at)) {
 		r.file.add(Declaration{Role: Setting, Name: "a macro whose #define is left out", Text: value.String()})
 	}
 }
@@ -174,73 +167,11 @@ func mayBeKernel(heading words, open int, lead words) bool {
 	return !launches && !all.has("cudaStream_t", "hipStream_t", "torch", "at") && !all.before("{").has("&")
 }
 
-// readBodyTail passes the rest of a body, but for its directives. Constants can come from that of a constexpr function.
-func (r *sourceReader) readBodyTail(heading words, open int) {
-	if heading.has("constexpr") && open >= 0 && r.more() {
-		r.file.add(Declaration{Role: Definition, Name: functionName(heading, open), Text: r.words(r.at, len(r.tokens)).String()})
-	}
-	// Directives alone may as well stand after the function.
-	end := r.at
-	for r.word(end) == "#" {
-		end = r.lineEnd(end)
-	}
-	for end == len(r.tokens) && r.directive() != nil {
-		continue
-	}
+// skipTail passes all but the directives.
+func (r *sourceReader) skipTail() {
 	for r.more() {
 		if !r.bodyDirective() {
 			r.at++
 		}
 	}
-}
-
-// readMemberTail reads what may be the members of a record. It counts all but what is seen to be within a function:
-// a statement, all before it, and what follows up to a closing brace.
-func (r *sourceReader) readMemberTail(heading words) {
-	var members, types words
-	inFunction := false
-	for r.more() {
-		it := r.item(1)
-		isWholeType := it.ended && it.has("{") && it.has("struct", "union", "enum")
-		switch {
-		case heading == nil && isWholeType:
-			r.declare(it)
-		case it.has("struct", "union", "enum", "typedef"):
-			types = append(types, r.member(it)...)
-		case onlyInFunctions(it) && !heading.has("enum"):
-			members, inFunction = nil, true
-		case inFunction, heading == nil && it.at(0) == "#":
-		case it.outer().has(")") && !looksLikeParameters(it.words): // the end of a call
-		default:
-			members = append(members, r.member(it)...)
-		}
-		if r.word(r.at) == "}" {
-			end := r.lineEnd(r.at)
-			if closing := r.words(r.at, end); len(closing) > 2 && !isStatement(closing) {
-				types = append(types, closing...)
-			}
-			r.at, inFunction = end, false
-		}
-	}
-	members = append(members, types...)
-	d := Declaration{Role: Setting, Name: unplaced, Cut: true, Text: members.String(), Uses: members.names()}
-	if name, _ := recordNames(append(heading.outer().before("{"), "{"), words{"{"}); heading.has(recordKeywords...) && !isKeyword(name) {
-		d.Role, d.Name = Definition, name
-	}
-	if d.Role == Definition || len(members) > 0 {
-		r.file.add(d)
-	}
-}
-
-// onlyInFunctions recognises a statement, an assignment, and a variable whose type is deduced.
-func onlyInFunctions(it item) bool {
-	head := it.before("=", "{", ":")
-	if isStatement(it.before("{")) {
-		return true
-	}
-	if head.has("(", "#", "public", "private", "protected", "constexpr", "static") {
-		return false
-	}
-	mayBeMember := looksLikeParameters(head) && !head.has("auto")
-	return it.ended && it.has("=") && !mayBeMember
 }

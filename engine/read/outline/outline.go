@@ -18,10 +18,12 @@ const (
 	Kernel Role = iota
 	// Definition is a type, constant or macro, which counts where its name is used.
 	Definition
-	// Switch is a macro that conditionals are likely to test, so that its coming and going counts too.
+	// Switch is a Definition whose coming and going counts too, as with a macro that an #ifdef tests.
 	Switch
 	// Setting counts for every kernel after it, as #pragma pack does.
 	Setting
+	// Instance is a template's arguments, in a launch or an explicit instantiation.
+	Instance
 	// Import brings in names that the text does not show.
 	Import
 	// Entry decides hidden arguments or registers, and no explicit argument.
@@ -57,6 +59,9 @@ type Declaration struct {
 	Line, LastLine int
 	Parameters     []Parameter
 	Template       bool
+	// HasBody tells a definition from a prototype. Scope has the names of the namespaces around it.
+	HasBody bool
+	Scope   string
 	// Attributes has those of an IR kernel that can decide its hidden arguments or registers.
 	Attributes string
 	// Unsure says that the function may be no kernel.

@@ -24,7 +24,9 @@ type sourceReader struct {
 	lineStarts lex.LineStarts
 	at         int
 	conditions []condition
-	scopes     words
+	// strayEnds counts the #endif lines outside functions whose #if is left out.
+	strayEnds int
+	scopes    words
 	// entered has the names of all namespaces so far, since a misread brace can end one too early.
 	entered words
 	packing string
@@ -45,6 +47,10 @@ func readSource(f *File, stretches []paste.Stretch) {
 	}
 	if isScript { // it quotes kernels, and has much else that would pass for a declaration
 		f.Declarations = slices.DeleteFunc(f.Declarations, func(d Declaration) bool { return d.Unsure || d.Cut && d.Role != Kernel })
+		for i, d := range f.Declarations {
+			isPlainlyC := d.isMacro() || d.IsType() || words(d.Uses).has("const", "constexpr")
+			f.Declarations[i].Unlikely = d.Unlikely || !isPlainlyC
+		}
 	}
 	if f.Partial || len(r.scopes) > 0 { // the braces do not pair, so the namespaces are not known
 		for i := range f.Declarations {
@@ -62,13 +68,14 @@ func (r *sourceReader) read(stretch paste.Stretch) {
 	for t := scanner.Next(); t.Kind != token.End; t = scanner.Next() {
 		r.tokens = append(r.tokens, t)
 	}
+	r.readInstances()
 	if stretch.AfterGap {
 		r.readLead()
 	}
 	for r.more() {
 		r.declare(r.item(0))
 	}
-	r.endConditions()
+	r.endStretch()
 }
 
 // quotedKernels finds the source that a program keeps in adjoining strings, to compile it as it runs.
@@ -206,14 +213,19 @@ func (r *sourceReader) item(nested int) (it item) {
 
 // endsMacroUse recognises a line such as DEFINE_KERNEL(k, float), which needs no semicolon.
 func (r *sourceReader) endsMacroUse(w words) bool {
-	nextLine := !r.more() || r.tokens[r.at].First && r.word(r.at) != "{"
-	makesKernel := r.markers[w[0]] && w.at(1) == "(" && w.closing(1) == len(w)-1
-	return nextLine && (isMacroUse(w) || makesKernel)
+	next := r.word(r.at)
+	startsAnother := isName(next) && !(words{"const", "noexcept", "override", "try"}).has(next)
+	mayEnd := isMacroName(w[0]) && next != "{" || startsAnother
+	return isCall(w) && (!r.more() || r.tokens[r.at].First && mayEnd)
 }
 
-func isMacroUse(w words) bool {
-	return isMacroName(w.at(0)) && w.at(1) == "(" && w.closing(1) == len(w)-1
+// isCall recognises name(...) with nothing around it. Outside a function, that is a macro's use or a constructor.
+func isCall(w words) bool {
+	isFunction := isName(w.at(0)) && !isAttribute(w[0]) && !isStatement(w[:1])
+	return isFunction && w.at(1) == "(" && w.closing(1) == len(w)-1
 }
+
+func isMacroUse(w words) bool { return isCall(w) && isMacroName(w[0]) }
 
 // braces reads on from an opening brace, and reports whether that ends the item.
 func (r *sourceReader) braces(it *item, nested int) (ended bool) {
@@ -225,7 +237,7 @@ func (r *sourceReader) braces(it *item, nested int) (ended bool) {
 	case parameterList(it.words) >= 0, it.outer().has(")"), nested > maxNesting, len(it.words) == 0:
 		start := r.at
 		r.skipBody(r.inFirstColumn(it.first))
-		if it.has("constexpr", "consteval") {
+		if bodyDecidesTypes(it.words) {
 			it.words = slices.Concat(it.words, words{"{"}, r.words(start, r.at))
 		}
 		return true
@@ -248,17 +260,17 @@ func (r *sourceReader) enter(names words) {
 
 // member gives what a record's layout takes from one of its items.
 func (r *sourceReader) member(it item) words {
-	// Without a body, what a macro's name opens is more likely an attribute or a width.
+	// Without a body, what a macro's name opens is more likely an attribute, a width or a member.
 	open := parameterList(it.words)
-	isAttributed := isMacroName(it.at(open-1)) && r.word(it.last) != "{"
-	isMethod := open >= 0 && !isMacroUse(it.words) && !isAttributed
+	mayBeMacro := isMacroName(it.at(open-1)) || isCall(it.words)
+	isMethod := open >= 0 && !isMacroUse(it.words) && (!mayBeMacro || r.word(it.last) == "{")
 	switch {
 	case isMethod && r.isKernel(it.words):
 		r.declare(it)
 		return nil
 	case it.has("virtual"):
 		return words{"virtual", ";"}
-	case len(it.words) == 0, it.has("static_assert", "friend"), isMethod && (!it.has("constexpr") || isSubscript(it.words)):
+	case len(it.words) == 0, it.has("static_assert", "friend"), isMethod && (!bodyDecidesTypes(it.before("{")) || isSubscript(it.words)):
 		return nil
 	case it.ended && !it.has("static", "constexpr", "const", "using", "{", "#"):
 		return append(withoutDefaults(it.words), ";")
