@@ -104,6 +104,7 @@ var hiddenBreaks = []string{
 	"#ifdef X~typedef int T;~«#endif|»~#pragma pack(1)~«|#endif»~struct S { char c; int n; };",
 	"typedef int T;\nnamespace n {~«|typedef long T;»~struct S { T t; };\n}\nusing n::S;",
 	"struct S {\n@  «int|long» x;\n  int unroll;\n  int atomicGet() { return x; }\n@};",
+	"struct aligned(32) S {\n@  field(«int|long», x);\n@};",
 	"void f();~  struct S {\n@  «int|long» x;\n@  };",
 	"namespace n {\n  struct S {\n@«|#ifdef X»\n  int x;\n«|#endif»\n@  };\n}\nusing n::S;",
 }
@@ -175,6 +176,7 @@ func TestOrdinaryEditsPassAndSayWhatWasNotCompared(t *testing.T) {
 		"void go() {\n@«|#if FAST»\n  work(1);\n@@  work(2);\n«|#endif»\n@}",
 		"void go() {\n@  j<int><<<1, «64|128»>>>(0);\n«|  j<long><<<1, 1>>>(0);»\n@}",
 		"struct C {\n  __device__ void f() {\n@    out[threadIdx.x] = «1|2»;\n@  }\n};",
+		"bool go(enum Kind kind) {\n@  switch (kind) {\n@  case «1|2»:\n    return true;\n  }\n}",
 		"«|static» int helper(int a«|, int b») { return a; }",
 		"«|#define CHECK(x) do { if (x) abort(); } while (0)»",
 		"«|namespace detail { inline int one() { return 1; } }»",

@@ -140,7 +140,8 @@ func (r *Review) compareShared() finding {
 	isAnswered := !hasUnseenUsers || r.hasVerdict(Undecided)
 	var changed []string
 	for _, name := range r.names(outline.Definition, outline.Switch) {
-		if isAnswered && r.settled[name] {
+		isOwnValue := !hasUnseenUsers && outline.IsOfValue(name)
+		if isOwnValue || isAnswered && r.settled[name] {
 			continue
 		}
 		differs := r.isRedefined(name) || hasUnseenUsers && r.mayHideAnother(name)

@@ -52,7 +52,7 @@ func parameterList(w words) int {
 func isTypeOfData(w words, open int) bool {
 	const longest = 8 // a declarator's words, which also bounds the work for each parenthesis
 	start := min(w.closing(open)+1, len(w))
-	rest := w[start:min(start+longest, len(w))].before("[", "=", ":", ",").without("*")
+	rest := w[start:min(start+longest, len(w))].before("[", "=", ":", ",", "{").without("*")
 	isQualifier := isMacroName(rest.last()) || words{"const", "volatile", "noexcept", "override", "final", "try"}.has(rest.last())
 	isAllNames := len(rest) > 0 && len(rest.names()) == len(rest)
 	return isAllNames && !isQualifier && !w[max(0, open-longest):open].has("void")

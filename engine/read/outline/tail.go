@@ -13,6 +13,7 @@ func (r *sourceReader) readTail(heading words) {
 	start, codeEnd, inFunction := r.at, r.at, false
 	belowKernel := r.isKernel(heading) && isOpen(heading)
 	belowFunction, isRecord := belowKernel || headsFunction(heading), headsRecord(heading)
+	isEnum := isRecord && heading.has("enum")
 	for r.more() {
 		it := r.item(1)
 		isType := it.has("{") && it.before("{").has(recordKeywords...)
@@ -23,7 +24,7 @@ func (r *sourceReader) readTail(heading words) {
 			r.declare(it)
 		case isType:
 			types = append(types, r.member(it)...)
-		case isCode && !heading.has("enum"), inFunction:
+		case isCode && !isEnum, inFunction:
 			// All before a statement is in its function too, and so is what follows up to a closing brace.
 			members, codeEnd, inFunction, r.strayEnds = nil, r.at, true, 0
 			for i := range r.conditions {
