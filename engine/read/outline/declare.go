@@ -12,8 +12,7 @@ func (r *sourceReader) declare(it item) {
 		return
 	}
 	d := Declaration{Role: Definition, Text: slices.Concat(r.scopes, w).String(), Uses: w.names(), namespace: namespaceOf(r.scopes.last())}
-	d.Line, _ = r.place(it.first)
-	d.LastLine, _ = r.place(it.last)
+	d.Line, d.LastLine = r.line(it.first), r.line(it.last)
 	open, outer := parameterList(w), withoutTemplateHead(w).outer()
 	hasBody := r.word(it.last) == "{"
 	r.noteInstantiation(w, open)

@@ -87,8 +87,7 @@ func (r *sourceReader) quotedKernels() (found []paste.Stretch) {
 			text.WriteString(contentOf(r.word(at)))
 		}
 		if at > first && lex.HasAny(text.String(), "__global__ void", "kernel void") {
-			line, _ := r.place(first)
-			found = append(found, paste.Stretch{Text: text.String(), Line: line - 1})
+			found = append(found, paste.Stretch{Text: text.String(), Line: r.line(first) - 1})
 		}
 	}
 	return found
@@ -119,11 +118,10 @@ func (r *sourceReader) words(from, to int) (w words) {
 	return w
 }
 
-// place gives a token's line in the file, from 1, and its indentation.
-func (r *sourceReader) place(at int) (line, column int) {
+// line gives a token's line in the file, from 1.
+func (r *sourceReader) line(at int) int {
 	start := int(r.tokens[min(at, len(r.tokens)-1)].Start)
-	line = r.lineStarts.Line(start)
-	return r.stretch.Line + line, start - r.lineStarts.Start(line)
+	return r.stretch.Line + r.lineStarts.Line(start)
 }
 
 func (r *sourceReader) inFirstColumn(at int) bool {
