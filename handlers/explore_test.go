@@ -234,3 +234,9 @@ func TestPinsStayWithTheirKernel(t *testing.T) {
 		}
 	}
 }
+
+func TestLinkTellsCachesThatItDependsOnTheBrowser(t *testing.T) {
+	if vary := getPage(site(""), linkTo(manyKernels(1), engine.Options{})).Header().Get("Vary"); vary != "User-Agent" {
+		t.Errorf("Vary is %q", vary)
+	}
+}

@@ -120,6 +120,7 @@ func (h *Handlers) showLink(w http.ResponseWriter, r *http.Request, link permali
 	v := h.exploreView(r, linkedExplore(link))
 	// Every phone's browser has this word in its name. A static site is not told the name.
 	v.Input.IsLikelyWide = v.HasServer() && !strings.Contains(r.UserAgent(), "Mobi")
+	w.Header().Add("Vary", "User-Agent")
 	return render(w, r, templates.ExplorePage(v))
 }
 
