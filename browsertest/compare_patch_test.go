@@ -1,6 +1,9 @@
 package browsertest
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestCompareTakesADiffOfSeveralFiles(t *testing.T) {
 	const patch = "--- a/types.h\n+++ b/types.h\n@@ -9,2 +9,2 @@ struct Shape {\n-  int rows;\n+  long rows;\n };\n" +
@@ -16,4 +19,13 @@ func TestCompareTakesADiffOfSeveralFiles(t *testing.T) {
 	p.Expect("h2.verdict", "Host code may have to change")
 	p.Expect(".no-map", "only text to compare")
 	p.ExpectNoSidewaysScroll()
+}
+
+func TestBothSidesOfAPastedDiffOpenAtTheirStart(t *testing.T) {
+	p := openLaptop(t, "/compare")
+	p.Click(".side-source summary")
+	p.Paste("old-", "--- a/ops.hip\n+++ b/ops.hip\n@@ -5,41 +5,41 @@ void run() {\n-  old();\n+  fresh();\n"+strings.Repeat("   step();\n", 40))
+	if top := Eval[float64](p, InEditor("old-")+`.querySelector(".cm-scroller").scrollTop`); top != 0 {
+		t.Errorf("the old side is scrolled by %.0f px", top)
+	}
 }

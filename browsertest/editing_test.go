@@ -62,6 +62,17 @@ func TestChosenKernelOutlivesEditsOfItsSignature(t *testing.T) {
 	p.Expect(".picker summary", "saxpy(double, long)")
 }
 
+func TestChosenKernelOutlivesAPastedNewVersion(t *testing.T) {
+	const text = "__global__ void first(int n) {}\n__global__ void saxpy(float a) {}\n"
+	p := openLaptop(t, "/")
+	p.Paste("", text)
+	pickLastKernel(p)
+	p.Paste("", strings.Replace(text, "float", "double", 1))
+	p.Expect(".picker summary", "saxpy(double)")
+	p.Paste("", strings.Replace(text, "saxpy", "other", 1))
+	p.Expect(".picker summary", "first(int)")
+}
+
 func TestTemplateArgumentsStayWithTheirText(t *testing.T) {
 	p := openLaptop(t, "/")
 	p.Paste("", "__global__ void first(int n) {}\ntemplate <class T> __global__ void fill(T value) {}\n")

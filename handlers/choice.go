@@ -20,7 +20,10 @@ func (e editor) kernelAtCaret(d *engine.Document) int {
 // most edits change it. A kernel that is gone gives "", unless it only has a typo, which is then the error.
 func (e editor) follow(d *engine.Document) (string, error) {
 	name, was := e.Options.Kernel, e.Position
-	if name == "" || was.Of == 0 || slices.ContainsFunc(d.Entries, func(entry engine.Entry) bool { return entry.Name == name }) {
+	if name == "" && e.formerKernel != "" {
+		return successor(d.Entries, e.formerKernel, 0), nil
+	}
+	if name == "" || was.Of == 0 || hasSymbol(d.Entries, name) {
 		return name, nil
 	}
 	if was.Of == len(d.Entries) && was.Index < was.Of {
@@ -29,10 +32,22 @@ func (e editor) follow(d *engine.Document) (string, error) {
 	if typo := typoIn(d, name); typo != nil && len(d.Entries) < was.Of {
 		return name, typo
 	}
-	if at := nearestNamesake(d.Entries, name, was.Index); at >= 0 {
-		return d.Entries[at].Name, nil
+	return successor(d.Entries, name, was.Index), nil
+}
+
+func hasSymbol(entries []engine.Entry, symbol string) bool {
+	return slices.ContainsFunc(entries, func(entry engine.Entry) bool { return entry.Name == symbol })
+}
+
+// successor gives the symbol if it is still there, else its namesake that is nearest to an index, else "".
+func successor(entries []engine.Entry, symbol string, index int) string {
+	if hasSymbol(entries, symbol) {
+		return symbol
 	}
-	return "", nil
+	if at := nearestNamesake(entries, symbol, index); at >= 0 {
+		return entries[at].Name
+	}
+	return ""
 }
 
 // typoIn gives, as an error, the warning that a function of the symbol's name is not read as a kernel, or nil.

@@ -24,6 +24,8 @@ type editor struct {
 	picker templates.Picker
 	// caretLine is the line that was just typed or clicked on, or 0.
 	caretLine int
+	// formerKernel is the kernel that was chosen in the text that this one has just replaced, or "".
+	formerKernel string
 	// switched says that another kernel has come on show, by the caret or with a new file.
 	switched bool
 	// withPassViews asks for the lowered IR and the metadata, which cost more than the layout.
@@ -66,6 +68,7 @@ func postedEditor(f form, prefix string) editor {
 		return e.withPastedLink()
 	}
 	e.caretLine, _ = strconv.Atoi(fields.Get("line"))
+	e.formerKernel = fields.Get("former-kernel")
 	return e
 }
 

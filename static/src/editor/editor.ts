@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { all, within } from "../dom";
-import { choicesInText, setField } from "../fields";
+import { choicesInText, getField, setField } from "../fields";
 import { refresh } from "../live";
 import { select, selected } from "../selection";
 import { type Annotations, annotate, decorations, fieldAt, isError, locate, type Span, spanOf } from "./annotations";
@@ -115,6 +115,7 @@ class Editor {
     this.replaced = true;
     const changes = { from: 0, to: this.view.state.doc.length, insert: text };
     this.view.dispatch({ changes, selection: { anchor: 0 }, annotations: fromForm.of(true) });
+    this.view.scrollDOM.scrollTop = 0;
   }
 
   private onUpdate(update: ViewUpdate): void {
@@ -146,8 +147,12 @@ class Editor {
     const before = update.startState.doc.length;
     const whole = keptLength(update) === 0;
     if (whole) {
-      // What was chosen in the old text means nothing in the new one.
+      // What was chosen in the old text means nothing in the new one, unless that has a kernel of the same name.
       this.replaced = true;
+      const kernel = getField(this.form, "kernel");
+      if (kernel && this.hasChoices()) {
+        setField(this.form, "former-kernel", kernel);
+      }
       // A kind that was chosen for text without an answer was chosen for the text to come.
       for (const name of [...choicesInText, ...(this.hasAnswer() ? ["kind"] : [])]) {
         setField(this.form, this.prefix + name, "");
