@@ -83,6 +83,9 @@ func SegmentFigures(l *layout.Layout) []Figure { return Figures(diff.TotalsOf(l)
 // Headline is the figures that head an answer.
 func Headline(l *layout.Layout) []Figure {
 	figures, s := Figures(diff.TotalsOf(l), nil), l.Summary()
+	if s.Arguments == 0 && slices.Contains(l.Undetermined, layout.TopicArguments) {
+		return withoutArguments(l, figures)
+	}
 	if !l.HasRegisters {
 		return append(figures, Figure{Value: s.Arguments, Unit: diag.Noun(s.Arguments, "argument")})
 	}
@@ -97,6 +100,16 @@ func Headline(l *layout.Layout) []Figure {
 		figures = append(figures, readFigure(l))
 	}
 	return figures
+}
+
+// withoutArguments heads an answer that knows no argument, and so can count neither them nor the padding between them.
+func withoutArguments(l *layout.Layout, figures []Figure) []Figure {
+	figures = slices.Delete(figures, 1, 2) // the padding
+	if !l.HasRegisters {
+		return figures
+	}
+	dwords := l.Preload.Length
+	return append(figures, Figure{Value: dwords, Unit: diag.Noun(dwords, "dword"), Term: "preloaded", Anchor: "preloading"})
 }
 
 // Totals is Figures on one line: "280 bytes (-8), 0 bytes padding (-8), 12 of 16 user SGPRs (-2)".
@@ -167,10 +180,15 @@ func part(l *layout.Layout, topic layout.Topic, exists bool, text string) string
 	switch {
 	case exists:
 		return text + Qualifier(l, topic)
-	case slices.Contains(l.Undetermined, topic), slices.Contains(l.Undetermined, layout.TopicArguments):
+	case mayExist(l, topic):
 		return string(layout.Undetermined)
 	}
 	return "none" + Qualifier(l, topic)
+}
+
+// mayExist says that the input does not rule out a part of the segment.
+func mayExist(l *layout.Layout, topic layout.Topic) bool {
+	return slices.Contains(l.Undetermined, topic) || slices.Contains(l.Undetermined, layout.TopicArguments)
 }
 
 func preloaded(l *layout.Layout, s layout.Summary) string {
@@ -211,7 +229,7 @@ func SegmentCaption(l *layout.Layout) string {
 	hidden := "no hidden block"
 	if l.Segment.HiddenSize > 0 {
 		hidden = "hidden block starts at " + strconv.Itoa(l.Segment.HiddenBase)
-	} else if slices.Contains(l.Undetermined, layout.TopicHidden) {
+	} else if mayExist(l, layout.TopicHidden) {
 		hidden += " known"
 	}
 	return alignment(l) + Separator + hidden
