@@ -28,6 +28,7 @@ func TestLoadsAreDrawnAndSelectBothWays(t *testing.T) {
 	p := Open(t, "/")
 	p.Paste("", slotsKernel(t))
 	p.Expect(".bracket.loaded", "s4 s5 s8 s9 s12 s13")
+	p.Expect(".hex", "hex 0x0 0x10 0x20 0x30")
 	p.Expect(".cell[data-f=arg4]", "beta", "never read")
 	p.Expect(".cell.padding[data-f=arg1]", "pad · 8 bytes")
 	p.Expect(".group.loaded", "loaded by lines 8 to 10")

@@ -1,6 +1,8 @@
 package browsertest
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -252,5 +254,50 @@ func TestBothSidesOfCompareAreHeadedAlike(t *testing.T) {
 	before, after := Eval[[]int](p, places, "#old-head"), Eval[[]int](p, places, "#new-head")
 	if figures := slices.Compact(slices.Clone(after[1:])); len(figures) != 1 || !slices.Equal(before, after) {
 		t.Errorf("the link and the figures stand at %v and at %v", before, after)
+	}
+}
+
+// expectUncut checks that something matches, and that all of its text has room.
+func expectUncut(p *Page, selector string) {
+	p.T.Helper()
+	p.Wait(`document.fonts.status == "loaded" && document.querySelector(%q) != null`, selector)
+	const isCut = `e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2`
+	if cut := Eval[[]string](p, visible+`.filter(`+isCut+`).map(e => e.textContent)`, selector); len(cut) > 0 {
+		p.T.Errorf("these are cut: %q", cut)
+	}
+}
+
+func TestPhoneShowsALongKernelName(t *testing.T) {
+	const text = "__global__ void paged_attention_decode_fp8(int n) {}"
+	p := Start(t, Site{})
+	p.Resize(390, 700)
+	p.Go(permalink.State{Sides: []permalink.Side{{Text: text}}}.Path())
+	expectUncut(p, "#kernel-name")
+	expectInView(p, ".answer .jump")
+
+	file := filepath.Join(t.TempDir(), "long.hip")
+	p.check(os.WriteFile(file, []byte(text), 0o600))
+	p.Go("/library")
+	p.Upload("file", file)
+	expectUncut(p, ".opens")
+	p.ExpectNoSidewaysScroll()
+}
+
+func TestNamesThatShareARegisterKeepTheirAxes(t *testing.T) {
+	p := openLaptop(t, "/examples/code-object")
+	p.Expect(".strip .with-axis", "group_size _x group_size _y")
+	expectUncut(p, ".strip .with-axis")
+}
+
+func TestCompareShowsTheNamesOfSingleBytes(t *testing.T) {
+	expectUncut(openLaptop(t, "/compare"), ".cell.explicit.n1 > b")
+}
+
+func TestADescriptorAloneCountsNoArguments(t *testing.T) {
+	p := openLaptop(t, "/examples/descriptor")
+	p.Expect(".segment .heading", "no hidden block known")
+	p.Expect(".counts", "280 bytes", "0 dwords preloaded")
+	if counts := p.Text(".counts"); strings.Contains(counts, "padding") || strings.Contains(counts, "args") {
+		t.Errorf("the counts are %q", counts)
 	}
 }

@@ -36,9 +36,10 @@ const (
 	notRead           = "not read"
 )
 
-// The titles of a map's two margins, and what the second one means.
+// The titles of a map's margins, and what the implicit one means.
 const (
 	OffsetMargin    = "offset"
+	HexMargin       = "hex"
 	ImplicitMargin  = "impl."
 	ImplicitMeaning = "Implicit offset: bytes from the start of the hidden block, where the implicit-argument pointer points"
 )

@@ -44,6 +44,13 @@ func isThin(row *grid.Row) bool {
 	return len(row.Brackets) == 0 && !slices.ContainsFunc(row.Cells, standsOut)
 }
 
+// hasHexMargin says that rows also give their offsets as the instructions spell them, in the margin that a hidden block would take.
+func (v *MapView) hasHexMargin() bool {
+	const widest = 0xfff
+	l := v.Map.Layout
+	return l.Code != nil && l.Segment.HiddenSize == 0 && l.Segment.Size <= widest
+}
+
 func (v *MapView) class() string {
 	// Of two alternates, the style sheet shows the one that fits.
 	return classes("map", numbered("bytes", v.Map.RowBytes), when(len(v.Input.Widths()) > 1, "alternate"), when(len(v.Map.Rows) > manyRows, "long"))
