@@ -61,6 +61,11 @@ func TestHeadersWithoutAKernelOrAStructGetAVerdict(t *testing.T) {
 func TestALauncherThatIncludesAKernelIsAHostStruct(t *testing.T) {
 	header := tempFile(t, "flush.h", "__global__ void flush() {}\n")
 	launcher := tempFile(t, "launch.cu", "#include \"flush.h\"\nstruct Args { long n; };\n")
+	include := strings.TrimSuffix(header, "flush.h")
+	ir := tempFile(t, "k.ll", signature("i64 %n"))
+	wantContains(t, succeed(t, "", "diff", "-I", include, launcher, ir), "Host struct: Args.")
+	hip := tempFile(t, "k.hip", "__global__ void k(long n) {}\n")
+	wantContains(t, succeed(t, "", "diff", "-I", include, "--old-kind", "host", launcher, hip), "Host struct: Args.")
 	built := tempFile(t, "k.s", string(toolchain.Run(t, []byte(signature("i64 %n")), "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-o", "-")))
-	wantContains(t, succeed(t, "", "diff", "-I", strings.TrimSuffix(header, "flush.h"), launcher, built), "Host struct: Args.")
+	wantContains(t, succeed(t, "", "diff", "-I", include, launcher, built), "Host struct: Args.")
 }

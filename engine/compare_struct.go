@@ -4,14 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"kernmap/engine/answer/diff"
 	"kernmap/engine/diag"
 	"kernmap/engine/layout"
 	"kernmap/engine/read/source"
 )
 
-// rereadLauncher takes source for the struct that it defines, where it is held against a build that
-// has none of its kernels, and those all come from its headers.
+// rereadLauncher takes source for the struct that it defines, where it is held against IR or a build
+// that has none of its kernels, and those all come from its headers.
 func (c *Comparison) rereadLauncher(side int) {
 	d, built := c.Documents[side], c.Documents[1-side]
 	if d == nil || built == nil || c.isPatch() {
@@ -19,7 +18,7 @@ func (c *Comparison) rereadLauncher(side int) {
 	}
 	isTakenForHIP := d.Has(Estimated) && d.Has(CPlusPlus) && d.Options.Kind == ""
 	includesItsKernels := isTakenForHIP && !strings.Contains(d.Text, "__global__")
-	if !includesItsKernels || built.dialect() != diff.Compiled {
+	if !includesItsKernels || !built.Has(Compiled|IsIR) {
 		return
 	}
 	names := map[string]bool{}
