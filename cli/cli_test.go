@@ -58,3 +58,15 @@ func TestMissingFileIsNamed(t *testing.T) {
 	}
 	wantContains(t, got.stderr, path+": error: ")
 }
+
+func TestAdviceOnSourceHasNoRawBackticks(t *testing.T) {
+	for _, source := range []string{
+		"#include \"tile.h\"\n__global__ void k(Tile t) {}",
+		"template <class T> __global__ void k(T t) {}",
+	} {
+		advice := run(t, "", "explain", tempFile(t, "k.hip", source)).stderr
+		if !strings.Contains(advice, " with -") || strings.Contains(advice, "`") {
+			t.Errorf("%s: %s", source, advice)
+		}
+	}
+}

@@ -51,18 +51,13 @@ func (p *Program) withoutIdleBranches(kept []int32) []int32 {
 
 // Append writes the lines, each instruction with its address in a comment.
 func (e Excerpt) Append(text []byte) []byte {
-	const commentColumn = 56
 	p := e.program
 	for _, i := range e.lines {
 		if i < 0 {
 			text = append(p.appendLabel(text, ^i), ":\n"...)
 			continue
 		}
-		start := len(text)
 		text = p.AppendText(append(text, "  "...), int(i))
-		for len(text)-start < commentColumn {
-			text = append(text, ' ')
-		}
 		text = append(appendHex(append(text, " ; "...), int64(p.Base)+int64(p.Insts[i].Address)), '\n')
 	}
 	return text

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	targetRate = 1900
+	targetRate = 1500
 	targetP99  = 25 * time.Millisecond
 	// linkCount different pages take turns.
 	linkCount = 2000

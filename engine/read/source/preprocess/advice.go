@@ -10,15 +10,15 @@ import (
 // HowToDefine completes "define it …" for a macro such as "N=4".
 func (r *Result) HowToDefine(macro string) string {
 	if r.HasFlags {
-		return "with `-D" + macro + "`"
+		return "with -D" + macro + ""
 	}
-	return "under Macros, as `" + macro + "`"
+	return "under Macros, as " + macro + ""
 }
 
 // HowToInstantiate completes "give template arguments …".
 func (r *Result) HowToInstantiate() string {
 	if r.HasFlags {
-		return "with `--template`"
+		return "with --template"
 	}
 	return "under Template arguments"
 }
@@ -41,7 +41,7 @@ func (r *Result) HowToSupply() string {
 	}
 	advice := "Drop the headers together with the file."
 	if r.HasFlags {
-		advice = "Name the folders of headers with `-I`, or give `--compile-commands`."
+		advice = "Name the folders of headers with -I, or give --compile-commands."
 	}
 	return fmt.Sprintf("The header %.200s (%s) %s%s. %s", first.Name, first.At.Where(), first.Why, others, advice)
 }
