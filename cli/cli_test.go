@@ -70,3 +70,8 @@ func TestAdviceOnSourceHasNoRawBackticks(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassingHunkNamesWhatItCannotShow(t *testing.T) {
+	const patch = "--- a/k.hip\n+++ b/k.hip\n@@ -40,3 +40,3 @@ void run(int n) {\n   foo(n);\n-  bar(n);\n+  bar(n + 1);\n }\n"
+	wantContains(t, succeed(t, patch, "diff", "--json", "-"), `"no_known_change"`, "templates", "#ifdef", "decltype", "start of a struct")
+}

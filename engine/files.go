@@ -146,7 +146,8 @@ func (d *Document) unseen() string {
 	case d == nil:
 		return ""
 	case leavesLinesOut(d.Text):
-		return "Only the lines in its hunks are read. " + diff.WiderContext
+		return "Only the lines in its hunks are read, so an #ifdef, a decltype or the start of a struct outside them can make a change move an argument. " +
+			diff.WiderContext
 	case slices.ContainsFunc(d.files(), func(f *file) bool { return f.document == nil && f.language != outline.Prose }):
 		return "Kernels outside the diff may rest on its other files. To see them, compare the two commits with --git."
 	}
